@@ -20,13 +20,19 @@ COMPANION_PACKAGES := calibrate monitor jobs
 JOBS = $(if $(findstring -j,$(MAKEFLAGS)),,-j$(shell nproc 2>/dev/null || echo 2))
 AGAIN = $(MAKE) --no-print-directory $(JOBS)
 
-LIBRARY_SOURCES := $(wildcard $(addsuffix /*.c,base workloads sim site policies study plots batch npb_runner))
-CLI_SOURCES := $(wildcard cli/*.c)
-EMBEDDED := workloads/mvs10p.csv plots/report.css $(wildcard plots/scripts/*.gp monitor/groups/*)
+# $(call under,FOLDERS,PATTERNS): the files in these folders, at any depth.
+under = $(sort $(foreach entry,$(wildcard $(addsuffix /*,$(1))),$(filter $(2),$(entry)) $(call under,$(entry),$(2))))
+
+REPLAY_FOLDERS := base workloads profiles sched resources sim site policies study analysis
+# The sub-folders of npb_runner/ are programs of their own.
+LIBRARY_SOURCES := $(call under,$(REPLAY_FOLDERS) plots batch,%.c) $(wildcard npb_runner/*.c)
+CLI_SOURCES := $(filter-out cli/job/% cli/observe/%,$(call under,cli,%.c))
+EMBEDDED := $(call under,workloads,%.csv) $(call under,plots,%.css %.gp) $(wildcard monitor/groups/*)
 UNIT_SOURCES := $(wildcard tests/unit/*.c)
-SUPPORT_SOURCES := $(wildcard tests/support/*.c)
+SUPPORT_SOURCES := $(call under,tests/support,%.c)
 SOURCES := $(LIBRARY_SOURCES) $(CLI_SOURCES) $(UNIT_SOURCES) $(SUPPORT_SOURCES) \
 	$(wildcard bench/*.c tests/fuzz/*.c tests/data/mpi/*.c)
+HEADERS = $(call under,$(sort $(foreach file,$(SOURCES),$(firstword $(subst /, ,$(file))))) include,%.h)
 objects = $(patsubst %.c,$(BUILD)/%.o,$(1))
 
 # $(BUILD)/config holds the flags of the libraries found; it changes only when they or the
@@ -59,7 +65,7 @@ $(BUILD)/embedded.o: $(EMBEDDED) tools/embed.sh $(BUILD)/config
 	$(call SAY,CC) $(COMPILE) -c -o $@ $(BUILD)/embedded.c
 
 # What decides a replay's results. A sweep keeps no runs that were made by other code.
-REPLAY_SOURCES := $(sort $(wildcard $(addsuffix /*.[ch],base workloads sim site policies study)))
+REPLAY_SOURCES := $(call under,$(REPLAY_FOLDERS),%.c %.h)
 
 $(BUILD)/replay_digest.o: $(REPLAY_SOURCES) $(BUILD)/config
 	$(call SAY,CC) echo "const unsigned replay_source_digest = $$(cat $(REPLAY_SOURCES) | cksum | cut -d' ' -f1)U;" | \
@@ -135,10 +141,10 @@ fuzz:
 
 lint:
 	@tools/packages.sh build fast $(COMPANION_PACKAGES) test lint
-	@tools/lint.sh '$(LANGUAGE) $(WARNINGS)' $(SOURCES)
+	@tools/lint.sh '$(LANGUAGE) $(WARNINGS)' $(SOURCES) $(HEADERS)
 
 format:
-	clang-format -i $(SOURCES) $(wildcard */*.h */*/*.h)
+	clang-format -i $(SOURCES) $(HEADERS)
 
 bench:
 	@tools/packages.sh build fast bench

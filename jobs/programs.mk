@@ -1,8 +1,8 @@
 # `fragsim job` is a program of its own, built where SQLite is found. Only jobs/store.c needs that,
 # so the rest lies in the library, for the unit tests and the fuzzer.
 
-JOB_SOURCES := $(wildcard cli/job/*.c) jobs/store.c
-JOB_LIBRARY_SOURCES := $(filter-out $(JOB_SOURCES),$(wildcard jobs/*.c))
+JOB_SOURCES := $(call under,cli/job,%.c) $(filter %/store.c,$(call under,jobs,%.c))
+JOB_LIBRARY_SOURCES := $(filter-out $(JOB_SOURCES),$(call under,jobs,%.c))
 LIBRARY_SOURCES += $(JOB_LIBRARY_SOURCES)
 SOURCES += $(JOB_SOURCES) $(JOB_LIBRARY_SOURCES)
 EMBEDDED += $(wildcard jobs/scripts/*.sh)

@@ -1,7 +1,7 @@
 # `fragsim monitor` and `fragsim stats`. Each is built only where its libraries are found.
 
-MONITOR_SOURCES := $(wildcard monitor/agent/*.c monitor/stats/*.c monitor/store/*.c)
-SOURCES += $(MONITOR_SOURCES) $(wildcard cli/observe/*.c tests/rigs/*.c)
+MONITOR_SOURCES := $(call under,monitor/agent monitor/stats monitor/store,%.c)
+SOURCES += $(MONITOR_SOURCES) $(call under,cli/observe tests/rigs,%.c)
 STORE_HEADERS := sqlite3.h curl/curl.h
 STORE_LIBRARIES := -lsqlite3 -lcurl
 # Only what counts events needs libpfm4, and nothing here needs hwloc.

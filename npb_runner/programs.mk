@@ -4,9 +4,9 @@ MPICC ?= mpicc
 has_header = $(shell printf '\043include <%s>\n' $(2) | $(1) $(CPPFLAGS) -E -x c - >/dev/null 2>&1 && echo yes)
 
 SAMPLER_SOURCES := $(wildcard monitor/*.c)
-RANK_SOURCES := $(wildcard npb_runner/rank/*.c)
-KERNEL_SOURCES := $(wildcard npb_runner/kernels/*.c)
-TIMER_SOURCES := $(wildcard npb_runner/mpi_timer/*.c)
+RANK_SOURCES := $(call under,npb_runner/rank,%.c)
+KERNEL_SOURCES := $(call under,npb_runner/kernels,%.c)
+TIMER_SOURCES := $(call under,npb_runner/mpi_timer,%.c)
 SOURCES += $(SAMPLER_SOURCES) $(RANK_SOURCES) $(KERNEL_SOURCES) $(TIMER_SOURCES)
 SAMPLER_LIBRARIES := -lhwloc -lpfm
 
@@ -28,6 +28,6 @@ $(BUILD)/fragsim-kernels: $(call objects,$(KERNEL_SOURCES))
 	$(call SAY,LD) $(MPICC) $(CFLAGS) $(LDFLAGS) -o $@ $^ -lm
 
 # It is loaded into other people's programs, which have no sanitizer's run time.
-$(BUILD)/libfragsim-mpi-timer.so: $(TIMER_SOURCES) $(wildcard npb_runner/mpi_timer/*.h) $(BUILD)/config
+$(BUILD)/libfragsim-mpi-timer.so: $(TIMER_SOURCES) $(call under,npb_runner/mpi_timer,%.h) $(BUILD)/config
 	$(call SAY,LD) $(CC) $(LANGUAGE) $(WARNINGS) $(CPPFLAGS) $(filter-out -fsanitize=%,$(CFLAGS)) \
 		$(LDFLAGS) -shared -fPIC -fvisibility=hidden -o $@ $(TIMER_SOURCES) -ldl

@@ -1,22 +1,23 @@
 #!/usr/bin/env bash
-# usage: lint.sh 'COMPILER FLAGS' SOURCE...
+# usage: lint.sh 'COMPILER FLAGS' SOURCE... HEADER...
 set -euo pipefail
 cd "$(dirname "$0")/.."
 read -ra flags <<<"$1 -DHAVE_LIBDEFLATE $(mpicc --showme:compile | sed 's/-I/-isystem /g')"
 shift
 
 echo "clang-format"
-clang-format --dry-run --Werror "$@" ./*/*.h ./*/*/*.h
+clang-format --dry-run --Werror "$@"
+mapfile -t sources < <(printf '%s\n' "$@" | grep '\.c$')
 
 echo "shellcheck"
-printf '%s\n' .ci/run tools/*.sh packaging/*sh bench/*.sh jobs/scripts/*.sh tests/support/*.sh tests/cli/*.bash tests/cli/*.bats |
-    xargs -P "$(nproc)" -n 16 shellcheck -x
+find .ci/run tools packaging bench jobs tests/support tests/cli -type f \( -path .ci/run -o -name '*.sh' -o -name '*.bash' -o -name '*.bats' \) -print0 |
+    xargs -0 -P "$(nproc)" -n 16 shellcheck -x
 
 echo "type check"
-printf '%s\n' "$@" | xargs -P "$(nproc)" -n 8 "${CC:-cc}" "${flags[@]}" -Werror -fsyntax-only
+printf '%s\n' "${sources[@]}" | xargs -P "$(nproc)" -n 8 "${CC:-cc}" "${flags[@]}" -Werror -fsyntax-only
 
 # The analyzer's own budget for one function is nine times this, and takes four times as long.
 flags+=(-Xclang -analyzer-config -Xclang "max-nodes=${ANALYZER_NODES:-25000}")
 echo "clang-tidy"
-printf '%s\n' "$@" | xargs -P "$(nproc)" -I{} clang-tidy --quiet {} -- "${flags[@]}" 2>&1 |
+printf '%s\n' "${sources[@]}" | xargs -P "$(nproc)" -I{} clang-tidy --quiet {} -- "${flags[@]}" 2>&1 |
     { grep -vE '^[0-9]* warnings? generated' || true; }

@@ -8,7 +8,8 @@ MIX='workload: {mix: {jobs: 10}}'
 refused() {
     fails 1 "$1" run "$2" --out out --jobs schedule.csv
     FRAGSIM_PORTABLE=1 fails 1 "$1" run "$2"
-    [ ! -e out ] && [ ! -e schedule.csv ]
+    [ ! -e out ]
+    [ ! -e schedule.csv ]
 }
 
 # study_refused MESSAGE LINE...
@@ -144,8 +145,8 @@ study_refused() {
     done
     fragsim run jobs.csv --profile p.csv --nodes 3 --cores-per-node 4 --fragment always --out out
     fragsim plot out
-    same "$(find . -name ran)" ""
-    lacks "$(cat out/report.html out/figures/*.svg)" "<script"
+    silent find . -name ran
+    never_prints "<script" cat out/report.html out/figures/*.svg
     has "$(cat out/figures/curves.svg)" "&lt;script>"
     has "$(cat out/jobs.csv)" "'=1+1,"
     run ! grep -rE '(^|,)"?=1' --include='*.csv' out

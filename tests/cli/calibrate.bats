@@ -118,7 +118,7 @@ pretend_npb() {
     "${call[@]}"
     same "$(head -n 3 out/runs.jsonl)" "$(cat before)"
     same "$(timed out .repeat)" "1 1 2 2"
-    same "$(find out -name '.ranks*')" ""
+    silent find out -name '.ranks*'
 }
 
 @test "placements are compared at each width, and --select picks one" {
@@ -186,9 +186,10 @@ pretend_npb() {
 @test "a calibration of format version 1 goes on from its runs" {
     needs_mpi
     cp -r "$ROOT/tests/data/results-v1/calibration" out
-    # The sample's nodes were cores; on a larger machine they would be something else.
-    run fragsim calibrate --kernels mg --class S --repeats 3 --no-plots --out out
-    [[ $output != *emulated_node* ]] || skip "this machine's emulated nodes are not cores"
+    # The sample's nodes were cores; with several sockets, NUMA nodes or last caches they would be those.
+    (($(lscpu -p=SOCKET,NODE,CACHE | awk -F'[,:]' '!/^#/ { print $1, $2, $NF }' | sort -u | wc -l) == 1)) ||
+        skip "this machine's emulated nodes are not cores"
+    fragsim calibrate --kernels mg --class S --repeats 3 --no-plots --out out
     same "$(timed out .repeat)" "1 1 2 2 3 3"
     same "$(cells out/summary.csv runs)" "3 3"
 }

@@ -25,7 +25,7 @@ asks() { script "${@:2}" | sed -n "s/^#SBATCH --$1=//p"; }
     has "$output" "--nodes=14 #SBATCH --ntasks=512 #SBATCH --exclusive #SBATCH --time=44 #SBATCH --licenses=solver:10"
     has "$output" "unzip -o wing.zip"
     bash -n <<<"$output"
-    lacks "$(job submit grid one --np 1 --classes "$ROOT/examples/classes.yaml" --dry-run)" licenses
+    never_prints licenses job submit grid one --np 1 --classes "$ROOT/examples/classes.yaml" --dry-run
 }
 
 @test "always takes the width that run takes, under every limit" {

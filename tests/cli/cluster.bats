@@ -21,7 +21,7 @@ export OMPI_MCA_mpi_yield_when_idle=1
 
 needs_slurm() {
     needs_mpi
-    [ -n "${SLURM:-}" ] || skip "a private Slurm needs root and the packages of 'make deps'"
+    [ -n "${SLURM:-}" ] || missing "a private Slurm needs root and the packages of 'make deps'"
 }
 
 needs_hosts() {
@@ -32,7 +32,7 @@ needs_hosts() {
 }
 
 slurm() { "$SLURM/enter" "$@"; }
-queue_is_empty() { [ -z "$(slurm squeue -h)" ]; }
+queue_is_empty() { silent slurm squeue -h >/dev/null; }
 
 # hosts_of FOLDER NODES PLACEMENT: each rank's host in the first such run.
 hosts_of() {

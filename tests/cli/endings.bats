@@ -61,7 +61,7 @@ redraw_without_room() {
     cp -r disk/out before
     cat /dev/zero >disk/ballast 2>/dev/null || true
     fails 1 "disk/out/" plot disk/out
-    same "$(diff -r before disk/out)" ""
+    silent diff -r before disk/out
     mount -o remount,ro disk
     fails 1 "Read-only file system" plot disk/out
 }
@@ -81,7 +81,7 @@ redraw_without_room() {
         code=0
         env --default-signal=PIPE fragsim "${words[@]}" piped/out 1>&"$pipe" 2>/dev/null || code=$?
         same "$code" "$([ -s printed ] && echo 141 || echo 0)"
-        same "$(diff -r -x work whole piped)" ""
+        silent diff -r -x work whole piped
     done
 }
 

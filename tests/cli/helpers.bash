@@ -15,6 +15,33 @@ needs_shared() {
     [ -d "$SHARED/data" ] || skip "no real data in ../shared"
 }
 
+# missing REASON: a package or a server is not there. CI installs them all, so there it is a fault.
+missing() {
+    [ "${CI:-}" = true ] || skip "$1"
+    echo "$1" && false
+}
+
+# silent COMMAND...: it succeeds and prints nothing, on either stream.
+silent() {
+    local said
+    said=$("$@" 2>&1) || { printf 'status %s from %s:\n%s\n' $? "$*" "$said" && return 1; }
+    [ -z "$said" ] || { printf 'unwanted output from %s:\n%s\n' "$*" "$said" && false; }
+}
+
+without_output() { "$@" >/dev/null; }
+
+# no_warnings COMMAND...: it succeeds and prints nothing on stderr.
+no_warnings() { silent without_output "$@"; }
+
+# never_prints PATTERN COMMAND...: it succeeds and prints something, but no line that matches.
+never_prints() {
+    local said code=0
+    said=$("${@:2}") || { echo "status $? from ${*:2}" && return 1; }
+    [ -n "$said" ] || { echo "nothing from ${*:2}" && return 1; }
+    grep -E -- "$1" <<<"$said" || code=$?
+    ((code == 1)) || { echo "unwanted \"$1\" from ${*:2}" && false; }
+}
+
 # same ACTUAL EXPECTED
 same() {
     [ "$1" = "$2" ] || { printf 'got:      %s\nexpected: %s\n' "$1" "$2" && false; }
@@ -66,7 +93,7 @@ study() {
 }
 
 needs_mpi() {
-    [[ -x $BUILD/fragsim-rank && -x $BUILD/fragsim-kernels ]] || skip "built without MPI, hwloc or libpfm4"
+    [[ -x $BUILD/fragsim-rank && -x $BUILD/fragsim-kernels ]] || missing "built without MPI, hwloc or libpfm4"
     (($(nproc) >= 2)) || skip "one core cannot emulate two nodes"
 }
 

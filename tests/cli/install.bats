@@ -26,14 +26,14 @@ install_into() {
 }
 
 @test "every command has a manual page that formats without a warning, and names each option" {
-    command -v groff >/dev/null || skip "needs groff"
+    command -v groff >/dev/null || missing "needs groff"
     install_into "$PWD" /usr
     for command in "" run calibrate job "job submit" monitor; do
         page=usr/share/man/man1/fragsim${command:+-}${command// /-}.1
         # shellcheck disable=SC2086 # a command may be two words
         for word in $(fragsim $command --help=words); do grep -qF -- "${word//-/\\-}" "$page"; done
     done
-    for page in usr/share/man/man1/*; do same "$(groff -man -Tascii -ww -z "$page" 2>&1)" ""; done
+    for page in usr/share/man/man1/*; do silent groff -man -Tascii -ww -z "$page"; done
 }
 
 completed() {
@@ -51,13 +51,13 @@ completed() {
     same "$(completed run log.swf --policy f)" "fcfs first-fit"
     same "$(completed run --sharing = c)" cores
     same "$(completed job submit --dry)" --dry-run
-    same "$(completed run --out '')" ""
-    same "$(completed nonsense '')" ""
+    silent completed run --out ''
+    silent completed nonsense ''
 }
 
 @test "the Debian package holds the programs, and needs their libraries" {
     too_slow_to_sanitize
-    command -v dpkg-shlibdeps >/dev/null || skip "needs dpkg-dev"
+    command -v dpkg-shlibdeps >/dev/null || missing "needs dpkg-dev"
     mkdir copy && cp "$BUILD"/fragsim "$BUILD"/fragsim-job "$BUILD"/lib*.so copy
     (cd "$ROOT" && packaging/deb.sh "$BATS_TEST_TMPDIR/copy" 9.9)
     for needed in libcjson1 libsqlite3-0 gnuplot-nox; do has "$(dpkg-deb -f copy/fragsim_9.9_*.deb Depends)" $needed; done
@@ -73,7 +73,7 @@ completed() {
     fails 1 libpfm4-dev monitor
     fails 1 libcurl4-openssl-dev stats
     fails 1 libopenmpi-dev calibrate --kernels ep
-    same "$(ldd alone/fragsim | grep -E 'mpi|hwloc|pfm|sqlite|curl')" ""
+    never_prints 'mpi|hwloc|pfm|sqlite|curl' ldd alone/fragsim
 }
 
 @test "the citation has the program's version" {

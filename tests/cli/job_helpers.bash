@@ -2,8 +2,8 @@
 # What the tests of `fragsim job` share.
 
 needs_job() {
-    [ -x "$BUILD/fragsim-job" ] || skip "built without SQLite"
-    hash rsync sqlite3 2>/dev/null || skip "rsync or sqlite3 is missing"
+    [ -x "$BUILD/fragsim-job" ] || missing "built without SQLite"
+    hash rsync sqlite3 2>/dev/null || missing "rsync or sqlite3 is missing"
 }
 
 # On nodes of 2 cores, 4 ranks of `app` take 10 s on 2 nodes, 6 s on 3 (E = 1/6) and 5.5 s on 4 (E < 0).

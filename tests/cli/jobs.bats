@@ -53,12 +53,12 @@ teardown_file() {
 
 setup() {
     cd "$BATS_TEST_TMPDIR" || return
-    [ -n "${SLURM:-}" ] || skip "a private Slurm needs root and the packages of 'make deps'"
+    [ -n "${SLURM:-}" ] || missing "a private Slurm needs root and the packages of 'make deps'"
     TOP='partition: four'
 }
 
 needs_sshd() {
-    [ -e "$SLURM/ssh_config" ] || skip "no sshd"
+    [ -e "$SLURM/ssh_config" ] || missing "no sshd"
     REMOTE=(--host root@cluster --ssh "ssh -F $SLURM/ssh_config")
 }
 
@@ -125,7 +125,7 @@ check_session() {
     same "$(job submit c "$HOSTILE" --np 1 "$HOSTILE.in" "${remote[@]}" --wait --json | jq -r '.[].result')" 42
     job fetch "$HOSTILE" "${remote[@]}"
     same "$(cat "results/$HOSTILE/$HOSTILE.log") $(job history "${remote[@]}" --json | jq '.jobs | length')" "ran 1"
-    same "$(find . "$SLURM" -name pwned)" ""
+    silent find . "$SLURM" -ignore_readdir_race -name pwned
     fails 1 "with --remote-program" job status "${REMOTE[@]}" --remote-program /none/fragsim
 }
 
@@ -200,7 +200,7 @@ check_session() {
 }
 
 @test "TORQUE's script and commands pass through Slurm's own qsub, qstat and qdel" {
-    command -v qsub >/dev/null || skip "no slurm-wlm-torque"
+    command -v qsub >/dev/null || missing "no slurm-wlm-torque"
     too_slow_to_sanitize
     TOP+=$'\nsystem: pbs'
     classes 'time: 5m' 'command: echo %nodes %np; test %j = pbs1 || sleep 600'

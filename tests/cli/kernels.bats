@@ -7,7 +7,7 @@ export OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_mpi_yi
 export OMPI_MCA_pml=ob1 OMPI_MCA_btl=self,vader OMPI_MCA_odls_base_sigkill_timeout=0
 
 setup() {
-    [ -x "$BUILD/fragsim-kernels" ] || skip "built without MPI"
+    [ -x "$BUILD/fragsim-kernels" ] || missing "built without MPI"
     cd "$BATS_TEST_TMPDIR" || return
 }
 
@@ -136,6 +136,6 @@ refuses() {
     for ranks in 1 3; do
         launch "$ranks" ceilings
         [[ $(cut -d' ' -f2 out | xargs) =~ ^(L1 )?(L2 )?(L3 )?memory\ scalar\ vector$ ]]
-        same "$(awk 'NF != 4 || $1 != "ceiling" || !($3 + 0 > 0) || ($2 ~ /^L/) != ($4 > 0)' out)" ""
+        silent awk 'NF != 4 || $1 != "ceiling" || !($3 + 0 > 0) || ($2 ~ /^L/) != ($4 > 0)' out
     done
 }

@@ -16,7 +16,7 @@ COMMANDS=(run sweep plot inspect convert generate indicators profile calibrate m
 
 # Those that need a job to be there are run by jobs.bats.
 @test "the commands of job have help, whose examples work, and the manual names their options and keys" {
-    [ -x "$BUILD/fragsim-job" ] || skip "built without SQLite"
+    [ -x "$BUILD/fragsim-job" ] || missing "built without SQLite"
     ln -s "$ROOT/examples" examples
     for command in "" submit status history serve; do
         fragsim job ${command:+"$command"} --help | sed -n 's/^  \(fragsim .*\)/\1/p' >examples.sh
@@ -29,7 +29,7 @@ COMMANDS=(run sweep plot inspect convert generate indicators profile calibrate m
     } | while read -r name; do
         grep -qE -- "\`${name}[\` ]" "$ROOT"/docs/{jobs,commands}.md || echo "$name"
     done >missing
-    same "$(cat missing)" ""
+    silent cat missing
 }
 
 @test "the manual's commands work" {
@@ -56,7 +56,7 @@ COMMANDS=(run sweep plot inspect convert generate indicators profile calibrate m
     while read -r name; do
         grep -qE -- "\`${name}[\` ]" "$ROOT"/docs/*.md || echo "$name"
     done <names >missing
-    same "$(cat missing)" ""
+    silent cat missing
 }
 
 # --help ends a command once the options before it have been read.
@@ -75,7 +75,7 @@ COMMANDS=(run sweep plot inspect convert generate indicators profile calibrate m
         [[ -e $file && ($link != *'#'* ||
             $(sed -n 's/^#\+ //p' "$file" | tr 'A-Z ' 'a-z-' | tr -cd 'a-z0-9_\n-' | grep -cx -- "${link#*#}") != 0) ]] || echo "$page: $link"
     done >"$BATS_TEST_TMPDIR/broken"
-    same "$(cat "$BATS_TEST_TMPDIR/broken")" ""
+    silent cat "$BATS_TEST_TMPDIR/broken"
 }
 
 @test "the manual's new policy and order build and work" {

@@ -66,7 +66,7 @@ watch_odd_processes() {
     same "$(sqlite3 s/db "SELECT DISTINCT app FROM process_samples WHERE script = 'loop.sh'" | grep -vx sleep)" bash
     same "$(sqlite3 s/db 'SELECT count(*) FROM process_samples WHERE cpu_seconds <= 0 OR occupancy > 1')" 0
     same "$(zcat -f log s/db s/archive/* s/spool/* | grep -ac hunter2)" 0
-    same "$(find s -perm /077)" ""
+    silent find s -perm /077
     same "$(grep -c 'samples wait in s/spool' log)" 1
 }
 
@@ -215,7 +215,7 @@ fill_disk() {
     run -1 isolated fill_disk 8k --count 3 --db disk/db --archive archive
     has "$(cat log)" "disk/db: database or disk is full"
     same "$(zcat archive/* | grep -c '^1,')" "$(jq .lost totals)"
-    same "$(find kept -name 'db*' -size +0)" ""
+    silent find kept -name 'db*' -size +0
 }
 
 @test "wrong calls, and stores that are not its own" {
@@ -316,7 +316,7 @@ watch_dcgmi() {
 }
 
 @test "systemd takes the unit" {
-    command -v systemd-analyze >/dev/null || skip "no systemd"
+    command -v systemd-analyze >/dev/null || missing "no systemd"
     sed "s|^ExecStart=/usr/local/bin|ExecStart=$BUILD|" "$ROOT/monitor/deploy/fragsim-monitor.service" >agent.service
     run -0 systemd-analyze verify ./agent.service
     lacks "$output" agent.service

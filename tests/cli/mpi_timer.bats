@@ -28,7 +28,7 @@ spends() {
 
 @test "a Fortran program is seen through both of MPI's modules" {
     needs_mpi
-    mpifort --version >/dev/null 2>&1 || skip "no Fortran compiler"
+    mpifort --version >/dev/null 2>&1 || missing "no Fortran compiler"
     for module in mpi mpi_f08; do
         mpifort -DMODULE="$module" -o late "$ROOT/tests/data/mpi/late.F90"
         spends ./late '.mpi > .compute' '.compute >= 1000000 and .compute > .mpi'

@@ -33,7 +33,7 @@ figures_in() {
     cd alone
     for script in *.gp; do
         # In an ASCII locale gnuplot warns of its own degree sign, whatever the script draws.
-        same "$(LC_ALL=C.UTF-8 gnuplot "$script" 2>&1)" ""
+        LC_ALL=C.UTF-8 silent gnuplot "$script"
         cmp "${script%.gp}.svg" "../out/figures/${script%.gp}.svg"
     done
 }
@@ -62,11 +62,11 @@ figures_in() {
 
 @test "the smallest cases draw too" {
     job_table a,0,1,0.000001,
-    same "$(fragsim run jobs.csv --out one 2>&1 >/dev/null)" ""
+    no_warnings fragsim run jobs.csv --out one
     job_table {1..3000},0,1,5,5
-    same "$(fragsim run jobs.csv --nodes 1 --out serial 2>&1 >/dev/null)" ""
+    no_warnings fragsim run jobs.csv --nodes 1 --out serial
     study 'workload: {mix: {jobs: 1}}' 'nodes: 16' 'fragment: always'
-    same "$(fragsim sweep study.yaml --out cell 2>&1 >/dev/null)" ""
+    no_warnings fragsim sweep study.yaml --out cell
     ls one/figures/gantt.svg serial/figures/gantt.svg cell/figures/map.svg
 }
 
@@ -89,7 +89,7 @@ figures_in() {
     chmod +x bin/gnuplot
     PATH=bin:$PATH run fragsim run "$ROOT/examples/small.swf" --out out
     has "$output" "gnuplot ended with status 1: out of ink"
-    same "$(find out -name '*.svg*')" ""
+    silent find out -name '*.svg*'
 }
 
 @test "names stay text in gnuplot, HTML and CSV" {
@@ -98,10 +98,10 @@ figures_in() {
     printf '%s\n' app,ranks,cores_per_node,nodes,seconds "$app,8,4,2,10" "$app,8,4,3,5" =x,8,4,2,9 =x,8,4,3,4 >p.csv
     printf '%s\n' job_id,submit,cores,runtime,app "1,0,8,10,$app" >"$file"
     fragsim run "$file" --profile p.csv --nodes 3 --cores-per-node 4 --fragment always --out out
-    same "$(find . -name ran)" ""
+    silent find . -name ran
     has "$(cat out/figures/curves.svg)" "\`touch ran\`’&lt;b>"
     has "$(cat out/report.html)" "&lt;i&gt;"
-    lacks "$(cat out/report.html)" "<i>"
+    never_prints "<i>" cat out/report.html
     has "$(cat out/curves.csv)" "'=x,8"
 }
 

@@ -33,9 +33,9 @@ kept() {
     fragsim inspect site.csv --out out
     for figure in sizes runtimes estimates arrivals; do [ -s "out/figures/$figure.svg" ]; done
     same "$(cells out/histograms.csv jobs histogram=sizes)" "1 0 1 2"
-    lacks "$(cat out/report.html)" "<script>x"
+    never_prints "<script>x" cat out/report.html
     has "$(cat out/leaders.csv)" "partition,'=1+1,1,7200"
-    same "$(find . -name ran)" ""
+    silent find . -name ran
     rm -r out/figures && fragsim plot out && [ -s out/figures/sizes.svg ]
 }
 

@@ -4,8 +4,8 @@ load helpers
 
 @test "includes point one way" {
     while read -r folder allowed; do
-        run grep -rnE '^#include "' "$ROOT/$folder"
-        same "$(grep -vE "#include \"(${allowed// /|})/" <<<"$output")" ""
+        run -0 grep -rnE '^#include "' "$ROOT/$folder"
+        run -1 grep -vE "#include \"(${allowed// /|})/" <<<"$output"
     done <<'END'
 base base
 workloads base workloads
@@ -23,8 +23,8 @@ END
 
 @test "the library has no global state, and neither prints nor exits" {
     ! is_sanitized || skip "a sanitizer adds its own state"
-    same "$(objdump -t "$BUILD/libfragsim.a" | grep -E ' O \.t?(bss|data)(\.rel|\.rel\.local)?\s')" ""
-    same "$(nm -u "$BUILD/libfragsim.a" | grep -wE 'exit|printf|puts|stdout|stderr|perror')" ""
+    never_prints ' O \.t?(bss|data)(\.rel|\.rel\.local)?\s' objdump -t "$BUILD/libfragsim.a"
+    never_prints '\<(exit|printf|puts|stdout|stderr|perror)\>' nm -u "$BUILD/libfragsim.a"
 }
 
 # A machine with a compiler and the headers, but neither gnuplot nor the test tools.
@@ -45,7 +45,7 @@ packages() {
 
 @test "set-up installs only what is lacking, and says which" {
     pretend_machine 0 apt-get sudo
-    same "$(packages build)" ""
+    silent packages build
     [ ! -e calls ]
     same "$(packages build run)" "Installing: gnuplot-nox"
     same "$(tail -n 1 calls)" "apt-get install -y -qq --no-install-recommends gnuplot-nox"

@@ -10,7 +10,8 @@ setup_file() {
 equals_plain() {
     "$BATS_FILE_TMPDIR/plain" "$@" starts >expected
     fragsim run "$1" --policy "$2" --nodes "$3" --cores-per-node "$4" --jobs - 2>/dev/null | tail -n +2 | cut -d, -f1,7 >actual
-    [ -s expected ] && cmp actual expected
+    [ -s expected ]
+    cmp actual expected
 }
 
 @test "the real logs run with no option and give the known mean waits" {

@@ -22,7 +22,7 @@ teardown_file() {
 }
 
 setup() {
-    has_servers || skip "victoria-metrics or influxdb is not installed; 'make deps' does that"
+    has_servers || missing "victoria-metrics or influxdb is not installed; 'make deps' does that"
     cd "$BATS_TEST_TMPDIR" || return
 }
 
@@ -72,7 +72,7 @@ push_live() {
         same "$(figure '.[].gpu_power_w | [.count, .mean]' db --by node)" '[10,300.51]'
         agree db "$url"
         agree archive "$url"
-        same "$(find results -type f)" ""
+        silent find results -type f
     done
 }
 
@@ -132,7 +132,7 @@ outage() {
     "$2" "$1"
     watch --interval 0.01 --count 1 --spool spool --push "$url"
     watch --interval 0.01 --count 1 --spool again --push "$url"
-    same "$(find spool again -type f)" ""
+    silent find spool again -type f
     await counts "$url" "[$(($(wc -l <expected) + 2))]"
 }
 

@@ -92,7 +92,8 @@ nodes_of_jobs() {
         awk -v rare="$(cells out/summary.csv speedup_low mtbf=31536000 fragment=$mode)" \
             -v often="$(cells out/summary.csv speedup_high mtbf=43200 fragment=$mode)" 'BEGIN { exit !(often && often < rare) }'
     done
-    [ -s out/figures/mtbf-speedup.svg ] && [ ! -e out/figures/map.svg ]
+    [ -s out/figures/mtbf-speedup.svg ]
+    [ ! -e out/figures/map.svg ]
 }
 
 @test "cluster files, events and sharing are axes of a sweep" {

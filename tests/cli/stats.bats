@@ -100,7 +100,7 @@ ODD=$'=a b,c="`é`" <i>\'s'
     has "$(cat out/figures/runtime.svg)" "python3"
     has "$(cat out/summary.csv)" "\"'=a b"
     has "$(cat out/report.html)" "&lt;i"
-    lacks "$(cat out/report.html)" "<i>"
+    never_prints "<i>" cat out/report.html
     fails 1 "--force" stats "$ARCHIVE" --by user --out out
 }
 
@@ -149,13 +149,13 @@ on_small_disk() {
 }
 
 @test "only monitor and stats link SQLite and libcurl, and only they print" {
-    same "$(ldd "$BUILD/fragsim" "$BUILD"/fragsim-ran[k] | grep -E 'sqlite|curl')" ""
+    never_prints 'sqlite|curl' ldd "$BUILD/fragsim" "$BUILD"/fragsim-ran[k]
     cp "$BUILD/fragsim" .
     run -1 ./fragsim stats "$ARCHIVE"
     has "$output" "needs libsqlite3-dev and libcurl4-openssl-dev"
     ! is_sanitized || return 0
-    same "$(objdump -t "$BUILD/libmonitor.a" | grep -E ' O \.t?(bss|data)(\.rel|\.rel\.local)?\s')" ""
-    same "$(nm -u "$BUILD/libmonitor.a" | grep -wE 'exit|printf|puts|stdout|stderr|perror')" ""
+    never_prints ' O \.t?(bss|data)(\.rel|\.rel\.local)?\s' objdump -t "$BUILD/libmonitor.a"
+    never_prints '\<(exit|printf|puts|stdout|stderr|perror)\>' nm -u "$BUILD/libmonitor.a"
 }
 
 @test "it reads the agent's usual database, and prints the ten groups that rank first" {

@@ -46,7 +46,8 @@ three_days() {
     has "$(jq -r .advice result)" "down to real gains of 100% of the profile's"
     has "$(cat out/report.html)" "<td>--fragment always</td><td>12, 16</td><td>22</td>"
     has "$(cat out/report.html)" "<h2>Who pays</h2>"
-    [ -s out/figures/comparison.svg ] && [ -s out/figures/speedup-adaptive.svg ]
+    [ -s out/figures/comparison.svg ]
+    [ -s out/figures/speedup-adaptive.svg ]
 }
 
 @test "with dealt curves it is a what-if, and with no safe setting it says so" {

@@ -103,7 +103,8 @@ small_study() {
     fails 1 "it differs in 'command'" run "$ROOT/examples/small.swf" --out out
     diff -r out before
     fragsim sweep study.yaml --out out --force
-    [ -e before/figures/map-fcfs.svg ] && [ ! -e out/figures/map-fcfs.svg ]
+    [ -e before/figures/map-fcfs.svg ]
+    [ ! -e out/figures/map-fcfs.svg ]
     same "$(cat out/figures/notes.txt)" mine
 }
 
@@ -130,13 +131,13 @@ small_study() {
     sleep 0.3
     kill -KILL $!
     wait $! || true
-    same "$(find out -name '*.csv' -o -name '*.html')" ""
+    silent find out -name '*.csv' -o -name '*.html'
 }
 
 @test "progress shows only on a terminal" {
     small_study
     has "$(script -qec 'fragsim sweep study.yaml --no-plots --threads 1' /dev/null)" "% ETA "
-    same "$(fragsim sweep study.yaml --no-plots 2>&1 >/dev/null)" ""
+    no_warnings fragsim sweep study.yaml --no-plots
 }
 
 @test "rejected jobs and studies that fragment nothing are told" {
@@ -144,7 +145,7 @@ small_study() {
     run fragsim sweep study.yaml --out out
     has "$output" "Jobs wider than the machine are left out"
     lacks "$output" warning
-    same "$(cells out/summary.csv speedup nodes=2)" ""
+    silent cells out/summary.csv speedup nodes=2
     study 'workload: {mix: {}}' 'nodes: 16' 'policy: [fcfs, easy]'
     run fragsim sweep study.yaml --out plain
     has "$output" "This study fragments no job"

@@ -29,6 +29,8 @@ Score trial_run(Trial *trial);
  */
 static inline bool has_ended(const Sim *sim, RequestId request)
 {
+    if (sim->done)
+        return sim->done[request];
     return sim->schedule->starts[request] != TIME_NONE &&
            schedule_finish(sim->schedule, request) <= sim->now;
 }

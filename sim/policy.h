@@ -81,6 +81,7 @@ struct Sim {
     History *histories;
     /* In a replay on a site: */
     Site *site;
+    const bool *done; /* by request, since checkpoints and outages move a job's end */
     void (*amend_start)(Sim *sim, size_t turn, Request request);
 };
 

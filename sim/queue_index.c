@@ -162,12 +162,14 @@ void queue_index_remove(QueueIndex *index, RequestId request)
     }
 }
 
+/* It goes by the leaves, not by the requests: one that has left the queue may since have been
+ * widened, and its width then no longer names its lane. */
 void queue_index_copy(QueueIndex *to, const QueueIndex *from)
 {
-    for (RequestId i = from->tree[1].first; i < from->count; i++)
-        if (from->lanes[from->lane_of[from->requests[i].nodes]].estimates.cells[from->leaf_of[i]] !=
-            TIME_NEVER)
-            queue_index_insert(to, from->first + i);
+    for (const Lane *lane = from->lanes; lane < from->lanes + from->lane_count; lane++)
+        for (size_t leaf = 0; leaf < lane->estimates.leaves; leaf++)
+            if (lane->estimates.cells[leaf] != TIME_NEVER)
+                queue_index_insert(to, from->first + lane->requests[leaf]);
 }
 
 static RequestId counted_from_0(const QueueIndex *index, RequestId request)

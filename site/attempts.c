@@ -53,6 +53,7 @@ static void finish(Site *site, RequestId request)
     job->estimate += site->progress[request].saved;
     sim->schedule->starts[request] = sim->now - job->runtime;
     site->finished++;
+    site->done[request] = true;
     running_remember(sim, request);
 }
 

@@ -67,7 +67,8 @@ static bool equip(Site *site)
     site->era = 1;
     site->fitting = NO_REQUEST;
     site->sim->free_nodes = (int32_t)(site->model.cluster->cores / site->machine.cores_per_node);
-    return (site->progress = BULK_NEW(Progress, count)) &&
+    return (site->sim->done = site->done = calloc(count, sizeof(bool))) &&
+           (site->progress = BULK_NEW(Progress, count)) &&
            (site->found = claims_take(&site->claims)) &&
            BULK_RESERVE(record->attempts, record->attempt_room, count + count / 8) &&
            BULK_RESERVE(record->pieces, record->piece_room, 2 * count) &&
@@ -84,6 +85,7 @@ static void put_away(Site *site)
     outlook_free(&site->outlook);
     bulk_free(site->progress);
     free(site->newcomers);
+    free(site->done);
 }
 
 int site_run(Site *site, Schedule *schedule, const Rules *rules, const Watcher *watchers,

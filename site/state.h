@@ -35,6 +35,7 @@ struct Site {
     Nodes nodes;
     Outages *outages;   /* NULL if there can be none */
     Progress *progress; /* by request */
+    bool *done;
     size_t waiting, finished;
     RequestId *newcomers;
     size_t newcomer_count, newcomer_room;

@@ -43,7 +43,38 @@ END
     done
 }
 
-@test "so it does on seeded random logs, from idle to overloaded" {
+# every_job_runs SWF CORES_PER_NODE POLICY ORDER MODE
+every_job_runs() {
+    fragsim run "$1" --cores-per-node "$2" --policy "$3" --order "$4" --fragment "$5" --json 2>/dev/null |
+        jq -e '.jobs > 0 and .rejected == 0 and .mean_wait >= 0 and .utilization <= 1' >/dev/null ||
+        { echo "failed: $*" && false; }
+}
+
+@test "every policy, order and mode runs on every real log" {
+    needs_shared
+    too_slow_to_sanitize
+    local turn=0 file policy order mode cores
+    for file in "$SHARED"/data/swf/*.gz; do
+        gzip -dc "$file" >whole.swf
+        head -n 3000 whole.swf >prefix.swf
+        fragsim run whole.swf --cores-per-node 8 --fragment idle >/dev/null
+        for policy in fcfs easy conservative first-fit; do
+            for order in arrival sjf ljf narrow wide saf wfp fairshare; do
+                for mode in off always idle adaptive; do
+                    for cores in 1 8; do
+                        # For time, a 37th of the cases run, on prefixes, unless the tests are thorough.
+                        is_thorough || ((++turn % 37 == 0)) || continue
+                        file=prefix.swf
+                        if is_thorough && [ $policy != conservative ]; then file=whole.swf; fi
+                        every_job_runs $file $cores $policy $order $mode
+                    done
+                done
+            done
+        done
+    done
+}
+
+@test "jobs start when plain.c starts them on seeded random logs, from idle to overloaded" {
     needs_shared
     for seed in {1..12}; do
         "$ROOT/tools/synthetic-swf.sh" 6000 $((64 << seed % 6)) "$((seed % 4)).7" "$seed" >log.swf

@@ -70,6 +70,15 @@ nodes_of_jobs() {
     near "$(jq '.indicators.repair * 1210' out)" 50 1e-6
 }
 
+@test "adaptive counts a job that checkpoints keep running past its work" {
+    # Job 1 has 100 s of work and ends at 190 s. At 150 s the planner has it, job 2 and one forecast.
+    printf '%s\n' app,ranks,nodes,cores_per_node,seconds a,4,1,4,100 a,4,2,4,40 >profile.csv
+    printf '%s\n' job_id,submit,cores,runtime,app 1,0,4,100, 2,150,4,100,a >jobs.csv
+    run -0 fragsim run jobs.csv --nodes 8 --cores-per-node 4 --profile profile.csv --fragment adaptive \
+        --checkpoint-interval 10 --checkpoint-cost 10 --explain 2
+    has "$output" "of the 3 jobs present or expected"
+}
+
 @test "drawn failures come at the asked rate, and depend on the seed alone" {
     table "" 1,0,10,1000000
     local run=(fragsim run jobs.csv --nodes 10 --mtbf 10000 --repair-time 0 --checkpoint-interval 1 --json)

@@ -5,10 +5,13 @@
 #include <zlib.h>
 
 #include "jobs/everyone.h"
+#include "jobs/incoming.h"
+#include "jobs/receipt.h"
 #include "jobs/results.h"
 #include "jobs/script.h"
 #include "jobs/submit.h"
 #include "jobs/track.h"
+#include "jobs/tree.h"
 
 typedef struct {
     const cJSON *request;
@@ -16,7 +19,9 @@ typedef struct {
     ClassFile file;
     Home home;
     Plan plan;
-    Runs runs; /* for the answer */
+    Runs runs;             /* for the answer */
+    Path incoming;         /* the request's staged inputs, of which nothing outlasts it; or "" */
+    bool is_history_whole; /* it has every run that a receipt has */
 } Desk;
 
 static const char *text_or_null(const cJSON *object, const char *key)
@@ -77,13 +82,54 @@ static int answer_script(Desk *desk, Error *error)
     return put(desk, "script", json_from_text(&scripts, false), error) < 0 ? -1 : status;
 }
 
+static int recover_lost(Desk *desk, Error *error)
+{
+    desk->is_history_whole = track_lost(&desk->home, error) == 0;
+    return desk->is_history_whole ? 0 : -1;
+}
+
+/* No name is given out unless the history is known to be whole. */
+static int open_home(Desk *desk, Error *error)
+{
+    return home_open(&desk->home, error) < 0 ? -1 : recover_lost(desk, error);
+}
+
+static int visit_home(Desk *desk, Error *error)
+{
+    if (home_visit(&desk->home, error) < 0)
+        return -1;
+    if (desk->home.lock && recover_lost(desk, error) < 0)
+        text_format(&desk->plan.warnings, "the history may lack unfinished jobs: %s\n",
+                    error->text);
+    return 0;
+}
+
+static int offer_incoming(Desk *desk, Error *error)
+{
+    Path folder;
+    int64_t last_id = store_count(desk->home.store, error);
+    if (last_id < 0 || incoming_reserve(&desk->home, &folder, error) < 0)
+        return -1;
+    return cJSON_AddStringToObject(desk->answer, "incoming", folder.text) &&
+                   json_put_real(desk->answer, "last_id", (double)last_id)
+               ? 0
+               : FAIL_MEMORY(error);
+}
+
+/* The folder is removed with the request, which is all that `discard` asks for. */
+static int take_incoming(Desk *desk, Error *error)
+{
+    const char *path = text_or_null(desk->request, "incoming");
+    return path ? incoming_find(&desk->home, path, &desk->incoming, error) : 0;
+}
+
 /* Whatever can be refused is refused before a file travels or a folder is made. */
 static int answer_prepare(Desk *desk, Error *error)
 {
     Earlier earlier = {0};
     Text scripts = {0};
     bool done = make_plan(desk, false, error) == 0 && add_scripts(desk, &scripts, error) == 0 &&
-                home_open(&desk->home, error) == 0 &&
+                open_home(desk, error) == 0 &&
                 submit_check(&desk->plan, sum_of_order(desk), &earlier, error) == 0;
     runs_free(&earlier.last);
     text_free(&scripts);
@@ -96,15 +142,20 @@ static int answer_prepare(Desk *desk, Error *error)
         (!include || cJSON_AddStringToObject(desk->answer, "include", include)) &&
         cJSON_AddBoolToObject(desk->answer, "is_busy", earlier.is_busy) &&
         json_put_real(desk->answer, "inputs", earlier.is_repeat ? (double)earlier.inputs : NAN);
-    return whole ? 0 : FAIL_MEMORY(error);
+    return whole ? offer_incoming(desk, error) : FAIL_MEMORY(error);
 }
 
 static int answer_submit(Desk *desk, Error *error)
 {
-    OrderSums sums = {sum_of_order(desk), whole_number(desk->request, "inputs")};
-    if (home_open(&desk->home, error) < 0 || make_plan(desk, false, error) < 0)
+    if (take_incoming(desk, error) < 0 || open_home(desk, error) < 0 ||
+        make_plan(desk, false, error) < 0)
         return -1;
-    return submit_runs(&desk->plan, sums, &desk->runs, error);
+    Delivery delivery = {sum_of_order(desk), whole_number(desk->request, "inputs"),
+                         *desk->incoming.text ? desk->incoming.text : NULL,
+                         isnan(json_number(desk->request, "last_id"))
+                             ? INT64_MAX
+                             : whole_number(desk->request, "last_id")};
+    return submit_runs(&desk->plan, delivery, &desk->runs, error);
 }
 
 /* A job's name comes before a table's, unless the table is the later. */
@@ -131,7 +182,7 @@ static int load_runs(Desk *desk, Error *error)
 {
     const char *name = text_or_null(desk->request, "name");
     const char *submission = text_or_null(desk->request, "submission");
-    if (home_visit(&desk->home, error) < 0)
+    if (visit_home(desk, error) < 0)
         return -1;
     if (name)
         return load_named(desk, name, error);
@@ -216,7 +267,7 @@ static int answer_results(Desk *desk, Error *error)
 static int answer_history(Desk *desk, Error *error)
 {
     Error unanswered;
-    if (home_visit(&desk->home, error) < 0)
+    if (visit_home(desk, error) < 0)
         return -1;
     if (desk->home.store && track_unfinished(&desk->home, &unanswered) != 0)
         text_format(&desk->plan.warnings, "unfinished jobs are shown as they were last seen: %s\n",
@@ -246,10 +297,10 @@ static int serve(Desk *desk, Error *error)
     static const struct {
         const char *verb;
         int (*answer)(Desk *desk, Error *error);
-    } verbs[] = {{"script", answer_script},   {"prepare", answer_prepare},
-                 {"submit", answer_submit},   {"confirm", answer_confirm},
-                 {"status", answer_status},   {"cancel", answer_cancel},
-                 {"results", answer_results}, {"history", answer_history}};
+    } verbs[] = {
+        {"script", answer_script},   {"prepare", answer_prepare}, {"submit", answer_submit},
+        {"confirm", answer_confirm}, {"status", answer_status},   {"cancel", answer_cancel},
+        {"results", answer_results}, {"history", answer_history}, {"discard", take_incoming}};
     int64_t version = whole_number(desk->request, "version");
     if (version > DESK_VERSION)
         return FAIL(error,
@@ -277,7 +328,11 @@ void desk_answer(const char *request, Text *answer)
     answer->failed |= !whole;
     runs_free(&desk.runs);
     plan_free(&desk.plan);
+    if (desk.is_history_whole)
+        receipts_remove_settled(&desk.home);
     home_close(&desk.home);
+    if (*desk.incoming.text)
+        tree_remove(desk.incoming.text);
     class_file_free(&desk.file);
     cJSON_Delete(desk.answer);
     cJSON_Delete(parsed);

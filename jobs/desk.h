@@ -6,13 +6,19 @@
  *
  *   verb      also takes                    its answer has
  *   script    order, shared, profiles       script
- *   prepare   order, profiles               folder, include; `inputs` and `is_busy` for a repeat
- *   submit    order, inputs, shared, ...    runs
+ *   prepare   order, profiles               folder, include, incoming, last_id;
+ *                                           `inputs` and `is_busy` for a repeat
+ *   submit    the same, inputs, shared,     runs
+ *             incoming, last_id
+ *   discard   incoming
  *   confirm   submission
  *   status    name, submission or neither   runs
  *   cancel    name                          runs
  *   results   name                          runs, folder, files
  *   history                                 runs, root
+ *
+ * The inputs travel to the folder `incoming` between `prepare` and `submit`. Either side may be of
+ * a release that does not know that key or `last_id`; they then go straight to `folder`.
  *
  * Any answer may have `warnings`, one a line; a failure has `error`. */
 #ifndef FRAGSIM_JOBS_DESK_H

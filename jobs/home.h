@@ -10,6 +10,8 @@
 #define OWN_FOLDER ".fragsim"
 #define HISTORY_FILE OWN_FOLDER "/history.db"
 #define TABLES_FOLDER OWN_FOLDER "/tables" /* each table's shared inputs */
+#define INCOMING_FOLDER OWN_FOLDER "/incoming"
+#define RECEIPTS_FOLDER OWN_FOLDER "/receipts"
 /* In a job's folder: */
 #define OUTPUT_FILE "fragsim.out"
 #define CHECKPOINT_MARK ".fragsim-checkpoint"
@@ -25,7 +27,8 @@ typedef struct {
 int home_locate(Home *home, const ClassFile *file, Error *error);
 /* Makes what is lacking, waits for the user's other commands, and opens the history. */
 int home_open(Home *home, Error *error);
-/* The same if there is a history, and else nothing. One in a read-only folder is opened to read. */
+/* The same if the user has had a history, and else nothing. One in a read-only folder is opened to
+ * read, with no lock. */
 int home_visit(Home *home, Error *error);
 void home_close(Home *home);
 

@@ -41,10 +41,12 @@ int home_open(Home *home, Error *error)
 int home_visit(Home *home, Error *error)
 {
     Path path;
-    if (home_file(home, HISTORY_FILE, &path, error) < 0)
+    Path receipts;
+    if (home_file(home, HISTORY_FILE, &path, error) < 0 ||
+        home_file(home, RECEIPTS_FOLDER, &receipts, error) < 0)
         return -1;
     if (!path_exists(path.text))
-        return 0;
+        return access(receipts.text, W_OK) == 0 ? home_open(home, error) : 0;
     if (access(path.text, W_OK) == 0)
         return home_open(home, error);
     return (home->store = store_open(path.text, false, error)) ? 0 : -1;

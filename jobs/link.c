@@ -201,10 +201,16 @@ static void add_end(Words *command, const char *host, const char *folder)
         words_format(command, "%s%s/", *folder == '/' ? "" : "./", folder);
 }
 
+typedef struct {
+    const char *from, *to;
+    const char *basis; /* NULL for a download */
+    const Text *files;
+} Copy;
+
 /* Contents decide what has changed: an optimiser rewrites a file within a second, at one size. */
-static void add_rsync(Words *command, const Link *link, const char *from, const char *to,
-                      bool is_upload, bool has_list)
+static void add_rsync(Words *command, const Link *link, const Copy *copy)
 {
+    bool is_upload = copy->basis;
     const char *host = link->settings.host;
     WORDS_ADD(command, "rsync", "--recursive", "--checksum", "--times", "--executability",
               "--omit-dir-times", "--protect-args", "--out-format=%i");
@@ -212,24 +218,25 @@ static void add_rsync(Words *command, const Link *link, const char *from, const 
         words_add(command, "--copy-links");
     else
         WORDS_ADD(command, "--links", "--safe-links");
-    if (has_list)
+    if (is_upload && strcmp(copy->basis, copy->to) != 0)
+        words_format(command, "--link-dest=%s", copy->basis);
+    if (copy->files)
         WORDS_ADD(command, "--from0", "--files-from=-");
     if (host)
         words_format(command, "--rsh=%s", link->settings.ssh ? link->settings.ssh : "ssh");
-    add_end(command, is_upload ? NULL : host, from);
-    add_end(command, is_upload ? host : NULL, to);
+    add_end(command, is_upload ? NULL : host, copy->from);
+    add_end(command, is_upload ? host : NULL, copy->to);
 }
 
-int64_t link_copy(const Link *link, const char *from, const char *to, bool is_upload,
-                  const Text *files, Error *error)
+static int64_t run_rsync(const Link *link, const Copy *copy, Error *error)
 {
-    Exchange rsync = {.input = files};
+    Exchange rsync = {.input = copy->files};
     int64_t count = 0;
     int status;
     int try = 0;
     do {
         Words command = {0};
-        add_rsync(&command, link, from, to, is_upload, files);
+        add_rsync(&command, link, copy);
         status = exchange_run_words(&rsync, &command, error);
         for (Span rest = text_span(&rsync.output); rest.size;) {
             Span change = span_take_until(&rest, '\n');
@@ -240,5 +247,17 @@ int64_t link_copy(const Link *link, const char *from, const char *to, bool is_up
              !was_refused(&rsync) && may_try_again(++try));
     exchange_free(&rsync);
     /* A job that still runs may remove a file as it is fetched. */
-    return status == 0 || (!is_upload && rsync.code == RSYNC_VANISHED) ? count : -1;
+    return status == 0 || (!copy->basis && rsync.code == RSYNC_VANISHED) ? count : -1;
+}
+
+int64_t link_upload(const Link *link, const char *from, const char *to, const char *basis,
+                    Error *error)
+{
+    return run_rsync(link, &(Copy){from, to, .basis = basis}, error);
+}
+
+int64_t link_download(const Link *link, const char *from, const char *to, const Text *files,
+                      Error *error)
+{
+    return run_rsync(link, &(Copy){from, to, .files = files}, error);
 }

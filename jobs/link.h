@@ -30,9 +30,13 @@ int link_add_profiles(const Link *link, cJSON *request, const char *name, Error 
 /* Gives the answer, or NULL. If the connection is lost it asks again, which is always safe. */
 cJSON *link_ask(Link *link, const cJSON *request, Error *error);
 
-/* Copies with rsync. One of the two folders is the cluster's. `files`, if not NULL, has the names
- * to take, each ended by a zero. It gives the number of files that travelled, or -1. */
-int64_t link_copy(const Link *link, const char *from, const char *to, bool is_upload,
-                  const Text *files, Error *error);
+/* These copy a folder with rsync, and give the number of files that travelled, or -1. */
+
+/* A file that the cluster's folder `basis` has already is linked from there. */
+int64_t link_upload(const Link *link, const char *from, const char *to, const char *basis,
+                    Error *error);
+/* `files`, if not NULL, has the names to take, each ended by a zero. */
+int64_t link_download(const Link *link, const char *from, const char *to, const Text *files,
+                      Error *error);
 
 #endif

@@ -105,22 +105,54 @@ int order_script(Link *link, const OrderSettings *order, Text *scripts, Error *e
     return status;
 }
 
-/* The inputs of a job that an earlier try submitted are left alone: it may be changing them. */
+/* What has arrived would count against the user's quota. If this fails too, the cluster removes it
+ * later. */
+static void discard(Link *link, const char *incoming)
+{
+    Error unused;
+    cJSON *request = link_request(link, "discard", "incoming", incoming);
+    cJSON_Delete(link_ask(link, request, &unused));
+    cJSON_Delete(request);
+}
+
+/* A repeat sends its inputs too, for the jobs that the earlier try did not submit; the cluster
+ * leaves those of the others alone. A cluster that names no `incoming` is an older one, where files
+ * go straight to the jobs, so there a repeat sends nothing. */
+static int64_t send_inputs(Link *link, const Staging *staging, cJSON *request,
+                           const cJSON *prepared, Error *error)
+{
+    const char *home = json_text(prepared, "folder");
+    const char *incoming = json_text(prepared, "incoming");
+    bool is_repeat = json_number(prepared, "inputs") == staging->sum;
+    if (!*incoming)
+        return is_repeat ? 0 : staging_send(staging, link, home, home, error);
+    if (!staging->targets.count)
+        return 0;
+    if (!cJSON_AddStringToObject(request, "incoming", incoming))
+        return FAIL_MEMORY(error);
+    int64_t count = staging_send(staging, link, incoming, home, error);
+    if (count < 0)
+        discard(link, incoming);
+    return count > 0 && is_repeat ? 0 : count;
+}
+
 static int64_t stage(Link *link, const OrderSettings *order, cJSON *request, const cJSON *prepared,
                      Error *error)
 {
     Staging staging = {0};
     const char *include = cJSON_GetStringValue(cJSON_GetObjectItem(prepared, "include"));
     int64_t count = gather(&staging, request, order, include, error);
-    if (count == 0 && json_number(prepared, "inputs") != staging.sum)
-        count = cJSON_IsTrue(cJSON_GetObjectItem(prepared, "is_busy"))
-                    ? FAIL(error,
-                           "'%s' is in the queue already, with other inputs; wait for it, "
-                           "cancel it, or choose another name",
-                           span_excerpt(span_of(order->name)).text)
-                    : staging_send(&staging, link, json_text(prepared, "folder"), error);
-    if (count >= 0 && !json_put_real(request, "inputs", staging.sum))
+    if (count == 0 && json_number(prepared, "inputs") != staging.sum &&
+        cJSON_IsTrue(cJSON_GetObjectItem(prepared, "is_busy")))
+        count = FAIL(error,
+                     "'%s' is in the queue already, with other inputs; wait for it, cancel it, or "
+                     "choose another name",
+                     span_excerpt(span_of(order->name)).text);
+    if (count == 0 && !(json_put_real(request, "inputs", staging.sum) &&
+                        json_put_real(request, "last_id", json_number(prepared, "last_id"))))
         count = FAIL_MEMORY(error);
+    if (count == 0)
+        count = send_inputs(link, &staging, request, prepared, error);
     staging_free(&staging);
     return count;
 }

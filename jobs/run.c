@@ -112,7 +112,7 @@ size_t runs_count_unfinished(const Runs *runs)
     return count;
 }
 
-static cJSON *run_json(const Run *run, bool is_whole)
+cJSON *run_json(const Run *run, bool is_whole)
 {
     cJSON *object = cJSON_CreateObject();
     if (!fields_add_json(object, run_fields, run) ||

@@ -73,7 +73,9 @@ static inline void *run_member(Run *run, const Field *field)
     return (char *)run + field->offset;
 }
 
-/* An array of the users' fields, or with `is_whole` of all; NULL when memory ran out. */
+/* The users' fields, or with `is_whole` all; NULL when memory ran out. */
+cJSON *run_json(const Run *run, bool is_whole);
+/* An array of those. */
 cJSON *runs_json(const Runs *runs, bool is_whole);
 int runs_from_json(Runs *runs, const cJSON *array, Error *error);
 

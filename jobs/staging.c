@@ -1,8 +1,6 @@
 #include "jobs/staging.h"
 
-#include <dirent.h>
 #include <fcntl.h>
-#include <ftw.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -13,8 +11,9 @@
 #include "base/child.h"
 #include "jobs/home.h"
 #include "jobs/pattern.h"
+#include "jobs/tree.h"
 
-enum { MOST_DEPTH = 32, OPEN_FOLDERS = 16 };
+enum { MOST_DEPTH = 32 };
 
 typedef struct {
     Staging *staging;
@@ -63,11 +62,6 @@ static int add_entry(Staging *staging, const char *source, const char *target, E
     return *source && add_content(&staging->sum, source, error) < 0 ? -1 : 1;
 }
 
-static int is_child(const struct dirent *entry)
-{
-    return strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0;
-}
-
 static int add_tree(Staging *staging, const char *path, const char *target, int depth,
                     Error *error);
 
@@ -76,7 +70,7 @@ static int add_children(Staging *staging, const char *path, const char *target, 
 {
     struct dirent **entries;
     int status = 0;
-    int count = scandir(path, &entries, is_child, alphasort);
+    int count = scandir(path, &entries, tree_is_child, alphasort);
     if (count < 0)
         return FAIL_SYSTEM(error, path, "read");
     for (int i = 0; i < count; i++) {
@@ -234,16 +228,10 @@ static int make_links(const Staging *staging, const char *tree, Error *error)
     return 0;
 }
 
-static int remove_entry(const char *path, const struct stat *about, int kind, struct FTW *place)
-{
-    (void)about, (void)kind, (void)place;
-    remove(path);
-    return 0;
-}
-
 /* A tree of links in the shape of the target lets one rsync take them all, and keeps every name off
  * its command line. */
-int64_t staging_send(const Staging *staging, const Link *link, const char *home, Error *error)
+int64_t staging_send(const Staging *staging, const Link *link, const char *to, const char *home,
+                     Error *error)
 {
     const char *parent = getenv("TMPDIR");
     Path tree;
@@ -255,8 +243,8 @@ int64_t staging_send(const Staging *staging, const Link *link, const char *home,
     interrupts_hold();
     if (mkdtemp(tree.text)) {
         if (make_links(staging, tree.text, error) == 0)
-            count = link_copy(link, tree.text, home, true, NULL, error);
-        nftw(tree.text, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
+            count = link_upload(link, tree.text, to, home, error);
+        tree_remove(tree.text);
     } else {
         error_from_errno(error, tree.text, "create the folder");
     }

@@ -20,7 +20,9 @@ void staging_free(Staging *staging);
 int staging_add(Staging *staging, const char *folder, const StringList *paths, const char *include,
                 Error *error);
 
-/* Gives the number of files that had to travel to the user's folder, or -1. */
-int64_t staging_send(const Staging *staging, const Link *link, const char *home, Error *error);
+/* Copies them into the folder `to`. Gives the number of files that had to travel, since the user's
+ * folder `home` lacks them, or -1. */
+int64_t staging_send(const Staging *staging, const Link *link, const char *to, const char *home,
+                     Error *error);
 
 #endif

@@ -184,7 +184,8 @@ int store_load(Store *store, RunChoice choice, const char *key, Runs *runs, Erro
         [RUNS_NAMED] = "id = (SELECT max(id) FROM runs WHERE name = ?)",
         [RUNS_OF_TABLE] =
             "submission = (SELECT submission FROM runs WHERE [table] = ? ORDER BY id DESC LIMIT 1)",
-        [RUNS_SUBMITTED] = "submission = ?"};
+        [RUNS_SUBMITTED] = "submission = ?",
+        [RUNS_TAGGED] = "tag = ?"};
     Text sql = {0};
     if (store->is_empty)
         return 0;

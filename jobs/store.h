@@ -15,10 +15,11 @@ void store_close(Store *store);
 typedef enum {
     RUNS_ALL,
     RUNS_UNFINISHED,
-    RUNS_RECENT,   /* those, and the last few others */
-    RUNS_NAMED,    /* the last run of this name */
-    RUNS_OF_TABLE, /* the last submission of the table of this name */
-    RUNS_SUBMITTED /* those of this submission */
+    RUNS_RECENT,    /* those, and the last few others */
+    RUNS_NAMED,     /* the last run of this name */
+    RUNS_OF_TABLE,  /* the last submission of the table of this name */
+    RUNS_SUBMITTED, /* those of this submission */
+    RUNS_TAGGED     /* those of the batch job with this tag */
 } RunChoice;
 
 /* Adds them, oldest first or in their table's order. The first three choices take no key. */

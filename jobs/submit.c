@@ -9,6 +9,8 @@
 #include "base/child.h"
 #include "base/clock.h"
 #include "base/output.h"
+#include "jobs/incoming.h"
+#include "jobs/receipt.h"
 #include "jobs/script.h"
 #include "jobs/track.h"
 
@@ -87,18 +89,30 @@ int submit_check(const Plan *plan, int64_t order_sum, Earlier *earlier, Error *e
     return 0;
 }
 
+/* A job that came and went while our inputs travelled has results that nobody has seen yet, and may
+ * have changed a file that we link to. */
+static int fail_overtaken(const Run *run, Error *error)
+{
+    return FAIL(error,
+                "another command submitted '%s' while this one was under way; fetch its results "
+                "and give this command again, or choose another name",
+                span_excerpt(span_of(run->name)).text);
+}
+
 /* Leaves in the plan only the runs that an earlier try did not submit, and names that try. */
-static int drop_submitted(Plan *plan, const Earlier *earlier, OrderSums sums,
+static int drop_submitted(Plan *plan, const Earlier *earlier, Delivery delivery,
                           const char **submission, Error *error)
 {
     Runs *runs = &plan->runs;
     size_t kept = 0;
     EACH_RUN (run, runs) {
         const Run *last = last_run_of(earlier, run);
-        if (last && is_of_order(last, sums.order) && last->input_sum == sums.inputs)
+        if (last && is_of_order(last, delivery.order) && last->input_sum == delivery.inputs)
             *submission = runs_keep(runs, span_of(last->submission));
         else if (last && !run_has_ended(last))
             return fail_busy(last, error);
+        else if (last && last->id > delivery.last_id)
+            return fail_overtaken(last, error);
         else
             runs->items[kept++] = *run;
     }
@@ -147,12 +161,35 @@ static int write_script(Plan *plan, const Run *first, Error *error)
     return done ? 0 : -1;
 }
 
-static int prepare(Plan *plan, const Earlier *earlier, Error *error)
+/* If a part of the table is in the queue, it has the same shared inputs, and a rename replaces each
+ * in one step. */
+static int deliver_inputs(const Plan *plan, const char *incoming, Error *error)
+{
+    Path shared;
+    if (!incoming || !plan->runs.count)
+        return 0;
+    if (!path_exists(incoming))
+        return FAIL(error, "the inputs that were sent are gone; give the same command again");
+    EACH_RUN (run, &plan->runs)
+        if (incoming_deliver(plan->home, incoming, run->name, error) < 0)
+            return -1;
+    if (!plan->order.table)
+        return 0;
+    return path_format(&shared, error, TABLES_FOLDER "/%s", plan->order.table) < 0
+               ? -1
+               : incoming_deliver(plan->home, incoming, shared.text, error);
+}
+
+static int prepare(Plan *plan, const Earlier *earlier, const char *incoming, Error *error)
 {
     size_t restarts = 0;
     EACH_RUN (run, &plan->runs)
-        if ((!run->position && write_script(plan, run, error) < 0) ||
-            prepare_folder(plan, earlier, run, &restarts, error) < 0)
+        if (!run->position && write_script(plan, run, error) < 0)
+            return -1;
+    if (deliver_inputs(plan, incoming, error) < 0)
+        return -1;
+    EACH_RUN (run, &plan->runs)
+        if (prepare_folder(plan, earlier, run, &restarts, error) < 0)
             return -1;
     if (restarts)
         text_format(&plan->warnings,
@@ -166,6 +203,7 @@ static int submit_array(Plan *plan, const Run *first, Error *error)
     Path script;
     int64_t number;
     if (home_batch_file(plan->home, first->tag, "sh", &script, error) < 0 ||
+        receipt_write(plan->home, &plan->runs, first->tag, error) < 0 ||
         batch_submit(plan->system, NULL, script.text, &number, error) < 0)
         return -1;
     EACH_RUN (run, &plan->runs)
@@ -208,30 +246,31 @@ static int hand_over(Plan *plan, Error *error)
     return status < 0 ? sort_out_failure(plan, error) : 0;
 }
 
-static void stamp(Plan *plan, OrderSums sums, const char *submission)
+static void stamp(Plan *plan, Delivery delivery, const char *submission)
 {
     Time now = llround(clock_seconds(CLOCK_REALTIME) * SECOND);
     EACH_RUN (run, &plan->runs) {
         run->submission = submission;
-        run->order_sum = sums.order;
-        run->input_sum = sums.inputs;
+        run->order_sum = delivery.order;
+        run->input_sum = delivery.inputs;
         run->submit = now;
     }
 }
 
-int submit_runs(Plan *plan, OrderSums sums, Runs *runs, Error *error)
+int submit_runs(Plan *plan, Delivery delivery, Runs *runs, Error *error)
 {
     Earlier earlier = {0};
     const char *submission = NULL;
-    bool done = submit_check(plan, sums.order, &earlier, error) == 0 &&
-                drop_submitted(plan, &earlier, sums, &submission, error) == 0 &&
-                script_form_arrays(plan, error) == 0 && prepare(plan, &earlier, error) == 0;
+    bool done = submit_check(plan, delivery.order, &earlier, error) == 0 &&
+                drop_submitted(plan, &earlier, delivery, &submission, error) == 0 &&
+                script_form_arrays(plan, error) == 0 &&
+                prepare(plan, &earlier, delivery.incoming, error) == 0;
     runs_free(&earlier.last);
     if (!done)
         return -1;
     if (!submission)
         submission = plan->runs.items->tag;
-    stamp(plan, sums, submission);
+    stamp(plan, delivery, submission);
     interrupts_hold();
     int status = hand_over(plan, error);
     interrupts_release();

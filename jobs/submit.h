@@ -2,16 +2,21 @@
  *
  * A run is in the history, with a tag, before the batch system hears of it, so it can be found
  * whatever fails. And until the user is known to have been told of a submission, the same order
- * with the same inputs is answered with that one. */
+ * with the same inputs is answered with that one.
+ *
+ * The caller holds the user's lock, so no other submission comes between the check that a name is
+ * free and the moment at which the history says that it is taken. */
 #ifndef FRAGSIM_JOBS_SUBMIT_H
 #define FRAGSIM_JOBS_SUBMIT_H
 
 #include "jobs/plan.h"
 
-/* Checksums. */
+/* What the client says of the inputs that it has sent. */
 typedef struct {
-    int64_t order, inputs;
-} OrderSums;
+    int64_t order, inputs; /* checksums */
+    const char *incoming;  /* where they are (jobs/incoming.h); NULL if nothing is to be moved */
+    int64_t last_id;       /* the history's when they set out; INT64_MAX if it does not say */
+} Delivery;
 
 /* What the history holds of an order. Start from {0}; free `last`. */
 typedef struct {
@@ -24,6 +29,6 @@ typedef struct {
 /* Refuses an order whose folders are in use by another. It changes no file of a job. */
 int submit_check(const Plan *plan, int64_t order_sum, Earlier *earlier, Error *error);
 /* Adds all the order's runs to `runs`, as the history now has them. */
-int submit_runs(Plan *plan, OrderSums sums, Runs *runs, Error *error);
+int submit_runs(Plan *plan, Delivery delivery, Runs *runs, Error *error);
 
 #endif

@@ -6,6 +6,7 @@
 
 #include "base/clock.h"
 #include "jobs/progress.h"
+#include "jobs/receipt.h"
 #include "jobs/record.h"
 #include "jobs/width.h"
 
@@ -257,6 +258,16 @@ int track_unfinished(const Home *home, Error *error)
     int status = store_load(home->store, RUNS_UNFINISHED, NULL, &runs, error) < 0
                      ? -1
                      : track_runs(home, &runs, error);
+    runs_free(&runs);
+    return status;
+}
+
+/* A receipt's runs are still `submitting`, so whatever is found of them is a change, and is saved.
+ */
+int track_lost(const Home *home, Error *error)
+{
+    Runs runs = {0};
+    int status = receipts_read_lost(home, &runs, error) < 0 ? -1 : track_runs(home, &runs, error);
     runs_free(&runs);
     return status;
 }

@@ -13,6 +13,8 @@ enum { TRACK_UNSAVED = 1 };
 int track_runs(const Home *home, Runs *runs, Error *error);
 /* The same for all the unfinished runs in the history. */
 int track_unfinished(const Home *home, Error *error);
+/* Returns to the history the runs that only their receipts know, as track_runs finds them. */
+int track_lost(const Home *home, Error *error);
 
 /* NULL if it names none that we know. */
 const BatchSystem *run_system(const Run *run);

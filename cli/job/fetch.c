@@ -57,10 +57,9 @@ static int fetch(Link *link, const Settings *settings, const char *name, const c
     size_t unfinished = runs_count_unfinished(runs);
     int64_t count = list_files(&list, cJSON_GetObjectItem(answer, "files"), is_table, error);
     if (count == 0 && list.size)
-        count =
-            path_make_folders(settings->out, error) < 0
-                ? -1
-                : link_copy(link, json_text(answer, "folder"), settings->out, false, &list, error);
+        count = path_make_folders(settings->out, error) < 0
+                    ? -1
+                    : link_download(link, json_text(answer, "folder"), settings->out, &list, error);
     if (count >= 0 && unfinished)
         warn("%zu of the jobs had not ended; fetch again when they have", unfinished);
     else if (count >= 0 && !list.size)

@@ -54,3 +54,32 @@ pretend_pbs() {
 # A name that would do harm in any shell, glob, directive or CSV file that took it for more than text.
 # shellcheck disable=SC2016,SC2034
 HOSTILE='=a b;touch pwned$(touch pwned)`touch pwned`'\''"*[x]%j\#é'
+
+# race NAME OPTION...: submits two sets of inputs at once, as a job and as a table. Of each pair, one
+# must be accepted and find its own inputs in place. The jobs must stay in the queue.
+race() {
+    local name=$1 side kind
+    local -A pids
+    for side in a b; do
+        mkdir -p "$side"
+        echo "$side $name" | tee "$side/in" >"$side/own"
+        printf '%s\n' files own own >"$side/t.csv"
+    done
+    for side in a b; do
+        job submit c "$name" --np 1 "$side/in" "${@:2}" >"$side/job.log" 2>&1 3>&- &
+        pids[job$side]=$!
+        job submit c --table "$side/t.csv" --name "t$name" --np 1 "$side/in" "${@:2}" >"$side/table.log" 2>&1 3>&- &
+        pids[table$side]=$!
+    done
+    local -A accepted=([job]='' [table]='')
+    for kind in job table; do
+        for side in a b; do
+            if wait "${pids[$kind$side]}"; then accepted[$kind]+=$side; else has "$(cat "$side/$kind.log")" already; fi
+        done
+    done
+    same "$(cat "$(folder_of "$name")/in")" "${accepted[job]} $name"
+    same "$(sort -u "$(folder_of "t$name")"-[12]/own "$(folder_of ".fragsim/tables/t$name")/in")" "${accepted[table]} $name"
+}
+
+# The full forty with FRAGSIM_SLOW_TESTS=1.
+race_count() { if is_thorough; then echo 40; else echo "$1"; fi; }

@@ -38,6 +38,7 @@ TaskProlog=$SLURM/prolog
 SchedulerParameters=batch_sched_delay=0,sched_interval=1
 PartitionName=four Nodes=n[1-4] MaxTime=60
 PartitionName=narrow Nodes=n[1-4] MaxTime=60 MaxNodes=2
+PartitionName=held Nodes=n1 State=DOWN
 PartitionName=stopped Nodes=n1 State=DOWN
 PartitionName=mass Nodes=n[5-12] MaxTime=60" "$ROOT/tests/support/slurm.sh" start "$SLURM"
     [ ! -x /usr/sbin/sshd ] || slurm "$ROOT/tests/support/sshd.sh" "$SLURM"
@@ -127,6 +128,20 @@ check_session() {
     same "$(cat "results/$HOSTILE/$HOSTILE.log") $(job history "${remote[@]}" --json | jq '.jobs | length')" "ran 1"
     silent find . "$SLURM" -ignore_readdir_race -name pwned
     fails 1 "with --remote-program" job status "${REMOTE[@]}" --remote-program /none/fragsim
+}
+
+@test "of two submissions of one name at once, here or over ssh, the refused one changes no input" {
+    needs_sshd
+    too_slow_to_sanitize
+    classes 'partition: held' 'command: "true"'
+    for round in $(seq "$(race_count 1)"); do
+        race "here$round"
+        race "far$round" "${REMOTE[@]}"
+    done
+    same "$(slurm squeue -h -r -p held | wc -l)" $((6 * round))
+    : >"$(folder_of .fragsim/history.db)"
+    fails 1 "the job 'far1' is pending already" job submit c far1 --np 1 a/in "${REMOTE[@]}"
+    slurm scancel --partition=held
 }
 
 @test "licences hold a second job back; a cancelled job and a failed one are told as such" {

@@ -222,3 +222,62 @@ on_small_root() {
     sed -i "s/<<END/<<'END'/" classes.yaml
     fails 1 "classes.yaml:7: %x cannot be replaced in a here-document whose end is quoted" job submit c --table t.csv --np 1
 }
+
+@test "of two submissions of one name at once, the refused one changes no input" {
+    classes 'command: "true"'
+    touch pbs/stopped
+    for round in $(seq "$(race_count 3)"); do
+        race "r$round"
+        job cancel "r$round" && job cancel "tr$round"
+    done
+    same "$(ls -A root/*/.fragsim/incoming; submissions)" $((2 * round))
+}
+
+@test "a submission that another overtakes while its files travel is refused, even if that one has ended" {
+    classes 'command: cat in'
+    mkdir bin a b
+    echo first >a/in && echo second >b/in
+    printf '%s\n' '#!/bin/sh' "PATH='$PATH'" 'fragsim job submit c x --np 1 a/in $WAIT >/dev/null </dev/null' 'exec rsync "$@"' >bin/rsync
+    chmod +x bin/rsync
+    WAIT=--wait PATH=$PWD/bin:$PATH fails 1 "another command submitted 'x' while" job submit c x --np 1 b/in
+    same "$(cat "$(folder_of x)"/{in,fragsim.out} | xargs)" "first first"
+    touch pbs/stopped
+    PATH=$PWD/bin:$PATH fails 1 "the job 'x' is pending already" job submit c x --np 1 b/in
+    same "$(cat "$(folder_of x)/in") $(submissions)" "first 2"
+}
+
+@test "jobs in the queue keep their names and inputs when the history is emptied or removed" {
+    classes 'command: cat in'
+    job submit c ended --np 1 --wait && false
+    touch pbs/stopped
+    echo 1 >in
+    printf '%s\n' n 1 2 >t.csv
+    job submit c x --np 1 in
+    job submit c --table t.csv --np 1 in
+    echo 2 >in
+    history=$(folder_of .fragsim/history.db)
+    for loss in 'truncate -s 0' rm 'sqlite3 -cmd DELETE/**/FROM/**/runs'; do
+        $loss "$history" </dev/null
+        fails 1 "the job 'x' is pending already, as 2" job submit c x --np 1 in
+        $loss "$history" </dev/null
+        fails 1 "the job 't-1' is pending already, as 3[0]" job submit c --table t.csv --np 1 in
+    done
+    same "$(cat "$(folder_of x)/in" "$(folder_of .fragsim/tables/t/in)" | xargs) $(submissions)" "1 1 3"
+    rm "$history"
+    same "$(job status --json | jq -r '.[].name' | sort | xargs)" "t-1 t-2 x"
+    job cancel x && job cancel t
+    same "$(find root/*/.fragsim/receipts -type f | wc -l)" 0
+    job submit c x --np 1 in
+}
+
+@test "an input replaces a link that an earlier job left, and what a killed submission left goes after a week" {
+    classes 'command: cat data/in'
+    mkdir -p data elsewhere "$(folder_of x)" "$(folder_of .fragsim/incoming)"/{0a,0b}/x
+    ln -s "$PWD/elsewhere" "$(folder_of x)/data"
+    touch -d '8 days ago' "$(folder_of .fragsim/incoming/0a)"
+    echo 1 >data/in
+    same "$(job submit c x --np 1 data --wait --json | jq -r '.[].result')" 1
+    same "$(ls -A elsewhere; ls "$(folder_of .fragsim/incoming)")" 0b
+    has "$(fragsim job serve <<<"{\"version\": 1, \"verb\": \"discard\", \"classes\": \"classes.yaml\", \"incoming\": \"$(folder_of .fragsim/incoming/..)\"}")" \
+        "names no folder of staged inputs"
+}

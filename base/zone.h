@@ -6,8 +6,7 @@
 
 typedef struct Zone Zone;
 
-/* From a name such as Europe/Berlin, `UTC`, or an offset such as +02:00. It sets TZ for a moment,
- * so no other thread may run. */
+/* From a name such as Europe/Berlin, `UTC`, or an offset such as +02:00. */
 Zone *zone_create(const char *name, Error *error);
 void zone_destroy(Zone *zone);
 

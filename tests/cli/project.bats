@@ -24,7 +24,7 @@ END
 @test "the library has no global state, and neither prints nor exits" {
     ! is_sanitized || skip "a sanitizer adds its own state"
     never_prints ' O \.t?(bss|data)(\.rel|\.rel\.local)?\s' objdump -t "$BUILD/libfragsim.a"
-    never_prints '\<(exit|printf|puts|stdout|stderr|perror)\>' nm -u "$BUILD/libfragsim.a"
+    never_prints '\<(exit|printf|puts|stdout|stderr|perror|tzset|setlocale)\>' nm -u "$BUILD/libfragsim.a"
 }
 
 # A machine with a compiler and the headers, but neither gnuplot nor the test tools.

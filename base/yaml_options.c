@@ -9,9 +9,11 @@ static int set_scalar(const Option *option, void *settings, const Node *node, co
     if (node->kind != NODE_SCALAR)
         return FAIL_AT(error, file, node->line, "%s has a %s here; expected a single value",
                        key.text, node->kind == NODE_LIST ? "list" : "map");
-    if (option_set(option, settings, node->text, key.text, error) < 0)
-        return FAIL_HERE(error, file, node->line);
-    return 0;
+    if (option_set(option, settings, node->text, key.text, error) == 0)
+        return 0;
+    if (strstr(node->text, NO_BREAK_SPACE))
+        error_append(error, "; the value has " NO_BREAK_SPACE_ADVICE);
+    return FAIL_HERE(error, file, node->line);
 }
 
 int option_set_from_node(const Option *option, void *settings, const Node *node, const char *file,

@@ -27,6 +27,7 @@ typedef struct {
 typedef struct {
     YamlTree *tree;
     const char *file;
+    Span text;
     yaml_parser_t parser;
     yaml_event_t event;
     size_t expanded_size;
@@ -38,14 +39,64 @@ typedef struct {
 #define FAIL_AT_EVENT(reader, ...) \
     FAIL_AT((reader)->error, (reader)->file, (reader)->event.start_mark.line + 1, __VA_ARGS__)
 
+/* It counts from 0, as libyaml's marks do. */
+static Span line_at(Span text, size_t number)
+{
+    for (; number && text.size; number--)
+        span_take_until(&text, '\n');
+    return span_take_until(&text, '\n');
+}
+
+/* YAML allows tabs between words, but not in the indentation or after a list's dash. */
+static bool is_indented_with_tab(Span line)
+{
+    while (span_take(&line, " ") || span_take(&line, "-"))
+        continue;
+    return span_take(&line, "\t");
+}
+
+/* These cannot be seen in an editor, and libyaml's words for them name only what follows. */
+static int refuse_unseen_blank(const Reader *reader, size_t number)
+{
+    Span line = line_at(reader->text, number);
+    if (is_indented_with_tab(line))
+        return FAIL_AT(reader->error, reader->file, number + 1,
+                       "the line is indented with a tab, which YAML forbids; use spaces");
+    line = span_take_until(&line, '#');
+    if (memmem(line.at, line.size, NO_BREAK_SPACE, strlen(NO_BREAK_SPACE)))
+        return FAIL_AT(reader->error, reader->file, number + 1,
+                       "the line has " NO_BREAK_SPACE_ADVICE);
+    return 0;
+}
+
+/* To YAML it is a letter. Inside a name or a command it may be meant so, but not where it stands
+ * for the indentation, or for the space after a key's colon or a list's dash. */
+static int check_plain_scalar(const Reader *reader)
+{
+    const yaml_event_t *event = &reader->event;
+    if (event->type != YAML_SCALAR_EVENT || event->data.scalar.style != YAML_PLAIN_SCALAR_STYLE)
+        return 0;
+    const char *text = (const char *)event->data.scalar.value;
+    const char *found = strstr(text, NO_BREAK_SPACE);
+    if (!found ||
+        (found > text && (!strchr(":-", found[-1]) || strcspn(text, " ") < (size_t)(found - text))))
+        return 0;
+    return FAIL_AT_EVENT(reader, "the line has " NO_BREAK_SPACE_ADVICE);
+}
+
 static int advance(Reader *reader)
 {
     const yaml_parser_t *parser = &reader->parser;
     yaml_event_delete(&reader->event);
     if (yaml_parser_parse(&reader->parser, &reader->event))
-        return 0;
+        return check_plain_scalar(reader);
     if (!parser->problem)
         return FAIL_MEMORY(reader->error);
+    if (parser->error != YAML_READER_ERROR &&
+        (refuse_unseen_blank(reader, parser->problem_mark.line) < 0 ||
+         refuse_unseen_blank(reader, parser->context ? parser->context_mark.line
+                                                     : MAX(parser->problem_mark.line, 1) - 1) < 0))
+        return -1;
     size_t line = parser->problem_mark.line + 1;
     if (parser->error == YAML_READER_ERROR) /* which gives an offset and no mark */
         for (size_t i = 0; i < parser->problem_offset; i++)
@@ -98,6 +149,8 @@ static int read_key(Reader *reader, const Node *map, size_t depth, Stored **key)
     const Node *name = &(*key)->node;
     if (name->kind != NODE_SCALAR)
         return FAIL_AT_EVENT(reader, "a key must be a plain word");
+    if (strlen(name->text) >= 2 && strcmp(strchr(name->text, '\0') - 2, NO_BREAK_SPACE) == 0)
+        return FAIL_AT_EVENT(reader, "the key ends with " NO_BREAK_SPACE_ADVICE);
     if (map->count == KEY_LIMIT)
         return FAIL_AT_EVENT(reader, "a map has more than the limit of %d keys", KEY_LIMIT);
     const Node *earlier = node_member(map, name->text);
@@ -205,7 +258,7 @@ static int read_document(Reader *reader)
 
 static int parse(YamlTree *tree, const char *file, Span text, Error *error)
 {
-    Reader reader = {.tree = tree, .file = file, .error = error};
+    Reader reader = {.tree = tree, .file = file, .text = text, .error = error};
     if (!yaml_parser_initialize(&reader.parser))
         return FAIL_MEMORY(error);
     yaml_parser_set_input_string(&reader.parser, (const unsigned char *)text.at, text.size);

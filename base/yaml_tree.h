@@ -26,6 +26,10 @@ YamlTree *yaml_tree_parse(const char *name, Span text, Error *error);
 void yaml_tree_destroy(YamlTree *tree);
 const Node *yaml_tree_root(const YamlTree *tree);
 
+/* Text copied from a web page or a word processor may have these for spaces. */
+#define NO_BREAK_SPACE "\xC2\xA0"
+#define NO_BREAK_SPACE_ADVICE "a non-breaking space (U+00A0); retype it as a plain space"
+
 /* A map's value, or NULL. */
 const Node *node_member(const Node *map, const char *key);
 

@@ -83,21 +83,37 @@ static int read_range(const Axis *axis, const Node *map, const char *file, Range
     return 0;
 }
 
+static double steps_of(Range range)
+{
+    return floor((range.to - range.from) / range.step + 1e-9); /* 0.3 / 0.1 is below 3 */
+}
+
+static int add_step(Axis *axis, Range range, size_t step, const Node *map, const char *file,
+                    Error *error)
+{
+    char text[32];
+    snprintf(text, sizeof text, "%.15g", range.from + (double)step * range.step);
+    return add_scalar(axis, &(Node){.kind = NODE_SCALAR, .line = map->line, .text = text}, file,
+                      error);
+}
+
 static int add_range(Axis *axis, const Node *map, const char *file, size_t most, Error *error)
 {
     Range range;
     if (read_range(axis, map, file, &range, error) < 0)
         return -1;
-    double steps = floor((range.to - range.from) / range.step + 1e-9); /* 0.3 / 0.1 is below 3 */
+    double steps = steps_of(range);
     if ((double)axis->count + steps >= (double)most)
         return fail_too_many_runs(file, map->line, error);
-    for (size_t i = 0; i <= (size_t)steps; i++) {
-        char text[32];
-        snprintf(text, sizeof text, "%.15g", range.from + (double)i * range.step);
-        if (add_scalar(axis, &(Node){.kind = NODE_SCALAR, .line = map->line, .text = text}, file,
-                       error) < 0)
+    /* A long range that ends past the option's own limit is refused before the way there. */
+    if (steps > MOST_LISTED) {
+        if (add_step(axis, range, (size_t)steps, map, file, error) < 0)
             return -1;
+        axis->count--;
     }
+    for (size_t i = 0; i <= (size_t)steps; i++)
+        if (add_step(axis, range, i, map, file, error) < 0)
+            return -1;
     return 0;
 }
 
@@ -151,6 +167,25 @@ int axis_read(Axis *axis, const Node *node, const char *file, size_t most, Error
         return FAIL_AT(error, file, node->line, "the list for %s is empty; give at least one value",
                        option_key(axis->option->name).text);
     return drop_repeats(axis) ? 0 : FAIL_MEMORY(error);
+}
+
+size_t axis_count(const Option *option, const Node *node)
+{
+    Axis axis = {.option = option};
+    Error unused;
+    bool is_list = node->kind == NODE_LIST;
+    double count = 0;
+    for (const Node *item = is_list ? node->first : node; item;
+         item = is_list ? item->next : NULL) {
+        Range range;
+        count++;
+        if (item->kind == NODE_MAP && read_range(&axis, item, "", &range, &unused) == 0)
+            count += steps_of(range);
+    }
+    if (count <= MOST_LISTED)
+        count = axis_read(&axis, node, "", RUN_LIMIT, &unused) < 0 ? 1 : (double)axis.count;
+    axis_free(&axis);
+    return (size_t)fmin(count, RUN_LIMIT + 1);
 }
 
 int fail_too_many_runs(const char *file, size_t line, Error *error)

@@ -20,6 +20,10 @@ bool axis_add(Axis *axis, const ReplaySettings *settings);
 /* Reads a value, a range, or a list of either. A repeated value counts once. More than `most`
  * values are an error that names RUN_LIMIT. */
 int axis_read(Axis *axis, const Node *node, const char *file, size_t most, Error *error);
+/* How many values axis_read would give, without the time that making millions of them takes. In a
+ * long list, repeated values count each time. A fault counts as one value, and is axis_read's to
+ * report. */
+size_t axis_count(const Option *option, const Node *node);
 void axis_apply(const Axis *axis, size_t index, ReplaySettings *settings);
 /* Its member in the settings, if its values name files; else NULL. */
 const char **axis_file(const Axis *axis, ReplaySettings *settings);

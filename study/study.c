@@ -5,7 +5,9 @@
 
 #include "base/path.h"
 #include "base/yaml_options.h"
+#include "base/zone.h"
 #include "study/generated.h"
+#include "study/study_size.h"
 
 enum { METRIC_UNSET = -1, FORMAT_VERSION = 1 };
 
@@ -142,11 +144,9 @@ static int read_workload(Study *study, const Node *workload, Error *error)
 static int read_baseline(Study *study, const Node *map, Error *error)
 {
     study->names_baseline = true;
-    if (block_read(&study->baseline, map, study->path, RUN_LIMIT, error) < 0)
-        return -1;
-    return block_size(&study->baseline) > 1
-               ? FAIL_AT_NODE(error, study, map, "the baseline takes one value for each option")
-               : 0;
+    if (study_size_of_block(map) > 1)
+        return FAIL_AT_NODE(error, study, map, "the baseline takes one value for each option");
+    return block_read(&study->baseline, map, study->path, RUN_LIMIT, error);
 }
 
 static int read_also(Study *study, const Node *also, Error *error)
@@ -202,6 +202,11 @@ static int check_reading(Study *study, const Node *root, Error *error)
     const Node *app_map = read->app_map ? node_member(root, "app_map") : NULL;
     if (app_map && locate(study, &(StringList){&read->app_map, 1, 0}, app_map, false, error) < 0)
         return -1;
+    const Node *zone_name = read->timezone ? node_member(root, "timezone") : NULL;
+    Zone *zone = zone_name ? zone_create(read->timezone, error) : NULL;
+    if (zone_name && !zone)
+        return FAIL_HERE(error, study->path, zone_name->line);
+    zone_destroy(zone);
     return read_settings_check(read, error) < 0 ? FAIL_HERE(error, study->path, 0) : 0;
 }
 
@@ -210,7 +215,8 @@ static int read_keys(Study *study, const Node *root, Error *error)
     if (root->kind != NODE_MAP)
         return FAIL_AT_NODE(error, study, root,
                             "expected a study: lines of 'key: value', starting with 'workload:'");
-    if (yaml_check_version(root, FORMAT_VERSION, study->path, error) < 0)
+    if (yaml_check_version(root, FORMAT_VERSION, study->path, error) < 0 ||
+        study_size_check(root, study->path, error) < 0)
         return -1;
     for (const Node *value = root->first; value; value = value->next) {
         if (strcmp(value->key->text, "format_version") != 0 && read_key(study, value, error) < 0)

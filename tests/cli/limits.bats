@@ -119,3 +119,18 @@ bomb() {
     ! is_sanitized || skip "memory cannot be capped under a sanitizer"
     refused "out of memory" generate mix --jobs 200000000
 }
+
+@test "a sweep is refused for its size before its values are made" {
+    local wide='{from: 11, to: 16000000}'
+    # Making 16 million values would pass this limit on CPU time many times over.
+    refused_unmade() {
+        study 'workload: {mix: {jobs: 10}}' "${@:2}"
+        run -1 prlimit --cpu=2 fragsim sweep study.yaml
+        has "$output" "$1"
+    }
+    refused_unmade "study.yaml:3: the sweep has more than the limit" "nodes: $wide" 'repeats: 100000'
+    refused_unmade "study.yaml:3: the sweep has more than the limit" "nodes: [8, $wide]" 'share: {from: 0, to: 100}'
+    refused_unmade "study.yaml:3: the sweep has more than the limit" "nodes: $wide" 'also: {policy: fcfs, seed: {from: 1, to: 9}}'
+    refused_unmade "study.yaml:2: the baseline takes one value" "baseline: {nodes: $wide}"
+    refused_unmade "study.yaml:2: nodes is '99000000'" 'nodes: {from: 11, to: 99000000}'
+}

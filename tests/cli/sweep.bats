@@ -155,3 +155,31 @@ small_study() {
     has "$output" "warning: no job was fragmented: at 1 core a node"
     lacks "$output" "not drawn"
 }
+
+@test "a tab or a non-breaking space in YAML is named, with its line" {
+    local blank=$'\xc2\xa0'
+    study workload: $'\tmix: {jobs: 10}'
+    fails 1 "study.yaml:2: the line is indented with a tab" sweep study.yaml
+    study workload: '  mix:' '    jobs: 10' $'\tmean_gap: 1'
+    fails 1 "study.yaml:4: the line is indented with a tab" sweep study.yaml
+    printf '%s\n' cores_per_node:\ 4 groups: $'-\tname: a' >cluster.yaml
+    fails 1 "cluster.yaml:3: the line is indented with a tab" run "$ROOT/examples/jobs.csv" --cluster cluster.yaml
+    for line in "${blank}nodes: 16" "nodes:${blank}16" "nodes$blank: 16" "nodes: 16$blank" "nodes: [16,${blank}22]" "$blank"; do
+        study 'workload: {mix: {jobs: 10}}' "$line" 'share: 0'
+        fails 1 "a non-breaking space (U+00A0)" sweep study.yaml
+        has "$(cat .err)" study.yaml:2:
+    done
+    cp "$ROOT/examples/small.swf" "my${blank}log.swf"
+    study "workload: {trace: my${blank}log.swf} # a${blank}comment" $'nodes:\t16'
+    fragsim sweep study.yaml --no-plots
+}
+
+@test "a zone that is no zone is named as such" {
+    mkdir zones && echo "not a zone" >zones/notes
+    for zone in Berlin Europe notes; do
+        TZDIR=$([ $zone = notes ] && echo zones || echo /usr/share/zoneinfo) \
+            fails 2 "there is no time zone '$zone'" inspect "$ROOT/examples/sacct.txt" --timezone $zone
+    done
+    study "workload: {trace: $ROOT/examples/sacct.txt}" 'timezone: Mars/Olympus'
+    fails 1 "study.yaml:2: there is no time zone 'Mars/Olympus'" sweep study.yaml
+}

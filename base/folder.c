@@ -1,14 +1,12 @@
 #include "base/folder.h"
 
 #include <assert.h>
-#include <errno.h>
-#include <fcntl.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/file.h>
 #include <unistd.h>
 
+#include "base/folder_lock.h"
 #include "base/path.h"
 
 enum { MOST_FILES = 32 };
@@ -20,7 +18,7 @@ struct Folder {
     StringList inputs;
     bool forgot_input; /* memory ran out as they were named */
     bool force, is_new;
-    int lock; /* 0 if none is held */
+    FolderLock lock;
     Output *files[MOST_FILES];
     size_t count;
 };
@@ -48,18 +46,28 @@ int folder_may_write(const Folder *folder, const char *name, Error *error)
                    name);
 }
 
+static int fail_occupied(const Folder *folder, Error *error)
+{
+    return FAIL_AT(error, folder->path.text, 0,
+                   "another fragsim is writing here; wait for it, or choose another --out");
+}
+
 static int check_previous(Folder *folder, Error *error)
 {
-    if (!holds(folder, MANIFEST_FILE))
+    bool has_manifest = holds(folder, MANIFEST_FILE);
+    folder->previous = has_manifest ? manifest_read(folder->path.text, error) : NULL;
+    const char *difference =
+        folder->previous ? manifest_difference(folder->manifest, folder->previous) : NULL;
+    if ((!folder->previous || difference) && folder_lock_is_occupied(&folder->lock))
+        return fail_occupied(folder, error);
+    if (!has_manifest)
         return folder_may_write(folder, REPORT_FILE, error);
-    folder->previous = manifest_read(folder->path.text, error);
     if (folder->force)
         return 0;
     if (!folder->previous) {
         error_append(error, "; choose another --out, or replace it with --force");
         return -1;
     }
-    const char *difference = manifest_difference(folder->manifest, folder->previous);
     if (difference)
         return FAIL_AT(error, folder->path.text, 0,
                        "holds the results of a different study (it differs in '%s'); choose "
@@ -68,14 +76,44 @@ static int check_previous(Folder *folder, Error *error)
     return 0;
 }
 
+/* A process that made the folder and then failed removes it, maybe under our feet. */
+static int enter(Folder *folder, Error *error)
+{
+    do {
+        folder->is_new |= !path_exists(folder->path.text);
+        if (path_make_folders(folder->path.text, error) < 0)
+            return -1;
+    } while (!folder_lock_take_turn(&folder->lock, folder->path.text));
+    return check_previous(folder, error);
+}
+
+/* Much time may have passed since the folder was last looked at. --force is meant for what was
+ * there then, not for a result that another process has made since. */
+static int take_turn(Folder *folder, Error *error)
+{
+    if (folder->lock.has_turn)
+        return 0;
+    cJSON *seen = folder->previous;
+    folder->previous = NULL;
+    int status = enter(folder, error);
+    if (status == 0 && folder->previous &&
+        manifest_difference(folder->manifest, folder->previous) &&
+        (!seen || manifest_difference(seen, folder->previous)))
+        status = FAIL_AT(error, folder->path.text, 0,
+                         "another fragsim wrote a different study here meanwhile; choose another "
+                         "--out, or run again to replace it");
+    cJSON_Delete(seen);
+    return status;
+}
+
 static int prepare(Folder *folder, const char *path, Error *error)
 {
     if (!cJSON_AddArrayToObject(folder->manifest, "files"))
         return FAIL_MEMORY(error);
-    if (path_format(&folder->path, error, "%s", path) < 0 || check_previous(folder, error) < 0)
+    if (path_format(&folder->path, error, "%s", path) < 0 || enter(folder, error) < 0)
         return -1;
-    folder->is_new = !path_exists(path);
-    return path_make_folders(path, error);
+    folder_lock_end_turn(&folder->lock);
+    return 0;
 }
 
 Folder *folder_create(const char *path, cJSON *manifest, bool force, Error *error)
@@ -100,10 +138,10 @@ void folder_destroy(Folder *folder)
         return;
     for (size_t i = 0; i < folder->count; i++)
         output_destroy(folder->files[i]);
-    if (folder->is_new)
+    if (folder->is_new && folder_lock_take_turn(&folder->lock, folder->path.text) &&
+        !folder_lock_is_occupied(&folder->lock))
         rmdir(folder->path.text); /* succeeds only if nothing was committed */
-    if (folder->lock > 0)
-        close(folder->lock);
+    folder_lock_close(&folder->lock);
     cJSON_Delete(folder->manifest);
     cJSON_Delete(folder->previous);
     free(folder->inputs.items);
@@ -127,12 +165,13 @@ static int refuse_input(const Folder *folder, const char *path, Error *error)
 
 int folder_lock(Folder *folder, Error *error)
 {
-    folder->lock = open(folder->path.text, O_RDONLY | O_CLOEXEC);
-    /* Some cluster file systems have no locks; work goes on without. */
-    if (folder->lock < 0 || flock(folder->lock, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK)
-        return 0;
-    return FAIL_AT(error, folder->path.text, 0,
-                   "another fragsim is writing here; wait for it, or choose another --out");
+    if (take_turn(folder, error) < 0)
+        return -1;
+    if (folder_lock_is_occupied(&folder->lock))
+        return fail_occupied(folder, error);
+    folder_lock_occupy(&folder->lock);
+    folder_lock_end_turn(&folder->lock);
+    return 0;
 }
 
 static int claim(Folder *folder, const char *name, Path *path, Error *error)
@@ -149,6 +188,8 @@ static int claim(Folder *folder, const char *name, Path *path, Error *error)
 int folder_claim(Folder *folder, const char *name, Error *error)
 {
     Path path;
+    if (take_turn(folder, error) < 0)
+        return -1;
     /* Not even --force takes these over: they would pass for finished work, and be removed later.
      */
     if (holds(folder, name) && !manifest_lists(folder->previous, name))
@@ -161,7 +202,9 @@ Output *folder_add(Folder *folder, const char *name, Error *error)
 {
     Path path;
     assert(folder->count < MOST_FILES);
-    Output *output = claim(folder, name, &path, error) < 0 ? NULL : output_create(path.text, error);
+    if (take_turn(folder, error) < 0 || claim(folder, name, &path, error) < 0)
+        return NULL;
+    Output *output = output_create(path.text, error);
     if (output)
         folder->files[folder->count++] = output;
     return output;
@@ -213,7 +256,7 @@ static void remove_previous(const Folder *folder)
     remove_figures(folder);
 }
 
-int folder_begin(Folder *folder, Error *error)
+static int write_first_manifest(Folder *folder, Error *error)
 {
     Path path;
     Text text = {0};
@@ -229,6 +272,15 @@ int folder_begin(Folder *folder, Error *error)
     int status = output_write_file(path.text, &text, error);
     text_free(&text);
     return status;
+}
+
+int folder_begin(Folder *folder, Error *error)
+{
+    if (take_turn(folder, error) < 0 || write_first_manifest(folder, error) < 0)
+        return -1;
+    folder_lock_occupy(&folder->lock);
+    folder_lock_end_turn(&folder->lock);
+    return 0;
 }
 
 static int replace_files(Folder *folder, Error *error)
@@ -254,14 +306,28 @@ static int replace_files_undisturbed(Folder *folder, Error *error)
     return status;
 }
 
+static int finish_tables(Folder *folder, Error *error)
+{
+    for (size_t i = 0; i < folder->count; i++) {
+        Output *file = folder->files[i];
+        if (output_flush(file, error) < 0)
+            return -1;
+        if (!manifest_note_lines(folder->manifest, path_base(output_name(file)),
+                                 output_lines(file)))
+            return FAIL_MEMORY(error);
+    }
+    return 0;
+}
+
 int folder_commit(Folder *folder, Error *error)
 {
-    Output *manifest = folder_add(folder, MANIFEST_FILE, error);
+    Output *manifest =
+        finish_tables(folder, error) < 0 ? NULL : folder_add(folder, MANIFEST_FILE, error);
     if (!manifest)
         return -1;
     json_add_and_delete(output_text(manifest), cJSON_Duplicate(folder->manifest, true));
-    for (size_t i = 0; i < folder->count; i++)
-        if (output_flush(folder->files[i], error) < 0)
-            return -1;
-    return replace_files_undisturbed(folder, error);
+    if (output_flush(manifest, error) < 0 || replace_files_undisturbed(folder, error) < 0)
+        return -1;
+    folder_lock_end_turn(&folder->lock);
+    return 0;
 }

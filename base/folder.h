@@ -1,5 +1,6 @@
 /* A result folder. Its files are written unseen and appear together, so that a failure leaves
- * what was there before. */
+ * what was there before. From the first file that it adds or claims until folder_begin or
+ * folder_commit, a process has the folder to itself, and others wait. */
 #ifndef FRAGSIM_BASE_FOLDER_H
 #define FRAGSIM_BASE_FOLDER_H
 
@@ -31,12 +32,12 @@ int folder_commit(Folder *folder, Error *error);
 
 /* Refuses at once what folder_add would refuse at the end. */
 int folder_may_write(const Folder *folder, const char *name, Error *error);
-/* Refuses a folder on which another process holds this lock. */
+/* Refuses a folder in which another process is at such work, even on the same study. */
 int folder_lock(Folder *folder, Error *error);
 /* Lists a file, or a folder of files, that the caller writes there itself. */
 int folder_claim(Folder *folder, const char *name, Error *error);
 /* Removes a different study's results and writes the manifest, so that what is claimed and found
- * there later is known to be of this study. */
+ * there later is known to be of this study. Until folder_destroy, no other study is let in. */
 int folder_begin(Folder *folder, Error *error);
 
 #endif

@@ -75,6 +75,13 @@ bool manifest_note_defaults(cJSON *manifest, const Option *options)
     return whole;
 }
 
+bool manifest_note_lines(cJSON *manifest, const char *name, size_t lines)
+{
+    cJSON *counts = cJSON_GetObjectItem(manifest, "lines");
+    return json_put_real(counts ? counts : cJSON_AddObjectToObject(manifest, "lines"), name,
+                         (double)lines);
+}
+
 static size_t line_of(const char *text, const char *place)
 {
     size_t line = 1;

@@ -21,6 +21,9 @@ bool manifest_add_input(cJSON *manifest, const char *role, const char *path, Dig
  */
 bool manifest_note_defaults(cJSON *manifest, const Option *options);
 
+/* Notes a written file's count of lines, by which a cut shows. False when memory ran out. */
+bool manifest_note_lines(cJSON *manifest, const char *name, size_t lines);
+
 /* Reads a folder's manifest, and refuses one of a newer format. */
 cJSON *manifest_read(const char *folder, Error *error);
 /* True if it names this among the files written. */

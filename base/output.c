@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/random.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -22,6 +23,8 @@ struct Output {
     int fd;
     Stage stage;
     Text text;
+    size_t lines;
+    ino_t replaced; /* the file that was there at the start; 0 for none */
     Path shown, target, draft;
 };
 
@@ -43,17 +46,20 @@ static int open_stream(Output *output, const char *path, Error *error)
 static int open_draft(Output *output, const char *path, Error *error)
 {
     Path folder;
+    /* Processes on other hosts, or in other containers, may have our id. */
+    unsigned long mark;
+    if (getrandom(&mark, sizeof mark, GRND_NONBLOCK) < 0)
+        mark = (unsigned long)getpid();
     /* Renaming onto a symbolic link would replace the link and not its file. */
     if (!realpath(path, output->target.text))
         output->target = output->shown;
     if (path_beside(&folder, output->target.text, ".", error) < 0 ||
-        path_format(&output->draft, error, "%s/.%.200s.%ld.part", folder.text,
-                    path_base(output->target.text), (long)getpid()) < 0)
+        path_format(&output->draft, error, "%s/.%.200s.%lx.part", folder.text,
+                    path_base(output->target.text), mark) < 0)
         return -1;
     if (path_exists("/proc/self/fd")) /* the only way to name the file later */
         output->fd = open(folder.text, O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666);
     output->stage = output->fd >= 0 ? UNNAMED : DRAFTED;
-    unlink(output->draft.text);
     if (output->fd < 0)
         output->fd = open(output->draft.text, O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, 0666);
     return output->fd < 0 ? FAIL_SYSTEM(error, path, "write") : 0;
@@ -71,6 +77,7 @@ static int open_output(Output *output, const char *path, Error *error)
         return -1;
     if (exists)
         fchmod(output->fd, file.st_mode & 0777);
+    output->replaced = exists ? file.st_ino : 0;
     return 0;
 }
 
@@ -105,9 +112,14 @@ Text *output_text(Output *output)
     return &output->text;
 }
 
-int output_descriptor(const Output *output)
+const char *output_name(const Output *output)
 {
-    return output->fd;
+    return output->shown.text;
+}
+
+size_t output_lines(const Output *output)
+{
+    return output->lines;
 }
 
 int output_write_all(int fd, const char *name, const Text *text, Error *error)
@@ -125,6 +137,7 @@ int output_write_all(int fd, const char *name, const Text *text, Error *error)
 
 static int write_text(Output *output, const Text *text, Error *error)
 {
+    output->lines += span_count(text_span(text), '\n');
     return output_write_all(output->fd, output->shown.text, text, error);
 }
 
@@ -149,6 +162,22 @@ static int name_draft(Output *output)
     return linkat(AT_FDCWD, descriptor, AT_FDCWD, output->draft.text, AT_SYMLINK_FOLLOW);
 }
 
+static int put_in_place(const Output *output, Error *error)
+{
+    const char *draft = output->draft.text;
+    const char *target = output->target.text;
+    struct stat file;
+    /* Of two that make the same new file at once, only one gets through here. */
+    if (renameat2(AT_FDCWD, draft, AT_FDCWD, target, RENAME_NOREPLACE) == 0)
+        return 0;
+    if (stat(target, &file) == 0 && file.st_ino != output->replaced &&
+        !path_same_content(draft, target))
+        return FAIL_AT(error, output->shown.text, 0,
+                       "another program wrote this file meanwhile; choose another name, or run "
+                       "again to replace it");
+    return rename(draft, target) < 0 ? FAIL_SYSTEM(error, output->shown.text, "write") : 0;
+}
+
 int output_commit(Output *output, Error *error)
 {
     if (output_flush(output, error) < 0)
@@ -157,9 +186,10 @@ int output_commit(Output *output, Error *error)
         return FAIL_SYSTEM(error, output->shown.text, "write");
     int closed = close(output->fd); /* where NFS reports a full disk */
     output->fd = -1;
-    if (closed < 0 ||
-        (output->stage == DRAFTED && rename(output->draft.text, output->target.text) < 0))
+    if (closed < 0)
         return FAIL_SYSTEM(error, output->shown.text, "write");
+    if (output->stage == DRAFTED && put_in_place(output, error) < 0)
+        return -1;
     output->stage = DIRECT;
     return 0;
 }

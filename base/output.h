@@ -17,10 +17,12 @@ Text *output_text(Output *output);
 int output_drain(Output *output, Error *error);
 /* Writes out all that has gathered. */
 int output_flush(Output *output, Error *error);
-/* Flushes, and gives the file its name. */
+/* Flushes, and gives the file its name. It replaces only the file that output_create found: one
+ * that another process has put there since stays, and is an error unless it is the same. */
 int output_commit(Output *output, Error *error);
-/* For a child process to write the content instead. */
-int output_descriptor(const Output *output);
+const char *output_name(const Output *output);
+/* Those written out so far. */
+size_t output_lines(const Output *output);
 
 int output_write_file(const char *path, const Text *content, Error *error);
 /* Writes to a file that is open already; errors call it `name`. */

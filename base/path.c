@@ -62,6 +62,22 @@ bool path_is_among(const char *path, const char *const *others, size_t count)
     return false;
 }
 
+bool path_same_content(const char *a, const char *b)
+{
+    FILE *files[] = {fopen(a, "re"), fopen(b, "re")};
+    char chunks[2][1 << 14];
+    bool same = files[0] && files[1];
+    for (size_t size = sizeof *chunks; same && size == sizeof *chunks;) {
+        size = fread(chunks[0], 1, sizeof *chunks, files[0]);
+        same = size == fread(chunks[1], 1, sizeof *chunks, files[1]) &&
+               memcmp(chunks[0], chunks[1], size) == 0 && !ferror(files[0]) && !ferror(files[1]);
+    }
+    for (size_t i = 0; i < COUNT_OF(files); i++)
+        if (files[i])
+            fclose(files[i]);
+    return same;
+}
+
 static int make_folder(const char *path, Error *error)
 {
     struct stat file;

@@ -22,6 +22,8 @@ Span path_stem(const char *path);
 bool path_exists(const char *path);
 /* True if the path leads to the same regular file as one of the others. */
 bool path_is_among(const char *path, const char *const *others, size_t count);
+/* True if both can be read, and hold the same bytes. */
+bool path_same_content(const char *a, const char *b);
 /* Adds a path, or if it is a folder, those of the files right in it that `keeps` likes, by name. */
 int path_list_files(const char *path, bool (*keeps)(const char *name), Words *paths, Error *error);
 /* Creates a folder and its missing parents. */

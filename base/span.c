@@ -49,6 +49,14 @@ Span span_take_item(Span *span)
     return span_trim(span_take_until(span, ','));
 }
 
+size_t span_count(Span span, char c)
+{
+    size_t count = 0;
+    for (const char *found; (found = memchr(span.at, c, span.size)); count++)
+        span = span_after(span, (size_t)(found + 1 - span.at));
+    return count;
+}
+
 size_t span_character_size(Span span)
 {
     const unsigned char *at = (const unsigned char *)span.at;

@@ -23,6 +23,7 @@ Span span_of(const char *text);
 Span span_trim(Span span);
 /* What is left after the first `count` bytes. */
 Span span_after(Span span, size_t count);
+size_t span_count(Span span, char c);
 /* Equality, in any letter case. */
 bool span_is(Span span, const char *word);
 /* Drops `prefix` (in any letter case) if the span starts with it. */

@@ -132,7 +132,7 @@ static int perform(const Settings *settings, const char *path, Error *error)
         study_read(&study, path, error) < 0 || simulate(settings, &study, &result, error) < 0
             ? -1
             : conclude(settings, &result, error);
-    free(result.cells);
+    sweep_result_free(&result);
     study_free(&study);
     return status;
 }

@@ -34,7 +34,8 @@ void gallery_free(Gallery *gallery)
         text_free(&figure->caption);
         text_free(&figure->variables);
         text_free(&figure->data);
-        text_free(&figure->svg);
+        for (size_t format = 0; format < PICTURE_FORMATS; format++)
+            text_free(&figure->pictures[format]);
     }
     gallery->count = 0;
 }
@@ -47,20 +48,34 @@ static void add_number(Text *out, double value)
         text_add(out, "NaN");
 }
 
+/* gnuplot's SVG terminal writes ">" and "&#x" as they are. So "]]>" would make the file malformed,
+ * and "&#x" start a character's number; these variables spell them by their own numbers. */
+#define XML_ESCAPES \
+    "if (!exists(\"format\")) { format = \"svg\" }\n" \
+    "gt = format eq \"svg\" ? \"&#x3E;\" : \">\"\n" \
+    "amp = format eq \"svg\" ? \"&#x26;\" : \"&\"\n"
+
 /* Between single quotes gnuplot expands nothing, not even backticks. An apostrophe becomes the
  * typographic one, so that nothing can end the quotes. */
 static void add_quoted(Text *out, const char *text, bool is_format)
 {
     text_add_char(out, '\'');
     for (Span rest = span_of(text); rest.size;) {
-        size_t size = span_character_size(rest);
-        if (*rest.at == '\'')
+        size_t size = MAX(span_character_size(rest), 1);
+        if (span_take(&rest, "'"))
             text_add(out, "’");
-        else if (*rest.at == '%' && is_format)
+        else if (span_take(&rest, "]]>"))
+            text_add(out, "]]' . gt . '");
+        else if (span_take(&rest, "&#"))
+            text_add(out, "' . amp . '#");
+        else if (span_take(&rest, "\xEF\xBF\xBE") || span_take(&rest, "\xEF\xBF\xBF"))
+            text_add_char(out, '?'); /* U+FFFE and U+FFFF, which XML forbids */
+        else if (is_format && span_take(&rest, "%"))
             text_add(out, "%%");
-        else
-            text_add_printable(out, (Span){rest.at, MAX(size, 1)});
-        rest = span_after(rest, MAX(size, 1));
+        else {
+            text_add_printable(out, (Span){rest.at, size});
+            rest = span_after(rest, size);
+        }
     }
     text_add_char(out, '\'');
 }
@@ -122,7 +137,7 @@ void figure_add_script(Text *out, const Figure *figure)
     text_format(out,
                 "# In this folder, \"gnuplot %s.gp\" draws the SVG.\n"
                 "# For a PDF or a PNG: gnuplot -e \"format='pdf'\" %s.gp\n\n"
-                "set encoding utf8\n%s\n%s\n%s",
+                "set encoding utf8\n" XML_ESCAPES "%s\n%s\n%s",
                 figure->name, figure->name, text_string(&figure->variables),
                 embedded_file("plots/scripts/style.gp"),
                 embedded_file(label_format("plots/scripts/%s.gp", figure->script).text));

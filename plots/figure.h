@@ -6,6 +6,8 @@
 #include "base/duration.h"
 #include "base/text.h"
 
+enum { PICTURE_SVG, PICTURE_PNG, PICTURE_PDF, PICTURE_FORMATS };
+
 typedef struct {
     char name[64];      /* of its files, without the extension */
     const char *script; /* without the extension */
@@ -13,7 +15,7 @@ typedef struct {
     Text caption;
     Text variables;
     Text data; /* columns parted by blanks; two empty lines part gnuplot's data sets */
-    Text svg;  /* once drawn */
+    Text pictures[PICTURE_FORMATS]; /* once drawn */
 } Figure;
 
 enum { MOST_FIGURES = 96 };

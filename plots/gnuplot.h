@@ -18,7 +18,9 @@ int figure_formats_parse(const FigureSettings *settings, FigureFormats *formats,
 
 /* Writes each figure's data and script into FOLDER/figures. */
 int gnuplot_write_sources(const Gallery *gallery, const char *folder, Error *error);
-/* Draws them all, and keeps each SVG in its figure. Fails if gnuplot is missing. */
+/* Draws them all from those files, into memory. Fails if gnuplot is missing. */
 int gnuplot_draw(Gallery *gallery, const char *folder, FigureFormats formats, Error *error);
+/* Writes what has been drawn beside its sources. */
+int gnuplot_write_pictures(const Gallery *gallery, const char *folder, Error *error);
 
 #endif

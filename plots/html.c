@@ -36,6 +36,15 @@ void html_add_element(Text *out, const char *tag, const char *text)
     text_add_char(out, '\n');
 }
 
+void html_add_verbatim(Text *out, const Text *lines)
+{
+    out->failed |= lines->failed;
+    text_add(out, "<pre>");
+    for (Span rest = text_span(lines); rest.size; text_add_char(out, '\n'))
+        html_add_text(out, span_take_until(&rest, '\n'));
+    text_add(out, "</pre>\n");
+}
+
 void html_add_list(Text *out, const Text *lines)
 {
     out->failed |= lines->failed;
@@ -95,7 +104,7 @@ void html_add_figure(Text *out, const Figure *figure, size_t number)
     out->failed |= figure->caption.failed;
     text_format(out, "<figure id=\"%s\">\n<img alt=\"Figure %zu\" src=\"data:image/svg+xml;base64,",
                 figure->name, number);
-    add_base64(out, text_span(&figure->svg));
+    add_base64(out, text_span(&figure->pictures[PICTURE_SVG]));
     text_format(out, "\">\n<figcaption><b>Figure %zu.</b> ", number);
     html_add_text(out, text_span(&figure->caption));
     text_format(out, " <code>figures/%s.svg</code></figcaption>\n</figure>\n", figure->name);

@@ -7,6 +7,8 @@
 enum { MOST_TABLE_ROWS = 1200 }; /* that a report shows */
 
 void html_add_element(Text *out, const char *tag, const char *text);
+/* Lines that keep their breaks and indentation. */
+void html_add_verbatim(Text *out, const Text *lines);
 /* A list with an item for each line; nothing if there are none. */
 void html_add_list(Text *out, const Text *lines);
 /* `rows` has a tab between cells and a newline after each row; the first row is the header. */

@@ -6,6 +6,7 @@
 #include "base/embedded.h"
 #include "base/folder.h"
 #include "base/path.h"
+#include "plots/cut_tables.h"
 #include "plots/html.h"
 
 int report_read_table(const Report *report, const char *name, const char *const *numbers,
@@ -30,11 +31,12 @@ static int load(Report *report, Error *error)
     Path path;
     if (path_format(&path, error, "%s/" MANIFEST_FILE, report->folder) < 0)
         return -1;
-    if (!path_exists(path.text))
+    if (!folder_lock_take_turn(&report->lock, report->folder) || !path_exists(path.text))
         return FAIL_AT(error, report->folder, 0,
                        "has no " MANIFEST_FILE
                        "; expected a folder that 'run --out', 'sweep' or 'calibrate' wrote");
-    if (!(report->manifest = manifest_read(report->folder, error)))
+    if (!(report->manifest = manifest_read(report->folder, error)) ||
+        refuse_cut_tables(report->folder, report->manifest, error) < 0)
         return -1;
     const cJSON *profile = cJSON_GetObjectItem(report->manifest, "profile");
     report->profile.only_winners = cJSON_IsTrue(cJSON_GetObjectItem(profile, "only_winners"));
@@ -77,6 +79,7 @@ void report_destroy(Report *report)
 {
     if (!report)
         return;
+    folder_lock_close(&report->lock);
     cJSON_Delete(report->manifest);
     answer_free(&report->answer);
     gallery_free(&report->gallery);
@@ -104,7 +107,7 @@ static void add_opening(Text *page, const Report *report)
         text_add(page, "<section id=\"advice\">\n");
         html_add_element(page, "p", text_string(&report->answer.advice));
         if (report->answer.class_lines.size)
-            html_add_element(page, "pre", text_string(&report->answer.class_lines));
+            html_add_verbatim(page, &report->answer.class_lines);
         text_add(page, "</section>\n");
     }
     if (!report->answer.limits.size)
@@ -171,7 +174,10 @@ ReportStatus report_write(Report *report, FigureFormats formats, Error *error)
         gnuplot_write_sources(&report->gallery, report->folder, error) < 0)
         return REPORT_FAILED;
     if (gnuplot_draw(&report->gallery, report->folder, formats, error) == 0)
-        return write_page(report, true, error) < 0 ? REPORT_FAILED : REPORT_WHOLE;
+        return gnuplot_write_pictures(&report->gallery, report->folder, error) < 0 ||
+                       write_page(report, true, error) < 0
+                   ? REPORT_FAILED
+                   : REPORT_WHOLE;
     /* A report that is there is of these same tables, and may have its pictures. */
     if (!path_exists(page.text) && write_page(report, false, error) < 0)
         return REPORT_FAILED;

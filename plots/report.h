@@ -2,11 +2,13 @@
 #ifndef FRAGSIM_PLOTS_REPORT_H
 #define FRAGSIM_PLOTS_REPORT_H
 
+#include "base/folder_lock.h"
 #include "plots/answer.h"
 #include "plots/gnuplot.h"
 
 typedef struct {
     const char *folder;
+    FolderLock lock; /* so that the tables are not replaced while they are read and drawn */
     cJSON *manifest;
     ProfileTraits profile;
     Answer answer;

@@ -1,9 +1,7 @@
 #include "study/sweep_folder.h"
 
-#include <fcntl.h>
 #include <math.h>
-#include <sys/file.h>
-#include <unistd.h>
+#include <stdlib.h>
 
 #include "base/manifest.h"
 #include "base/path.h"
@@ -92,28 +90,21 @@ static int begin(Folder *folder, const Study *study, Error *error)
 {
     static const char *const tables[] = {"runs.csv", "summary.csv", "curves.csv", "example.csv"};
     sources_protect(&study->sources, &study->source_settings, folder);
+    if (folder_claim(folder, WORK_FOLDER, error) < 0)
+        return -1;
     for (size_t i = 0; i < COUNT_OF(tables); i++)
         if (folder_may_write(folder, tables[i], error) < 0)
             return -1;
-    return folder_claim(folder, WORK_FOLDER, error) < 0 ? -1 : folder_begin(folder, error);
+    return folder_begin(folder, error);
 }
 
-/* Shards may start together, so they take turns at this. */
 Folder *sweep_open_folder(const Study *study, const char *path, bool force, uint32_t *fingerprint,
                           Error *error)
 {
-    if (path_make_folders(path, error) < 0)
-        return NULL;
     cJSON *manifest = study_manifest(study);
-    int turn = open(path, O_RDONLY | O_CLOEXEC);
-    if (turn >= 0)
-        flock(turn, LOCK_EX);
     *fingerprint = manifest_fingerprint(manifest);
     Folder *folder = folder_create(path, manifest, force, error);
-    int status = folder ? begin(folder, study, error) : -1;
-    if (turn >= 0)
-        close(turn);
-    if (status == 0)
+    if (folder && begin(folder, study, error) == 0)
         return folder;
     folder_destroy(folder);
     return NULL;
@@ -123,7 +114,8 @@ static int fill_folder(const Grid *grid, const SweepOptions *options, const char
                        SweepResult *result, Error *error)
 {
     uint32_t fingerprint = 0;
-    Folder *folder = sweep_open_folder(grid->study, path, force, &fingerprint, error);
+    Folder *folder = result->folder =
+        sweep_open_folder(grid->study, path, force, &fingerprint, error);
     RunStore *store =
         folder ? run_store_open(path, options->shard, grid->variants.runs, fingerprint, error)
                : NULL;
@@ -133,8 +125,14 @@ static int fill_folder(const Grid *grid, const SweepOptions *options, const char
     if (status == 0)
         status = run_store_put_in_order(store, error);
     run_store_close(store);
-    folder_destroy(folder);
     return status;
+}
+
+void sweep_result_free(SweepResult *result)
+{
+    free(result->cells);
+    folder_destroy(result->folder);
+    *result = (SweepResult){0};
 }
 
 int sweep_into_folder(const Study *study, const SweepOptions *options, const char *path, bool force,

@@ -18,7 +18,7 @@ needs_of() {
         libpfm4-dev:perfmon/pfmlib.h sqlite3:sqlite3 ;;
     servers) echo victoria-metrics:victoria-metrics influxdb:influxd curl:curl ;;
     test) echo libcmocka-dev:cmocka.h bats:bats jq:jq bsdutils:script procps:pgrep gnuplot-nox:gnuplot \
-        groff-base:groff tzdata:/usr/share/zoneinfo/Europe/Berlin ;;
+        libxml2-utils:xmllint groff-base:groff tzdata:/usr/share/zoneinfo/Europe/Berlin ;;
     cluster) echo slurmctld:slurmctld slurmd:slurmd slurm-client:salloc munge:munged iproute2:ip \
         gfortran:gfortran ;;
     jobs) echo libsqlite3-dev:sqlite3.h sqlite3:sqlite3 rsync:rsync ;;

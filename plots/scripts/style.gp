@@ -1,5 +1,4 @@
 # The style that all figures share. Sizes are in pixels of the SVG.
-if (!exists("format")) { format = "svg" }
 if (!exists("height")) { height = 500 }
 width = 900
 if (format eq "svg") {

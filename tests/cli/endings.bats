@@ -27,7 +27,7 @@ WRITERS=(
 on_own_disk() {
     unshare --mount true 2>/dev/null || skip "needs root, to mount a small disk"
     mkdir -p disk
-    unshare --mount bash -ec "$(declare -f "$1" fails has same); mount -t tmpfs -o size=8m none disk; \"\$@\"" - "$@"
+    unshare --mount bash -ec "$(declare -f "$1" fails has same silent); mount -t tmpfs -o size=8m none disk; \"\$@\"" - "$@"
 }
 
 # refused_and_mended FAULT MESSAGE WRITER...: it leaves no new file, harms no old one, and works once there is room.
@@ -39,7 +39,6 @@ refused_and_mended() {
         if [ "$1" = full ]; then cat /dev/zero >disk/ballast 2>/dev/null || true; else mount -o remount,ro disk; fi
         fails 1 "$2" "${words[@]}" disk/new
         fails 1 "$2" "${words[@]}" disk/old
-        [ ! -d disk/new ] || rmdir disk/new # shards that start together share it, so none removes it
         same "$writer: $(diff -r -x ballast before disk)" "$writer: "
         mount -o remount,rw disk
         rm -f disk/ballast
@@ -68,6 +67,38 @@ redraw_without_room() {
 
 @test "plot leaves the old figures and report whole" {
     on_own_disk redraw_without_room
+}
+
+# The disk has room for the sources of the figures, and then for ever more of the pictures.
+draw_into_little_room() {
+    local pages file
+    fragsim run examples/small.swf --figure-format png,pdf --out whole >/dev/null
+    for pages in 2 12 30; do
+        rm -rf disk/*
+        cp -r whole disk/out
+        rm disk/out/report.html disk/out/figures/*.{svg,png,pdf}
+        head -c $((pages * 4096 + 32768)) /dev/zero >disk/room
+        cat /dev/zero >disk/ballast 2>/dev/null || true
+        rm disk/room
+        fails 1 "No space left on device" plot disk/out --figure-format png,pdf
+        for file in $(cd disk/out && find . -type f); do
+            case $file in
+            *.pdf) same "$(tail -n 1 "disk/out/$file")" %%EOF ;; # it holds the time
+            *) cmp "disk/out/$file" "whole/$file" ;;
+            esac
+        done
+    done
+}
+
+@test "a disk that fills while the figures are drawn leaves none cut" {
+    on_own_disk draw_into_little_room
+}
+
+@test "nor does a limit on the size of files" {
+    fragsim run examples/jobs.csv --nodes 24 --cores-per-node 48 --no-plots --out out
+    run -1 env --ignore-signal=XFSZ prlimit --fsize=24576 fragsim plot out --figure-format png
+    has "$output" "gnuplot"
+    silent find out -name '*.png' -o -name '*.svg'
 }
 
 @test "a closed pipe ends each as it ends any filter, with its files whole" {

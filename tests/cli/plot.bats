@@ -121,3 +121,60 @@ figures_in() {
     fails 1 "format_version 2 is newer" plot run
     fails 1 "has no manifest.json" plot .
 }
+
+# is_refused_when_cut FOLDER/TABLE
+is_refused_when_cut() {
+    cp "$1" whole
+    head -n -1 whole >"$1"
+    fails 1 "$1:" plot "${1%/*}"
+    has "$(cat .err)" "the table is cut short"
+    head -c -2 whole >"$1"
+    fails 1 "$1:$(wc -l <whole): the table is cut short inside this line" plot "${1%/*}"
+    cp whole "$1"
+}
+
+@test "a table that is cut short is refused" {
+    cd "$ROOT/examples"
+    local here=$BATS_TEST_TMPDIR
+    fragsim run hybrid.csv --cluster cluster.yaml --events events.csv --fragment always --compare-recorded --no-plots --out "$here/run"
+    fragsim inspect sacct.txt --no-plots --out "$here/inspect"
+    fragsim indicators --park park.yaml --by month --no-plots --out "$here/indicators"
+    cd "$here"
+    study 'workload: {mix: {jobs: 20}}' 'nodes: [16, 22]' 'share: [0, 100]' 'repeats: 2'
+    fragsim sweep study.yaml --no-plots --out sweep
+    for table in */*.csv; do is_refused_when_cut "$table"; done
+    rm sweep/runs.csv
+    fragsim plot sweep
+}
+
+@test "so is one of the first release, where the folder's other files tell" {
+    cp -r "$ROOT/tests/data/results-v1/." .
+    for table in run/{summary,jobs,timeline}.csv sweep/{summary,runs,example,timeline}.csv inspect/histograms.csv \
+        indicators/summary.csv stats/{summary,ranking,metrics}.csv history/summary.csv calibration/{summary,profile}.csv; do
+        is_refused_when_cut "$table"
+    done
+}
+
+@test "names that mean something in XML stay text in every figure" {
+    command -v xmllint >/dev/null || missing "no xmllint"
+    local names=('a]]>b' '&#x0;' '&#x41;&amp;' '<!--' $'\xef\xbf\xbf') name
+    echo job_id,submit,cores,runtime,app,user >jobs.csv
+    echo app,ranks,cores_per_node,nodes,seconds >p.csv
+    for name in "${names[@]}"; do
+        echo "$name,0,8,10,$name,$name" >>jobs.csv
+        printf '%s,8,4,%s\n' "$name" 2,10 "$name" 3,5 >>p.csv
+    done
+    no_warnings fragsim run jobs.csv --profile p.csv --nodes 3 --cores-per-node 4 --fragment always --out out
+    cp jobs.csv ']]>&#x.csv'
+    fragsim indicators ']]>&#x.csv' --nodes 8 --out named
+    silent xmllint --noout {out,named}/figures/*.svg
+    for name in "${names[@]:0:4}"; do has "$(xmllint --xpath 'string(/)' out/figures/curves.svg)" "$name"; done
+    (cd out/figures && gnuplot curves.gp && xmllint --noout curves.svg)
+}
+
+@test "the report's lines to paste are those that were printed" {
+    study 'workload: {mix: {jobs: 40}}' 'nodes: 128' 'fragment: [always]' 'max_width: [10%]' 'repeats: 20' 'also: {fragment: idle}'
+    fragsim sweep study.yaml --out out --json | jq -j .class_lines >expected
+    (($(wc -l <expected) > 1))
+    sed -n '/^<pre>/,/^<\/pre>/ { s/<pre>//; /<\/pre>/d; p }' out/report.html | cmp - expected
+}

@@ -13,7 +13,8 @@
 
 enum { STREAMS = 3, SIGNALLED = 128, MOST_SAID = 700 };
 
-static int spawn(pid_t *child, const char *const *arguments, const int *files, bool is_shielded)
+static int spawn(pid_t *child, const char *const *arguments, const int *files,
+                 const Exchange *exchange)
 {
     posix_spawn_file_actions_t actions;
     posix_spawnattr_t attributes;
@@ -22,13 +23,13 @@ static int spawn(pid_t *child, const char *const *arguments, const int *files, b
     posix_spawn_file_actions_init(&actions);
     posix_spawnattr_init(&attributes);
     posix_spawnattr_setsigmask(&attributes, &none);
-    int failure = posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK |
-                                                            (is_shielded ? POSIX_SPAWN_SETSID : 0));
+    int failure = posix_spawnattr_setflags(
+        &attributes, POSIX_SPAWN_SETSIGMASK | (exchange->is_shielded ? POSIX_SPAWN_SETSID : 0));
     for (int stream = 0; !failure && stream < STREAMS; stream++)
         failure = posix_spawn_file_actions_adddup2(&actions, files[stream], stream);
     if (!failure)
         failure = posix_spawnp(child, arguments[0], &actions, &attributes, (char *const *)arguments,
-                               environ);
+                               exchange->environment ? exchange->environment : environ);
     posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&actions);
     return failure;
@@ -57,7 +58,7 @@ static int talk(Exchange *exchange, const char *const *arguments, const int *fil
     if (exchange->input && output_write_all(files[0], name, exchange->input, error) < 0)
         return -1;
     lseek(files[0], 0, SEEK_SET);
-    errno = spawn(&child, arguments, files, exchange->is_shielded);
+    errno = spawn(&child, arguments, files, exchange);
     if (errno)
         return errno == ENOENT ? FAIL(error, "%s is not on PATH", name)
                                : FAIL_SYSTEM(error, name, "start");

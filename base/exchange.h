@@ -6,8 +6,9 @@
 
 /* Start from {0}, and set the first group. */
 typedef struct {
-    const Text *input; /* or NULL */
-    bool is_shielded;  /* from the terminal, and so from Ctrl-C */
+    const Text *input;        /* or NULL */
+    bool is_shielded;         /* from the terminal, and so from Ctrl-C */
+    char *const *environment; /* NULL for ours */
 
     Text output, messages;
     int code; /* 128 and the signal's number if one ended it; -1 if it never started */

@@ -1,7 +1,7 @@
 /* PBS Pro (and OpenPBS) and TORQUE as BatchSystems. */
 #include <ctype.h>
 
-#include "base/exchange.h"
+#include "batch/command.h"
 #include "batch/pbs_listing.h"
 
 #define HOSTS_COMMAND "awk '!seen[$0]++' \"$PBS_NODEFILE\""
@@ -91,7 +91,7 @@ static Span ask_about(Exchange *qstat, const char *kind, const char *name)
     Error unused;
     Span heading;
     Span attributes = span_of("");
-    exchange_run(qstat, (const char *[]){"qstat", "-f", kind, name, NULL}, &unused);
+    batch_run(qstat, (const char *[]){"qstat", "-f", kind, name, NULL}, &unused);
     Span listing = text_span(&qstat->output);
     pbs_take_entry(&listing, &heading, &attributes);
     return attributes;
@@ -100,7 +100,7 @@ static Span ask_about(Exchange *qstat, const char *kind, const char *name)
 static int count_nodes(BatchLimits *limits, Error *error)
 {
     Exchange pbsnodes = {0};
-    int status = exchange_run(&pbsnodes, (const char *[]){"pbsnodes", "-a", NULL}, error);
+    int status = batch_run(&pbsnodes, (const char *[]){"pbsnodes", "-a", NULL}, error);
     Span listing = text_span(&pbsnodes.output);
     limits->nodes = limits->cpus = 0;
     for (Span heading, node; pbs_take_entry(&listing, &heading, &node);) {
@@ -113,20 +113,43 @@ static int count_nodes(BatchLimits *limits, Error *error)
     return status == 0 && !limits->nodes ? FAIL(error, "pbsnodes lists no node with CPUs") : status;
 }
 
-/* What a site hides from its users is left for qsub to refuse. */
-static int ask_limits(const char *queue, BatchLimits *limits, Error *error)
+/* The attributes of the target's queue. They take the place of the server's in `qstat`. */
+static Span ask_about_queue(Exchange *qstat, const BatchTarget *target, Span server)
+{
+    char name[256];
+    batch_copy_text(name, sizeof name,
+                    target->partition ? span_of(target->partition)
+                                      : pbs_attribute(server, "default_queue"));
+    return *name ? ask_about(qstat, "-Q", name) : span_of("");
+}
+
+/* The server's limit holds where the queue sets none. */
+static int ask_quota(const BatchTarget *target, BatchQuota *quota, Error *error)
 {
     Exchange qstat = {0};
-    char name[256];
+    (void)error;
+    *quota = BATCH_NO_QUOTA;
+    Span about = ask_about(&qstat, "-B", NULL);
+    quota->nodes = batch_count_of(pbs_attribute(about, "resources_max.nodect"), INT64_MAX);
+    quota->cpus = batch_count_of(pbs_attribute(about, "resources_max.ncpus"), INT64_MAX);
+    about = ask_about_queue(&qstat, target, about);
+    quota->nodes = batch_count_of(pbs_attribute(about, "resources_max.nodect"), quota->nodes);
+    quota->cpus = batch_count_of(pbs_attribute(about, "resources_max.ncpus"), quota->cpus);
+    exchange_free(&qstat);
+    return 0;
+}
+
+/* What a site hides from its users is left for qsub to refuse. */
+static int ask_limits(const BatchTarget *target, BatchLimits *limits, Error *error)
+{
+    Exchange qstat = {0};
     *limits = BATCH_UNLIMITED;
     Span server = ask_about(&qstat, "-B", NULL);
     int64_t copies =
         batch_count_of(pbs_attribute(server, "max_array_size"),
                        batch_count_of(pbs_attribute(server, "max_job_array_size"), PRO_ARRAY_SIZE));
     limits->copies = MAX(copies, 1);
-    batch_copy_text(name, sizeof name,
-                    queue ? span_of(queue) : pbs_attribute(server, "default_queue"));
-    Span about = *name ? ask_about(&qstat, "-Q", name) : span_of("");
+    Span about = ask_about_queue(&qstat, target, server);
     limits->least_nodes = batch_count_of(pbs_attribute(about, "resources_min.nodect"), 0);
     limits->most_nodes = batch_count_of(pbs_attribute(about, "resources_max.nodect"), INT64_MAX);
     limits->time = pbs_time_of(pbs_attribute(about, "resources_max.walltime"), TIME_NEVER);
@@ -137,8 +160,8 @@ static int ask_limits(const char *queue, BatchLimits *limits, Error *error)
 static int list(const char *queue, bool has_arrays, BatchJobs *jobs, Error *error)
 {
     Exchange qstat = {0};
-    int status = exchange_run(
-        &qstat, (const char *[]){"qstat", "-f", has_arrays ? "-t" : NULL, NULL}, error);
+    int status =
+        batch_run(&qstat, (const char *[]){"qstat", "-f", has_arrays ? "-t" : NULL, NULL}, error);
     if (status == 0 || (qstat.code == NOTHING_FOUND && !qstat.messages.size))
         status = pbs_read_jobs(text_span(&qstat.output), queue, jobs, error);
     exchange_free(&qstat);
@@ -150,9 +173,9 @@ static int list_own(bool has_arrays, BatchJobs *jobs, Error *error)
     return list(NULL, has_arrays, jobs, error);
 }
 
-static int list_queue(const char *queue, BatchJobs *jobs, Error *error)
+static int list_queue(const BatchTarget *target, BatchJobs *jobs, Error *error)
 {
-    return list(queue, true, jobs, error);
+    return list(target->partition, true, jobs, error);
 }
 
 /* It prints those that it knows, even as it fails for the others. */
@@ -165,7 +188,7 @@ static void recall_from_history(const Words *ids, BatchJobs *jobs)
         WORDS_ADD(&command, "qstat", "-f", "-x");
         for (size_t i = first; i < MIN(first + MOST_RECALLED, ids->count); i++)
             words_add(&command, ids->items[i]);
-        exchange_run_words(&qstat, &command, &unused);
+        batch_run_words(&qstat, &command, &unused);
         pbs_read_jobs(text_span(&qstat.output), NULL, jobs, &unused);
         exchange_free(&qstat);
     }
@@ -173,7 +196,7 @@ static void recall_from_history(const Words *ids, BatchJobs *jobs)
 
 #define PBS_COMMANDS \
     .hosts_command = HOSTS_COMMAND, .submitter = {"qsub"}, .canceller = "qdel", \
-    .index_marks = {"[", "]"}, .limits = ask_limits, .list_own = list_own, \
+    .index_marks = {"[", "]"}, .limits = ask_limits, .quota = ask_quota, .list_own = list_own, \
     .list_queue = list_queue
 
 const BatchSystem batch_pbs_pro = {"pbspro", "PBS_ARRAY_INDEX", PBS_COMMANDS,

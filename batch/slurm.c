@@ -10,6 +10,7 @@
 #include "base/child.h"
 #include "base/duration.h"
 #include "base/process.h"
+#include "batch/command.h"
 
 #define GRANTED "fragsim-granted "
 #define NODE_COLUMNS "--format=%N %P %X %Y %l"
@@ -57,17 +58,18 @@ static void add_up_nodes(Span rows, bool only_default, SlurmPartition *partition
 static int ask_about_nodes(const char *option, const char *value, SlurmPartition *partition,
                            Error *error)
 {
-    Text rows = {0};
-    int status = process_capture(
-        (const char *[]){"sinfo", "--noheader", "--Node", NODE_COLUMNS, option, value, NULL}, &rows,
-        error);
-    add_up_nodes(text_span(&rows), !option, partition);
-    text_free(&rows);
+    Exchange sinfo = {0};
+    int status = BATCH_RUN(&sinfo, error, "sinfo", "--noheader", "--noconvert", "--Node",
+                           NODE_COLUMNS, option, value);
+    add_up_nodes(text_span(&sinfo.output), !option, partition);
+    exchange_free(&sinfo);
     return status;
 }
 
 int slurm_partition(const char *name, SlurmPartition *partition, Error *error)
 {
+    if (!name)
+        name = getenv("SALLOC_PARTITION");
     if (ask_about_nodes(name ? "--partition" : NULL, name, partition, error) < 0)
         return -1;
     return partition->nodes ? 0 : slurm_fail_partition(name, error);
@@ -184,13 +186,11 @@ int slurm_allocate(SlurmAllocation *allocation, const SlurmRequest *request, Err
 
 bool slurm_is_running(const SlurmAllocation *allocation)
 {
-    Text state = {0};
+    Exchange squeue = {0};
     Error unused;
-    process_capture(
-        (const char *[]){"squeue", "--noheader", "--format=%T", "--jobs", allocation->job, NULL},
-        &state, &unused);
-    bool running = strstr(text_string(&state), "RUNNING");
-    text_free(&state);
+    BATCH_RUN(&squeue, &unused, "squeue", "--noheader", "--format=%T", "--jobs", allocation->job);
+    bool running = strstr(text_string(&squeue.output), "RUNNING");
+    exchange_free(&squeue);
     return running;
 }
 

@@ -15,7 +15,7 @@ typedef struct {
     Time time_limit;        /* TIME_NEVER if there is none */
 } SlurmPartition;
 
-/* NULL names the default one. */
+/* NULL names the one that salloc would take. */
 int slurm_partition(const char *name, SlurmPartition *partition, Error *error);
 /* Says that it has no nodes. */
 int slurm_fail_partition(const char *name, Error *error);

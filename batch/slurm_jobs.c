@@ -1,120 +1,15 @@
 /* Slurm as a BatchSystem. */
-#include <string.h>
 #include <unistd.h>
 
-#include "base/exchange.h"
+#include "batch/command.h"
 #include "batch/slurm.h"
-#include "batch/system.h"
+#include "batch/slurm_accounting.h"
+#include "batch/slurm_directives.h"
+#include "batch/slurm_limits.h"
 
-#define TAG_PREFIX "fragsim:"
 #define JOB_COLUMNS "--format=%i|%T|%D|%l|%M|%r|%k"
 
-enum { DEFAULT_ARRAY_SIZE = 1001, MOST_RECALLED = 2000 };
-
-/* sbatch reads quotes and backslashes in a directive, and the name is only for people. */
-static void add_name(Text *script, const char *name)
-{
-    text_add(script, "#SBATCH --job-name=");
-    for (; *name; name++)
-        text_add_char(script, (char)(strchr(" \"'\\#|", *name) ? '_' : *name));
-    text_add_char(script, '\n');
-}
-
-static void add_size(Text *script, const BatchRequest *request)
-{
-    text_format(script, "#SBATCH --nodes=%lld", (long long)request->nodes);
-    if (request->most_nodes > request->nodes)
-        text_format(script, "-%lld", (long long)request->most_nodes);
-    text_format(script, "\n#SBATCH --ntasks=%lld\n", (long long)request->ranks);
-    if (request->threads > 1)
-        text_format(script, "#SBATCH --cpus-per-task=%lld\n", (long long)request->threads);
-    if (request->is_exclusive)
-        text_add(script, "#SBATCH --exclusive\n");
-    if (request->limit)
-        text_format(script, "#SBATCH --time=%lld\n",
-                    (long long)((request->limit + BATCH_MINUTE - 1) / BATCH_MINUTE));
-}
-
-static void add_directives(Text *script, const BatchRequest *request)
-{
-    add_name(script, request->name);
-    add_size(script, request);
-    if (request->partition)
-        text_format(script, "#SBATCH --partition=%s\n", request->partition);
-    if (request->account)
-        text_format(script, "#SBATCH --account=%s\n", request->account);
-    for (size_t i = 0; i < request->licence_count; i++)
-        text_format(
-            script, "%s%s:%lld%s", i ? "," : "#SBATCH --licenses=", request->licences[i].name,
-            (long long)request->licences[i].count, i + 1 < request->licence_count ? "" : "\n");
-    if (request->copies > 1)
-        text_format(script, "#SBATCH --array=0-%lld\n", (long long)request->copies - 1);
-    text_format(script,
-                "#SBATCH --output=\"%s\"\n#SBATCH --open-mode=append\n"
-                "#SBATCH --comment=" TAG_PREFIX "%s\n",
-                request->log, request->tag);
-    for (size_t i = 0; i < request->options.count; i++)
-        text_format(script, "#SBATCH %s\n", request->options.items[i]);
-}
-
-static int64_t setting_of(const Text *config, const char *name, int64_t otherwise)
-{
-    const char *at = strstr(text_string(config), name);
-    if (!at)
-        return otherwise;
-    at += strlen(name);
-    return batch_count_of(span_of(at + strspn(at, " =")), otherwise);
-}
-
-static int64_t array_limit(void)
-{
-    Exchange scontrol = {0};
-    Error unused;
-    exchange_run(&scontrol, (const char *[]){"scontrol", "show", "config", NULL}, &unused);
-    int64_t size = setting_of(&scontrol.output, "MaxArraySize", DEFAULT_ARRAY_SIZE);
-    int64_t tasks = setting_of(&scontrol.output, "max_array_tasks", size);
-    exchange_free(&scontrol);
-    return MAX(MIN(size, tasks), 1);
-}
-
-/* A row for each kind of node in each partition; a star marks the default partition. */
-static void add_up_kinds(Span rows, bool only_default, BatchLimits *limits)
-{
-    *limits = (BatchLimits){.least_nodes = INT64_MAX};
-    while (rows.size) {
-        Span row = span_take_until(&rows, '\n');
-        Span name = span_take_until(&row, '|');
-        if (only_default && !memchr(name.at, '*', name.size))
-            continue;
-        limits->nodes += batch_count_of(span_take_until(&row, '|'), 0);
-        int64_t cpus = batch_count_of(span_take_until(&row, '|'), 0);
-        Time time = slurm_time_of(span_take_until(&row, '|'));
-        int64_t least = batch_count_of(span_take_until(&row, '-'), 0);
-        int64_t most = row.size ? batch_count_of(row, INT64_MAX) : least;
-        limits->cpus = MAX(limits->cpus, cpus);
-        limits->time = MAX(limits->time, time);
-        limits->least_nodes = MIN(limits->least_nodes, least);
-        limits->most_nodes = MAX(limits->most_nodes, most);
-    }
-}
-
-static int ask_limits(const char *partition, BatchLimits *limits, Error *error)
-{
-    Exchange sinfo = {0};
-    int status =
-        exchange_run(&sinfo,
-                     (const char *[]){"sinfo", "--noheader", "--exact", "--format=%P|%D|%c|%l|%s",
-                                      partition ? "--partition" : NULL, partition, NULL},
-                     error);
-    add_up_kinds(text_span(&sinfo.output), !partition, limits);
-    exchange_free(&sinfo);
-    if (status < 0)
-        return -1;
-    if (!limits->nodes)
-        return slurm_fail_partition(partition, error);
-    limits->copies = array_limit();
-    return 0;
-}
+enum { MOST_RECALLED = 2000 };
 
 static BatchState state_of(Span word)
 {
@@ -134,9 +29,23 @@ static BatchState state_of(Span word)
     return BATCH_RUNNING; /* or on its way there or back */
 }
 
+/* The reasons for which Slurm itself ends a job. It has others for a job that has ended, but they
+ * repeat the exit code or, from sacct, say why it last had to wait. */
+static bool says_why_it_ended(Span reason)
+{
+    static const char *const reasons[] = {
+        "BadConstraints", "BurstBufferOperation", "DependencyNeverSatisfied", "InactiveLimit",
+        "InvalidAccount", "InvalidQOS",           "JobLaunchFailure",         "SystemFailure"};
+    for (size_t i = 0; i < COUNT_OF(reasons); i++)
+        if (span_is(reason, reasons[i]))
+            return true;
+    return false;
+}
+
 static void read_job(BatchJob *job, Span row)
 {
-    static const char *const holds[] = {"JobHeld", "Dependency", "BeginTime", "Partition"};
+    static const char *const holds[] = {"JobHeld", "Dependency", "BeginTime", "Partition",
+                                        "BadConstraints"};
     Span state = span_take_until(&row, '|');
     job->state = state_of(state);
     job->nodes = batch_count_of(span_take_until(&row, '|'), 1);
@@ -144,20 +53,22 @@ static void read_job(BatchJob *job, Span row)
     Time used = slurm_time_of(span_take_until(&row, '|'));
     job->used = used == TIME_NEVER ? 0 : used;
     Span reason = span_take_until(&row, '|');
-    if (job->state == BATCH_PENDING && !span_is(reason, "None"))
+    bool was_ended = job->state == BATCH_FAILED || job->state == BATCH_CANCELLED;
+    if (job->state == BATCH_PENDING ? !span_is(reason, "None")
+                                    : was_ended && says_why_it_ended(reason))
         batch_copy_text(job->reason, sizeof job->reason, reason);
     if (job->state == BATCH_FAILED && !span_is(state, "FAILED"))
         batch_copy_text(job->reason, sizeof job->reason, state);
     for (size_t i = 0; i < COUNT_OF(holds); i++)
         job->is_held |= span_take(&reason, holds[i]);
-    if (span_take(&row, TAG_PREFIX))
+    if (span_take(&row, SLURM_TAG_PREFIX))
         batch_copy_text(job->tag, sizeof job->tag, row);
 }
 
 static int list(Words *command, BatchJobs *jobs, Error *error)
 {
     Exchange exchange = {0};
-    int status = exchange_run_words(&exchange, command, error);
+    int status = batch_run_words(&exchange, command, error);
     for (Span rest = text_span(&exchange.output); status == 0 && rest.size;) {
         Span row = span_take_until(&rest, '\n');
         BatchId id;
@@ -173,16 +84,9 @@ static int list(Words *command, BatchJobs *jobs, Error *error)
     return status;
 }
 
-/* A job that a filter hid would pass for ended, so the user's own SQUEUE_ settings are dropped. */
 static void add_squeue(Words *command)
 {
-    words_add(command, "env");
-    for (char **variable = environ; *variable; variable++)
-        if (strncmp(*variable, "SQUEUE_", strlen("SQUEUE_")) == 0)
-            words_format(command, "--unset=%.*s", (int)strcspn(*variable, "="), *variable);
-    if (command->count == 1)
-        words_free(command);
-    WORDS_ADD(command, "squeue", "--noheader", "--all", "--array", JOB_COLUMNS);
+    WORDS_ADD(command, "squeue", "--noheader", "--noconvert", "--all", "--array", JOB_COLUMNS);
 }
 
 static int list_own(bool has_arrays, BatchJobs *jobs, Error *error)
@@ -195,31 +99,16 @@ static int list_own(bool has_arrays, BatchJobs *jobs, Error *error)
     return list(&command, jobs, error);
 }
 
-static int add_default_partition(Words *command, Error *error)
-{
-    Exchange sinfo = {0};
-    int status =
-        exchange_run(&sinfo, (const char *[]){"sinfo", "--noheader", "--format=%P", NULL}, error);
-    for (Span rest = text_span(&sinfo.output); rest.size;) {
-        Span name = span_take_until(&rest, '\n');
-        if (name.size && name.at[name.size - 1] == '*')
-            words_format(command, "--partition=%.*s", (int)name.size - 1, name.at);
-    }
-    exchange_free(&sinfo);
-    return status;
-}
-
-static int list_queue(const char *partition, BatchJobs *jobs, Error *error)
+static int list_queue(const BatchTarget *target, BatchJobs *jobs, Error *error)
 {
     Words command = {0};
+    SlurmTarget resolved = slurm_resolve(target);
+    if (slurm_name_partition(resolved.partition, sizeof resolved.partition, error) < 0)
+        return -1;
     add_squeue(&command);
-    WORDS_ADD(&command, "--states=PENDING,RUNNING,CONFIGURING", "--sort=-p,i");
-    if (partition)
-        words_format(&command, "--partition=%s", partition);
-    int status =
-        !partition && add_default_partition(&command, error) < 0 ? -1 : list(&command, jobs, error);
-    words_free(&command);
-    return status;
+    WORDS_ADD(&command, "--states=PENDING,RUNNING,CONFIGURING", "--sort=-p,i", "--partition",
+              resolved.partition);
+    return list(&command, jobs, error);
 }
 
 static void recall(const Words *ids, BatchJobs *jobs)
@@ -230,7 +119,7 @@ static void recall(const Words *ids, BatchJobs *jobs)
         Error unused;
         for (size_t i = first; i < MIN(first + MOST_RECALLED, ids->count); i++)
             text_format(&wanted, "%s%s", i > first ? "," : "--jobs=", ids->items[i]);
-        WORDS_ADD(&command, "sacct", "--noheader", "--parsable2", "--allocations",
+        WORDS_ADD(&command, "sacct", "--noheader", "--noconvert", "--parsable2", "--allocations",
                   "--format=JobID,State,NNodes,Timelimit,Elapsed,Reason,Comment",
                   text_string(&wanted));
         if (!wanted.failed)
@@ -247,8 +136,10 @@ const BatchSystem batch_slurm = {"slurm",
                                  "scancel",
                                  {"_", ""},
                                  true,
-                                 add_directives,
-                                 ask_limits,
+                                 slurm_add_directives,
+                                 slurm_repeat_directives,
+                                 slurm_limits,
+                                 slurm_quota,
                                  list_own,
                                  list_queue,
                                  recall};

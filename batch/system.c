@@ -3,36 +3,12 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "base/exchange.h"
+#include "base/input.h"
 #include "base/memory.h"
 #include "base/number.h"
+#include "batch/command.h"
 
-enum { SLURM, PBS, PBS_PRO, TORQUE, IDS_A_CALL = 500 };
-
-const char *batch_system_name(size_t index)
-{
-    static const char *const names[] = {"slurm", "pbs", "pbspro", "torque", NULL};
-    return names[index];
-}
-
-/* Only PBS Pro and OpenPBS answer with `pbs_version = ...`. */
-static const BatchSystem *installed_pbs(void)
-{
-    Exchange qstat = {0};
-    Error unused;
-    exchange_run(&qstat, (const char *[]){"qstat", "--version", NULL}, &unused);
-    bool is_pro = qstat.code < 0 || strstr(text_string(&qstat.output), "pbs_version") ||
-                  strstr(text_string(&qstat.messages), "pbs_version");
-    exchange_free(&qstat);
-    return is_pro ? &batch_pbs_pro : &batch_torque;
-}
-
-const BatchSystem *batch_system_at(size_t index)
-{
-    static const BatchSystem *const systems[] = {
-        [SLURM] = &batch_slurm, [PBS_PRO] = &batch_pbs_pro, [TORQUE] = &batch_torque};
-    return index == PBS ? installed_pbs() : systems[index];
-}
+enum { IDS_A_CALL = 500, SCRIPT_LIMIT = 64 << 20 };
 
 int64_t batch_count_of(Span text, int64_t otherwise)
 {
@@ -43,15 +19,31 @@ int64_t batch_count_of(Span text, int64_t otherwise)
     return number_parse_integer((Span){text.at, digits}, &count) == NUMBER_OK ? count : otherwise;
 }
 
+int64_t batch_quota_nodes(const BatchQuota *quota, int64_t cpus, Time limit)
+{
+    int64_t minutes = (limit + BATCH_MINUTE - 1) / BATCH_MINUTE;
+    int64_t nodes = MIN(quota->nodes, quota->cpus / cpus);
+    return minutes ? MIN(nodes, MIN(quota->node_minutes, quota->cpu_minutes / cpus) / minutes)
+                   : nodes;
+}
+
 int batch_submit(const BatchSystem *system, const Words *options, const char *script,
                  int64_t *number, Error *error)
 {
     Exchange exchange = {.is_shielded = true};
     Words command = {0};
+    Text text = {0};
+    if (system->repeat_directives && input_read_file(script, &text, SCRIPT_LIMIT, error) < 0) {
+        text_free(&text);
+        return -1;
+    }
     words_add_all(&command, system->submitter);
+    if (system->repeat_directives)
+        system->repeat_directives(&command, text_span(&text));
+    text_free(&text);
     words_add_all(&command, options ? words_list(options) : NULL);
     words_add(&command, script);
-    int status = exchange_run_words(&exchange, &command, error);
+    int status = batch_run_words(&exchange, &command, error);
     /* A site's filter may print lines of its own first. */
     *number = 0;
     for (Span rest = text_span(&exchange.output); rest.size;)
@@ -72,7 +64,7 @@ int batch_cancel(const BatchSystem *system, const Words *ids, Error *error)
         words_add(&command, system->canceller);
         for (size_t i = first; i < MIN(first + IDS_A_CALL, ids->count); i++)
             words_add(&command, ids->items[i]);
-        if (exchange_run_words(&exchange, &command, error) < 0)
+        if (batch_run_words(&exchange, &command, error) < 0)
             status = -1;
         exchange_free(&exchange);
     }

@@ -30,6 +30,12 @@ typedef struct {
     StringList options; /* further directives, as they are */
 } BatchRequest;
 
+/* Where a job is sent. A NULL stands for the default. */
+typedef struct {
+    const char *partition, *account;
+    StringList options; /* further directives, which may name either, or a QOS */
+} BatchTarget;
+
 /* INT64_MAX, which is TIME_NEVER too, stands for no known limit. */
 typedef struct {
     int64_t nodes, least_nodes, most_nodes; /* in the partition; in one job */
@@ -39,6 +45,14 @@ typedef struct {
 } BatchLimits;
 
 #define BATCH_UNLIMITED ((BatchLimits){INT64_MAX, 0, INT64_MAX, INT64_MAX, TIME_NEVER, INT64_MAX})
+
+/* What one job of this user may have, whatever the partition offers; INT64_MAX for no limit. */
+typedef struct {
+    int64_t nodes, cpus;
+    int64_t node_minutes, cpu_minutes; /* of its time limit */
+} BatchQuota;
+
+#define BATCH_NO_QUOTA ((BatchQuota){INT64_MAX, INT64_MAX, INT64_MAX, INT64_MAX})
 
 typedef enum {
     BATCH_PENDING,
@@ -78,22 +92,23 @@ typedef struct {
     const char *index_marks[2];           /* around the index in an id */
     bool takes_ranges;                    /* of node counts */
     void (*add_directives)(Text *script, const BatchRequest *request);
-    /* A NULL partition is the default one. */
-    int (*limits)(const char *partition, BatchLimits *limits, Error *error);
+    /* Adds a script's directives to the submitter's arguments. May be NULL. */
+    void (*repeat_directives)(Words *command, Span script);
+    int (*limits)(const BatchTarget *target, BatchLimits *limits, Error *error);
+    int (*quota)(const BatchTarget *target, BatchQuota *quota, Error *error);
     /* The user's jobs, with those that ended lately; there may be others among them. */
     int (*list_own)(bool has_arrays, BatchJobs *jobs, Error *error);
     /* Everyone's running and waiting jobs, the latter in their turn. */
-    int (*list_queue)(const char *partition, BatchJobs *jobs, Error *error);
+    int (*list_queue)(const BatchTarget *target, BatchJobs *jobs, Error *error);
     /* Adds what the site's accounting, if it has one, knows of these ids. May be NULL. */
     void (*recall)(const Words *ids, BatchJobs *jobs);
 } BatchSystem;
 
 extern const BatchSystem batch_slurm, batch_pbs_pro, batch_torque;
 
-/* slurm, pbs, pbspro, torque */
-const char *batch_system_name(size_t index);
-/* For `pbs` it asks which of the two is installed; with neither, that is PBS Pro. */
-const BatchSystem *batch_system_at(size_t index);
+/* The most whole nodes, of so many CPUs, that a job with this time limit (0 if it has none) can
+ * have. */
+int64_t batch_quota_nodes(const BatchQuota *quota, int64_t cpus, Time limit);
 
 /* `options` go before the script, and may be NULL. Ctrl-C cannot cut the
  * command short. A failure does not prove that the job was not taken. */

@@ -81,8 +81,9 @@ static bool has_jobs(const Launch *launch)
 static int check_request(Launch *launch, Error *error)
 {
     const SlurmSettings *settings = launch->settings;
+    BatchTarget target = {settings->partition, .account = settings->account};
     BatchLimits limits;
-    if (batch_slurm.limits(settings->partition, &limits, error) < 0 || look(launch, error) < 0)
+    if (batch_slurm.limits(&target, &limits, error) < 0 || look(launch, error) < 0)
         return -1;
     if (settings->time > limits.time)
         return FAIL(error, "--time is more than the partition's limit of %lld minutes",

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "base/yaml_options.h"
-#include "batch/system.h"
+#include "batch/systems.h"
 #include "jobs/class_keys.h"
 #include "jobs/macros.h"
 

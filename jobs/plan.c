@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "batch/systems.h"
 #include "jobs/class_profile.h"
 #include "jobs/width.h"
 
@@ -31,6 +32,13 @@ int run_macros_init(RunMacros *known, const Run *run, Error *error)
         items[known->macros.count - 1].value = parameter->valuestring;
     }
     return 0;
+}
+
+/* The simulator gives every job whole nodes; only a small one that is never widened shares. */
+bool plan_is_exclusive(const Plan *plan, const Run *run)
+{
+    return plan->class->exclusive || replay_fragments(&plan->settings) ||
+           run->np >= run->cores_per_node;
 }
 
 int plan_licences(const Plan *plan, const Run *run, LicenceRequest *licences, Error *error)
@@ -175,7 +183,7 @@ static int ask_limits(Plan *plan, Error *error)
     ReplaySettings *settings = &plan->settings;
     bool asks = !plan->order.is_dry || (replay_fragments(settings) && !settings->nodes);
     plan->limits = BATCH_UNLIMITED;
-    if (asks && plan->system->limits(plan->partition, &plan->limits, error) < 0) {
+    if (asks && plan->system->limits(&plan->target, &plan->limits, error) < 0) {
         plan->limits = BATCH_UNLIMITED;
         if (!plan->order.is_dry)
             return -1;
@@ -192,18 +200,42 @@ static int ask_limits(Plan *plan, Error *error)
     return 0;
 }
 
+/* A job that is over its quota is not refused but waits for ever, so widening stops there. The
+ * minutes are those on N nodes, which all runs share and widening never lengthens. A job that is
+ * over it on N nodes is left to the batch system, whose word on that is final. */
+static int64_t widest_allowed(Plan *plan)
+{
+    const BatchLimits *limits = &plan->limits;
+    int64_t most = MIN(limits->nodes, limits->most_nodes);
+    bool has_answered = limits->cpus != INT64_MAX;
+    BatchQuota quota;
+    Error why;
+    if (!replay_fragments(&plan->settings) || !has_answered)
+        return most;
+    if (plan->system->quota(&plan->target, &quota, &why) == 0)
+        return MIN(most,
+                   batch_quota_nodes(&quota, limits->cpus, MAX(plan->runs.items->estimate, 0)));
+    text_format(&plan->warnings,
+                "the width may be over a limit of your QOS or account, which cannot be read: %s\n",
+                why.text);
+    return most;
+}
+
 static int choose_widths(Plan *plan, Error *error)
 {
     ClassProfile profile = {0};
     BatchJobs queue = {0};
     bool takes_ranges = plan->system->takes_ranges;
     bool looks = width_needs_queue(&plan->settings, takes_ranges);
-    WidthQuestion question = {
-        plan->settings,        MIN(plan->limits.nodes, plan->limits.most_nodes), takes_ranges,
-        looks ? &queue : NULL, plan->class->app ? &profile.profile : NULL,       plan->class->app};
+    WidthQuestion question = {plan->settings,
+                              widest_allowed(plan),
+                              takes_ranges,
+                              looks ? &queue : NULL,
+                              plan->class->app ? &profile.profile : NULL,
+                              plan->class->app};
     bool done = (!plan->class->app || class_profile_read(&profile, plan->file, plan->class,
                                                          plan->order.profiles, error) == 0) &&
-                (!looks || plan->system->list_queue(plan->partition, &queue, error) == 0) &&
+                (!looks || plan->system->list_queue(&plan->target, &queue, error) == 0) &&
                 width_choose(&question, &plan->runs, error) == 0;
     if (done && plan->class->app)
         class_profile_apply(&profile, plan->class, &plan->runs, &plan->warnings);
@@ -220,15 +252,15 @@ static int take_order(Plan *plan, Error *error)
         return -1;
     plan->system = batch_system_at((size_t)plan->file->system);
     plan->settings = class->replay;
-    plan->partition = order->partition ? order->partition : class->partition;
-    plan->account = order->account ? order->account : class->account;
+    plan->target = (BatchTarget){order->partition ? order->partition : class->partition,
+                                 order->account ? order->account : class->account, class->options};
     if (order->fragment && option_set(&replay_options[REPLAY_OPTION(fragment)], &plan->settings,
                                       order->fragment, "--fragment", error) < 0)
         return -1;
     if (replay_fragments(&plan->settings) && (!class->app || class->multithreaded))
         return FAIL(error, "--fragment needs a class that names an app and is not multithreaded");
-    if (check_plain_word("--partition", plan->partition, error) < 0 ||
-        check_plain_word("--account", plan->account, error) < 0 ||
+    if (check_plain_word("--partition", plan->target.partition, error) < 0 ||
+        check_plain_word("--account", plan->target.account, error) < 0 ||
         (order->table && check_job_name("the table's name", order->table, error) < 0))
         return -1;
     JSON_EACH (wanted, order->runs) {

@@ -27,7 +27,7 @@ typedef struct {
     const BatchSystem *system;
     BatchLimits limits;
     ReplaySettings settings;
-    const char *partition, *account;
+    BatchTarget target;
     Runs runs;
     Text warnings; /* one a line */
 } Plan;
@@ -37,6 +37,8 @@ typedef struct {
 int plan_make(Plan *plan, int64_t seed, Error *error);
 void plan_free(Plan *plan);
 
+/* Whether a run asks for whole nodes. */
+bool plan_is_exclusive(const Plan *plan, const Run *run);
 /* The licences that a run takes, in room for all of its class's; their number, or -1. */
 int plan_licences(const Plan *plan, const Run *run, LicenceRequest *licences, Error *error);
 

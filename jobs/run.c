@@ -104,6 +104,11 @@ bool run_has_ended(const Run *run)
            !run_is(run, STATE_RUNNING);
 }
 
+bool run_is_cyclic(const Run *run)
+{
+    return run->placement && strstr(run->placement, "cyclic");
+}
+
 size_t runs_count_unfinished(const Runs *runs)
 {
     size_t count = 0;

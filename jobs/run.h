@@ -65,6 +65,8 @@ int runs_check(const Runs *runs, Error *error);
 
 bool run_is(const Run *run, const char *state);
 bool run_has_ended(const Run *run);
+/* Whether its ranks go to the nodes in turn, not in blocks. */
+bool run_is_cyclic(const Run *run);
 size_t runs_count_unfinished(const Runs *runs);
 
 /* Where a field's value lies. */

@@ -60,13 +60,6 @@ int script_form_arrays(Plan *plan, Error *error)
     return 0;
 }
 
-/* The simulator gives every job whole nodes; only a small one that is never widened shares. */
-static bool is_exclusive(const Plan *plan, const Run *run)
-{
-    return plan->class->exclusive || replay_fragments(&plan->settings) ||
-           run->np >= run->cores_per_node;
-}
-
 static int add_head(const Script *script, Error *error)
 {
     const Plan *plan = script->plan;
@@ -79,12 +72,12 @@ static int add_head(const Script *script, Error *error)
     text_add(script->out, "#!/bin/bash\n");
     if (count >= 0)
         plan->system->add_directives(
-            script->out,
-            &(BatchRequest){run->table ? run->table : run->name, run->tag, log.text,
-                            plan->partition, plan->account, run->nodes, run->most_nodes,
-                            run->np / run->threads, run->threads, run->cores_per_node,
-                            is_exclusive(plan, run), MAX(run->time_limit, 0), script->copies,
-                            licences, (size_t)count, plan->class->options});
+            script->out, &(BatchRequest){run->table ? run->table : run->name, run->tag, log.text,
+                                         plan->target.partition, plan->target.account, run->nodes,
+                                         run->most_nodes, run->np / run->threads, run->threads,
+                                         run->cores_per_node, plan_is_exclusive(plan, run),
+                                         MAX(run->time_limit, 0), script->copies, licences,
+                                         (size_t)count, plan->target.options});
     free(licences);
     return count < 0 ? -1 : 0;
 }
@@ -155,8 +148,7 @@ static int add_variables(Script *script, Error *error)
     text_add(out, "/$FRAGSIM_JOB\nrecord=");
     add_shell_word(out, record.text);
     text_format(out, "%s\nranks=%lld across=%s\n", script->copies > 1 ? "$position" : "0",
-                (long long)(run->np / run->threads),
-                run->placement && strstr(run->placement, "cyclic") ? "cyclic" : "block");
+                (long long)(run->np / run->threads), run_is_cyclic(run) ? "cyclic" : "block");
     if (script->plan->class->multithreaded)
         text_format(out, "export OMP_NUM_THREADS=%lld SRUN_CPUS_PER_TASK=%lld\n",
                     (long long)run->threads, (long long)run->threads);

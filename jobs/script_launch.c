@@ -31,6 +31,26 @@ static void add_binding(Text *out, Plan *plan, const Run *run)
         run->placement);
 }
 
+/* Open MPI 4 and 5 each read one of the two names. The user's own value stays, and an option of
+ * mpirun outranks both. */
+static void add_open_mpi_default(Text *out, const char *in_4, const char *in_5, const char *value)
+{
+    text_format(out, "    local -x %s=${%s-%s}\n    local -x %s=${%s-%s}\n", in_4, in_4, value,
+                in_5, in_5, value);
+}
+
+/* Open MPI takes from a machine file only how many ranks each node gets, and fills the nodes in
+ * turn. It also binds from a node's first core on, whoever else has that. */
+static void add_open_mpi_defaults(Text *out, const Plan *plan, const Run *run)
+{
+    if (run_is_cyclic(run))
+        add_open_mpi_default(out, "OMPI_MCA_rmaps_base_mapping_policy",
+                             "PRTE_MCA_rmaps_default_mapping_policy", "node");
+    if (!plan_is_exclusive(plan, run))
+        add_open_mpi_default(out, "OMPI_MCA_hwloc_base_binding_policy",
+                             "PRTE_MCA_hwloc_default_binding_policy", "none");
+}
+
 /* mpirun starts its daemons through srun, and they must not be dealt like ranks. */
 static void add_placement(Text *out, Plan *plan, const Run *run, const char *code)
 {
@@ -39,9 +59,17 @@ static void add_placement(Text *out, Plan *plan, const Run *run, const char *cod
         text_add(out, calls_srun
                           ? "    local -x SLURM_HOSTFILE=$FRAGSIM_MF SLURM_DISTRIBUTION=arbitrary\n"
                           : "    local -x SLURM_TASKS_PER_NODE=$tasks_per_node\n");
-    if (run->placement && calls_srun)
+    if (!calls_srun && !plan->class->multithreaded)
+        add_open_mpi_defaults(out, plan, run);
+    if (!run->placement)
+        return;
+    /* The measured cores are counted from a node's first, and would be every sharing job's. */
+    if (!plan_is_exclusive(plan, run))
+        warn_once(plan, "a job that shares its node is bound by the batch system, not as it was "
+                        "measured; 'exclusive: true' gives it the node\n");
+    else if (calls_srun)
         add_binding(out, plan, run);
-    else if (run->placement)
+    else
         warn_once(plan, "only a command that calls srun has its ranks bound to cores as they were "
                         "measured\n");
 }

@@ -212,20 +212,44 @@ static int submit_array(Plan *plan, const Run *first, Error *error)
     return 0;
 }
 
+/* Slurm lists some jobs that it refuses, as failed. A single job stays in the history with the
+ * reason, and counts as told, so that the same command tries again. A table's rows are taken out,
+ * as the same command will submit them under the same submission. */
+static int settle_refused(Plan *plan, size_t *taken, Error *error)
+{
+    *taken = 0;
+    EACH_RUN (run, &plan->runs) {
+        if (!run_is(run, STATE_FAILED) || run->start != TIME_NONE) {
+            ++*taken;
+            continue;
+        }
+        if (run->reason && !strstr(error->text, run->reason))
+            error_append(error, " (%s)", run->reason);
+        run->is_confirmed = true;
+        run->state = run->table ? NULL : run->state;
+    }
+    Error unsaved;
+    return *taken == plan->runs.count
+               ? 0
+               : store_save(plan->home->store, plan->runs.items, plan->runs.count, &unsaved);
+}
+
 /* A command that failed may have been heard all the same, which only the queue can tell. */
 static int sort_out_failure(Plan *plan, Error *error)
 {
     Error unanswered;
     size_t wanted = plan->runs.count;
-    if (track_runs(plan->home, &plan->runs, &unanswered) != 0)
+    size_t taken;
+    if (track_runs(plan->home, &plan->runs, &unanswered) != 0 ||
+        settle_refused(plan, &taken, error) < 0)
         error_append(error, "; the same command is safe to give again, and 'fragsim job status' "
                             "will show whether it was taken");
-    else if (plan->runs.count == wanted)
+    else if (taken == wanted)
         return 0;
-    else if (plan->runs.count)
+    else if (taken)
         error_append(error,
                      "; %zu of the %zu jobs were submitted, and the same command submits the rest",
-                     plan->runs.count, wanted);
+                     taken, wanted);
     return -1;
 }
 

@@ -38,6 +38,7 @@ TaskProlog=$SLURM/prolog
 SchedulerParameters=batch_sched_delay=0,sched_interval=1
 PartitionName=four Nodes=n[1-4] MaxTime=60
 PartitionName=narrow Nodes=n[1-4] MaxTime=60 MaxNodes=2
+PartitionName=kilo Nodes=n[1-4] MaxNodes=1024
 PartitionName=held Nodes=n1 State=DOWN
 PartitionName=stopped Nodes=n1 State=DOWN
 PartitionName=mass Nodes=n[5-12] MaxTime=60" "$ROOT/tests/support/slurm.sh" start "$SLURM"
@@ -187,6 +188,76 @@ check_session() {
     classes 'command: "true"' 'resources: [ghost]'
     fails 1 "Invalid license specification" job submit c x --np 1
     same "$(job status)" "No jobs."
+}
+
+@test "a partition's limit of 1024 nodes is not read as 1" {
+    classes 'command: echo %nodes'
+    has "$(slurm sinfo -h -p kilo -o %s)" 1K
+    same "$(job submit c x --np 4 --partition kilo --wait --json | jq -r '.[].result')" 2
+}
+
+@test "Slurm's variables neither outrank the script nor hide a job, and decide what the script leaves open" {
+    classes 'partition: held' 'account: ours' 'time: 2h' 'command: "true"' "options: ['--mem 1 --mail-type=END', \"--mail-user='a b' # why\"]"
+    export SBATCH_PARTITION=four SBATCH_ACCOUNT=theirs SBATCH_TIMELIMIT=1 SBATCH_JOB_NAME=other SBATCH_MEM_PER_NODE=2 \
+        SBATCH_OUTPUT=elsewhere SBATCH_ARRAY_INX=0-3 SBATCH_WAIT=1 SBATCH_CLUSTERS=none SLURM_HOSTFILE=/none SBATCH_NO_REQUEUE=1 \
+        SINFO_PARTITION=none SQUEUE_NAMES=none SCANCEL_PARTITION=none SCANCEL_INTERACTIVE=true
+    job submit c x --np 1
+    shown=$(slurm scontrol show job "$(of x .job_id)")
+    for part in 'JobName=x ' 'Account=ours ' 'TimeLimit=02:00:00 ' 'Partition=held ' 'MinMemoryNode=1M ' 'MailUser=a b ' 'Requeue=0 ' \
+        "StdOut=$(folder_of .fragsim/batch)"; do has "$shown" "$part"; done
+    lacks "$shown" ArrayJobId
+    same "$(of x .state) $(job cancel x --json | jq -r '.[].state')" "pending cancelled"
+
+    study 'workload: {mix: {jobs: 20}}' 'nodes: 16' 'repeats: 2'
+    unset SBATCH_MEM_PER_NODE
+    fragsim sweep study.yaml --no-plots --slurm --partition held --time 5m --shards 2
+    unset "${!SQUEUE_@}" "${!SCANCEL_@}"
+    same "$(slurm squeue -h -r -p held -t pending -o '%j %l' | sort | xargs)" "study-merge 5:00 study-shard 5:00 study-shard 5:00"
+    slurm scancel --partition=held
+
+    TOP='' classes 'command: "true"'
+    SBATCH_PARTITION=narrow fails 1 "a job can have at most 2" job submit c y --np 6
+}
+
+@test "a job that Slurm fails at once shows the reason, and can be submitted again" {
+    classes 'command: "true"' 'options: [--cpus-per-task=3]'
+    printf '%s\n' n 1 2 >t.csv
+    for _ in 1 2; do
+        fails 1 "Requested node configuration is not available (BadConstraints)" job submit c x --np 1
+    done
+    same "$(of x '[.state, .reason]')" '["failed","BadConstraints"]'
+    fails 1 "Requested node configuration is not available" job submit c --table t.csv --np 1
+    same "$(job history --json | jq -r '.jobs[].name' | xargs)" "x x"
+}
+
+@test "jobs that share a node are not bound to its first core, and one that has the node is" {
+    needs_mpi
+    printf '%s\n' app,ranks,cores_per_node,nodes,seconds,placement app,1,2,1,1,compact/block >profile.csv
+    cpus() { job submit c x --np 1 --wait --json | jq -r '.[].result'; }
+    # This Slurm binds nothing, so a task that we leave alone may use all that slurmd may.
+    all=$(grep Cpus_allowed_list /proc/self/status | cut -f2)
+    for launcher in srun 'mpirun --allow-run-as-root -np 1'; do
+        classes 'app: app' "command: $launcher grep Cpus_allowed_list /proc/self/status" "result: {value: 'list:\s(\S+)'}"
+        same "$(cpus 2>err)" "$all"
+        has "$(cat err)" "shares its node"
+    done
+    classes 'app: app' 'exclusive: true' 'command: srun grep Cpus_allowed_list /proc/self/status' "result: {value: 'list:\s(\S+)'}"
+    first=$(cpus)
+    [[ $first == [0-9]* && $first != "$all" ]]
+}
+
+@test "mpirun with the machine file keeps a cyclic placement" {
+    needs_mpi
+    printf '%s\n' app,ranks,cores_per_node,nodes,seconds,placement app,4,2,2,1,compact/cyclic >profile.csv
+    printf '%s\n' '#!/bin/sh' 'echo "$OMPI_COMM_WORLD_RANK $SLURMD_NODENAME" >>ranks' >rank
+    chmod +x rank
+    classes 'app: app' 'command: mpirun --allow-run-as-root -np %np -machinefile %mf ./rank'
+    job submit c x --np 4 rank --wait
+    read -ra nodes < <(sort "$(folder_of x)/ranks" | cut -d' ' -f2 | xargs)
+    same "${nodes[*]}" "${nodes[*]:0:2} ${nodes[*]:0:2}"
+    [ "${nodes[0]}" != "${nodes[1]}" ]
+    # Open MPI 5 reads only this name.
+    has "$(job submit c x --np 4 --dry-run)" 'PRTE_MCA_rmaps_default_mapping_policy-node}'
 }
 
 @test "idle and adaptive widen a job on an empty machine, and not beside another" {

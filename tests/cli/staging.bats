@@ -281,3 +281,10 @@ on_small_root() {
     has "$(fragsim job serve <<<"{\"version\": 1, \"verb\": \"discard\", \"classes\": \"classes.yaml\", \"incoming\": \"$(folder_of .fragsim/incoming/..)\"}")" \
         "names no folder of staged inputs"
 }
+
+@test "on PBS, widening stays within the server's CPUs for a job, and another directive prefix is ignored" {
+    classes 'app: app' 'fragment: always' 'command: echo %nodes'
+    export PBS_DPREFIX='#OTHER'
+    for cpus in 6 5; do PRETEND_NCPUS=$cpus job submit c x --np 4 --wait --json; done >out
+    same "$(jq -r '.[].result' out | xargs)" "3 2"
+}

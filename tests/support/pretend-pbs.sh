@@ -6,7 +6,7 @@
 set -euo pipefail
 state=$PRETEND_PBS
 
-directive() { sed -n "s/^#PBS $1//p" "$2"; }
+directive() { sed -n "s/^${PBS_DPREFIX:-#PBS} $1//p" "$2"; }
 
 # start ID SCRIPT [INDEX]
 start() {
@@ -49,7 +49,7 @@ qstat() {
     local job
     case $* in
     --version) echo 'pbs_version = 23.06.06' ;;
-    '-f -B') printf 'Server: server\n    default_queue = workq\n    max_array_size = 3\n' ;;
+    '-f -B') printf 'Server: server\n    default_queue = workq\n    max_array_size = 3\n    resources_max.ncpus = %s\n' "${PRETEND_NCPUS:-8}" ;;
     '-f -Q workq') printf 'Queue: workq\n    resources_max.nodect = 3\n    resources_max.walltime = 100:00:00\n' ;;
     '-f -x '*)
         [ ! -e "$state/forgets" ] || { echo 'qstat: PBS is not configured to maintain job history' >&2 && exit 1; }

@@ -20,7 +20,12 @@ $(BUILD)/libsampler.a: $(call objects,$(SAMPLER_SOURCES) $(filter-out %/main.c,$
 $(BUILD)/fragsim-rank: $(BUILD)/npb_runner/rank/main.o $(BUILD)/libsampler.a $(BUILD)/libfragsim.a
 	$(call SAY,LD) $(LINK) $(SAMPLER_LIBRARIES)
 
-$(BUILD)/npb_runner/kernels/%.o: npb_runner/kernels/%.c $(BUILD)/config Makefile
+# It changes when MPICC names or finds another MPI, and then the kernels are built again.
+$(BUILD)/mpi-config: FORCE
+	@mkdir -p $(@D)
+	@{ echo '$(MPICC)'; $(MPICC) -show 2>&1; } >$@.new; cmp -s $@.new $@ && rm $@.new || mv $@.new $@
+
+$(BUILD)/npb_runner/kernels/%.o: npb_runner/kernels/%.c $(BUILD)/config $(BUILD)/mpi-config Makefile
 	@mkdir -p $(@D)
 	$(call SAY,CC) $(MPICC) $(LANGUAGE) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -O3 -MMD -MP -c -o $@ $<
 
@@ -31,3 +36,10 @@ $(BUILD)/fragsim-kernels: $(call objects,$(KERNEL_SOURCES))
 $(BUILD)/libfragsim-mpi-timer.so: $(TIMER_SOURCES) $(call under,npb_runner/mpi_timer,%.h) $(BUILD)/config
 	$(call SAY,LD) $(CC) $(LANGUAGE) $(WARNINGS) $(CPPFLAGS) $(filter-out -fsanitize=%,$(CFLAGS)) \
 		$(LDFLAGS) -shared -fPIC -fvisibility=hidden -o $@ $(TIMER_SOURCES) -ldl
+
+# For the tests, the kernels once more with Debian's MPICH. Their arithmetic is tested elsewhere.
+test-programs: $(if $(call has_header,mpicc.mpich,mpi.h),$(BUILD)/tests/mpich/fragsim-kernels)
+
+$(BUILD)/tests/mpich/fragsim-kernels: $(KERNEL_SOURCES) $(wildcard npb_runner/kernels/*.h)
+	@mkdir -p $(@D)
+	$(call SAY,LD) mpicc.mpich $(LANGUAGE) $(WARNINGS) -O1 -o $@ $(KERNEL_SOURCES) -lm

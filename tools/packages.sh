@@ -21,6 +21,8 @@ needs_of() {
         libxml2-utils:xmllint groff-base:groff tzdata:/usr/share/zoneinfo/Europe/Berlin ;;
     cluster) echo slurmctld:slurmctld slurmd:slurmd slurm-client:salloc munge:munged iproute2:ip \
         gfortran:gfortran ;;
+    # Open MPI's commands keep the plain names, since Debian ranks them higher.
+    mpich) echo mpich:mpirun.mpich libmpich-dev:mpich/mpi.h gfortran:gfortran ;;
     jobs) echo libsqlite3-dev:sqlite3.h sqlite3:sqlite3 rsync:rsync ;;
     remote) echo openssh-server:/usr/sbin/sshd openssh-client:ssh slurm-wlm-torque:qsub ;;
     validate) echo slurmdbd:slurmdbd mariadb-server:mariadbd jq:jq ;;

@@ -1,4 +1,5 @@
-/* Stands in for MPI's calls, in C and in Fortran, and passes each on to its profiling twin.
+/* Stands in for MPI's calls, in C and in Fortran, and passes each on to the next function of the
+ * same name. Their profiling twins would not do: each MPI names those of `use mpi_f08` its own way.
  *
  * Every argument of these calls is an integer or a pointer, and none has more than 14. On 64-bit
  * Linux such a call may be passed on as 14 words, whatever its prototype. So this file needs no
@@ -13,12 +14,12 @@ typedef uintptr_t Word;
 
 typedef int (*Call)(PARAMETERS);
 
-#define PASS_ON(symbol, twin, before, after) \
+#define PASS_ON(symbol, before, after) \
     EXPORTED int symbol(PARAMETERS); \
     int symbol(PARAMETERS) \
     { \
         static Function known; \
-        Call call = (Call)timer_find(&known, twin, __builtin_return_address(0)); \
+        Call call = (Call)timer_find(&known, #symbol, __builtin_return_address(0)); \
         before; \
         int result = call(a, b, c, d, e, f, g, h, i, j, k, l, m, n); \
         after; \
@@ -27,12 +28,19 @@ typedef int (*Call)(PARAMETERS);
 
 /* C; Fortran with mpif.h or `use mpi`; Fortran with `use mpi_f08`. */
 #define IN_EACH_LANGUAGE(Name, name, before, after) \
-    PASS_ON(MPI_##Name, "PMPI_" #Name, before, after) \
-    PASS_ON(mpi_##name##_, "pmpi_" #name "_", before, after) \
-    PASS_ON(mpi_##name##_f08_, "pmpi_" #name "_f08_", before, after)
+    PASS_ON(MPI_##Name, before, after) \
+    PASS_ON(mpi_##name##_, before, after) \
+    PASS_ON(mpi_##name##_f08_, before, after)
+
+/* A call with a buffer has further names: where `use mpi_f08` passes array descriptors, as MPICH's
+ * does, and for MPI 4's large counts. */
+#define IN_EACH_FORM(Name, name, before, after) \
+    IN_EACH_LANGUAGE(Name, name, before, after) \
+    PASS_ON(mpi_##name##_f08ts_, before, after) \
+    PASS_ON(MPI_##Name##_c, before, after)
 
 #define TIMED(Name, name, kind) \
-    IN_EACH_LANGUAGE(Name, name, int64_t entered = timer_enter(), timer_leave(entered, kind))
+    IN_EACH_FORM(Name, name, int64_t entered = timer_enter(), timer_leave(entered, kind))
 #define COMMUNICATION(Name, name) TIMED(Name, name, SPENT_IN_MPI)
 #define FILE_ACCESS(Name, name) TIMED(Name, name, SPENT_IN_IO)
 

@@ -10,6 +10,8 @@
 #include <string.h>
 #include <time.h>
 
+#include "npb_runner/mpi_timer/world_size.h"
+
 enum { NOT_TIMED = -1 };
 
 /* The program gives us no place of our own, so the state is the thread's. */
@@ -53,9 +55,9 @@ void timer_stop(void)
     FILE *file = open_times(path);
     if (!file)
         return;
-    fprintf(file, "{\"mpi\": %lld, \"io\": %lld, \"compute\": %lld}\n",
+    fprintf(file, "{\"mpi\": %lld, \"io\": %lld, \"compute\": %lld, \"world_size\": %d}\n",
             (long long)timer.spent[SPENT_IN_MPI] / 1000, (long long)timer.spent[SPENT_IN_IO] / 1000,
-            (long long)rest / 1000);
+            (long long)rest / 1000, world_size());
     fclose(file);
 }
 

@@ -10,7 +10,8 @@
 typedef enum { SPENT_IN_MPI, SPENT_IN_IO, SPENT_KINDS } Spent;
 
 void timer_start(void);
-/* Writes the times, in microseconds, to the file that FRAGSIM_MPI_TIMES names. */
+/* Writes the times, in microseconds, and the number of ranks to the file that FRAGSIM_MPI_TIMES
+ * names. */
 void timer_stop(void);
 
 /* Around a call. What it calls in turn is part of it. */

@@ -95,6 +95,14 @@ static bool describe_subject(const Plan *plan, CalibrationSettings settings, cJS
     return whole;
 }
 
+/* So that the runs of two MPIs are never mixed. A folder that names none is Open MPI's, or one of
+ * srun, under which mpirun says little of the program. */
+static bool describe_mpi(const Site *site, cJSON *options)
+{
+    return site->mpi != &family_mpich || site->launcher == &launcher_slurm ||
+           json_put_text(options, "mpi", "mpich");
+}
+
 static bool describe_plan(const Calibration *calibration, cJSON *manifest)
 {
     const Plan *plan = &calibration->plan;
@@ -107,6 +115,7 @@ static bool describe_plan(const Calibration *calibration, cJSON *manifest)
     settings.cores_per_node = plan->launcher ? plan->cores_per_node : settings.cores_per_node;
     span_take_until(&node, ' ');
     return describe_subject(plan, settings, manifest_options(manifest)) &&
+           describe_mpi(&calibration->site, manifest_options(manifest)) &&
            json_put_text(manifest_options(manifest), "launcher",
                          plan->launcher ? plan->launcher : "import") &&
            json_put_text(manifest_options(manifest), "emulated_node", node.size ? node.at : NULL) &&
@@ -131,13 +140,24 @@ static int open_folder(Calibration *calibration, const char *path, bool force, E
     return calibration->folder ? folder_lock(calibration->folder, error) : -1;
 }
 
+static void warn_of_import(const Listener *listener, const cJSON *run)
+{
+    Error warning;
+    error_write(&warning, "%s:%.0f: this run does not count: %s", json_text(run, "file"),
+                json_number(run, "line"), json_text(run, "reason"));
+    listener->warn(listener->context, warning.text);
+}
+
 static int write_imports(Calibration *calibration, Error *error)
 {
     Output *output = folder_add(calibration->folder, RUNS_FILE, error);
     if (!output)
         return -1;
-    JSON_EACH (run, calibration->campaign.runs)
+    JSON_EACH (run, calibration->campaign.runs) {
         json_add_line(output_text(output), run);
+        if (!run_is_good(run, KIND_TIMED))
+            warn_of_import(&calibration->campaign.listener, run);
+    }
     return 0;
 }
 

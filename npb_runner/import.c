@@ -38,8 +38,10 @@ int import_check(const CalibrationSettings *settings, Error *error)
 static int add_run(const NpbSummary *summary, Import import, int32_t cores_per_node, cJSON *runs,
                    Error *error)
 {
-    if (npb_summary_judge(summary, error) != RUN_OK)
-        return -1;
+    Error why;
+    RunStatus status = npb_summary_judge(summary, &why);
+    if (status == RUN_FAILED)
+        return FAIL(error, "%s", why.text);
     RunKey key = {summary->benchmark->name,
                   summary->class.text,
                   npb_summary_is_built_in(summary) ? SOURCE_BUILT_IN : SOURCE_NPB,
@@ -55,7 +57,12 @@ static int add_run(const NpbSummary *summary, Import import, int32_t cores_per_n
     cJSON *run = run_create((size_t)cJSON_GetArraySize(runs) + 1, KIND_TIMED, &key, 1);
     bool whole = json_put_text(run, "file", input_name(import.path)) &&
                  json_put_real(run, "line", (double)summary->line) &&
-                 npb_summary_describe(summary, run) && run_conclude(run, RUN_OK, NULL);
+                 npb_summary_describe(summary, run) &&
+                 run_conclude(run, status, status == RUN_OK ? NULL : why.text);
+    if (whole && status != RUN_OK) {
+        cJSON_DeleteItemFromObject(run, "seconds");
+        whole = cJSON_AddNullToObject(run, "seconds");
+    }
     return json_put(runs, NULL, json_if_whole(run, whole)) ? 0 : FAIL_MEMORY(error);
 }
 
@@ -70,6 +77,20 @@ static int read_output(const char *path, Text *output, Digest *digest, Error *er
     return status;
 }
 
+/* A file in which nothing counts is the wrong file. One bad run among good ones costs only itself.
+ */
+static int check_any_counts(const NpbSummaries *summaries, const char *name, Error *error)
+{
+    if (!summaries->count)
+        return FAIL_AT(
+            error, name, 1,
+            "no 'Benchmark Completed' line; expected the output of an NPB run that ended");
+    for (size_t i = summaries->count; i-- > 0;)
+        if (npb_summary_judge(&summaries->items[i], error) == RUN_OK)
+            return 0;
+    return FAIL_HERE(error, name, summaries->items[0].line);
+}
+
 static int import_file(Import import, int32_t cores_per_node, cJSON *runs, cJSON *manifest,
                        Error *error)
 {
@@ -80,10 +101,8 @@ static int import_file(Import import, int32_t cores_per_node, cJSON *runs, cJSON
     int status = read_output(import.path, &output, &digest, error) < 0
                      ? -1
                      : npb_summaries_find(&summaries, text_span(&output), error);
-    if (status == 0 && !summaries.count)
-        status =
-            FAIL_AT(error, name, 1,
-                    "no 'Benchmark Completed' line; expected the output of an NPB run that ended");
+    if (status == 0)
+        status = check_any_counts(&summaries, name, error);
     for (size_t i = 0; status == 0 && i < summaries.count; i++)
         if (add_run(&summaries.items[i], import, cores_per_node, runs, error) < 0)
             status = FAIL_HERE(error, name, summaries.items[i].line);
@@ -121,7 +140,7 @@ int import_runs(const CalibrationSettings *settings, cJSON *runs, cJSON *manifes
             return -1;
     }
     JSON_EACH (run, runs)
-        if (check_base(run, runs, error) < 0)
+        if (run_is_good(run, KIND_TIMED) && check_base(run, runs, error) < 0)
             return -1;
     return 0;
 }

@@ -9,8 +9,8 @@
 /* Refuses an --import that is not NODES=FILE. */
 int import_check(const CalibrationSettings *settings, Error *error);
 
-/* Adds a record to `runs` for each summary in the files, and each file to the manifest. A run that
- * does not count is an error, as is a program without a run at N. */
+/* Adds a record to `runs` for each summary in the files, and each file to the manifest. A file in
+ * which no run counts is an error, as is a program without a run at N. */
 int import_runs(const CalibrationSettings *settings, cJSON *runs, cJSON *manifest, Error *error);
 
 #endif

@@ -79,6 +79,8 @@ int launch_command(const Launchpad *pad, const Launch *launch, Words *command, W
     words_format(command, "folder=%s", files.work.text);
     if (pad->site->launcher == &launcher_slurm)
         words_add(command, "slurm=true");
+    else
+        words_format(command, "number=%s", pad->site->mpi->rank_variable);
     if (settings->interval)
         words_format(command, "interval=%.6f", (double)settings->interval / SECOND);
     if (*pad->companions->timer.text)
@@ -96,13 +98,11 @@ static Layout layout_of(const Launch *launch)
 static int prepare_work(const Launchpad *pad, const Launch *launch, const Files *files,
                         Error *error)
 {
-    const Words *hosts = &pad->site->hosts;
     Text lines = {0};
     path_remove(files->work.text);
     if (path_make_folders(files->work.text, error) < 0)
         return -1;
-    for (int32_t rank = 0; hosts->count && rank < launch->key.ranks; rank++)
-        text_format(&lines, "%s\n", hosts->items[layout_seat(layout_of(launch), rank).node]);
+    site_add_hosts(pad->site, layout_of(launch), &lines);
     int status = output_write_file(files->hostfile.text, &lines, error);
     text_free(&lines);
     return status;

@@ -1,5 +1,7 @@
 #include "npb_runner/launcher.h"
 
+#include "base/process.h"
+
 static const Launcher *const launchers[] = {&launcher_local, &launcher_mpirun, &launcher_slurm};
 
 const char *launcher_name(size_t index)
@@ -30,11 +32,23 @@ int launcher_check_settings(const CalibrationSettings *settings, Error *error)
     return 0;
 }
 
+static int find_mpi(Site *site, Error *error)
+{
+    Path unused;
+    const char *named = site->settings->mpirun;
+    if (named && !process_find(named, &unused))
+        return FAIL(error, "--mpirun is '%s', but expected the name of a program on PATH",
+                    span_excerpt(span_of(named)).text);
+    site->mpirun = named ? named : "mpirun";
+    site->mpi = mpi_family_of(site->mpirun);
+    return 0;
+}
+
 int site_survey(Site *site, const CalibrationSettings *settings, Error *error)
 {
     *site =
         (Site){.settings = settings, .launcher = launcher_for(settings), .time_limit = TIME_NEVER};
-    if (site->launcher->survey(site, error) < 0)
+    if (find_mpi(site, error) < 0 || site->launcher->survey(site, error) < 0)
         return -1;
     if (settings->cores_per_node)
         site->cores_per_node = settings->cores_per_node;
@@ -43,6 +57,14 @@ int site_survey(Site *site, const CalibrationSettings *settings, Error *error)
     return FAIL(error,
                 "%s does not give one number of cores for all its nodes; add --cores-per-node",
                 site->bound);
+}
+
+void site_add_hosts(const Site *site, Layout layout, Text *lines)
+{
+    if (site->launcher == &launcher_slurm)
+        layout_add_host_of_each_rank(lines, &site->hosts, layout);
+    else if (site->hosts.count)
+        site->mpi->add_hosts(lines, &site->hosts, layout);
 }
 
 SlurmRequest site_request(const Site *site, int32_t nodes, Time longest)

@@ -3,7 +3,7 @@
 #define FRAGSIM_NPB_RUNNER_LAUNCHER_H
 
 #include "batch/slurm.h"
-#include "npb_runner/layout.h"
+#include "npb_runner/mpi_family.h"
 #include "npb_runner/settings.h"
 
 typedef struct Launcher Launcher;
@@ -12,6 +12,8 @@ typedef struct Launcher Launcher;
 typedef struct {
     const CalibrationSettings *settings;
     const Launcher *launcher;
+    const char *mpirun;
+    const MpiFamily *mpi;   /* that mpirun's, also where srun starts the ranks */
     int64_t cores_per_node; /* 0 if the launcher cannot tell */
     int64_t nodes;          /* that there are */
     const char *bound;      /* what holds them, for messages: "the hostfile" */
@@ -27,7 +29,7 @@ struct Launcher {
     int (*survey)(Site *site, Error *error);
     /* Gets the nodes; NULL if there is nothing to do. */
     int (*open)(Site *site, SlurmRequest request, Error *error);
-    /* The words before a rank's program. `hostfile` will have each rank's host on a line. */
+    /* The words before a rank's program. `hostfile` will hold what site_add_hosts gives. */
     void (*add_words)(const Site *site, int32_t ranks, const char *hostfile, Words *command,
                       Words *environment);
 };
@@ -40,6 +42,8 @@ int launcher_check_settings(const CalibrationSettings *settings, Error *error);
 
 /* Call site_close whether or not it fails. */
 int site_survey(Site *site, const CalibrationSettings *settings, Error *error);
+/* Adds the lines of a launch's hostfile. */
+void site_add_hosts(const Site *site, Layout layout, Text *lines);
 /* What Slurm would be asked for, to be sure of this much time. */
 SlurmRequest site_request(const Site *site, int32_t nodes, Time longest);
 /* Fails if the nodes have been taken from us. */

@@ -1,20 +1,10 @@
-/* The launchers that call Open MPI's mpirun: on a hostfile's nodes, and on this machine. */
+/* The launchers that call mpirun: on a hostfile's nodes, and on this machine. */
 #include <string.h>
-#include <unistd.h>
 
 #include "base/input.h"
 #include "base/number.h"
 #include "npb_runner/launcher.h"
 #include "workloads/workload.h"
-
-/* fragsim-rank binds each rank, so mpirun must not. */
-static void add_mpirun(int32_t ranks, Words *command)
-{
-    WORDS_ADD(command, "mpirun", "--oversubscribe", "--bind-to", "none", "-n");
-    words_format(command, "%d", ranks);
-    if (geteuid() == 0)
-        words_add(command, "--allow-run-as-root");
-}
 
 static Span take_word(Span *line)
 {
@@ -79,16 +69,15 @@ static int survey_hosts(Site *site, Error *error)
     return status < 0 ? -1 : words_check(&site->hosts, error);
 }
 
-static void add_remote_words(const Site *site, int32_t ranks, const char *hostfile, Words *command,
-                             Words *environment)
+static void add_mpirun(const Site *site, int32_t ranks, const char *hostfile, Words *command,
+                       Words *environment)
 {
-    (void)site;
-    (void)environment;
-    add_mpirun(ranks, command);
-    WORDS_ADD(command, "--map-by", "seq", "--hostfile", hostfile);
+    words_add(command, site->mpirun);
+    site->mpi->add_options(ranks, hostfile, command);
+    site->mpi->add_environment(environment);
 }
 
-const Launcher launcher_mpirun = {"mpirun", false, survey_hosts, NULL, add_remote_words};
+const Launcher launcher_mpirun = {"mpirun", false, survey_hosts, NULL, add_mpirun};
 
 /* Whether it has enough cores is for fragsim-rank to say, once the widest launch is known. */
 static int survey_machine(Site *site, Error *error)
@@ -102,13 +91,11 @@ static int survey_machine(Site *site, Error *error)
 static void add_local_words(const Site *site, int32_t ranks, const char *hostfile, Words *command,
                             Words *environment)
 {
-    (void)site;
     (void)hostfile;
-    add_mpirun(ranks, command);
-    words_add(command, "--host");
-    words_format(command, "localhost:%d", ranks);
+    add_mpirun(site, ranks, NULL, command, environment);
+    WORDS_ADD(environment, "SLURM_", "PBS_");
     /* Ranks may share a core, where one that spins as it waits would starve the other. */
-    WORDS_ADD(environment, "SLURM_", "PBS_", "OMPI_MCA_mpi_yield_when_idle=1");
+    words_add(environment, "OMPI_MCA_mpi_yield_when_idle=1");
 }
 
 const Launcher launcher_local = {"local", true, survey_machine, NULL, add_local_words};

@@ -27,17 +27,36 @@ static int open_nodes(Site *site, SlurmRequest request, Error *error)
     return words_check(&site->hosts, error);
 }
 
+/* srun takes these for options, and they are left by an enclosing job's request or by the user's
+ * profile. Each stands for every name that starts so. The list follows Slurm's src/srun/opt.c; what
+ * says where Slurm is, or who pays, stays. */
+static const char *const contrary_variables[] = {
+    /* How many tasks there are, and where: */
+    "SLURM_NTASKS", "SLURM_NPROCS", "SLURM_NNODES", "SLURM_JOB_NUM_NODES", "SLURM_HOSTFILE",
+    "SLURM_ARBITRARY_NODELIST", "SLURM_DIST", "SLURM_SPREAD_", "SLURM_CONSOLIDATE_SEGMENTS",
+    "SLURM_USE_MIN_NODES", "SRUN_SEGMENT_SIZE", "SLURM_SRUN_MULTI", "SLURM_EXTERNAL_LAUNCHER",
+    /* What each gets. A step that asks for nothing has all that the job has on its nodes: */
+    "SLURM_CPUS_PER_", "SRUN_CPUS_PER_TASK", "SLURM_TRES_", "SLURM_GPUS", "SLURM_MEM_PER_",
+    "SLURM_THREADS_PER_CORE", "SLURM_NCORES_PER_SOCKET", "SLURM_NSOCKETS_PER_NODE", "SLURM_EXACT",
+    "SLURM_EXCLUSIVE",
+    /* How they are bound: */
+    "SLURM_CPU_BIND", "SLURM_MEM_BIND", "SLURM_HINT",
+    /* Where their output goes, which we must read as it was printed: */
+    "SLURM_LABELIO", "SLURM_STDINMODE", "SLURM_STDOUTMODE", "SLURM_STDERRMODE", "SRUN_INPUT",
+    "SRUN_OUTPUT", "SRUN_ERROR",
+    /* Where they start, and what ends them: */
+    "SLURM_REMOTE_CWD", "SLURM_WORKING_DIR", "SLURM_BCAST", "SLURM_WAIT", "SLURM_TIMELIMIT", NULL};
+
 /* srun's own distributions do not deal evenly: 4 ranks on 2 nodes may go 3 and 1. */
 static void add_words(const Site *site, int32_t ranks, const char *hostfile, Words *command,
                       Words *environment)
 {
-    WORDS_ADD(command, "srun", "--distribution=arbitrary", "--cpu-bind=none", "--mpi=pmix",
-              "--kill-on-bad-exit", "--overlap", "--export=ALL");
+    WORDS_ADD(command, "srun", "--distribution=arbitrary", "--cpu-bind=none",
+              site->mpi->srun_option, "--kill-on-bad-exit", "--overlap", "--export=ALL");
     words_format(command, "--ntasks=%d", ranks);
     words_format(command, "--jobid=%s", *site->allocation.job ? site->allocation.job : "JOB");
-    /* What an enclosing allocation asked for must not shape our steps. */
-    WORDS_ADD(environment, "SLURM_HOSTFILE", "SLURM_NTASKS", "SLURM_NPROCS", "SLURM_NNODES",
-              "SLURM_JOB_NUM_NODES", "SLURM_CPUS_PER_TASK", "SRUN_CPUS_PER_TASK");
+    words_add_all(environment, contrary_variables);
+    site->mpi->add_environment(environment);
     words_format(environment, "SLURM_HOSTFILE=%s", hostfile);
 }
 

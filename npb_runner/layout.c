@@ -13,12 +13,23 @@ Seat layout_seat(Layout layout, int32_t rank)
     int32_t fuller = layout.ranks % layout.nodes;
     int32_t on_fuller = fuller * (least + 1);
     Seat seat = {rank % layout.nodes, rank / layout.nodes, 0};
-    if (!strstr(layout.placement, "/cyclic"))
+    if (!placement_is_cyclic(layout.placement))
         seat = rank < on_fuller
                    ? (Seat){rank / (least + 1), rank % (least + 1), 0}
                    : (Seat){fuller + (rank - on_fuller) / least, (rank - on_fuller) % least, 0};
     seat.neighbours = least + (seat.node < fuller);
     return seat;
+}
+
+void layout_add_host_of_each_rank(Text *lines, const Words *hosts, Layout layout)
+{
+    for (int32_t rank = 0; rank < layout.ranks; rank++)
+        text_format(lines, "%s\n", hosts->items[layout_seat(layout, rank).node]);
+}
+
+bool placement_is_cyclic(const char *placement)
+{
+    return strstr(placement, "/cyclic");
 }
 
 Span placement_within(const char *placement)

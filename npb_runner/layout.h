@@ -21,6 +21,10 @@ typedef struct {
 /* Ranks are dealt as evenly as they can be; the first nodes take the rest. */
 Seat layout_seat(Layout layout, int32_t rank);
 
+/* Adds a line for each rank, with the name of its node. */
+void layout_add_host_of_each_rank(Text *lines, const Words *hosts, Layout layout);
+
+bool placement_is_cyclic(const char *placement);
 /* Its WITHIN. */
 Span placement_within(const char *placement);
 static inline bool placement_lists_cores(const char *placement)

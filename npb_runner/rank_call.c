@@ -11,6 +11,7 @@ const Option rank_options[] = {
     {"emulated", OPTION_INTEGER, AT(emulated), .most = INT32_MAX},
     {"bind", OPTION_INTEGER, AT(bind), .most = INT32_MAX},
     {"slurm", OPTION_FLAG, AT(slurm), .operand = NULL},
+    {"number", OPTION_TEXT, AT(number), .operand = "VARIABLE"},
     {"interval", OPTION_DURATION, AT(interval), .operand = "TIME"},
     {"counters", OPTION_LIST, AT(counters), .operand = "FILE"},
     {0},

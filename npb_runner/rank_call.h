@@ -21,7 +21,8 @@ typedef struct {
     int64_t emulated; /* the nodes that this machine is cut into, or 0 */
     int64_t bind;     /* a process, or 0 */
     bool slurm;
-    Time interval; /* 0 for one that grows with the run */
+    const char *number; /* without Slurm, the variable that holds the rank's number */
+    Time interval;      /* 0 for one that grows with the run */
     StringList counters;
 } RankCall;
 

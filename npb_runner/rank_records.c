@@ -49,6 +49,12 @@ bool rank_records_are_whole(const RankRecords *ranks)
     return true;
 }
 
+bool rank_records_ran_apart(const RankRecords *ranks)
+{
+    const cJSON *timer = cJSON_GetObjectItem(ranks->records[0], "microseconds");
+    return ranks->layout.ranks > 1 && json_number(timer, "world_size") == 1;
+}
+
 double rank_records_seconds(const RankRecords *ranks)
 {
     double longest = 0;

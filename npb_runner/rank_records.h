@@ -19,6 +19,8 @@ void rank_records_free(RankRecords *ranks);
 
 /* True if every rank ran to its end. */
 bool rank_records_are_whole(const RankRecords *ranks);
+/* True if the timer saw MPI_COMM_WORLD hold one rank, though more were started. */
+bool rank_records_ran_apart(const RankRecords *ranks);
 /* These need that. Fails unless each rank ran on its planned node and core. */
 int rank_records_check_places(const RankRecords *ranks, Error *why);
 /* The wall time of the slowest. */

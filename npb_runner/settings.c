@@ -41,6 +41,9 @@ const Option calibration_method_options[] = {
      .help = "take NPB's output of an earlier run on that many nodes; may be repeated"},
     {"launcher", OPTION_CHOICE, AT(launcher), "NAME", "what starts the ranks", .preset = "auto",
      .choices = launcher_name},
+    {"mpirun", OPTION_TEXT, AT(mpirun), "NAME",
+     .help = "the command on PATH that belongs to the program's MPI, such as mpirun.mpich "
+             "(default: mpirun)"},
     {"hostfile", OPTION_TEXT, AT(hostfile), "FILE", .help = "mpirun's hosts, one a line"},
     {"account", OPTION_TEXT, AT(account), "NAME", .help = "Slurm's account"},
     {"allocation-time", OPTION_DURATION, AT(allocation_time), "TIME",
@@ -77,11 +80,11 @@ static int check_import(const CalibrationSettings *s, Error *error)
 {
     static const char *const names[] = {"kernels",  "class",       "npb",       "command",
                                         "ranks",    "extra-nodes", "placement", "launcher",
-                                        "hostfile", "partition",   "precision"};
+                                        "hostfile", "partition",   "precision", "mpirun"};
     const bool given[] = {s->kernels.count,   s->classes.count, s->npb,
                           s->command,         s->ranks.count,   s->extra_nodes.count,
                           s->placement.count, s->launcher,      s->hostfile,
-                          s->partition,       s->precision > 0};
+                          s->partition,       s->precision > 0, s->mpirun};
     const char *extra = first_given(names, given, COUNT_OF(names));
     if (extra)
         return FAIL(error, "--import launches nothing, so --%s has no meaning with it", extra);

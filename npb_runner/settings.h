@@ -17,7 +17,7 @@ typedef struct {
     const char *npb;
     StringList imports;
     int64_t launcher;
-    const char *hostfile, *account;
+    const char *mpirun, *hostfile, *account;
     Time allocation_time;
     int64_t repeats, max_repeats, seed;
     double precision; /* percent; 0 if none is asked for */

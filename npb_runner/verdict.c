@@ -5,8 +5,8 @@
 #include <string.h>
 
 #include "base/duration.h"
+#include "npb_runner/complaint.h"
 #include "npb_runner/npb_output.h"
-#include "npb_runner/rank_call.h"
 
 /* Each judge gives RUN_OK, or the reason in `why`. */
 typedef struct {
@@ -20,30 +20,31 @@ typedef struct {
 
 #define REJECT(trial, status, ...) (error_write(&(trial)->why, __VA_ARGS__), (RunStatus)(status))
 
-/* Our own message if there is one; else the first line that is not one of Open MPI's rules. */
-static Span telling_line(const Text *output)
+#define OTHER_MPI "was it built with another MPI than the launcher's? See --mpirun"
+
+static RunStatus reject_exit(Trial *trial)
 {
-    const char *ours = strstr(text_string(output), RANK_PROGRAM ": ");
-    Span rest = ours ? span_of(ours) : text_span(output);
-    Span line = {"", 0};
-    while (rest.size && (!line.size || *line.at == '-'))
-        line = span_trim(span_take_until(&rest, '\n'));
-    return (Span){line.at, MIN(line.size, 300)};
+    Complaint said = complaint_find(text_span(&trial->ending->output));
+    error_write(&trial->why, "it ended with status %d", trial->ending->code);
+    if (said.line.size)
+        error_append(&trial->why, "%s: %.*s", said.is_cause ? "" : " after printing",
+                     (int)said.line.size, said.line.at);
+    return RUN_FAILED;
 }
 
 static RunStatus judge_ending(Trial *trial)
 {
     const Ending *ending = trial->ending;
-    Span said = telling_line(&ending->output);
     if (ending->timed_out)
         return REJECT(trial, RUN_TIMED_OUT, "it was ended at the --timeout of %g s",
                       (double)trial->plan->settings->timeout / SECOND);
     if (ending->code)
-        return REJECT(trial, RUN_FAILED, "it ended with status %d%s%.*s", ending->code,
-                      said.size ? ": " : "", (int)said.size, said.at);
+        return reject_exit(trial);
     if (!rank_records_are_whole(trial->ranks))
         return REJECT(trial, RUN_FAILED,
                       "a rank left no record; every node must see the --out folder");
+    if (rank_records_ran_apart(trial->ranks))
+        return REJECT(trial, RUN_FAILED, "each rank ran as a program of its own; " OTHER_MPI);
     return rank_records_check_places(trial->ranks, &trial->why) < 0 ? RUN_MISPLACED : RUN_OK;
 }
 
@@ -56,8 +57,7 @@ static RunStatus judge_summary(Trial *trial, const NpbSummary *summary)
         (strcmp(summary->benchmark->name, key.app) == 0 &&
          strcmp(summary->class.text, key.class) == 0 && summary->ranks == key.ranks))
         return status;
-    return REJECT(trial, RUN_UNVERIFIED,
-                  "it ran %s class %s on %.0f rank%s; was it built with another MPI?",
+    return REJECT(trial, RUN_UNVERIFIED, "it ran %s class %s on %.0f rank%s; " OTHER_MPI,
                   summary->benchmark->name, summary->class.text, summary->ranks,
                   plural((int64_t)summary->ranks));
 }

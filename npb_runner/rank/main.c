@@ -71,15 +71,17 @@ static int describe_node(Rank *rank, Error *error)
 static int find_seat(Rank *rank, Error *error)
 {
     const RankCall *call = &rank->call;
-    const char *variable = call->slurm ? "SLURM_PROCID" : "OMPI_COMM_WORLD_RANK";
+    const char *variable = call->slurm ? "SLURM_PROCID" : call->number;
+    if (!variable)
+        return FAIL(error, "this program is for 'fragsim calibrate' to call");
     const char *number = getenv(variable);
     if (!(call->folder || call->bind) || !call->placement || !call->nodes ||
         call->nodes > call->ranks || !number ||
         number_parse_integer(span_of(number), &rank->number) != NUMBER_OK || rank->number < 0 ||
         rank->number >= call->ranks)
         return FAIL(error,
-                    "%s names no rank of this launch; the launchers are srun and Open MPI's "
-                    "mpirun",
+                    "%s names no rank of this launch; the launchers are srun and the mpirun "
+                    "of Open MPI or of MPICH",
                     variable);
     rank->seat = layout_seat((Layout){(int32_t)call->ranks, (int32_t)call->nodes, call->placement},
                              (int32_t)rank->number);

@@ -2,6 +2,7 @@
 # calibrate on this machine's emulated nodes.
 # shellcheck disable=SC2016 # the ranks' shells expand these
 load helpers
+load mpich
 
 # scripted SCRIPT ARGUMENT...: calibrates a script that prints its own "time", into out.
 scripted() {
@@ -186,10 +187,51 @@ pretend_npb() {
 @test "a calibration of format version 1 goes on from its runs" {
     needs_mpi
     cp -r "$ROOT/tests/data/results-v1/calibration" out
-    # The sample's nodes were cores; with several sockets, NUMA nodes or last caches they would be those.
-    (($(lscpu -p=SOCKET,NODE,CACHE | awk -F'[,:]' '!/^#/ { print $1, $2, $NF }' | sort -u | wc -l) == 1)) ||
-        skip "this machine's emulated nodes are not cores"
-    fragsim calibrate --kernels mg --class S --repeats 3 --no-plots --out out
+    # The sample's nodes were cores, so hwloc is shown a machine that has nothing larger to offer.
+    taskset -c 0 true && taskset -c 1 true || skip "needs the first two processors"
+    HWLOC_SYNTHETIC='core:2 pu:1' HWLOC_THISSYSTEM=1 fragsim calibrate --kernels mg --class S --repeats 3 --no-plots --out out
     same "$(timed out .repeat)" "1 1 2 2 3 3"
     same "$(cells out/summary.csv runs)" "3 3"
+}
+
+@test "a failed launch is put down to its cause, and not to a warning before it" {
+    needs_mpi
+    run -1 scripted '[ $nodes = 1 ] && echo took 1 && exit
+        echo "Warning: no locale"; echo "cannot open in.dat" >&2; exit 3' --repeats 1
+    same "$(timed out '.reason | values')" "it ended with status 3: cannot open in.dat"
+}
+
+@test "with MPICH, the kernels verify, and each rank is bound and timed" {
+    as_if_built_with_mpich
+    HYDRA_BINDING=user:0,0 fragsim calibrate --kernels ep --class S --repeats 1 --no-roofline --no-plots --out out
+    same "$(cells out/profile.csv nodes)" "1 2"
+    same "$(timed out '.verified and .mpi_share > 0 and .compute_share > 0')" "true true"
+    same "$(timed out 'select(.nodes == 2) | .bindings[0].cpus != .bindings[1].cpus')" true
+    PATH=${PATH#*:} fails 1 "--force" calibrate --kernels ep --class S --repeats 1 --no-roofline --out out
+}
+
+@test "--mpirun names the program's launcher, and under another MPI's no run counts" {
+    needs_mpich
+    mpicc.mpich -o program "$ROOT/tests/data/mpi/neighbours.c"
+    call=(calibrate --command ./program --app a --extra-nodes 0 --repeats 1 --no-roofline --no-plots)
+    fragsim "${call[@]}" --mpirun mpirun.mpich --out right
+    same "$(timed right .status)" ok
+    run -1 fragsim "${call[@]}" --out wrong
+    has "$output" "each rank ran as a program of its own; was it built with another MPI"
+    same "$(timed wrong .status)" failed
+    fails 1 "--mpirun is 'mpirun.absent'" "${call[@]}" --mpirun mpirun.absent
+}
+
+@test "under MPICH's mpirun, a failure names its cause, and neither a timeout nor kill -9 leaves a rank" {
+    needs_mpich
+    call=(fragsim calibrate --mpirun mpirun.mpich --app a --extra-nodes 0 --repeats 1 --no-roofline --no-plots)
+    run -1 "${call[@]}" --command 'echo "no deck"; exit 3' --out failed
+    has "$(timed failed .reason)" "after printing: no deck"
+    run -1 "${call[@]}" --command 'echo $$ >>late; exec sleep 100' --timeout 1 --out timed-out
+    same "$(timed timed-out .status)" timed-out
+    "${call[@]}" --command 'echo $$ >>started; exec sleep 100' --out killed 3>&- &
+    await test -s started
+    kill -9 $!
+    touch late
+    while read -r pid; do await has_ended "$pid"; done < <(cat late started)
 }

@@ -1,6 +1,7 @@
 #!/usr/bin/env bats
 # calibrate on several nodes: through a real Slurm, and through mpirun on pretend hosts.
 load helpers
+load mpich
 
 setup_file() {
     [ "$(id -u)" = 0 ] && command -v slurmctld slurmd munged >/dev/null || return 0
@@ -29,6 +30,7 @@ needs_hosts() {
     unshare --uts true 2>/dev/null || skip "pretend hosts need the right to set a host name"
     export OMPI_MCA_plm_rsh_agent=$ROOT/tests/support/pretend-ssh.sh
     export OMPI_MCA_plm_rsh_no_tree_spawn=1 OMPI_MCA_if_base_do_not_resolve=1
+    export HYDRA_LAUNCHER=ssh HYDRA_LAUNCHER_EXEC=$OMPI_MCA_plm_rsh_agent HYDRA_IFACE=lo
 }
 
 slurm() { "$SLURM/enter" "$@"; }
@@ -72,6 +74,37 @@ sampled() {
     same "$(hosts_of out 2 spread/block)" "n3 n4"
 }
 
+# In Slurm 26.05, sbatch -c 2 sets SLURM_TRES_PER_TASK too, and srun reads it. An older srun does not,
+# so one in between shows what it was given.
+@test "what an enclosing job or the user's profile asked of srun does not shape the launches" {
+    needs_slurm
+    mkdir bin
+    printf '#!/bin/sh\nenv >>%q/given\nexec %q "$@"\n' "$PWD" "$(command -v srun)" >bin/srun
+    chmod +x bin/srun
+    cat >job <<'END'
+#!/bin/sh
+export SLURM_TRES_PER_TASK=cpu=2 SRUN_CPUS_PER_TASK=2 SLURM_HINT=compute_bound SLURM_EXCLUSIVE= SLURM_EXACT=1
+export SLURM_LABELIO=1 SLURM_STDOUTMODE=elsewhere SLURM_WORKING_DIR=/ SLURM_MEM_PER_CPU=1 SLURM_MEM_PER_NODE=1
+PATH=$PWD/bin:$PATH exec fragsim calibrate --command 'cat seconds' --time-pattern '^(\d+)' --app a \
+    --repeats 1 --no-roofline --no-plots --out out
+END
+    echo 7 >seconds
+    slurm sbatch --partition pair --nodes 2 --ntasks-per-node 1 -c 2 --distribution cyclic --output said job
+    await queue_is_empty
+    cat said
+    same "$(cells out/profile.csv seconds)" "7 7"
+    same "$(hosts_of out 1 spread/block), $(hosts_of out 2 spread/block)" "n3 n3, n3 n4"
+    never_prints '^S[A-Z]*_(TRES_PER_TASK|CPUS_PER_TASK|NTASKS)' cat given
+}
+
+@test "through Slurm, MPICH's ranks find each other" {
+    needs_slurm
+    as_if_built_with_mpich
+    slurm fragsim calibrate --launcher slurm --kernels ep --class S --repeats 1 --no-roofline --no-plots --out out
+    same "$(timed out .verified)" "true true"
+    same "$(hosts_of out 2 spread/block)" "n1 n2"
+}
+
 @test "a partition that is too small or unknown is refused before any allocation" {
     needs_slurm
     run -1 slurm fragsim calibrate --partition pair --kernels ep --ranks 4 --out out
@@ -105,6 +138,23 @@ sampled() {
     same "$(hosts_of out 3 spread/cyclic)" "alpha beta gamma alpha"
     same "$(sampled out 3)" "alpha beta gamma"
     same "$(timed out .verified)" "true true true true"
+}
+
+# Hydra looks its hosts up, so these have addresses for names.
+@test "through MPICH's mpirun too, and its MPI knows which ranks share a node" {
+    needs_hosts
+    needs_mpich
+    printf '127.0.0.%d:2\n' 2 3 4 >hosts
+    mpicc.mpich -o program "$ROOT/tests/data/mpi/neighbours.c"
+    fragsim calibrate --mpirun mpirun.mpich --hostfile hosts --command ./program --app a --ranks 4 \
+        --placement block,cyclic --repeats 1 --no-roofline --no-plots --out out --timeout 30
+    same "$(hosts_of out 2 spread/block | sed s/127.0.0.//g)" "2 2 3 3"
+    same "$(hosts_of out 3 spread/block | sed s/127.0.0.//g)" "2 2 3 4"
+    same "$(hosts_of out 2 spread/cyclic | sed s/127.0.0.//g)" "2 3 2 3"
+    same "$(hosts_of out 3 spread/cyclic | sed s/127.0.0.//g)" "2 3 4 2"
+    same "$(sampled out 3)" "127.0.0.2 127.0.0.3 127.0.0.4"
+    log=$(timed out 'select(.nodes == 3 and .placement == "spread/cyclic") | .log')
+    same "$(grep '^rank' "out/$log" | sort | cut -d' ' -f7 | xargs)" "2 1 1 2"
 }
 
 @test "two names for one host make a run misplaced, and it enters no profile" {

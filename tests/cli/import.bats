@@ -38,6 +38,18 @@ END
     [ ! -e results ]
 }
 
+@test "a run that does not count costs only itself, and is recorded" {
+    run -0 fragsim calibrate --cores-per-node 4 --import "1=$ROOT/tests/data/mpi/npb-one-zero.out" --out out
+    has "$output" "npb-one-zero.out:9: this run does not count: mg class S printed a time of 0.00 s"
+    same "$(cells out/profile.csv app) $(cells out/profile.csv seconds)" "cg 0.8"
+    same "$(timed out '[.app, .status, .seconds]')" '["cg","ok",0.8] ["mg","too-short",null]'
+    has "$(cat out/failures.csv)" too-short
+
+    { output 9.00 512 UNSUCCESSFUL && output 35.80; } >11.out
+    run -0 fragsim calibrate --import 11=11.out --cores-per-node 48 --no-plots --out mixed
+    same "$(timed mixed .status), $(cells mixed/profile.csv seconds)" "unverified ok, 35.8"
+}
+
 @test "real outputs of NPB 3.3 and 3.4 are imported, or refused for the right reason" {
     needs_shared
     while read -r name expected; do

@@ -20,8 +20,16 @@ typedef struct {
 } Utilization;
 
 typedef struct {
-    unsigned long long total, free, used;
+    unsigned long long total, free, used; /* `used` includes what the driver reserves */
 } Memory;
+
+/* From driver 510 on. Here `used` is what nvidia-smi shows. */
+typedef struct {
+    unsigned version;
+    unsigned long long total, reserved, free, used;
+} MemoryV2;
+
+#define MEMORY_V2 ((unsigned)sizeof(MemoryV2) | 2U << 24)
 
 typedef struct {
     unsigned pid;
@@ -43,6 +51,7 @@ typedef struct {
     int (*device)(unsigned index, void **device);
     int (*utilization)(void *device, Utilization *utilization);
     int (*memory)(void *device, Memory *memory);
+    int (*memory_v2)(void *device, MemoryV2 *memory);
     int (*power)(void *device, unsigned *milliwatts);
     int (*temperature)(void *device, int sensor, unsigned *celsius);
     int (*clock)(void *device, int clock, unsigned *megahertz);
@@ -62,6 +71,7 @@ static const struct {
     {"nvmlDeviceGetHandleByIndex_v2", offsetof(Functions, device), false},
     {"nvmlDeviceGetUtilizationRates", offsetof(Functions, utilization), true},
     {"nvmlDeviceGetMemoryInfo", offsetof(Functions, memory), true},
+    {"nvmlDeviceGetMemoryInfo_v2", offsetof(Functions, memory_v2), true},
     {"nvmlDeviceGetPowerUsage", offsetof(Functions, power), true},
     {"nvmlDeviceGetTemperature", offsetof(Functions, temperature), true},
     {"nvmlDeviceGetClockInfo", offsetof(Functions, clock), true},
@@ -87,12 +97,15 @@ static void take_device(const Functions *call, void *device, GpuValues *values)
 {
     Utilization use;
     Memory memory;
+    MemoryV2 memory_v2 = {.version = MEMORY_V2};
     unsigned number;
     if (call->utilization && call->utilization(device, &use) == NVML_SUCCESS) {
         *gpu_value(values, METRIC_GPU_UTILIZATION) = use.gpu_percent / 100.0;
         *gpu_value(values, METRIC_GPU_MEMORY_UTILIZATION) = use.memory_percent / 100.0;
     }
-    if (call->memory && call->memory(device, &memory) == NVML_SUCCESS)
+    if (call->memory_v2 && call->memory_v2(device, &memory_v2) == NVML_SUCCESS)
+        *gpu_value(values, METRIC_GPU_MEMORY) = (double)memory_v2.used / MIB;
+    else if (call->memory && call->memory(device, &memory) == NVML_SUCCESS)
         *gpu_value(values, METRIC_GPU_MEMORY) = (double)memory.used / MIB;
     if (call->power && call->power(device, &number) == NVML_SUCCESS)
         *gpu_value(values, METRIC_GPU_POWER) = number / 1000.0;

@@ -7,7 +7,6 @@ NOWHERE=http://127.0.0.1:1 # refuses connections
 
 # watch_load NAME MODE...: leaves in `waited` the share of the time for which others had its CPU.
 watch_load() {
-    rm -f "$1.db"
     renice -n -20 $$ >/dev/null 2>&1 || true
     [ $$ != 1 ] || echo -20 2>/dev/null >/proc/self/autogroup || true
     start_as "$@"
@@ -16,13 +15,10 @@ watch_load() {
     cat /proc/$!/task/*/schedstat | awk '{ ran += $1; waited += $2 } END { print waited / (ran + waited) }' >waited
 }
 
-# measure MOST-WAITED NAME MODE...
+# measure MOST-WAITED NAME MODE...: whether to skip is the kernel's word, not the agent's.
 measure() {
-    for _ in {1..5}; do
-        isolated watch_load "${@:2}"
-        awk -v most="$1" '{ exit $1 > most }' waited && return
-    done
-    skip "the machine is too busy to give the load its CPU time"
+    isolated watch_load "${@:2}"
+    awk -v most="$1" '{ exit $1 > most }' waited || skip "the machine is too busy to give the load its CPU time"
 }
 
 @test "a busy loop has an occupancy near 1" {
@@ -270,6 +266,14 @@ hold_gpus() {
         '[[2,0.75,6000,250],[1,0.7,300,null],[1,0,100,null],[1,null,7,null]]'
     gpus missing.csv
     has "$(watch --interval 0.01 --count 1 2>&1)" "NVML cannot start: Driver Not Loaded"
+}
+
+@test "a GPU's memory leaves out what the driver reserves, where the driver tells" {
+    printf '%s\n' 'driver_version, memory.total [MiB], memory.free [MiB], memory.used [MiB]' \
+        '535.1, 16000, 15000, 600' '470.1, 16000, 15000, 600' >gpus.csv
+    gpus gpus.csv
+    watch --interval 0.01 --count 1 --db db
+    same "$(sqlite3 db 'SELECT gpu_memory_mib FROM gpu_samples ORDER BY gpu' | xargs)" "600.0 1000.0"
 }
 
 @test "real nvidia-smi tables through NVML" {

@@ -1,6 +1,8 @@
 /* Stands in for libnvidia-ml.so.1.
  * NVML_GPUS names a file as `nvidia-smi --query-gpu=... --format=csv,nounits` prints it, with a GPU
  * a row. A value that is N/A or has no column is not supported.
+ * With memory.total and memory.free, what is neither free nor used is reserved. A driver_version
+ * under 510 has only the first form of the memory query.
  * NVML_HOLDERS lists processes as GPU:PID:MIB:PERCENT, with blanks between. A percentage of -1
  * makes the GPU one that does not tell use by process.
  * With NVML_HEADER defined as the name of NVIDIA's header, the compiler checks these against it. */
@@ -21,6 +23,11 @@ typedef struct {
     unsigned long long total, free, used;
 } nvmlMemory_t;
 typedef struct {
+    unsigned version;
+    unsigned long long total, reserved, free, used;
+} nvmlMemory_v2_t;
+#define nvmlMemory_v2 0x02000028U
+typedef struct {
     unsigned pid;
     unsigned long long usedGpuMemory;
     unsigned gpuInstanceId, computeInstanceId;
@@ -36,7 +43,9 @@ enum {
     NVML_ERROR_NOT_SUPPORTED = 3,
     NVML_ERROR_NOT_FOUND = 6,
     NVML_ERROR_INSUFFICIENT_SIZE = 7,
-    NVML_ERROR_DRIVER_NOT_LOADED = 9
+    NVML_ERROR_DRIVER_NOT_LOADED = 9,
+    NVML_ERROR_FUNCTION_NOT_FOUND = 13,
+    NVML_ERROR_ARGUMENT_VERSION_MISMATCH = 25
 };
 #endif
 
@@ -109,12 +118,37 @@ nvmlReturn_t nvmlDeviceGetUtilizationRates(nvmlDevice_t device, nvmlUtilization_
     return look_up(device, "utilization.gpu", 1, &use->gpu);
 }
 
+static nvmlReturn_t read_memory(nvmlDevice_t device, nvmlMemory_v2_t *memory)
+{
+    unsigned total = 0;
+    unsigned unused = 0;
+    unsigned used = 0;
+    nvmlReturn_t result = look_up(device, "memory.used", 1, &used);
+    if (look_up(device, "memory.total", 1, &total) != NVML_SUCCESS ||
+        look_up(device, "memory.free", 1, &unused) != NVML_SUCCESS)
+        total = used;
+    memory->total = (unsigned long long)total << 20;
+    memory->free = (unsigned long long)unused << 20;
+    memory->used = (unsigned long long)used << 20;
+    memory->reserved = memory->total - memory->free - memory->used;
+    return result;
+}
+
 nvmlReturn_t nvmlDeviceGetMemoryInfo(nvmlDevice_t device, nvmlMemory_t *memory)
 {
-    unsigned mib = 0;
-    nvmlReturn_t result = look_up(device, "memory.used", 1, &mib);
-    *memory = (nvmlMemory_t){.total = 1, .free = 2, .used = (unsigned long long)mib << 20};
+    nvmlMemory_v2_t parts;
+    nvmlReturn_t result = read_memory(device, &parts);
+    *memory = (nvmlMemory_t){parts.total, parts.free, parts.used + parts.reserved};
     return result;
+}
+
+nvmlReturn_t nvmlDeviceGetMemoryInfo_v2(nvmlDevice_t device, nvmlMemory_v2_t *memory)
+{
+    unsigned driver;
+    if (look_up(device, "driver_version", 1, &driver) == NVML_SUCCESS && driver < 510)
+        return NVML_ERROR_FUNCTION_NOT_FOUND;
+    return memory->version == nvmlMemory_v2 ? read_memory(device, memory)
+                                            : NVML_ERROR_ARGUMENT_VERSION_MISMATCH;
 }
 
 nvmlReturn_t nvmlDeviceGetPowerUsage(nvmlDevice_t device, unsigned *milliwatts)

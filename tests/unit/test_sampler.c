@@ -1,7 +1,9 @@
 /* /proc and /sys trees written by hand and replayed on a stand-in clock, and live processes. */
 #include <errno.h>
+#include <linux/perf_event.h>
 #include <stdio.h>
 #include <sys/mman.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -289,6 +291,16 @@ static void run_worker(int gate)
     _exit(!sink || write(fileno(sink), at, 1 << 20) < 0);
 }
 
+static bool kernel_counts_page_faults(void)
+{
+    struct perf_event_attr faults = {.type = PERF_TYPE_SOFTWARE,
+                                     .size = sizeof faults,
+                                     .config = PERF_COUNT_SW_PAGE_FAULTS,
+                                     .exclude_kernel = 1};
+    long event = syscall(SYS_perf_event_open, &faults, 0, -1, -1, 0);
+    return event >= 0 && close((int)event) == 0;
+}
+
 TEST(a_live_descendant_shows_its_page_faults_and_writes)
 {
     int gate[2];
@@ -310,8 +322,8 @@ TEST(a_live_descendant_shows_its_page_faults_and_writes)
     REQUIRE(rig.sampler && waitid(P_PID, (id_t)pid, &ending, WEXITED | WNOWAIT) == 0);
     pass(&rig, 1);
     waitpid(pid, NULL, 0);
-    bool can_count = !*absence(&rig, "page_faults_s");
-    if (!*absence(&rig, "write_mib_s"))
+    bool can_count = kernel_counts_page_faults();
+    if (access("/proc/self/io", R_OK) == 0)
         assert_value(rig, "write_mib_s", 1);
     assert_unknown(rig, "resident_mib");
     assert_true(VALUE(rig, "occupancy") > 0);

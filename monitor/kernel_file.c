@@ -62,6 +62,15 @@ static bool take_whole_number(const char **at, double *number)
     return true;
 }
 
+void kernel_file_add_once(int file, Text *out, size_t limit)
+{
+    char chunk[4096];
+    for (ssize_t got;
+         file >= 0 && out->size < limit && (got = read(file, chunk, sizeof chunk)) > 0;)
+        text_add_span(out, (Span){chunk, (size_t)got});
+    kernel_file_close(file);
+}
+
 double kernel_take_number(const char **at)
 {
     char *end;

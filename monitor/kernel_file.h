@@ -3,7 +3,7 @@
 #ifndef FRAGSIM_MONITOR_KERNEL_FILE_H
 #define FRAGSIM_MONITOR_KERNEL_FILE_H
 
-#include "base/types.h"
+#include "base/text.h"
 
 #define MIB 1048576.0
 
@@ -19,6 +19,8 @@ void kernel_file_close(int file);
 bool kernel_file_read(int file, KernelText *content);
 /* Reads a file and closes it. */
 bool kernel_file_read_once(int file, KernelText *content);
+/* The same for a file that may be long or hold NULs. It adds about as much as the limit. */
+void kernel_file_add_once(int file, Text *out, size_t limit);
 
 /* Takes the next number; NAN if there is none. */
 double kernel_take_number(const char **at);

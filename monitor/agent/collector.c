@@ -112,7 +112,7 @@ static void add_process(Collector *collector, const Activity *activity, double s
     const Identity *identity = activity->identity;
     const ProcessFacts *facts = activity->facts;
     const char *const tags[SAMPLE_TAGS] = {[SAMPLE_TAG_APP] = identity->app.text,
-                                           [SAMPLE_TAG_JOB] = identity->job,
+                                           [SAMPLE_TAG_JOB] = identity->job.text,
                                            [SAMPLE_TAG_NODE] = collector->node_name.text,
                                            [SAMPLE_TAG_SCRIPT] = identity->script.text,
                                            [SAMPLE_TAG_SLOT] = activity->slot,

@@ -9,21 +9,7 @@
 #include "monitor/agent/script_name.h"
 #include "monitor/kernel_file.h"
 
-enum {
-    KERNEL_NAME_SIZE = 15, /* at which the kernel cuts a program's name */
-    ENVIRONMENT_LIMIT = 1 << 20
-};
-
-/* Adds about as much as the limit. These files hold NULs. */
-static void read_file(Text *out, const ProcessReader *reader, const char *name, size_t limit)
-{
-    char chunk[4096];
-    int file = kernel_file_open(reader->root, "proc/%d/%s", reader->pid, name);
-    for (ssize_t got;
-         file >= 0 && out->size < limit && (got = read(file, chunk, sizeof chunk)) > 0;)
-        text_add_span(out, (Span){chunk, (size_t)got});
-    kernel_file_close(file);
-}
+enum { KERNEL_NAME_SIZE = 15 }; /* at which the kernel cuts a program's name */
 
 /* Empty without the right to see it. */
 static Span executable_of(const ProcessReader *reader, Path *target)
@@ -57,35 +43,6 @@ static Span app_of(const char *known, Span executable, Span command_line, Span s
     return executable.size ? executable : span_of(known);
 }
 
-static bool take_job(Identity *identity, const char *digits, char end)
-{
-    size_t size = strspn(digits, "0123456789");
-    if (!size || size >= sizeof identity->job || (digits[size] != end && digits[size] != '\n'))
-        return false;
-    snprintf(identity->job, sizeof identity->job, "%.*s", (int)size, digits);
-    return true;
-}
-
-/* All may read a cgroup, and no job can leave its own. The environment serves where Slurm does
- * not use cgroups. */
-static void read_job(Identity *identity, const ProcessReader *reader)
-{
-    KernelText groups;
-    Text environment = {0};
-    kernel_file_read_once(kernel_file_open(reader->root, "proc/%d/cgroup", reader->pid), &groups);
-    const char *slurm = strstr(groups.text, "slurm");
-    const char *job = slurm ? strstr(slurm, "/job_") : NULL;
-    if (job && take_job(identity, job + strlen("/job_"), '/'))
-        return;
-    read_file(&environment, reader, "environ", ENVIRONMENT_LIMIT);
-    for (Span rest = text_span(&environment); rest.size;) {
-        Span variable = span_take_until(&rest, '\0');
-        if (span_take(&variable, "SLURM_JOB_ID=") && take_job(identity, variable.at, '\0'))
-            break;
-    }
-    text_free(&environment);
-}
-
 /* The uid stands in for a user without a name. */
 static const char *user_name(UserNames *users, uid_t uid, const char *uid_text)
 {
@@ -113,13 +70,14 @@ void identity_read(Identity *identity, const ProcessReader *reader, UserNames *u
     Path target;
     Text command_line = {0};
     *identity = (Identity){0};
-    read_file(&command_line, reader, "cmdline", 1);
+    kernel_file_add_once(kernel_file_open(reader->root, "proc/%d/cmdline", reader->pid),
+                         &command_line, 1);
     Span script = script_name(text_span(&command_line));
     identity->script = tag_text(script);
     identity->app = tag_text(app_of(reader->facts.program, executable_of(reader, &target),
                                     text_span(&command_line), script));
     text_free(&command_line);
-    read_job(identity, reader);
+    identity->job = slurm_job_of(reader);
     if (reader->facts.uid == UID_UNKNOWN)
         return;
     snprintf(identity->uid, sizeof identity->uid, "%u", reader->facts.uid);

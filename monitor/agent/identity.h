@@ -4,13 +4,14 @@
 
 #include "base/names.h"
 #include "base/words.h"
-#include "monitor/process_reader.h"
+#include "monitor/agent/slurm_job.h"
 #include "monitor/store/sample.h"
 
 /* Each is empty if it has none. */
 typedef struct {
     TagText app, script, user;
-    char uid[12], job[24];
+    char uid[12];
+    JobId job;
 } Identity;
 
 /* Looking a user up may go over the network, so each is looked up once. Start from {0}. */

@@ -338,6 +338,33 @@ TEST(names_jobs_and_users)
     stop(&rig);
 }
 
+/* The folders and titles are those of Slurm 26.05's cgroup v2 guide. */
+TEST(a_job_is_found_where_its_cgroup_is_a_sluid)
+{
+#define SCOPE "/system.slice/slurmstepd.scope/"
+    Rig rig;
+    prepare(&rig);
+    start(&rig);
+    for (int pid = 10; pid <= 14; pid++)
+        PUT(&rig, pid, "solver", 100, 1);
+    scratch_put(rig.root, "sys/fs/cgroup" SCOPE "s5K1KKYAYG5D00/step_0/slurm/cgroup.procs",
+                span_of("8\n9\n"));
+    put_of(&rig, 9, "cmdline", BYTES("slurmstepd: [3385.0]\0"));
+    put_of(&rig, 10, "cgroup", span_of("0::" SCOPE "s5K1KKYAYG5D00/step_0/user/task_0\n"));
+    put_of(&rig, 10, "environ", BYTES("SLURM_JOB_ID=1\0"));
+    put_of(&rig, 11, "cgroup", span_of("1:name=x:/\n0::" SCOPE "s5K1KKYAYG5D00/step_0/user\n"));
+    /* With no daemon to be seen: */
+    put_of(&rig, 12, "cgroup", span_of("0::" SCOPE "s5K1KKYAYG5E00/step_batch/user/task_0\n"));
+    put_of(&rig, 12, "environ", BYTES("SLURM_JOB_ID=3386\0"));
+    put_of(&rig, 13, "cgroup", span_of("0::" SCOPE "s5K1KKYAYG5E00/step_batch/user/task_0\n"));
+    put_of(&rig, 14, "cgroup", span_of("0::" SCOPE "system\n"));
+    pass(&rig, 1);
+    const char *const expected[] = {"3385", "3385", "3386", "s5K1KKYAYG5E00", ""};
+    for (int i = 0; i < 5; i++)
+        assert_string_equal(tag(&rig, 10 + i, SAMPLE_TAG_JOB), expected[i]);
+    stop(&rig);
+}
+
 TEST(a_cores_counts_go_to_its_busiest_process)
 {
     Rig rig;
@@ -383,4 +410,5 @@ RUN_TESTS(CASE(occupancy_is_over_the_lifetime_and_over_the_interval),
           CASE(slots_are_kept_for_life_and_then_used_again),
           CASE(io_that_wraps_or_is_a_reaped_childs_is_absent),
           CASE(a_jump_of_the_clock_moves_only_the_stamps), CASE(names_jobs_and_users),
+          CASE(a_job_is_found_where_its_cgroup_is_a_sluid),
           CASE(a_cores_counts_go_to_its_busiest_process), CASE(more_processes_than_descriptors))

@@ -28,11 +28,11 @@ $(BUILD)/fragsim-stats: $(BUILD)/cli/observe/stats.o \
 $(BUILD)/tests/unit/test_stores: LDLIBS += $(STORE_LIBRARIES)
 $(BUILD)/tests/unit/test_collector: LDLIBS += -ldl
 
-RIGS := $(addprefix $(BUILD)/tests/rigs/,load replay libnvidia-ml.so.1)
+RIGS := $(addprefix $(BUILD)/tests/rigs/,load picky replay libnvidia-ml.so.1)
 
 test-programs: $(RIGS)
 
-$(BUILD)/tests/rigs/load: $(BUILD)/tests/rigs/load.o
+$(addprefix $(BUILD)/tests/rigs/,load picky): %: %.o
 	$(call SAY,LD) $(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ -pthread
 
 $(BUILD)/tests/rigs/replay: $(BUILD)/tests/rigs/replay.o $(BUILD)/libmonitor.a \

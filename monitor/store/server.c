@@ -17,6 +17,8 @@ enum {
     COMPLAINT_SHOWN = 300
 };
 
+#define PROBE "# fragsim asks whether anything is taken here\n"
+
 struct Server {
     ServerUrl url;
     const char *token;
@@ -29,6 +31,8 @@ struct Server {
     void *context;
     Error *reader_error;
     bool reader_failed;
+    bool is_probing; /* the post in flight is PROBE */
+    Error doubted;   /* the refusal that it is to explain */
 };
 
 static bool is_success(const Server *server)
@@ -108,6 +112,7 @@ int server_post_begin(Server *server, Span lines, Error *error)
 {
     text_clear(&server->body);
     server->reader = NULL;
+    server->is_probing = false;
     curl_easy_setopt(server->request, CURLOPT_TIMEOUT, (long)POST_SECONDS);
     curl_easy_setopt(server->request, CURLOPT_POSTFIELDSIZE, (long)lines.size);
     curl_easy_setopt(server->request, CURLOPT_POSTFIELDS, lines.at);
@@ -117,13 +122,49 @@ int server_post_begin(Server *server, Span lines, Error *error)
     return 0;
 }
 
-/* A 400 alone does not say so: VictoriaMetrics gives that for a wrong path too. */
-static bool blames_lines(const Server *server)
+/* The words are those of InfluxDB 1 and 2, of VictoriaMetrics, and of InfluxDB 3. */
+static bool blames_lines(const char *said)
+{
+    return strstr(said, "unable to parse") || strstr(said, "cannot unmarshal") ||
+           strstr(said, "line protocol pars") || strstr(said, "\"line_number\"");
+}
+
+size_t server_blamed_line(const Server *server)
+{
+    const char *key = "\"line_number\":";
+    const char *found = strstr(text_string(&server->body), key);
+    return found ? strtoul(found + strlen(key), NULL, 10) : 0;
+}
+
+/* A 400 alone does not blame the lines: VictoriaMetrics gives it for a wrong path, and an HTTPS
+ * port for plain HTTP. Those would refuse a mere comment too, so one is sent to find out. */
+static PostStatus weigh_refusal(Server *server, Error *error)
 {
     const char *said = text_string(&server->body);
-    return (server->status == 400 || server->status == 422) &&
-           (strstr(said, "partial write") || strstr(said, "unable to parse") ||
-            strstr(said, "cannot unmarshal"));
+    if (server->status == 413)
+        return POST_REFUSED;
+    if (server->status != 400 && server->status != 422)
+        return POST_FAILED;
+    if (strstr(said, "partial write"))
+        return POST_PARTLY_TAKEN;
+    if (blames_lines(said))
+        return POST_REFUSED;
+    server->doubted = *error;
+    server->is_probing = server_post_begin(server, span_of(PROBE), error) == 0;
+    return server->is_probing ? POST_PENDING : POST_FAILED;
+}
+
+static PostStatus end_transfer(Server *server, CURLcode code, Error *error)
+{
+    bool taken = judge(server, code, error) == 0;
+    curl_multi_remove_handle(server->transfers, server->request);
+    if (server->is_probing) {
+        *error = server->doubted;
+        return taken ? POST_REFUSED : POST_FAILED;
+    }
+    if (taken)
+        return POST_TAKEN;
+    return code == CURLE_OK || server->status == 413 ? weigh_refusal(server, error) : POST_FAILED;
 }
 
 PostStatus server_post_continue(Server *server, double seconds, int wake, Error *error)
@@ -133,13 +174,9 @@ PostStatus server_post_continue(Server *server, double seconds, int wake, Error 
         int count;
         curl_multi_perform(server->transfers, &count);
         const CURLMsg *ended = curl_multi_info_read(server->transfers, &count);
-        if (ended) {
-            int status = judge(server, ended->data.result, error);
-            curl_multi_remove_handle(server->transfers, server->request);
-            if (status == 0)
-                return POST_TAKEN;
-            return blames_lines(server) ? POST_REFUSED : POST_FAILED;
-        }
+        PostStatus status = ended ? end_transfer(server, ended->data.result, error) : POST_PENDING;
+        if (status != POST_PENDING)
+            return status;
         double left = fmin(deadline - seconds_now(), POST_SECONDS);
         if (left <= 0 || waker.revents)
             return POST_PENDING;

@@ -15,15 +15,18 @@ const ServerUrl *server_url(const Server *server);
 typedef enum {
     POST_PENDING,
     POST_TAKEN,
-    POST_REFUSED, /* some lines are bad, and would be so again; the others were kept */
-    POST_FAILED   /* to be sent again later */
+    POST_PARTLY_TAKEN, /* some lines are bad, and would be so again; the others were kept */
+    POST_REFUSED,      /* some lines are bad, or they are too many; none need have been kept */
+    POST_FAILED        /* to be sent again later */
 } PostStatus;
 
 /* The lines must last until the post ends. */
 int server_post_begin(Server *server, Span lines, Error *error);
 /* Works on the post for at most this long, or until `wake` can be read; that may be -1. For the
- * last two results the error says why. */
+ * last three results the error says why. */
 PostStatus server_post_continue(Server *server, double seconds, int wake, Error *error);
+/* After POST_REFUSED: the line that the server blames, from 1, or 0. */
+size_t server_blamed_line(const Server *server);
 
 /* Gets each line of an answer, terminated. */
 typedef int (*AnswerReader)(void *context, Span line, Error *error);

@@ -172,6 +172,60 @@ counts() {
     fails 1 "$url: Couldn't connect" stats "$url"
 }
 
+# spool_with_bad_lines: 200 lines, of which 1, 77, 78 and 200 hold "bad" and do not parse. `good` has the rest.
+spool_with_bad_lines() {
+    mkdir -p spool
+    head -n 1 "$STORED/archive.csv" >nothing.csv
+    seq 200 | sed -E 's/.*/fragsim_node,node=n& node_memory_mib=& 1740830400000000000/; /=n(1|77|78|200) /s/mib=/mib=bad/' >lines
+    { echo '# fragsim spool format_version 1' && cat lines; } >spool/000000000001.lp
+    grep -v bad lines | sort >good
+}
+
+# push_to_picky STATUS COMPLAINT: leaves what the server took in own/log.
+push_to_picky() {
+    stop_server own KILL
+    rm -rf own
+    prepare_server own
+    launch_server own "$RIGS/picky" "$(cat own/port)" "$@"
+    spool_with_bad_lines
+    run "$RIGS/replay" nothing.csv push "$(server_url own)" spool
+}
+
+@test "a server that refuses a whole request for one line gets every good line once" {
+    # InfluxDB 3's answer, as its source builds it; InfluxDB 2's; and ones in words that we do not know.
+    while IFS='|' read -r code complaint; do
+        push_to_picky "$code" "$complaint"
+        has "$output" "answered $code"
+        has "$output" "the lines that it refuses are not sent again"
+        same "$(grep -v '^#' own/log | sort)" "$(cat good)"
+        silent find spool -type f
+    done <<'END'
+400|{"code":"invalid","message":"unable to parse 'fragsim_node': invalid boolean"}
+400|no
+422|{"line_number":3}
+400|{"error":"line protocol parsing error","data":{"original_line":"","line_number":@,"error_message":"x"}}
+END
+    # Besides the ping, the good lines went in one request.
+    same "$(grep -c '^# taken' own/log)" 2
+}
+
+@test "a refusal that may pass keeps all the lines" {
+    for code in 429 503; do
+        push_to_picky $code "unable to parse"
+        has "$output" "keeps 200 samples for the next run"
+    done
+}
+
+@test "a real InfluxDB gets the good lines of a file that is too large for it" {
+    start_influx "$PWD/own" 'max-body-size = 2000'
+    curl -sS "$(server_url own)/query" --data-urlencode 'q=CREATE DATABASE fragsim'
+    spool_with_bad_lines
+    run -1 "$RIGS/replay" nothing.csv push "$(server_url own)" spool
+    has "$output" "the lines that it refuses are not sent again"
+    silent find spool -type f
+    same "$(figure length "$(server_url own)" --by node)" 196
+}
+
 push_from_full_disk() {
     mkdir disk
     mount -t tmpfs -o size=4k tmpfs disk

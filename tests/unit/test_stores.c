@@ -192,7 +192,8 @@ static void answer(Exchange *exchange, const char *status, const char *body)
     char byte;
     memset(exchange->request, 0, sizeof exchange->request);
     text_clear(&exchange->notes);
-    for (int tries = 0; !strstr(exchange->request, "000000\n"); tries++) {
+    for (int tries = 0;
+         !strstr(exchange->request, "000000\n") && !strstr(exchange->request, "here\n"); tries++) {
         REQUIRE(tries < 10000);
         push_work(exchange->push, 0.002, -1, &exchange->notes);
         if (peer < 0)
@@ -223,6 +224,8 @@ TEST(lines_are_sent_again_unless_the_server_took_or_blamed_them)
     assert_contains(exchange.request, "Authorization: Token s3cret\r\n");
     assert_contains(text_string(&exchange.notes), "answered 502; samples wait in");
     answer(&exchange, "400 Bad Request", "unsupported path requested");
+    answer(&exchange, "400 Bad Request", "unsupported path requested");
+    assert_contains(exchange.request, "\r\n\r\n# "); /* the comment that tells why */
     assert_string_equal(text_string(&exchange.notes), "");
     answer(&exchange, "200 OK", "");
     assert_contains(exchange.request, "\nfragsim_node,node=n1 node_user=1 1000000000\n");
@@ -232,7 +235,7 @@ TEST(lines_are_sent_again_unless_the_server_took_or_blamed_them)
     assert_contains(text_string(&exchange.notes), "dropped=1; the lines that it refuses are not");
     write_one(&rig, sink, 3000, FIRST_NODE_METRIC, 3);
     answer(&exchange, "200 OK", "");
-    assert_contains(exchange.request, "format_version 1\nfragsim_node,node=n1 node_user=3 ");
+    assert_contains(exchange.request, "\r\n\r\nfragsim_node,node=n1 node_user=3 ");
     end_sink(&rig, sink);
     close(exchange.listener);
     text_free(&exchange.notes);

@@ -15,7 +15,7 @@ CFLAGS ?= -O2 -g
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion
 # Fused multiply-add would round differently from one processor to the next.
 LANGUAGE := -std=c11 -D_GNU_SOURCE -I. -ffp-contract=off
-LIBRARIES := -lgslcblas -lyaml -lcjson -lz -lm -pthread
+LIBRARIES := -lgslcblas -lyaml -lcjson -lyajl -lz -lm -pthread
 COMPANION_PACKAGES := calibrate monitor jobs
 JOBS = $(if $(findstring -j,$(MAKEFLAGS)),,-j$(shell nproc 2>/dev/null || echo 2))
 AGAIN = $(MAKE) --no-print-directory $(JOBS)

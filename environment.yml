@@ -8,6 +8,7 @@ dependencies:
   - make
   - gsl
   - yaml
+  - yajl
   - zlib
   - libdeflate
   - gnuplot

@@ -13,7 +13,8 @@ has() {
 }
 
 missing=
-for need in stdio.h:'a C compiler' gsl/gsl_rng.h:GSL yaml.h:libyaml cjson/cJSON.h:cJSON zlib.h:zlib; do
+for need in stdio.h:'a C compiler' gsl/gsl_rng.h:GSL yaml.h:libyaml cjson/cJSON.h:cJSON \
+    yajl/yajl_parse.h:yajl zlib.h:zlib; do
     has "${need%%:*}" "$@" || missing="$missing, ${need#*:}"
 done
 if [ -n "$missing" ]; then

@@ -9,7 +9,7 @@ set -eu
 needs_of() {
     case $1 in
     build) echo "gcc:${CC:-cc} libc6-dev:stdio.h libgsl-dev:gsl/gsl_rng.h libyaml-dev:yaml.h" \
-        libcjson-dev:cjson/cJSON.h zlib1g-dev:zlib.h ;;
+        libcjson-dev:cjson/cJSON.h libyajl-dev:yajl/yajl_parse.h zlib1g-dev:zlib.h ;;
     fast) echo libdeflate-dev:libdeflate.h ;;
     run) echo gnuplot-nox:gnuplot ;;
     calibrate) echo openmpi-bin:mpirun libopenmpi-dev:mpi.h libhwloc-dev:hwloc.h \

@@ -1,4 +1,4 @@
-/* The members of a record from json_stream_parse, whose numbers are strings. Errors name the member
+/* The members of a record from json_stream_read, whose numbers are strings. Errors name the member
  * and leave file and line to the caller. */
 #ifndef FRAGSIM_WORKLOADS_JSON_FIELDS_H
 #define FRAGSIM_WORKLOADS_JSON_FIELDS_H

@@ -1,287 +1,392 @@
 #include "workloads/json_stream.h"
 
 #include <string.h>
+#include <yajl/yajl_parse.h>
+
+#include "workloads/json_broken.h"
 
 enum { DEPTH_LIMIT = 64 };
 
-#define FAIL_NOW(error, stream, ...) \
-    FAIL_AT(error, (stream)->input->name, (stream)->newlines + 1, __VA_ARGS__)
+/* A level whose values count one by one: one that the visitor entered, or a record's steps. */
+typedef struct {
+    int depth;
+    char separator; /* that must come before its next value; 0 for none */
+    size_t start;   /* in `raw`, of what follows its last value or key */
+} Level;
 
-void json_stream_free(JsonStream *stream)
+typedef struct {
+    Input *input;
+    const JsonVisitor *visitor;
+    void *context;
+    Error *error;
+    yajl_handle parser;
+    bool is_muted;
+
+    char brackets[DEPTH_LIMIT]; /* all that are open */
+    int depth;
+    Level level, outside_steps;
+    bool in_steps;
+
+    JsonChoice choice; /* for the record that is being read */
+    cJSON *record, *parents[DEPTH_LIMIT + 1];
+    int64_t steps;
+    Text key, member, scalar; /* the last key outside a record, and the last inside */
+
+    /* The record's own bytes, for its size and in case it is broken. They are copied only at the
+     * end of a block: those of the present one start at `uncopied`. */
+    Text raw;
+    const char *uncopied;
+    const char *uncounted; /* the first byte that `newlines` leaves out */
+    size_t newlines;
+} Stream;
+
+/* The end of the token that yajl is reporting. */
+static const char *here(const Stream *stream)
 {
-    text_free(&stream->value);
+    return stream->input->block.at + yajl_get_bytes_consumed(stream->parser);
 }
 
-static void advance(JsonStream *stream, size_t size)
+static size_t line_at(Stream *stream, const char *place)
 {
-    stream->input->block = span_after(stream->input->block, size);
-    stream->spent += size;
+    if (place < stream->uncounted) /* back to the start of a broken value */
+        stream->newlines -= span_count((Span){place, (size_t)(stream->uncounted - place)}, '\n');
+    else
+        stream->newlines +=
+            span_count((Span){stream->uncounted, (size_t)(place - stream->uncounted)}, '\n');
+    stream->uncounted = place;
+    return stream->newlines + 1;
 }
 
-static int check_size(const JsonStream *stream, Error *error)
+static void copy_raw(Stream *stream, const char *end)
 {
-    return stream->spent > LINE_LIMIT
-               ? FAIL_IN(error, stream->input, "the JSON record is longer than the limit of 1 MiB")
+    text_add_span(&stream->raw, (Span){stream->uncopied, (size_t)(end - stream->uncopied)});
+    stream->uncopied = end;
+}
+
+static int check_size(const Stream *stream, const char *end)
+{
+    return stream->raw.size - stream->level.start + (size_t)(end - stream->uncopied) > LINE_LIMIT
+               ? FAIL_IN(stream->error, stream->input,
+                         "the JSON record is longer than the limit of 1 MiB")
                : 0;
 }
 
-/* As input_fill. Every byte comes through here, so nothing can run far past the limit. */
-static int fill(JsonStream *stream, Error *error)
+/* The level's next value starts after this place and the separator. */
+static void start_afresh(Stream *stream, const char *place, char separator)
 {
-    if (stream->input->block.size)
-        return 1;
-    return check_size(stream, error) < 0 ? -1 : input_fill(stream->input, error);
+    stream->raw.size = stream->level.start;
+    stream->uncopied = place;
+    stream->level.separator = separator;
 }
 
-static int fail_at_end(const JsonStream *stream, Error *error)
+static int choose(Stream *stream, size_t line, char bracket)
 {
-    return FAIL_IN(error, stream->input, "the file ends inside this JSON value; is it cut short?");
+    stream->input->line = line;
+    stream->steps = 0;
+    stream->choice = stream->visitor->choose(stream->context, stream->depth,
+                                             text_string(&stream->key), bracket, stream->error);
+    return stream->choice == JSON_FAIL ? -1 : 0;
 }
 
-int json_stream_has_more(JsonStream *stream, Error *error)
+static int finish_value(Stream *stream, const char *end)
 {
-    int got;
-    while ((got = fill(stream, error)) > 0) {
-        Span block = stream->input->block;
-        size_t size = 0;
-        for (; size < block.size && (is_blank(block.at[size]) || block.at[size] == '\n'); size++)
-            stream->newlines += block.at[size] == '\n';
-        advance(stream, size);
-        if (size < block.size)
-            break;
-    }
-    return got;
-}
-
-/* The next byte that is not white space, or -1. */
-static int peek(JsonStream *stream, Error *error)
-{
-    int got = json_stream_has_more(stream, error);
-    if (got <= 0)
-        return got < 0 ? -1 : fail_at_end(stream, error);
-    return (unsigned char)*stream->input->block.at;
-}
-
-static int fail_unexpected(const JsonStream *stream, const char *expected, Error *error)
-{
-    return FAIL_NOW(error, stream, "the JSON has '%s'; expected %s",
-                    span_excerpt((Span){stream->input->block.at, 1}).text, expected);
-}
-
-static int expect(JsonStream *stream, char wanted, const char *expected, Error *error)
-{
-    int next = peek(stream, error);
-    if (next != wanted)
-        return next < 0 ? -1 : fail_unexpected(stream, expected, error);
-    advance(stream, 1);
-    return 0;
-}
-
-static void copy(JsonStream *stream, size_t size)
-{
-    text_add_span(&stream->value, (Span){stream->input->block.at, size});
-    advance(stream, size);
-}
-
-static int copy_string(JsonStream *stream, Error *error)
-{
-    bool escaped = true; /* so that the opening quote does not end it */
-    int got;
-    while ((got = fill(stream, error)) > 0) {
-        Span block = stream->input->block;
-        for (size_t i = 0; i < block.size; i++) {
-            if (block.at[i] == '"' && !escaped) {
-                copy(stream, i + 1);
-                return 0;
-            }
-            escaped = !escaped && block.at[i] == '\\';
-            stream->newlines += block.at[i] == '\n';
-        }
-        copy(stream, block.size);
-    }
-    return got < 0 ? -1 : fail_at_end(stream, error);
-}
-
-static bool is_in_word(char c)
-{
-    return is_digit(c) || ((c | 0x20) >= 'a' && (c | 0x20) <= 'z') || c == '-' || c == '+' ||
-           c == '.';
-}
-
-/* A number, true, false or null. */
-static int copy_word(JsonStream *stream, char first, Error *error)
-{
-    char wrap = is_digit(first) || first == '-' ? '"' : ' ';
-    int got;
-    text_add_char(&stream->value, wrap);
-    while ((got = fill(stream, error)) > 0) {
-        Span block = stream->input->block;
-        size_t size = 0;
-        while (size < block.size && is_in_word(block.at[size]))
-            size++;
-        copy(stream, size);
-        if (size < block.size)
-            break;
-    }
-    text_add_char(&stream->value, wrap);
-    return got < 0 ? -1 : 0;
-}
-
-/* Only brackets and strings matter here; cJSON judges the rest. */
-static int copy_token(JsonStream *stream, char first, Error *error)
-{
-    if (first == '"')
-        return copy_string(stream, error);
-    if (is_in_word(first))
-        return copy_word(stream, first, error);
-    stream->depth += (first == '{' || first == '[') - (first == '}' || first == ']');
-    if (stream->depth > DEPTH_LIMIT)
-        return FAIL_NOW(error, stream, "the JSON is nested deeper than the limit of 64 levels");
-    copy(stream, 1);
-    return 0;
-}
-
-static int begin_value(JsonStream *stream, Error *error)
-{
-    stream->spent = 0;
-    int next = peek(stream, error);
-    if (next < 0)
+    if (check_size(stream, end) < 0)
         return -1;
-    if (next != '{' && next != '[' && next != '"' && !is_in_word((char)next))
-        return fail_unexpected(stream, "a value", error);
-    stream->spent = 0;
-    return 0;
-}
-
-static bool is_after_steps_key(const Text *value)
-{
-    static const char key[] = "\"steps\":";
-    size_t size = sizeof key - 1;
-    return value->size > size && memcmp(value->data + value->size - size, key, size) == 0 &&
-           value->data[value->size - size - 1] != '\\';
-}
-
-/* Copies until the depth is `outside` again (0), or until the value's steps come next (1). */
-static int copy_tokens(JsonStream *stream, int outside, bool stops_at_steps, Error *error)
-{
-    do {
-        int next = peek(stream, error);
-        if (next == '[' && stops_at_steps && stream->depth == outside + 1 &&
-            is_after_steps_key(&stream->value))
-            return 1;
-        if (next < 0 || copy_token(stream, (char)next, error) < 0)
-            return -1;
-    } while (stream->depth > outside);
-    return check_size(stream, error);
-}
-
-int json_stream_enter(JsonStream *stream, char bracket, const char *name, Error *error)
-{
-    stream->spent = 0;
-    int next = peek(stream, error);
-    if (next < 0)
-        return -1;
-    stream->input->line = stream->newlines + 1;
-    if (next != bracket)
-        return FAIL_NOW(error, stream, "%s is no JSON %s; expected it to start with %c", name,
-                        bracket == '{' ? "object" : "array", bracket);
-    advance(stream, 1);
-    stream->depth++;
-    stream->at_start = true;
-    return 0;
-}
-
-static int go_on(JsonStream *stream, char closing, Error *error)
-{
-    bool is_first = stream->at_start;
-    stream->at_start = false;
-    stream->spent = 0;
-    int next = peek(stream, error);
-    if (next == closing) {
-        advance(stream, 1);
-        stream->depth--;
+    start_afresh(stream, end, ',');
+    if (stream->in_steps) {
+        stream->steps++;
         return 0;
     }
-    const char *expected = closing == '}' ? "a comma or }" : "a comma or ]";
-    return next < 0 || (!is_first && expect(stream, ',', expected, error) < 0) ? -1 : 1;
+    int status = stream->choice == JSON_TAKE
+                     ? stream->visitor->take(stream->context, text_span(&stream->key),
+                                             stream->record, stream->steps, stream->error)
+                     : 0;
+    cJSON_Delete(stream->record);
+    stream->record = NULL;
+    return status;
 }
 
-int json_stream_next_item(JsonStream *stream, Error *error)
+static bool is_building(const Stream *stream)
 {
-    return go_on(stream, ']', error);
+    return stream->choice == JSON_TAKE && !stream->in_steps;
 }
 
-static int count_items(JsonStream *stream, int64_t *count, Error *error)
+static int attach(Stream *stream, cJSON *node)
 {
-    int got;
-    if (json_stream_enter(stream, '[', "steps", error) < 0)
-        return -1;
-    while ((got = json_stream_next_item(stream, error)) > 0) {
-        text_clear(&stream->value);
-        if (begin_value(stream, error) < 0 || copy_tokens(stream, stream->depth, false, error) < 0)
-            return -1;
-        ++*count;
+    cJSON *parent = stream->parents[stream->depth];
+    if (stream->depth == stream->level.depth)
+        stream->record = node;
+    else if (!json_put(parent, cJSON_IsObject(parent) ? text_string(&stream->member) : NULL, node))
+        node = NULL;
+    if (stream->depth < DEPTH_LIMIT)
+        stream->parents[stream->depth + 1] = node;
+    return node && !stream->member.failed ? 0 : FAIL_MEMORY(stream->error);
+}
+
+static int begin_value(Stream *stream, char bracket)
+{
+    return stream->depth == stream->level.depth && !stream->in_steps
+               ? choose(stream, line_at(stream, here(stream)), bracket)
+               : 0;
+}
+
+static cJSON *create_scalar(Stream *stream, int type, Span text)
+{
+    if (type != cJSON_String)
+        return type == cJSON_NULL ? cJSON_CreateNull() : cJSON_CreateBool(type == cJSON_True);
+    text_clear(&stream->scalar);
+    text_add_span(&stream->scalar, text);
+    return stream->scalar.failed ? NULL : cJSON_CreateString(text_string(&stream->scalar));
+}
+
+/* yajl's callbacks, from here to `callbacks`, give 0 to stop it. */
+static int on_scalar(Stream *stream, int type, Span text)
+{
+    return stream->is_muted ||
+           (begin_value(stream, 0) == 0 &&
+            (!is_building(stream) || attach(stream, create_scalar(stream, type, text)) == 0) &&
+            (stream->depth > stream->level.depth || finish_value(stream, here(stream)) == 0));
+}
+
+static int on_null(void *stream)
+{
+    return on_scalar(stream, cJSON_NULL, (Span){0});
+}
+
+static int on_boolean(void *stream, int value)
+{
+    return on_scalar(stream, value ? cJSON_True : cJSON_False, (Span){0});
+}
+
+static int on_number(void *stream, const char *digits, size_t size)
+{
+    return on_scalar(stream, cJSON_String, (Span){digits, size});
+}
+
+static int on_string(void *stream, const unsigned char *text, size_t size)
+{
+    return on_scalar(stream, cJSON_String, (Span){(const char *)text, size});
+}
+
+static int on_key(void *context, const unsigned char *text, size_t size)
+{
+    Stream *stream = context;
+    bool is_outer = stream->depth == stream->level.depth;
+    if (stream->is_muted || (!is_outer && !is_building(stream)))
+        return true;
+    Text *key = is_outer ? &stream->key : &stream->member;
+    text_clear(key);
+    text_add_span(key, (Span){(const char *)text, size});
+    if (is_outer)
+        start_afresh(stream, here(stream), ':');
+    return text_check(key, stream->error) == 0;
+}
+
+static int on_open(Stream *stream, char bracket)
+{
+    if (stream->is_muted)
+        return true;
+    if (stream->depth == DEPTH_LIMIT)
+        return FAIL_AT(stream->error, stream->input->name, line_at(stream, here(stream)),
+                       "the JSON is nested deeper than the limit of 64 levels") == 0;
+    if (begin_value(stream, bracket) < 0 ||
+        (is_building(stream) &&
+         attach(stream, bracket == '{' ? cJSON_CreateObject() : cJSON_CreateArray()) < 0))
+        return false;
+    if (is_building(stream) && bracket == '[' && stream->depth == stream->level.depth + 1 &&
+        stream->brackets[stream->level.depth] == '{' &&
+        strcmp(text_string(&stream->member), "steps") == 0) {
+        copy_raw(stream, here(stream));
+        stream->outside_steps = stream->level;
+        stream->level = (Level){stream->depth + 1, .start = stream->raw.size};
+        stream->in_steps = true;
+    } else if (stream->choice == JSON_ENTER) {
+        stream->level.depth++;
+        start_afresh(stream, here(stream), 0);
     }
+    stream->brackets[stream->depth++] = bracket;
+    return true;
+}
+
+static int on_object(void *stream)
+{
+    return on_open(stream, '{');
+}
+
+static int on_array(void *stream)
+{
+    return on_open(stream, '[');
+}
+
+static int on_close(void *context)
+{
+    Stream *stream = context;
+    if (--stream->depth >= stream->level.depth)
+        return stream->depth > stream->level.depth || finish_value(stream, here(stream)) == 0;
+    if (stream->in_steps) {
+        start_afresh(stream, here(stream) - 1, 0); /* the record keeps the closing bracket */
+        stream->level = stream->outside_steps;
+        stream->in_steps = false;
+        return true;
+    }
+    stream->level.depth--;
+    start_afresh(stream, here(stream), stream->depth ? ',' : 0);
+    return stream->visitor->leave(stream->context, stream->depth, stream->error) == 0;
+}
+
+static const yajl_callbacks callbacks = {
+    .yajl_null = on_null,
+    .yajl_boolean = on_boolean,
+    .yajl_number = on_number,
+    .yajl_string = on_string,
+    .yajl_start_map = on_object,
+    .yajl_map_key = on_key,
+    .yajl_end_map = on_close,
+    .yajl_start_array = on_array,
+    .yajl_end_array = on_close,
+};
+
+static yajl_status feed(Stream *stream, Span text)
+{
+    return yajl_parse(stream->parser, (const unsigned char *)text.at, text.size);
+}
+
+/* A new parser, brought to where the stream is: after a value inside the brackets that are open. */
+static int start_parser(Stream *stream)
+{
+    if (stream->parser)
+        yajl_free(stream->parser);
+    if (!(stream->parser = yajl_alloc(&callbacks, NULL, stream)))
+        return FAIL_MEMORY(stream->error);
+    yajl_config(stream->parser, yajl_dont_validate_strings, 1); /* old logs have Latin-1 names */
+    yajl_config(stream->parser, yajl_allow_multiple_values, 1);
+    stream->is_muted = true;
+    for (int i = 0; i < stream->depth; i++)
+        feed(stream, span_of(stream->brackets[i] == '{' ? "{\"\":" : "["));
+    feed(stream, span_of(stream->depth ? "\"\"" : ""));
+    stream->is_muted = false;
+    return 0;
+}
+
+/* Takes the block up to this place, and as input_fill makes sure that there is more. */
+static int advance(Stream *stream, const char *place)
+{
+    Input *input = stream->input;
+    line_at(stream, place);
+    copy_raw(stream, place);
+    input->block = span_after(input->block, (size_t)(place - input->block.at));
+    if (check_size(stream, place) < 0 || text_check(&stream->raw, stream->error) < 0)
+        return -1;
+    int got = input_fill(input, stream->error);
+    stream->uncopied = stream->uncounted = input->block.at;
     return got;
 }
 
-static int drop_steps(JsonStream *stream, int64_t *count, Error *error)
+static int fail_at_end(const Stream *stream)
 {
-    JsonStream steps = {stream->input, stream->newlines, .depth = stream->depth};
-    size_t line = stream->input->line;
-    int status = count_items(&steps, count, error);
-    json_stream_free(&steps);
-    stream->newlines = steps.newlines;
-    stream->input->line = line;
-    text_add(&stream->value, "[]");
-    return status < 0 ? -1 : check_size(stream, error);
+    return FAIL_IN(stream->error, stream->input,
+                   "the file ends inside this JSON value; is it cut short?");
 }
 
-int json_stream_cut(JsonStream *stream, int64_t *steps, Error *error)
+static Span raw_from(const Stream *stream, size_t start)
 {
-    int outside = stream->depth;
-    int got;
-    if (begin_value(stream, error) < 0)
+    return span_after(text_span(&stream->raw), start);
+}
+
+/* As json_pass_separator, on what follows the level's last value, of which it copies enough. */
+static const char *find_value(Stream *stream, Span *rest)
+{
+    const Level *level = &stream->level;
+    Span block = stream->input->block;
+    const char *end = block.at + block.size;
+    bool in_object = level->depth && stream->brackets[level->depth - 1] == '{';
+    for (;;) {
+        *rest = raw_from(stream, level->start);
+        const char *expected = json_pass_separator(rest, level->separator, in_object);
+        if (rest->size || stream->uncopied == end || stream->raw.failed)
+            return expected;
+        Span next = json_after_blanks((Span){stream->uncopied, (size_t)(end - stream->uncopied)});
+        copy_raw(stream, next.at + (next.size > 0));
+    }
+}
+
+/* Finds in `raw` the start of the value in which yajl stopped. A fault between values is fatal. */
+static int find_broken_value(Stream *stream, size_t *start)
+{
+    Span rest;
+    const char *expected = find_value(stream, &rest);
+    size_t line = line_at(stream, stream->uncopied) - span_count(rest, '\n');
+    *start = stream->raw.size - rest.size;
+    if (text_check(&stream->raw, stream->error) < 0)
         return -1;
-    stream->input->line = stream->newlines + 1;
-    text_clear(&stream->value);
-    while ((got = copy_tokens(stream, outside, steps != NULL, error)) > 0)
-        if (steps && drop_steps(stream, steps, error) < 0)
+    if (stream->depth > stream->level.depth)
+        return 0;
+    if (expected && stream->depth)
+        return FAIL_AT(stream->error, stream->input->name, line, "the JSON has '%s'; expected %s",
+                       span_excerpt((Span){rest.at, MIN(rest.size, 1)}).text, expected);
+    return stream->in_steps ? 0 : choose(stream, line, 0);
+}
+
+/* Adds the rest of the value to `raw`, and leaves the block at its end. */
+static int cut_broken_value(Stream *stream, size_t start)
+{
+    Input *input = stream->input;
+    BrokenValue value = {0};
+    json_broken_extend(&value, raw_from(stream, start));
+    int got = advance(stream, stream->uncopied);
+    while (got > 0 && !value.has_ended)
+        got = advance(stream, input->block.at + json_broken_extend(&value, input->block));
+    return got < 0 ? -1 : value.has_ended ? 0 : fail_at_end(stream);
+}
+
+static int get_past_fault(Stream *stream)
+{
+    size_t start;
+    if (find_broken_value(stream, &start) < 0 || cut_broken_value(stream, start) < 0)
+        return -1;
+    stream->depth = stream->level.depth;
+    if (is_building(stream)) {
+        cJSON_Delete(stream->record);
+        stream->record = json_broken_salvage(raw_from(stream, start), stream->error);
+        stream->steps +=
+            cJSON_GetArraySize(cJSON_GetObjectItemCaseSensitive(stream->record, "steps"));
+    }
+    return finish_value(stream, stream->uncopied) < 0 ? -1 : start_parser(stream);
+}
+
+static int read_blocks(Stream *stream)
+{
+    Input *input = stream->input;
+    int got = start_parser(stream) < 0 ? -1 : advance(stream, input->block.at);
+    while (got > 0) {
+        yajl_status status = feed(stream, input->block);
+        if (status == yajl_status_client_canceled ||
+            (status == yajl_status_error && get_past_fault(stream) < 0))
             return -1;
-    return got < 0 ? -1 : text_check(&stream->value, error);
+        got = advance(stream, input->block.at + (status == yajl_status_ok ? input->block.size : 0));
+    }
+    if (got < 0 || stream->depth)
+        return got < 0 ? -1 : fail_at_end(stream);
+    /* yajl waits for more after a word that ends the file. */
+    return json_after_blanks(raw_from(stream, 0)).size ? get_past_fault(stream) : 0;
 }
 
-cJSON *json_stream_parse(const JsonStream *stream, Error *error)
+int json_stream_read(Input *input, const JsonVisitor *visitor, void *context, Error *error)
 {
-    Span text = text_span(&stream->value);
-    const char *end = text.at;
-    cJSON *value = cJSON_ParseWithLengthOpts(text.at, text.size + 1, &end, true);
-    if (!value)
-        error_write(error, "the value that starts here is not JSON, near '%s'",
-                    span_excerpt(span_of(end)).text);
-    return value;
-}
-
-static int read_key(JsonStream *stream, Text *key, Error *error)
-{
-    int next = peek(stream, error);
-    if (next != '"')
-        return next < 0 ? -1 : fail_unexpected(stream, "a key in double quotes", error);
-    if (json_stream_cut(stream, NULL, error) < 0)
-        return -1;
-    cJSON *name = json_stream_parse(stream, error);
-    if (!name)
-        return FAIL_HERE(error, stream->input->name, stream->input->line);
-    text_clear(key);
-    text_add(key, name->valuestring);
-    cJSON_Delete(name);
-    return text_check(key, error);
-}
-
-int json_stream_next_member(JsonStream *stream, Text *key, Error *error)
-{
-    int got = go_on(stream, '}', error);
-    if (got <= 0)
-        return got;
-    return read_key(stream, key, error) < 0 || expect(stream, ':', "a colon", error) < 0 ? -1 : 1;
+    Stream stream = {input,
+                     visitor,
+                     context,
+                     error,
+                     .uncopied = input->block.at,
+                     .uncounted = input->block.at,
+                     .newlines = input->line};
+    int status = read_blocks(&stream);
+    if (stream.parser)
+        yajl_free(stream.parser);
+    cJSON_Delete(stream.record);
+    text_free(&stream.key);
+    text_free(&stream.member);
+    text_free(&stream.scalar);
+    text_free(&stream.raw);
+    return status;
 }

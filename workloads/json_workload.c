@@ -9,10 +9,12 @@
 
 typedef enum { DIALECT_UNKNOWN, DIALECT_BATSIM, DIALECT_SACCT } Dialect;
 
+/* The members of a document that count. */
+typedef enum { PART_OTHER, PART_JOBS, PART_PROFILES, PART_SIZE } Part;
+
 typedef struct {
     const Reading *reading;
-    JsonStream *stream;
-    Text key;
+    Part part; /* that is being read */
     Batsim batsim;
     Dialect dialect;
     bool has_jobs, has_meta;
@@ -53,9 +55,9 @@ static int add_job(Document *document, const cJSON *record, Error *error)
                : batsim_add_job(&document->batsim, &job, profile, error);
 }
 
-static int add_profile(Document *document, const cJSON *definition, Error *error)
+static int add_profile(Document *document, Span name, const cJSON *definition, Error *error)
 {
-    return batsim_profiles_define(&document->batsim.profiles, text_span(&document->key), definition,
+    return batsim_profiles_define(&document->batsim.profiles, name, definition,
                                   document->reading->input->line, error) < 0
                ? bad_record(document->reading, error)
                : 0;
@@ -73,69 +75,50 @@ static int set_size(Document *document, const cJSON *value, Error *error)
     return 0;
 }
 
-typedef int Use(Document *document, const cJSON *value, Error *error);
-
-static int read_value(Document *document, int64_t *steps, Use *use, Error *error)
+static JsonChoice enter(const Document *document, const char *name, char bracket, char wanted,
+                        Error *error)
 {
-    if (json_stream_cut(document->stream, steps, error) < 0)
-        return -1;
-    cJSON *value = json_stream_parse(document->stream, error);
-    int status = value ? use(document, value, error) : bad_record(document->reading, error);
-    cJSON_Delete(value);
+    if (bracket == wanted)
+        return JSON_ENTER;
+    (void)FAIL_IN(error, document->reading->input, "%s is no JSON %s; expected it to start with %c",
+                  name, wanted == '{' ? "object" : "array", wanted);
+    return JSON_FAIL;
+}
+
+static JsonChoice choose(void *context, int depth, const char *key, char bracket, Error *error)
+{
+    Document *document = context;
+    if (depth != 1)
+        return depth ? JSON_TAKE : enter(document, "the text here", bracket, '{', error);
+    if (strcmp(key, "jobs") == 0) {
+        document->part = PART_JOBS;
+        document->has_jobs = true;
+        return enter(document, "\"jobs\"", bracket, '[', error);
+    }
+    if (strcmp(key, "profiles") == 0) {
+        document->part = PART_PROFILES;
+        return enter(document, "\"profiles\"", bracket, '{', error);
+    }
+    document->part = strcmp(key, "nb_res") == 0 ? PART_SIZE : PART_OTHER;
+    document->has_meta |= strcmp(key, "meta") == 0;
+    return document->part == PART_SIZE ? JSON_TAKE : JSON_SKIP;
+}
+
+static int take(void *context, Span key, const cJSON *record, int64_t steps, Error *error)
+{
+    Document *document = context;
+    if (document->part != PART_JOBS && record)
+        return document->part == PART_SIZE ? set_size(document, record, error)
+                                           : add_profile(document, key, record, error);
+    int status = record ? add_job(document, record, error) : bad_record(document->reading, error);
+    if (document->dialect == DIALECT_SACCT)
+        document->reading->workload->left_out.steps += steps;
     return status;
 }
 
-static int read_jobs(Document *document, Error *error)
-{
-    int got;
-    document->has_jobs = true;
-    if (json_stream_enter(document->stream, '[', "\"jobs\"", error) < 0)
-        return -1;
-    while ((got = json_stream_next_item(document->stream, error)) > 0) {
-        int64_t steps = 0;
-        if (read_value(document, &steps, add_job, error) < 0)
-            return -1;
-        if (document->dialect == DIALECT_SACCT)
-            document->reading->workload->left_out.steps += steps;
-    }
-    return got;
-}
-
-static int read_profiles(Document *document, Error *error)
-{
-    int got;
-    if (json_stream_enter(document->stream, '{', "\"profiles\"", error) < 0)
-        return -1;
-    while ((got = json_stream_next_member(document->stream, &document->key, error)) > 0)
-        if (read_value(document, NULL, add_profile, error) < 0)
-            return -1;
-    return got;
-}
-
-static int read_member(Document *document, Error *error)
-{
-    const char *key = text_string(&document->key);
-    if (strcmp(key, "jobs") == 0)
-        return read_jobs(document, error);
-    if (strcmp(key, "profiles") == 0)
-        return read_profiles(document, error);
-    if (strcmp(key, "nb_res") == 0)
-        return read_value(document, NULL, set_size, error);
-    document->has_meta |= strcmp(key, "meta") == 0;
-    return json_stream_cut(document->stream, NULL, error);
-}
-
-static int read_members(Document *document, Error *error)
+static int finish_document(Document *document, Error *error)
 {
     const Reading *reading = document->reading;
-    int got;
-    if (json_stream_enter(document->stream, '{', "the text here", error) < 0)
-        return -1;
-    while ((got = json_stream_next_member(document->stream, &document->key, error)) > 0)
-        if (read_member(document, error) < 0)
-            return -1;
-    if (got < 0)
-        return -1;
     if (!document->has_jobs)
         return FAIL_IN(error, reading->input,
                        "the JSON has no \"jobs\"; expected a Batsim workload or the output of "
@@ -147,25 +130,23 @@ static int read_members(Document *document, Error *error)
     return batsim_finish(&document->batsim, error);
 }
 
-static int read_document(const Reading *reading, JsonStream *stream, Error *error)
+static int leave(void *context, int depth, Error *error)
 {
-    Document document = {reading, stream, .batsim = {.reading = reading}};
-    int status = read_members(&document, error);
-    batsim_free(&document.batsim);
-    text_free(&document.key);
+    Document *document = context;
+    if (depth)
+        return 0;
+    int status = finish_document(document, error);
+    batsim_free(&document->batsim);
+    *document = (Document){document->reading, .batsim = {.reading = document->reading}};
     return status;
 }
 
-/* Dumps that were appended to one file are read one after another. */
 static int read_json(const Reading *reading, Error *error)
 {
-    JsonStream stream = {.input = reading->input, .newlines = reading->input->line};
-    int status;
-    do
-        status =
-            read_document(reading, &stream, error) < 0 ? -1 : json_stream_has_more(&stream, error);
-    while (status > 0);
-    json_stream_free(&stream);
+    static const JsonVisitor visitor = {choose, take, leave};
+    Document document = {reading, .batsim = {.reading = reading}};
+    int status = json_stream_read(reading->input, &visitor, &document, error);
+    batsim_free(&document.batsim);
     return status;
 }
 

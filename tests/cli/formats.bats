@@ -272,3 +272,20 @@ as_totals() {
     same "$(totals "$SHARED/data/alea/wagap-2013.swf")" "2000 1722435070.000"
     same "$(summary "$SHARED/data/alea/wagap-2013.swf" .nodes)" $((20 * 80 + 48 * 12))
 }
+
+@test "JSON: a record with a fault costs itself at most, wherever the file's blocks end" {
+    # Of each four jobs, one has a raw tab and a leading zero, which leave no doubt, and two are not JSON.
+    awk 'BEGIN { print "{\"note\": NaN, \"jobs\": ["
+        for (i = 0; i < 5000; i++) {
+            head = "{\"job_id\": " i ", \"steps\": [{}, oops], \"time\": {\"submission\": 1, \"elapsed\": 5}, \"required\": {\"CPUs\": "
+            print head "2}},\n" head "03}, \"name\": \"a\t]\\\"\"},\n" head "nan}},\nnothing,"
+        }
+        print head "\"many\"}}]}" }' >s.json
+    same "$(summary s.json '.jobs, .skipped_bad_lines' --skip-bad-lines)" "10000 10001"
+    same "$(fragsim inspect s.json --skip-bad-lines --json | jq .core_seconds)" 125000
+    fails 1 "s.json:4: the value that starts here is not JSON, near 'nan}}'" run s.json
+    sed -i '/nan}}\|^nothing/d' s.json
+    fails 1 "s.json:10002: the count of CPUs is 'many'" run s.json
+    printf '{"jobs": []}\n12' >w.json
+    fails 1 "w.json:2: the text here is no JSON object" run w.json
+}

@@ -1,4 +1,5 @@
-/* PBS Pro (and OpenPBS) and TORQUE as BatchSystems. */
+#include "batch/pbs.h"
+
 #include <ctype.h>
 
 #include "batch/command.h"

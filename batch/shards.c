@@ -7,6 +7,7 @@
 
 #include "base/output.h"
 #include "base/path.h"
+#include "batch/slurm_jobs.h"
 
 typedef struct {
     char text[32];

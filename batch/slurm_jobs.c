@@ -1,4 +1,5 @@
-/* Slurm as a BatchSystem. */
+#include "batch/slurm_jobs.h"
+
 #include <unistd.h>
 
 #include "batch/command.h"

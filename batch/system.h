@@ -104,8 +104,6 @@ typedef struct {
     void (*recall)(const Words *ids, BatchJobs *jobs);
 } BatchSystem;
 
-extern const BatchSystem batch_slurm, batch_pbs_pro, batch_torque;
-
 /* The most whole nodes, of so many CPUs, that a job with this time limit (0 if it has none) can
  * have. */
 int64_t batch_quota_nodes(const BatchQuota *quota, int64_t cpus, Time limit);

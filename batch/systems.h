@@ -2,7 +2,8 @@
 #ifndef FRAGSIM_BATCH_SYSTEMS_H
 #define FRAGSIM_BATCH_SYSTEMS_H
 
-#include "batch/system.h"
+#include "batch/pbs.h"
+#include "batch/slurm_jobs.h"
 
 /* slurm, pbs, pbspro, torque */
 const char *batch_system_name(size_t index);

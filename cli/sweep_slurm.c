@@ -7,6 +7,7 @@
 #include "base/child.h"
 #include "base/path.h"
 #include "batch/shards.h"
+#include "batch/slurm_jobs.h"
 #include "cli/pause.h"
 #include "cli/terminal.h"
 #include "study/run_store.h"

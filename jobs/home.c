@@ -6,7 +6,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "jobs/macros.h"
+#include "jobs/classes/macros.h"
 
 enum { NAME_LIMIT = 200 };
 

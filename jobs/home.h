@@ -4,8 +4,8 @@
 #define FRAGSIM_JOBS_HOME_H
 
 #include "base/path.h"
-#include "jobs/classes.h"
-#include "jobs/store.h"
+#include "jobs/classes/classes.h"
+#include "jobs/history/store.h"
 
 #define OWN_FOLDER ".fragsim"
 #define HISTORY_FILE OWN_FOLDER "/history.db"
@@ -25,12 +25,6 @@ typedef struct {
 
 /* Touches no file. */
 int home_locate(Home *home, const ClassFile *file, Error *error);
-/* Makes what is lacking, waits for the user's other commands, and opens the history. */
-int home_open(Home *home, Error *error);
-/* The same if the user has had a history, and else nothing. One in a read-only folder is opened to
- * read, with no lock. */
-int home_visit(Home *home, Error *error);
-void home_close(Home *home);
 
 int home_file(const Home *home, const char *name, Path *path, Error *error);
 /* A file of the batch job that has this tag, such as its script. */

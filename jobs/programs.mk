@@ -1,11 +1,11 @@
-# `fragsim job` is a program of its own, built where SQLite is found. Only jobs/store.c needs that,
+# `fragsim job` is a program of its own, built where SQLite is found. Only jobs/history/store.c needs that,
 # so the rest lies in the library, for the unit tests and the fuzzer.
 
 JOB_SOURCES := $(call under,cli/job,%.c) $(filter %/store.c,$(call under,jobs,%.c))
 JOB_LIBRARY_SOURCES := $(filter-out $(JOB_SOURCES),$(call under,jobs,%.c))
 LIBRARY_SOURCES += $(JOB_LIBRARY_SOURCES)
 SOURCES += $(JOB_SOURCES) $(JOB_LIBRARY_SOURCES)
-EMBEDDED += $(wildcard jobs/scripts/*.sh)
+EMBEDDED += $(wildcard jobs/script/*.sh)
 
 all: $(if $(call has_header,$(CC),sqlite3.h),$(BUILD)/fragsim-job)
 

@@ -3,7 +3,7 @@
 #define FRAGSIM_JOBS_WIDTH_H
 
 #include "batch/system.h"
-#include "jobs/classes.h"
+#include "jobs/classes/classes.h"
 #include "jobs/run.h"
 
 typedef struct {

@@ -4,7 +4,7 @@
 #include "cli/job/job.h"
 #include "cli/results.h"
 #include "cli/terminal.h"
-#include "jobs/history_folder.h"
+#include "jobs/history/history_folder.h"
 #include "plots/history_tables.h"
 
 typedef struct {

@@ -3,7 +3,7 @@
 #define FRAGSIM_CLI_JOB_JOB_H
 
 #include "cli/command.h"
-#include "jobs/link.h"
+#include "jobs/client/link.h"
 #include "jobs/run.h"
 
 extern const Command command_job_submit, command_job_status, command_job_cancel, command_job_fetch,

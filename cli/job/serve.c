@@ -3,7 +3,7 @@
 
 #include "cli/job/job.h"
 #include "cli/terminal.h"
-#include "jobs/desk.h"
+#include "jobs/server/server.h"
 
 static ExitCode run_command(void *settings, const StringList *operands, Error *error)
 {
@@ -15,7 +15,7 @@ static ExitCode run_command(void *settings, const StringList *operands, Error *e
         text_add_span(&request, (Span){chunk, (size_t)got});
     answer.failed = request.failed;
     if (!request.failed)
-        desk_answer(text_string(&request), &answer);
+        server_answer(text_string(&request), &answer);
     text_free(&request);
     return exit_code_of(print_and_free(&answer, error));
 }
@@ -25,7 +25,7 @@ const Command command_job_serve = {
     .operands = "",
     .operands_are_optional = true,
     .summary = "Answer one request on standard input, as --host has the cluster do",
-    .details = "It is no server: it ends after one answer, with the rights of whoever logged in.",
+    .details = "It is no daemon: it ends after one answer, with the rights of whoever logged in.",
     .examples = "  fragsim job serve <<<'{\"version\": 1, \"verb\": \"status\", \"classes\": "
                 "\"examples/classes.yaml\"}'\n",
     .settings_size = sizeof(JobSettings),

@@ -4,31 +4,33 @@
 #include "base/path.h"
 #include "cli/job/job.h"
 #include "cli/terminal.h"
-#include "jobs/order.h"
+#include "jobs/client/submission.h"
 #include "policies/policies.h"
 
 typedef struct {
     JobSettings job;
-    OrderSettings order;
+    SubmissionSettings submission;
     bool is_dry, waits;
 } Settings;
 
 #define AT(member) offsetof(Settings, member)
 
 static const Option options[] = {
-    {"np", OPTION_INTEGER, AT(order.np), "N", "ranks, or a multithreaded class's threads",
+    {"np", OPTION_INTEGER, AT(submission.np), "N", "ranks, or a multithreaded class's threads",
      .least = 1, .most = CORE_LIMIT},
-    {"table", OPTION_TEXT, AT(order.table), "FILE",
+    {"table", OPTION_TEXT, AT(submission.table), "FILE",
      .help = "a job for each row of this CSV file, as arrays; then no NAME is given"},
-    {"name", OPTION_TEXT, AT(order.name), "NAME", .help = "of the table (default: its file's)"},
-    {"time", OPTION_DURATION, AT(order.time), "TIME",
+    {"name", OPTION_TEXT, AT(submission.name), "NAME",
+     .help = "of the table (default: its file's)"},
+    {"time", OPTION_DURATION, AT(submission.time), "TIME",
      "the limit without extra nodes (default: the class's)", .least = 1},
-    {"fragment", OPTION_TEXT, AT(order.fragment), "MODE",
+    {"fragment", OPTION_TEXT, AT(submission.fragment), "MODE",
      .help = "off, always, idle or adaptive (default: the class's)"},
-    {"partition", OPTION_TEXT, AT(order.partition), "NAME",
+    {"partition", OPTION_TEXT, AT(submission.partition), "NAME",
      .help = "or PBS queue (default: the class's)"},
-    {"account", OPTION_TEXT, AT(order.account), "NAME", .help = "who pays (default: the class's)"},
-    {"fresh", OPTION_FLAG, AT(order.is_fresh),
+    {"account", OPTION_TEXT, AT(submission.account), "NAME",
+     .help = "who pays (default: the class's)"},
+    {"fresh", OPTION_FLAG, AT(submission.is_fresh),
      .help = "start from the beginning, although a job of this name left a checkpoint"},
     {"wait", OPTION_FLAG, AT(waits), .help = "wait for the jobs to end, and print their results"},
     {"dry-run", OPTION_FLAG, AT(is_dry), .help = "print the script alone, and submit nothing"},
@@ -40,9 +42,9 @@ static int print_submitted(const Settings *settings, const Runs *runs, int64_t s
     Text out = {0};
     if (settings->job.json || settings->waits)
         return job_print(runs, settings->job.json, error);
-    if (settings->order.table)
-        text_format(&out, "Submitted the table %s: %zu job%s.\n", settings->order.name, runs->count,
-                    plural((int64_t)runs->count));
+    if (settings->submission.table)
+        text_format(&out, "Submitted the table %s: %zu job%s.\n", settings->submission.name,
+                    runs->count, plural((int64_t)runs->count));
     else
         job_add_table(&out, runs);
     text_format(&out, "Staged %lld new or changed file%s.\n", (long long)staged, plural(staged));
@@ -62,18 +64,17 @@ static int check_endings(const Runs *runs, Error *error)
 /* The submission is confirmed last, so that if anything before fails, the same command finds it. */
 static int submit(Link *link, const Settings *settings, Runs *runs, Error *error)
 {
-    char submission[64];
-    int64_t staged = order_submit(link, &settings->order, runs, error);
+    char id[64];
+    int64_t staged = submission_send(link, &settings->submission, runs, error);
     job_show_warnings(link);
     if (staged < 0)
         return -1;
-    snprintf(submission, sizeof submission, "%s", runs->items->submission);
-    if (settings->waits &&
-        job_wait(link, (Waiting){"submission", .value = submission}, runs, error) < 0)
+    snprintf(id, sizeof id, "%s", runs->items->submission);
+    if (settings->waits && job_wait(link, (Waiting){"submission", .value = id}, runs, error) < 0)
         return -1;
     if (print_submitted(settings, runs, staged, error) < 0)
         return -1;
-    if (runs->count && order_confirm(link, runs, error) < 0)
+    if (runs->count && submission_confirm(link, runs, error) < 0)
         warn("the jobs are submitted, but the cluster has not heard that you know, so the same "
              "command would show them once more: %s",
              error->text);
@@ -86,7 +87,7 @@ static int work(Link *link, void *given, const StringList *operands, Error *erro
     Runs runs = {0};
     Text scripts = {0};
     (void)operands;
-    int status = settings->is_dry ? order_script(link, &settings->order, &scripts, error)
+    int status = settings->is_dry ? submission_script(link, &settings->submission, &scripts, error)
                                   : submit(link, settings, &runs, error);
     if (status == 0 && settings->is_dry)
         status = print_and_free(&scripts, error);
@@ -97,34 +98,36 @@ static int work(Link *link, void *given, const StringList *operands, Error *erro
 
 static int check_call(const Settings *settings, const StringList *operands, Error *error)
 {
-    const OrderSettings *order = &settings->order;
-    if (!order->table && operands->count < 2)
+    const SubmissionSettings *submission = &settings->submission;
+    if (!submission->table && operands->count < 2)
         return FAIL(error, "job submit needs a NAME after the class, or --table FILE");
-    if (!order->table && !order->np)
+    if (!submission->table && !submission->np)
         return FAIL(error, "job submit needs --np, the number of ranks");
-    if (!order->table && order->name)
+    if (!submission->table && submission->name)
         return FAIL(error, "--name has a meaning only with --table");
     if (settings->is_dry && (settings->waits || settings->job.json))
         return FAIL(error, "--dry-run prints only the script, so --%s has no meaning with it",
                     settings->waits ? "wait" : "json");
-    return order->fragment && name_lookup(mode_name, order->fragment, "--fragment", error) < 0 ? -1
-                                                                                               : 0;
+    return submission->fragment &&
+                   name_lookup(mode_name, submission->fragment, "--fragment", error) < 0
+               ? -1
+               : 0;
 }
 
 static ExitCode run_command(void *given, const StringList *operands, Error *error)
 {
     Settings settings = *(Settings *)given;
-    OrderSettings *order = &settings.order;
-    Span stem = path_stem(order->table ? order->table : "");
-    size_t first_file = order->table ? 1 : 2;
+    SubmissionSettings *submission = &settings.submission;
+    Span stem = path_stem(submission->table ? submission->table : "");
+    size_t first_file = submission->table ? 1 : 2;
     Path name;
     if (check_call(&settings, operands, error) < 0 ||
         path_format(&name, error, "%.*s", (int)stem.size, stem.at) < 0)
         return EXIT_WRONG_CALL;
-    order->class = operands->items[0];
-    if (!order->name)
-        order->name = order->table ? name.text : operands->items[1];
-    order->files =
+    submission->class = operands->items[0];
+    if (!submission->name)
+        submission->name = submission->table ? name.text : operands->items[1];
+    submission->files =
         (StringList){operands->items + first_file, .count = operands->count - first_file};
     return job_perform(work, &settings, operands, error);
 }

@@ -21,6 +21,12 @@ jobs base workloads sim site policies study batch npb_runner jobs
 END
 }
 
+@test "the files of jobs/ and batch/ form no circle" {
+    cd "$ROOT"
+    run -0 grep -rE '^#include "' jobs batch
+    sed -E 's/\.[ch]:#include "/ /; s/\.h"$//' <<<"$output" | tsort >/dev/null
+}
+
 @test "the library has no global state, and neither prints nor exits" {
     ! is_sanitized || skip "a sanitizer adds its own state"
     never_prints ' O \.t?(bss|data)(\.rel|\.rel\.local)?\s' objdump -t "$BUILD/libfragsim.a"

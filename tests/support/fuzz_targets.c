@@ -7,8 +7,8 @@
 
 #include "base/path.h"
 #include "batch/pbs_listing.h"
-#include "jobs/run_table.h"
-#include "jobs/script.h"
+#include "jobs/client/run_table.h"
+#include "jobs/script/script.h"
 #include "monitor/agent/dmon_output.h"
 #include "monitor/agent/script_name.h"
 #include "monitor/group_file.h"
@@ -282,9 +282,9 @@ static bool parse_classes(const char *path, Span content)
     for (JobClass *class = file.classes; taken && class < file.classes + file.class_count;
          class ++) {
         Plan plan = {&file, .home = &home,
-                     .order = {class->name, "table",
-                               .fragment = replay_fragments(&class->replay) ? "always" : NULL,
-                               .is_dry = true, .runs = runs}};
+                     .submission = {class->name, "table",
+                                    .fragment = replay_fragments(&class->replay) ? "always" : NULL,
+                                    .is_dry = true, .runs = runs}};
         Text script = {0};
         class->replay.nodes = 200;
         class->profile.sources.count = 0;

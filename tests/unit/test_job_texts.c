@@ -1,9 +1,10 @@
 /* The small languages of `fragsim job`: patterns, shell code, and what PBS prints. */
 #include "tests/support/testing.h"
 
+#include "batch/pbs.h"
 #include "batch/pbs_listing.h"
-#include "jobs/pattern.h"
-#include "jobs/shell_code.h"
+#include "jobs/classes/pattern.h"
+#include "jobs/classes/shell_code.h"
 
 static Excerpt value_in(const char *line, const char *source)
 {

@@ -6,6 +6,7 @@
 #include "cli/reading.h"
 #include "cli/results.h"
 #include "cli/terminal.h"
+#include "plots/reports/run/answer.h"
 #include "study/run_folder.h"
 
 typedef struct {

@@ -5,7 +5,7 @@
 #include "cli/results.h"
 #include "cli/terminal.h"
 #include "jobs/history/history_folder.h"
-#include "plots/history_tables.h"
+#include "plots/reports/history/tables.h"
 
 typedef struct {
     JobSettings job;

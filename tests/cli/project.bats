@@ -70,3 +70,15 @@ packages() {
     run -1 packages test
     has "$output" "bats jq"
 }
+
+@test "no circle of calls or includes joins the files of plots/" {
+    cd "$ROOT"
+    mapfile -t sources < <(find plots -name '*.c')
+    (cd "$BUILD" && nm -gA "${sources[@]/%.c/.o}") | awk -F'[: ]+' '
+        $(NF - 1) == "U" { callers[$NF] = callers[$NF] " " $1; next }
+        { home[$NF] = $1 }
+        END { for (name in home) for (i = split(callers[name], each, " "); i; i--) print each[i], home[name] }' >"$BATS_TEST_TMPDIR/calls"
+    grep -r '^#include "plots/' plots | sed -E 's/\.[ch]:#include "/.o /; s/\.h"/.o/' >"$BATS_TEST_TMPDIR/includes"
+    grep -q '^plots/report.o plots/reports/run/report.o$' "$BATS_TEST_TMPDIR/calls"
+    cat "$BATS_TEST_TMPDIR"/{calls,includes} | tsort >/dev/null
+}

@@ -1,0 +1,111 @@
+#include "plots/render/html.h"
+
+#include <string.h>
+
+static const char *entity_for(char c)
+{
+    static const char special[] = "&<>\"";
+    static const char *const entities[] = {"&amp;", "&lt;", "&gt;", "&quot;"};
+    const char *found = c ? strchr(special, c) : NULL;
+    return found ? entities[found - special] : NULL;
+}
+
+/* Escaped, for an element or a quoted attribute. */
+static void html_add_text(Text *out, Span text)
+{
+    size_t done = 0;
+    for (size_t i = 0; i < text.size; i++)
+        if (entity_for(text.at[i])) {
+            text_add_printable(out, (Span){text.at + done, i - done});
+            text_add(out, entity_for(text.at[i]));
+            done = i + 1;
+        }
+    text_add_printable(out, span_after(text, done));
+}
+
+static void add_element(Text *out, const char *tag, Span text)
+{
+    text_format(out, "<%s>", tag);
+    html_add_text(out, text);
+    text_format(out, "</%s>", tag);
+}
+
+void html_add_element(Text *out, const char *tag, const char *text)
+{
+    add_element(out, tag, span_of(text));
+    text_add_char(out, '\n');
+}
+
+void html_add_verbatim(Text *out, const Text *lines)
+{
+    out->failed |= lines->failed;
+    text_add(out, "<pre>");
+    for (Span rest = text_span(lines); rest.size; text_add_char(out, '\n'))
+        html_add_text(out, span_take_until(&rest, '\n'));
+    text_add(out, "</pre>\n");
+}
+
+void html_add_list(Text *out, const Text *lines)
+{
+    out->failed |= lines->failed;
+    if (!lines->size)
+        return;
+    text_add(out, "<ul>\n");
+    for (Span rest = text_span(lines); rest.size; text_add_char(out, '\n'))
+        add_element(out, "li", span_take_until(&rest, '\n'));
+    text_add(out, "</ul>\n");
+}
+
+void html_add_table(Text *out, const Text *rows)
+{
+    const char *cell_tag = "th";
+    out->failed |= rows->failed;
+    text_add(out, "<div class=\"table\"><table>\n");
+    for (Span rest = text_span(rows); rest.size; cell_tag = "td") {
+        text_add(out, "<tr>");
+        for (Span row = span_take_until(&rest, '\n'); row.size;)
+            add_element(out, cell_tag, span_take_until(&row, '\t'));
+        text_add(out, "</tr>\n");
+    }
+    text_add(out, "</table></div>\n");
+}
+
+void html_add_folded_table(Text *out, const char *title, const Text *rows, size_t count)
+{
+    enum { OPEN_UP_TO = 40 };
+    text_add(out, count <= OPEN_UP_TO ? "<details open>\n" : "<details>\n");
+    html_add_element(
+        out, "summary",
+        label_format("%s%s", title,
+                     count > MOST_TABLE_ROWS ? " (the first cells; summary.csv has all)" : "")
+            .text);
+    html_add_table(out, rows);
+    text_add(out, "</details>\n");
+}
+
+static void add_base64(Text *out, Span bytes)
+{
+    static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+    for (size_t at = 0; at < bytes.size; at += 3) {
+        size_t taken = MIN(3, bytes.size - at);
+        uint32_t bits = 0;
+        char group[] = "====";
+        for (size_t i = 0; i < taken; i++)
+            bits |= (uint32_t)(unsigned char)bytes.at[at + i] << (16 - 8 * i);
+        for (size_t i = 0; i <= taken; i++)
+            group[i] = digits[bits >> (18 - 6 * i) & 63];
+        text_add(out, group);
+    }
+}
+
+/* As an image and not inline: gnuplot's SVGs share ids, and an image can run no script. */
+void html_add_figure(Text *out, const Figure *figure, size_t number)
+{
+    out->failed |= figure->caption.failed;
+    text_format(out, "<figure id=\"%s\">\n<img alt=\"Figure %zu\" src=\"data:image/svg+xml;base64,",
+                figure->name, number);
+    add_base64(out, text_span(&figure->pictures[PICTURE_SVG]));
+    text_format(out, "\">\n<figcaption><b>Figure %zu.</b> ", number);
+    html_add_text(out, text_span(&figure->caption));
+    text_format(out, " <code>figures/%s.svg</code></figcaption>\n</figure>\n", figure->name);
+}

@@ -1,0 +1,73 @@
+#include "plots/reports/calibrate/tables.h"
+
+#include <math.h>
+
+int calibration_tables_read(CalibrationTables *tables, const Report *report, Error *error)
+{
+    static const char *const summary[] = {"ranks",        "base_nodes", "nodes",   "runs",
+                                          "seconds",      "node_ratio", "speedup", "speedup_low",
+                                          "speedup_high", "efficiency", NULL};
+    static const char *const counters[] = {"ranks", "nodes", "mean", NULL};
+    static const char *const timeline[] = {"ranks", "nodes", "time", "value", NULL};
+    static const char *const ceilings[] = {"ranks", "nodes", "rate", NULL};
+    static const char *const failures[] = {"ranks", "nodes", NULL};
+    if (report_read_table(report, "summary.csv", summary, &tables->summary, error) < 0 ||
+        report_read_table(report, "counters.csv", counters, &tables->counters, error) < 0 ||
+        report_read_table(report, "timeline.csv", timeline, &tables->timeline, error) < 0 ||
+        report_read_table(report, "ceilings.csv", ceilings, &tables->ceilings, error) < 0)
+        return -1;
+    return report_read_table(report, "failures.csv", failures, &tables->failures, error);
+}
+
+void calibration_tables_free(CalibrationTables *tables)
+{
+    table_free(&tables->summary);
+    table_free(&tables->counters);
+    table_free(&tables->timeline);
+    table_free(&tables->ceilings);
+    table_free(&tables->failures);
+}
+
+size_t curve_end(const Table *summary, size_t row)
+{
+    do
+        row++;
+    while (row < summary->rows && !width_is_base(summary, row));
+    return row;
+}
+
+bool is_about_width(const Table *table, size_t row, const Table *summary, size_t width)
+{
+    static const char *const keys[] = {"nodes", "ranks", "placement", "app", "class"};
+    for (size_t i = 0; i < COUNT_OF(keys); i++)
+        if (*table_text(table, row, keys[i]) &&
+            !table_is(table, row, keys[i], table_text(summary, width, keys[i])))
+            return false;
+    return true;
+}
+
+double width_counter(const CalibrationTables *tables, size_t width, const char *metric)
+{
+    const Table *counters = &tables->counters;
+    for (size_t row = 0; row < counters->rows; row++)
+        if (table_is(counters, row, "metric", metric) &&
+            is_about_width(counters, row, &tables->summary, width))
+            return table_number(counters, row, "mean");
+    return NAN;
+}
+
+Label program_label(const Table *table, size_t row)
+{
+    const char *class = table_text(table, row, "class");
+    double ranks = table_number(table, row, "ranks");
+    return label_format("%s%s%s, %g rank%s", short_name(table_text(table, row, "app")).text,
+                        *class ? "." : "", class, ranks, ranks == 1 ? "" : "s");
+}
+
+Label calibrated_curve_label(const Table *summary, size_t row)
+{
+    Label program = program_label(summary, row);
+    return table_varies(summary, "placement")
+               ? label_format("%s, %s", program.text, table_text(summary, row, "placement"))
+               : program;
+}

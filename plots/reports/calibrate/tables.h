@@ -1,0 +1,34 @@
+/* A calibration's tables, as its report reads them. */
+#ifndef FRAGSIM_PLOTS_REPORTS_CALIBRATE_TABLES_H
+#define FRAGSIM_PLOTS_REPORTS_CALIBRATE_TABLES_H
+
+#include "plots/reports/common/contents.h"
+
+/* `summary` has a row for each width. A curve's rows are together, and start with the one at N. */
+typedef struct {
+    Table summary, counters, timeline, ceilings, failures;
+} CalibrationTables;
+
+/* Start from {0}, and call calibration_tables_free whether or not it fails. */
+int calibration_tables_read(CalibrationTables *tables, const Report *report, Error *error);
+void calibration_tables_free(CalibrationTables *tables);
+
+static inline bool width_is_base(const Table *summary, size_t row)
+{
+    return table_number(summary, row, "nodes") == table_number(summary, row, "base_nodes");
+}
+
+/* The row after the last of a row's curve. */
+size_t curve_end(const Table *summary, size_t row);
+
+/* True if a row of another table is about this width, by the columns that it has. */
+bool is_about_width(const Table *table, size_t row, const Table *summary, size_t width);
+/* The mean of a counter at a width, or NAN. */
+double width_counter(const CalibrationTables *tables, size_t width, const char *metric);
+
+/* "mg.W, 2 ranks" */
+Label program_label(const Table *table, size_t row);
+/* The same, with the placement if the table has several. */
+Label calibrated_curve_label(const Table *summary, size_t row);
+
+#endif

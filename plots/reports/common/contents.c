@@ -1,0 +1,23 @@
+#include "plots/reports/common/contents.h"
+
+#include <string.h>
+
+#include "base/manifest.h"
+#include "base/path.h"
+
+int report_read_table(const Report *report, const char *name, const char *const *numbers,
+                      Table *table, Error *error)
+{
+    Path path;
+    *table = (Table){0};
+    if (!manifest_lists(report->manifest, name))
+        return strcmp(name, "summary.csv") != 0
+                   ? 0
+                   : FAIL_AT(error, report->folder, 0,
+                             "holds unfinished work; run the same '%s' command again to finish it",
+                             span_excerpt(span_of(json_text(report->manifest, "command"))).text);
+    if (path_format(&path, error, "%s/%s", report->folder, name) < 0 ||
+        table_read(table, path.text, error) < 0)
+        return -1;
+    return table_require_numbers(table, numbers, error);
+}

@@ -1,0 +1,131 @@
+/* The words for one replay. */
+#include "plots/reports/run/answer.h"
+#include "plots/reports/common/who_pays.h"
+
+enum { OWN, OFF }; /* the summary's rows */
+
+static const char *const numbers[] = {
+    "nodes",           "cores_per_node", "share",    "jobs",      "fragmented",
+    "rejected",        "skipped",        "makespan", "mean_wait", "max_wait",
+    "mean_turnaround", "utilization",    NULL};
+
+static double own(const Table *summary, const char *key)
+{
+    return table_number(summary, OWN, key);
+}
+
+static Label machine_label(const Table *summary)
+{
+    double nodes = own(summary, "nodes");
+    double cores = own(summary, "cores_per_node");
+    if (*table_text(summary, OWN, "cluster"))
+        return label_format("the cluster's %s", nodes_label(nodes).text);
+    return label_format("%s node%s of %g core%s", count_label(nodes).text, nodes == 1 ? "" : "s",
+                        cores, cores == 1 ? "" : "s");
+}
+
+static double ratio_of(const Table *summary, const char *key)
+{
+    double off = table_number(summary, OFF, key);
+    return own(summary, key) == off ? 1 : own(summary, key) / off;
+}
+
+static void add_comparison(Text *out, const Table *summary, const char *key, const char *name)
+{
+    text_format(out, "%s is %s: %s against %s with off.\n", name,
+                change_label(ratio_of(summary, key)).text, duration_label(own(summary, key)).text,
+                duration_label(table_number(summary, OFF, key)).text);
+}
+
+static void add_verdict(Answer *answer, const Table *summary, ProfileTraits profile)
+{
+    bool batch = table_is(summary, OWN, "metric", "makespan");
+    double ratio = ratio_of(summary, batch ? "makespan" : "mean_turnaround");
+    const char *subject =
+        is_what_if(summary, OWN, profile) ? "In this what-if, extra nodes" : "Extra nodes";
+    if (own(summary, "fragmented") == 0)
+        text_add(&answer->headline, "No job was fragmented, so the result is that of off.");
+    else if (ratio == 1)
+        text_format(&answer->headline, "%s leave the queue as fast as it was.", subject);
+    else
+        text_format(&answer->headline, "%s %s: %s is %s (speed-up %.2f).", subject,
+                    ratio < 1 ? "speed the queue up" : "slow the queue down",
+                    batch ? "the makespan" : "mean turnaround", change_label(ratio).text,
+                    1 / ratio);
+}
+
+static void compare_with_off(Answer *answer, const Table *summary, ProfileTraits profile)
+{
+    Text *out = &answer->findings;
+    add_verdict(answer, summary, profile);
+    text_format(out, "Under %s on %s, %s of %s jobs got extra nodes.\n",
+                policy_label(summary, OWN).text, machine_label(summary).text,
+                count_label(own(summary, "fragmented")).text,
+                count_label(own(summary, "jobs")).text);
+    add_comparison(out, summary, "mean_turnaround", "Mean turnaround");
+    add_comparison(out, summary, "mean_wait", "Mean wait");
+    add_comparison(out, summary, "makespan", "The makespan");
+    if (own(summary, "bound_ratio") > 0)
+        text_format(out,
+                    "The makespan is %.3f times the area bound of %s, which no schedule of these "
+                    "jobs can beat.\n",
+                    own(summary, "bound_ratio"), duration_label(own(summary, "area_bound")).text);
+    add_payers_finding(out, "Who pays", (Payers){summary, OWN, OFF, ""});
+    if (own(summary, "max_wait") == 0 && table_number(summary, OFF, "max_wait") == 0)
+        text_add(out, "There was no queue: no job waited.\n");
+    answer_add_curve_limits(answer, summary, OWN, profile);
+    text_add(&answer->limits,
+             "This is one replay with one seed; a sweep with repeats gives intervals.\n");
+}
+
+static void describe_alone(Answer *answer, const Table *summary)
+{
+    text_format(&answer->headline, "Under %s on %s, jobs wait %s on average.",
+                policy_label(summary, OWN).text, machine_label(summary).text,
+                duration_label(own(summary, "mean_wait")).text);
+    text_format(&answer->findings,
+                "%s jobs ran in %s and held %.1f%% of the node time; mean turnaround is %s.\n"
+                "No job was fragmented. To see what extra nodes would do, add --fragment always "
+                "and the machine's "
+                "--cores-per-node.\n",
+                count_label(own(summary, "jobs")).text,
+                duration_label(own(summary, "makespan")).text, 100 * own(summary, "utilization"),
+                duration_label(own(summary, "mean_turnaround")).text);
+}
+
+static void add_losses(Text *out, const Table *summary)
+{
+    if (!(own(summary, "struck") > 0 || table_number(summary, summary->rows - 1, "struck") > 0))
+        return;
+    text_format(out,
+                "Outages struck jobs %s times, which lost %.2f%% of the allocated core time (the "
+                "formula estimates %.2f%%)",
+                count_label(own(summary, "struck")).text, 100 * own(summary, "lost_work"),
+                100 * own(summary, "unproductive_loss"));
+    if (summary->rows > OFF)
+        text_format(out, "; with off, %s times and %.2f%%",
+                    count_label(table_number(summary, OFF, "struck")).text,
+                    100 * table_number(summary, OFF, "lost_work"));
+    text_add(out, ".\n");
+}
+
+int answer_replay(Answer *answer, const Table *summary, ProfileTraits profile, Error *error)
+{
+    if (table_require_numbers(summary, numbers, error) < 0)
+        return -1;
+    if (!summary->rows)
+        return FAIL_AT(error, summary->path, 1, "the summary has no rows");
+    if (own(summary, "jobs") == 0)
+        text_format(&answer->headline, "No job fits on %s.", machine_label(summary).text);
+    else if (summary->rows > OFF)
+        compare_with_off(answer, summary, profile);
+    else
+        describe_alone(answer, summary);
+    add_losses(&answer->findings, summary);
+    if (own(summary, "rejected") + own(summary, "skipped") > 0)
+        text_format(&answer->limits,
+                    "Jobs left out: %s too large for the machine, and %s skipped as unusable.\n",
+                    count_label(own(summary, "rejected")).text,
+                    count_label(own(summary, "skipped")).text);
+    return 0;
+}

@@ -1,0 +1,136 @@
+#include "plots/reports/sweep/cell_groups.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/names.h"
+#include "plots/reports/common/answer.h"
+
+bool is_among(const char *name, const char *const *names)
+{
+    while (*names && strcmp(*names, name) != 0)
+        names++;
+    return *names;
+}
+
+const char *axis_name(const Table *summary, size_t column)
+{
+    const char *name = table_column_name(summary, column);
+    return strcmp(name, "repeats") == 0 ? NULL : name;
+}
+
+Label row_label(const Table *summary, size_t row, const char *const *except)
+{
+    static const char *const durations[] = {"mtbf", "repair_time", "checkpoint_interval",
+                                            "checkpoint_cost", NULL};
+    Label label = policy_label(summary, row);
+    const char *axis;
+    for (size_t i = 0; (axis = axis_name(summary, i)); i++) {
+        const char *value = table_text(summary, row, axis);
+        if (strcmp(axis, "policy") == 0 || !*value || is_among(axis, except) ||
+            !table_varies(summary, axis))
+            continue;
+        if (strcmp(axis, "fragment") == 0 || strcmp(axis, "order") == 0)
+            label = label_format("%s, %s", label.text, value);
+        else if (is_among(axis, durations))
+            label = label_format("%s, %s %s", label.text, axis,
+                                 strcmp(value, "0") == 0
+                                     ? "none"
+                                     : duration_label(table_number(summary, row, axis)).text);
+        else if (strcmp(axis, "speedup_scale") != 0 || strcmp(value, "1") != 0)
+            label = label_format("%s, %s %s", label.text, axis, value);
+    }
+    return label;
+}
+
+double scale_of(const Table *summary, size_t row)
+{
+    double scale = table_number(summary, row, "speedup_scale");
+    return isnan(scale) ? 1 : scale;
+}
+
+double scale_nearest_1(const Table *summary)
+{
+    double nearest = INFINITY;
+    for (size_t row = 0; row < summary->rows; row++)
+        if (fabs(scale_of(summary, row) - 1) < fabs(nearest - 1))
+            nearest = scale_of(summary, row);
+    return nearest;
+}
+
+static void make_key(Text *key, const Table *summary, size_t row, const Grouping *grouping)
+{
+    const char *axis;
+    text_clear(key);
+    text_add_char(key, ',');
+    for (size_t i = 0;
+         grouping->by_site && (axis = axis_name(summary, i)) && strcmp(axis, "fragment") != 0; i++)
+        if (strcmp(axis, "nodes") != 0)
+            text_format(key, "%s,", table_text(summary, row, axis));
+    for (const char *const *column = grouping->columns; *column; column++)
+        text_format(key, "%s,", table_text(summary, row, *column));
+}
+
+static int by_place(const void *first, const void *second)
+{
+    const Member *a = first;
+    const Member *b = second;
+    const double keys[][2] = {
+        {a->group, b->group}, {a->nodes, b->nodes}, {a->share, b->share}, {a->scale, b->scale}};
+    for (size_t i = 0; i < COUNT_OF(keys); i++)
+        if (COMPARE(keys[i][0], keys[i][1]))
+            return COMPARE(keys[i][0], keys[i][1]);
+    return COMPARE(a->row, b->row);
+}
+
+static void keep_top_shares(CellGroups *groups)
+{
+    size_t kept = 0;
+    for (size_t first = 0, end; first < groups->count; first = end) {
+        double top = 0;
+        end = cell_group_end(groups, first);
+        for (size_t i = first; i < end; i++)
+            top = fmax(top, groups->members[i].share);
+        for (size_t i = first; i < end; i++)
+            if (groups->members[i].share == top)
+                groups->members[kept++] = groups->members[i];
+    }
+    groups->count = kept;
+}
+
+int cell_groups_form(CellGroups *groups, const Table *summary, Grouping grouping, Error *error)
+{
+    Names keys = {0};
+    Text key = {0};
+    double measured = scale_nearest_1(summary);
+    *groups = (CellGroups){calloc(summary->rows + 1, sizeof(Member)), 0};
+    bool whole = groups->members;
+    for (size_t row = 0; whole && row < summary->rows; row++) {
+        if (table_is(summary, row, "verdict", "baseline") ||
+            (grouping.as_measured && scale_of(summary, row) != measured))
+            continue;
+        make_key(&key, summary, row, &grouping);
+        uint32_t group = key.failed ? NAME_NONE : names_add(&keys, text_span(&key));
+        groups->members[groups->count++] =
+            (Member){row, group, table_number(summary, row, "nodes"),
+                     table_number(summary, row, "share"), scale_of(summary, row)};
+        whole = group != NAME_NONE;
+    }
+    names_free(&keys);
+    text_free(&key);
+    if (!whole)
+        return FAIL_MEMORY(error);
+    qsort(groups->members, groups->count, sizeof(Member), by_place);
+    if (grouping.top_share)
+        keep_top_shares(groups);
+    return 0;
+}
+
+size_t cell_group_end(const CellGroups *groups, size_t first)
+{
+    size_t end = first + 1;
+    while (end < groups->count && groups->members[end].group == groups->members[first].group)
+        end++;
+    return end;
+}

@@ -1,0 +1,92 @@
+#include "plots/reports/sweep/limits.h"
+
+#include <math.h>
+
+#include "base/manifest.h"
+
+static size_t row_with_most(const Table *summary, const char *column)
+{
+    size_t best = 0;
+    for (size_t row = 1; row < summary->rows; row++)
+        if (table_number(summary, row, column) > table_number(summary, best, column))
+            best = row;
+    return best;
+}
+
+bool sweep_is_what_if(const Report *report, const Table *summary)
+{
+    return report->profile.emulated ||
+           is_what_if(summary, row_with_most(summary, "fragmented"), report->profile);
+}
+
+/* What to know of a generated workload; NULL for a log. */
+static const char *model_limits(const cJSON *options)
+{
+    if (cJSON_HasObjectItem(options, "mix"))
+        return "The mixes are drawn from the profile's own programs; the original study's "
+               "were not published.\n";
+    if (cJSON_HasObjectItem(options, "lublin"))
+        return "The jobs are drawn from Lublin and Feitelson's model, anew for each repeat, and "
+               "are no machine's log. The model names no programs, so any curves are dealt.\n";
+    return NULL;
+}
+
+static void add_window_limits(Text *out, const Table *summary, double window)
+{
+    double turnaround =
+        table_number(summary, row_with_most(summary, "mean_turnaround"), "mean_turnaround");
+    text_format(out,
+                "The repeats are the log's periods of %s. Each starts on an empty machine, and "
+                "the tests take them for independent.%s\n",
+                duration_label(window).text,
+                window < 10 * turnaround
+                    ? " That is under ten mean turnarounds, so the queues are much shorter than "
+                      "the whole log's; lengthen 'window'."
+                    : "");
+}
+
+static void add_method(Text *out, const Table *summary, const cJSON *options, const char *baseline)
+{
+    double repeats = table_number(summary, 0, "repeats");
+    double window = json_number(options, "window");
+    text_format(out, "Speed-up is the %s with %s over the cell's own; above 1 is faster. ",
+                metric_label(summary), baseline);
+    if (repeats > 1)
+        text_format(out,
+                    "It is the geometric mean of %.0f paired repeats, and significant means p < "
+                    "0.05 after Holm's correction over the whole sweep.\n",
+                    repeats);
+    else if (window > 0)
+        text_add(out, "The log fits in one window, so there are no intervals and no tests; shorten "
+                      "'window'.\n");
+    else
+        text_add(out, "With one repeat there are no intervals and no tests; raise 'repeats', or "
+                      "cut a log with 'window', to get them.\n");
+    if (model_limits(options))
+        text_add(out, model_limits(options));
+    else if (window > 0)
+        add_window_limits(out, summary, window);
+    else
+        text_add(out, "Repeats of one log vary only the draws, so nothing is claimed about other "
+                      "periods; 'window' makes them the repeats.\n");
+}
+
+void add_sweep_limits(Report *report, const Table *summary, const char *baseline)
+{
+    Answer *answer = &report->answer;
+    const cJSON *options = manifest_options(report->manifest);
+    size_t rejecting = row_with_most(summary, "rejected");
+    if (baseline && (table_varies(summary, "fragment") || !table_is(summary, 0, "fragment", "off")))
+        answer_add_curve_limits(answer, summary, row_with_most(summary, "fragmented"),
+                                report->profile);
+    if (baseline)
+        add_method(&answer->limits, summary, options, baseline);
+    else if (model_limits(options))
+        text_add(&answer->limits, model_limits(options));
+    if (table_number(summary, rejecting, "rejected") > 0)
+        text_format(&answer->limits,
+                    "Jobs wider than the machine are left out, so sizes differ in their jobs: up "
+                    "to %s a run, on %.0f nodes.\n",
+                    count_label(ceil(table_number(summary, rejecting, "rejected") - 1e-6)).text,
+                    table_number(summary, rejecting, "nodes"));
+}

@@ -5,7 +5,7 @@
 
 #include "monitor/event.h"
 #include "monitor/group_file.h"
-#include "monitor/sampler.h"
+#include "monitor/sampling.h"
 
 typedef struct Counters Counters;
 

@@ -2,7 +2,7 @@
 #ifndef FRAGSIM_MONITOR_NODE_READER_H
 #define FRAGSIM_MONITOR_NODE_READER_H
 
-#include "monitor/sampler.h"
+#include "monitor/sampling.h"
 
 enum {
     NODE_USER,

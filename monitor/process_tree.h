@@ -2,7 +2,7 @@
 #ifndef FRAGSIM_MONITOR_PROCESS_TREE_H
 #define FRAGSIM_MONITOR_PROCESS_TREE_H
 
-#include "monitor/sampler.h"
+#include "monitor/sampling.h"
 
 enum {
     PROCESS_OCCUPANCY,

@@ -25,8 +25,11 @@ int calibration_check(Calibration *calibration, const CalibrationSettings *setti
     calibration->plan.settings = settings;
     if (calibration_settings_check(settings, error) < 0)
         return -1;
-    return settings->imports.count ? import_check(settings, error)
-                                   : plan_programs(&calibration->plan, settings, error);
+    if (settings->imports.count)
+        return import_check(settings, error);
+    return site_check_settings(settings, error) < 0
+               ? -1
+               : plan_programs(&calibration->plan, settings, error);
 }
 
 static int prepare(Calibration *calibration, Error *error)

@@ -4,7 +4,10 @@
 
 #include "npb_runner/rank_call.h"
 
-enum { QUOTE_LIMIT = 300 };
+enum {
+    QUOTE_LIMIT = 300,
+    LAUNCHER_RULE_SIZE = 74 /* Open MPI's; Hydra's is longer, and a program's own mostly shorter */
+};
 
 static const char *const warnings[] = {"warning", " warn ", ": ignored", "deprecated", NULL};
 
@@ -91,8 +94,8 @@ Complaint complaint_find(Span output)
     for (bool follows_rule = false; output.size;) {
         Span line = span_trim(span_take_until(&output, '\n'));
         bool opens_message = follows_rule;
-        follows_rule = is_rule(line);
-        if (!line.size || follows_rule)
+        follows_rule = is_rule(line) && line.size >= LAUNCHER_RULE_SIZE;
+        if (!line.size || is_rule(line))
             continue;
         if (is_noise(line)) {
             if (opens_message)

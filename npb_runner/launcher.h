@@ -1,4 +1,4 @@
-/* What a launcher is. To add one, write its file and list it in launcher.c. */
+/* What a launcher is. To add one, write its file and list it in site.c and in settings.h. */
 #ifndef FRAGSIM_NPB_RUNNER_LAUNCHER_H
 #define FRAGSIM_NPB_RUNNER_LAUNCHER_H
 
@@ -35,19 +35,5 @@ struct Launcher {
 };
 
 extern const Launcher launcher_local, launcher_mpirun, launcher_slurm;
-
-/* "auto", and then each launcher's. */
-const char *launcher_name(size_t index);
-int launcher_check_settings(const CalibrationSettings *settings, Error *error);
-
-/* Call site_close whether or not it fails. */
-int site_survey(Site *site, const CalibrationSettings *settings, Error *error);
-/* Adds the lines of a launch's hostfile. */
-void site_add_hosts(const Site *site, Layout layout, Text *lines);
-/* What Slurm would be asked for, to be sure of this much time. */
-SlurmRequest site_request(const Site *site, int32_t nodes, Time longest);
-/* Fails if the nodes have been taken from us. */
-int site_check(const Site *site, Error *error);
-void site_close(Site *site);
 
 #endif

@@ -5,8 +5,8 @@
 #include <regex.h>
 
 #include "base/counts.h"
-#include "npb_runner/launcher.h"
 #include "npb_runner/run.h"
+#include "npb_runner/site.h"
 
 #define KERNELS_PROGRAM "fragsim-kernels"
 

@@ -7,46 +7,6 @@
 #include "npb_runner/roofline.h"
 #include "workloads/workload.h"
 
-#define RESULT(member, kind) FIELD(Result, member, kind, NULL)
-#define RESULT_AS(key, member, kind) \
-    { \
-        key, NULL, kind, offsetof(Result, member) \
-    }
-
-const Field result_fields[] = {
-    RESULT_AS("app", key.app, FIELD_TEXT),
-    RESULT_AS("class", key.class, FIELD_TEXT),
-    RESULT_AS("source", key.source, FIELD_TEXT),
-    RESULT_AS("launcher", key.launcher, FIELD_TEXT),
-    RESULT_AS("placement", key.placement, FIELD_TEXT),
-    RESULT(ranks, FIELD_COUNT),
-    RESULT(cores_per_node, FIELD_COUNT),
-    RESULT(base_nodes, FIELD_COUNT),
-    RESULT(nodes, FIELD_COUNT),
-    RESULT_AS("runs", timing.runs, FIELD_COUNT),
-    RESULT(seconds, FIELD_TIME),
-    RESULT(deviation, FIELD_REAL),
-    RESULT(node_ratio, FIELD_REAL),
-    RESULT_AS("speedup", speedup.value, FIELD_REAL),
-    RESULT_AS("speedup_low", speedup.low, FIELD_REAL),
-    RESULT_AS("speedup_high", speedup.high, FIELD_REAL),
-    RESULT(efficiency, FIELD_REAL),
-    RESULT(efficiency_low, FIELD_REAL),
-    RESULT(efficiency_high, FIELD_REAL),
-    RESULT(verdict, FIELD_TEXT),
-    RESULT(standing, FIELD_TEXT),
-    RESULT(mpi_share, FIELD_SHARE),
-    RESULT(io_share, FIELD_SHARE),
-    RESULT(compute_share, FIELD_SHARE),
-    RESULT(emulated, FIELD_COUNT),
-    RESULT(shared_cores, FIELD_COUNT),
-    RESULT(intensity, FIELD_REAL),
-    RESULT(gflops, FIELD_REAL),
-    RESULT(point, FIELD_TEXT),
-    RESULT(bound_by, FIELD_TEXT),
-    {0},
-};
-
 void results_free(Results *results)
 {
     free(results->items);
@@ -61,26 +21,6 @@ static int by_key_and_number(const void *first, const void *second)
     RunKey keys[] = {run_key(a), run_key(b)};
     int order = run_key_compare(&keys[0], &keys[1]);
     return order ? order : COMPARE(json_number(a, "number"), json_number(b, "number"));
-}
-
-/* Of a run's own key, or with a metric, of that counter's. */
-static double mean_over_runs(const Result *result, const char *metric, const char *key)
-{
-    double sum = 0;
-    double count = 0;
-    for (int64_t i = 0; i < result->timing.runs; i++) {
-        const cJSON *run = result->runs[i];
-        double value = json_number(
-            metric ? cJSON_GetObjectItem(cJSON_GetObjectItem(run, "counters"), metric) : run, key);
-        sum += isnan(value) ? 0 : value;
-        count += !isnan(value);
-    }
-    return count > 0 ? sum / count : NAN;
-}
-
-double result_counter(const Result *result, const char *metric)
-{
-    return mean_over_runs(result, metric, "mean");
 }
 
 static bool is_true_of_any(const Result *result, const char *key)
@@ -108,9 +48,9 @@ static Result summarise(const cJSON *const *runs, size_t most, double *scratch)
     result.node_ratio = (double)result.nodes / (double)result.base_nodes;
     result.seconds = llround(result.timing.seconds * SECOND);
     result.deviation = count > 1 ? sqrt(result.timing.variance) : NAN;
-    result.mpi_share = mean_over_runs(&result, NULL, "mpi_share");
-    result.io_share = mean_over_runs(&result, NULL, "io_share");
-    result.compute_share = mean_over_runs(&result, NULL, "compute_share");
+    result.mpi_share = result_mean(&result, "mpi_share");
+    result.io_share = result_mean(&result, "io_share");
+    result.compute_share = result_mean(&result, "compute_share");
     result.emulated = is_true_of_any(&result, "emulated");
     result.shared_cores = is_true_of_any(&result, "shared_cores");
     return result;

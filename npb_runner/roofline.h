@@ -2,7 +2,7 @@
 #ifndef FRAGSIM_NPB_RUNNER_ROOFLINE_H
 #define FRAGSIM_NPB_RUNNER_ROOFLINE_H
 
-#include "npb_runner/results.h"
+#include "npb_runner/result.h"
 
 /* The last good measurement of the ceilings for a layout, or NULL. */
 const cJSON *roofline_find(const cJSON *runs, const RunKey *key);

@@ -1,9 +1,14 @@
 #include "npb_runner/settings.h"
 
-#include "npb_runner/launcher.h"
 #include "workloads/draws.h"
 
 #define AT(member) offsetof(CalibrationSettings, member)
+
+static const char *launcher_name(size_t index)
+{
+    static const char *const names[LAUNCHER_CHOICES] = {"auto", "local", "mpirun", "slurm"};
+    return index < LAUNCHER_CHOICES ? names[index] : NULL;
+}
 
 const Option calibration_subject_options[] = {
     {"kernels", OPTION_LIST, AT(kernels), "LIST",
@@ -116,5 +121,5 @@ int calibration_settings_check(const CalibrationSettings *settings, Error *error
                     "--timeout is 0; expected the most that one launch may take, such as 10m");
     if (settings->interval && settings->interval < LEAST_INTERVAL)
         return FAIL(error, "--interval is too short; expected 0.01 s or more");
-    return launcher_check_settings(settings, error);
+    return 0;
 }

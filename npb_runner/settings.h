@@ -4,6 +4,8 @@
 
 #include "base/option.h"
 
+enum { LAUNCHER_AUTO, LAUNCHER_LOCAL, LAUNCHER_MPIRUN, LAUNCHER_SLURM, LAUNCHER_CHOICES };
+
 typedef struct {
     /* What is measured; a result folder holds one such calibration: */
     StringList kernels, classes;

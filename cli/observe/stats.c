@@ -64,7 +64,7 @@ static int summarise(Work *work, Error *error)
     const SampleSelection *selection = &work->settings->selection;
     if (catalog_init(&work->metrics, &(StringList){0}, error) < 0)
         return -1;
-    if (!(work->summary = sample_summary_create(selection, &work->metrics)))
+    if (!(work->summary = sample_summary_create(selection, &work->metrics, ranking_uses)))
         return FAIL_MEMORY(error);
     for (size_t i = 0; i < work->sources->count; i++) {
         const char *source = work->sources->items[i];

@@ -6,7 +6,6 @@
 
 #include "base/memory.h"
 #include "monitor/stats/moments.h"
-#include "monitor/stats/ranking.h"
 #include "monitor/stats/value_counts.h"
 
 /* Together they keep the program under 200 MB. */
@@ -26,6 +25,7 @@ typedef struct {
 struct SampleSummary {
     const SampleSelection *selection;
     const MetricCatalog *metrics;
+    MetricFilter also_needed;
     SampleTag tag;
     bool is_gathered[METRIC_LIMIT];
     size_t judged; /* the metrics for which that is known */
@@ -121,7 +121,7 @@ int sample_summary_add(SampleSummary *summary, const Sample *sample, Error *erro
     if (!sample_selection_keeps(summary->selection, sample))
         return 0;
     for (size_t i = summary->judged; i < summary->metrics->names.count; i = ++summary->judged)
-        summary->is_gathered[i] = is_shown(summary, i) || ranking_uses(summary->metrics, i);
+        summary->is_gathered[i] = is_shown(summary, i) || summary->also_needed(summary->metrics, i);
     Group *group = find_group(summary, sample->tags[summary->tag], error);
     if (!group)
         return -1;
@@ -212,7 +212,8 @@ int64_t sample_summary_group_size(const SampleSummary *summary, size_t group)
     return summary->groups[group].samples;
 }
 
-SampleSummary *sample_summary_create(const SampleSelection *selection, const MetricCatalog *metrics)
+SampleSummary *sample_summary_create(const SampleSelection *selection, const MetricCatalog *metrics,
+                                     MetricFilter also_needed)
 {
     SampleSummary *summary = calloc(1, sizeof *summary);
     if (!summary || !(summary->values = value_counts_create(BIN_LIMIT))) {
@@ -221,6 +222,7 @@ SampleSummary *sample_summary_create(const SampleSelection *selection, const Met
     }
     summary->selection = selection;
     summary->metrics = metrics;
+    summary->also_needed = also_needed;
     summary->tag = sample_selection_tag(selection);
     summary->names.tells_case_apart = true;
     return summary;

@@ -25,9 +25,12 @@ typedef struct {
 
 typedef struct SampleSummary SampleSummary;
 
-/* Both must outlive it. NULL when memory ran out. */
-SampleSummary *sample_summary_create(const SampleSelection *selection,
-                                     const MetricCatalog *metrics);
+typedef bool (*MetricFilter)(const MetricCatalog *metrics, size_t metric);
+
+/* It gathers the metrics that the selection shows, and those that are `also_needed`. The selection
+ * and the metrics must outlive it. NULL when memory ran out. */
+SampleSummary *sample_summary_create(const SampleSelection *selection, const MetricCatalog *metrics,
+                                     MetricFilter also_needed);
 void sample_summary_destroy(SampleSummary *summary);
 
 int sample_summary_add(SampleSummary *summary, const Sample *sample, Error *error);

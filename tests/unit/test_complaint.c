@@ -51,6 +51,8 @@ TEST(a_reason_for_ending_the_ranks_is_one)
 TEST(a_programs_ordinary_output_is_only_quoted)
 {
     expect("starting\n" RULE "L2 error = 1e-5\n" RULE, "L2 error = 1e-5", false);
+    expect("------------\nWarning: odd grid\ncannot open in.dat\n" RULE, "cannot open in.dat",
+           true);
     expect("", "", false);
 }
 

@@ -1,26 +1,21 @@
-#include "npb_runner/launcher.h"
+#include "npb_runner/site.h"
 
 #include "base/process.h"
 
-static const Launcher *const launchers[] = {&launcher_local, &launcher_mpirun, &launcher_slurm};
-
-const char *launcher_name(size_t index)
-{
-    if (!index)
-        return "auto";
-    return index <= COUNT_OF(launchers) ? launchers[index - 1]->name : NULL;
-}
+static const Launcher *const launchers[LAUNCHER_CHOICES] = {[LAUNCHER_LOCAL] = &launcher_local,
+                                                            [LAUNCHER_MPIRUN] = &launcher_mpirun,
+                                                            [LAUNCHER_SLURM] = &launcher_slurm};
 
 static const Launcher *launcher_for(const CalibrationSettings *settings)
 {
     if (settings->launcher)
-        return launchers[settings->launcher - 1];
+        return launchers[settings->launcher];
     if (settings->hostfile)
         return &launcher_mpirun;
     return settings->partition || slurm_enclosing_nodes() ? &launcher_slurm : &launcher_local;
 }
 
-int launcher_check_settings(const CalibrationSettings *settings, Error *error)
+int site_check_settings(const CalibrationSettings *settings, Error *error)
 {
     const Launcher *launcher = launcher_for(settings);
     bool asks_slurm = settings->partition || settings->account || settings->allocation_time;

@@ -24,8 +24,10 @@ AGAIN = $(MAKE) --no-print-directory $(JOBS)
 under = $(sort $(foreach entry,$(wildcard $(addsuffix /*,$(1))),$(filter $(2),$(entry)) $(call under,$(entry),$(2))))
 
 REPLAY_FOLDERS := base workloads profiles sched resources sim site policies study analysis
-# The sub-folders of npb_runner/ are programs of their own.
-LIBRARY_SOURCES := $(call under,$(REPLAY_FOLDERS) plots batch,%.c) $(wildcard npb_runner/*.c)
+# These folders of npb_runner/ are programs of their own.
+RUNNER_PROGRAMS := $(addprefix npb_runner/,rank/% kernels/% mpi_timer/%)
+LIBRARY_SOURCES := $(call under,$(REPLAY_FOLDERS) plots batch,%.c) \
+	$(filter-out $(RUNNER_PROGRAMS),$(call under,npb_runner,%.c))
 CLI_SOURCES := $(filter-out cli/job/% cli/observe/%,$(call under,cli,%.c))
 EMBEDDED := $(call under,workloads,%.csv) $(call under,plots,%.css %.gp) $(wildcard monitor/groups/*)
 UNIT_SOURCES := $(wildcard tests/unit/*.c)

@@ -5,9 +5,9 @@
 
 #include "base/child.h"
 #include "base/process.h"
-#include "npb_runner/dry_run.h"
-#include "npb_runner/import.h"
-#include "npb_runner/tables.h"
+#include "npb_runner/launch/dry_run.h"
+#include "npb_runner/records/import.h"
+#include "npb_runner/results/tables.h"
 
 void calibration_free(Calibration *calibration)
 {

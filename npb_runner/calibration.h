@@ -3,8 +3,8 @@
 #define FRAGSIM_NPB_RUNNER_CALIBRATION_H
 
 #include "base/folder.h"
-#include "npb_runner/campaign.h"
-#include "npb_runner/results.h"
+#include "npb_runner/launch/campaign.h"
+#include "npb_runner/results/results.h"
 
 /* Start from {0} with the campaign's listener set, and end with calibration_free. */
 typedef struct {

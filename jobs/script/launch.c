@@ -5,7 +5,7 @@
 #include "base/process.h"
 #include "batch/slurm_jobs.h"
 #include "jobs/classes/shell_code.h"
-#include "npb_runner/rank_call.h"
+#include "npb_runner/launchers/rank_call.h"
 
 static void warn_once(Plan *plan, const char *line)
 {

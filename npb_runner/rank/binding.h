@@ -4,7 +4,7 @@
 
 #include <hwloc.h>
 
-#include "npb_runner/layout.h"
+#include "npb_runner/request/layout.h"
 
 /* Cuts the topology down to one emulated node: the `index`th of the largest kind of domain of
  * which there are `count`. Gives that kind's name, or NULL. */

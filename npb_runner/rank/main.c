@@ -1,4 +1,4 @@
-/* fragsim-rank; npb_runner/rank_call.h says how it is called. */
+/* fragsim-rank; npb_runner/launchers/rank_call.h says how it is called. */
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>

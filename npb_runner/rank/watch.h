@@ -3,7 +3,7 @@
 #define FRAGSIM_NPB_RUNNER_RANK_WATCH_H
 
 #include "base/json.h"
-#include "npb_runner/rank_call.h"
+#include "npb_runner/launchers/rank_call.h"
 
 /* Adds to the record `cpus` (all that the program was seen to be allowed on), `seconds`,
  * `cpu_seconds`, `sampler_seconds`, `metrics` and `samples`, and gives its exit code as a shell

@@ -14,7 +14,7 @@
 #include "monitor/group_file.h"
 #include "monitor/stats/ranking.h"
 #include "monitor/store/archive.h"
-#include "npb_runner/npb_output.h"
+#include "npb_runner/records/npb_output.h"
 #include "site/cluster.h"
 #include "site/events.h"
 #include "study/grid.h"
@@ -245,7 +245,7 @@ static bool parse_samples(const char *path, Span content)
     MetricCatalog metrics;
     SampleSelection selection = {.by = content.size % 2 == 1, .skip_bad_lines = content.size & 2};
     require(catalog_init(&metrics, &(StringList){0}, &error) == 0);
-    SampleSummary *summary = sample_summary_create(&selection, &metrics);
+    SampleSummary *summary = sample_summary_create(&selection, &metrics, ranking_uses);
     SampleQuery query = {.metrics = &metrics, .take = add_sample, .context = summary};
     require(summary && sample_selection_apply(&selection, &query, &error) == 0);
     bool taken =

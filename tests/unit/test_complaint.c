@@ -1,5 +1,5 @@
 /* The launchers' lines are modelled on those of srun and of Open MPI's mpirun. */
-#include "npb_runner/complaint.h"
+#include "npb_runner/launch/complaint.h"
 #include "tests/support/testing.h"
 
 #define RULE "--------------------------------------------------------------------------\n"

@@ -1,6 +1,6 @@
 /* Which node and core each rank gets, and which rank counts the benchmarks take. */
-#include "npb_runner/benchmarks.h"
 #include "npb_runner/rank/binding.h"
+#include "npb_runner/request/benchmarks.h"
 #include "tests/support/testing.h"
 
 #define TWO_SOCKETS "pack:2 numa:2 l3:2 core:3 pu:2"

@@ -1,0 +1,202 @@
+#include "npb_runner/launch/launch.h"
+
+#include <fcntl.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "base/child.h"
+#include "base/clock.h"
+#include "base/output.h"
+#include "base/process.h"
+#include "npb_runner/launch/verdict.h"
+#include "npb_runner/launchers/rank_call.h"
+#include "npb_runner/records/rank_samples.h"
+
+#define WORK_FOLDER ".ranks"
+#define TICK_SECONDS 0.25
+
+typedef struct {
+    Path work, hostfile;
+    Path log, samples; /* within the result folder */
+    Path log_path, samples_path;
+} Files;
+
+static int name_files(const Launchpad *pad, const Launch *launch, Files *files, Error *error)
+{
+    const char *folder = pad->folder.text;
+    /* Each launch has a new folder, so that no node's cache of an old one can mislead. */
+    return path_format(&files->work, error, "%s/" WORK_FOLDER "-%zu", folder, launch->number) < 0 ||
+                   path_format(&files->hostfile, error, "%s/hosts", files->work.text) < 0 ||
+                   path_format(&files->log, error, LOGS_FOLDER "/%04zu.log", launch->number) < 0 ||
+                   path_format(&files->samples, error, SAMPLES_FOLDER "/%04zu.csv",
+                               launch->number) < 0 ||
+                   path_format(&files->log_path, error, "%s/%s", folder, files->log.text) < 0 ||
+                   path_format(&files->samples_path, error, "%s/%s", folder, files->samples.text) <
+                       0
+               ? -1
+               : 0;
+}
+
+static void add_rank_program(const Launchpad *pad, Words *command)
+{
+    const StringList *counters = &pad->plan->settings->counters;
+    words_add(command, pad->companions->rank.text);
+    if (pad->site->launcher->emulates)
+        words_format(command, "emulated=%d", pad->plan->widest);
+    for (size_t i = 0; i < counters->count; i++)
+        words_format(command, "counters=%s", counters->items[i]);
+}
+
+int launch_probe(const Launchpad *pad, Text *node, Error *error)
+{
+    Words command = {0};
+    add_rank_program(pad, &command);
+    int status =
+        words_check(&command, error) < 0 ? -1 : process_capture(words_list(&command), node, error);
+    const char *own_words = status < 0 ? strstr(error->text, "status 1: ") : NULL;
+    if (own_words)
+        memmove(error->text, strchr(own_words, ':') + 2, strlen(strchr(own_words, ':') + 2) + 1);
+    words_free(&command);
+    return status;
+}
+
+int launch_command(const Launchpad *pad, const Launch *launch, Words *command, Words *environment,
+                   Error *error)
+{
+    const CalibrationSettings *settings = pad->plan->settings;
+    Files files;
+    if (name_files(pad, launch, &files, error) < 0)
+        return -1;
+    pad->site->launcher->add_words(pad->site, launch->key.ranks, files.hostfile.text, command,
+                                   environment);
+    for (size_t i = 0; i < settings->launch_options.count; i++)
+        words_add(command, settings->launch_options.items[i]);
+    add_rank_program(pad, command);
+    words_format(command, "ranks=%d", launch->key.ranks);
+    words_format(command, "nodes=%d", launch->key.nodes);
+    words_format(command, "placement=%s", launch->key.placement);
+    words_format(command, "folder=%s", files.work.text);
+    if (pad->site->launcher == &launcher_slurm)
+        words_add(command, "slurm=true");
+    else
+        words_format(command, "number=%s", pad->site->mpi->rank_variable);
+    if (settings->interval)
+        words_format(command, "interval=%.6f", (double)settings->interval / SECOND);
+    if (*pad->companions->timer.text)
+        words_format(command, "timer=%s", pad->companions->timer.text);
+    words_add(command, "--");
+    words_add_all(command, words_list(launch->program));
+    return words_check(command, error);
+}
+
+static Layout layout_of(const Launch *launch)
+{
+    return (Layout){launch->key.ranks, launch->key.nodes, launch->key.placement};
+}
+
+static int prepare_work(const Launchpad *pad, const Launch *launch, const Files *files,
+                        Error *error)
+{
+    Text lines = {0};
+    path_remove(files->work.text);
+    if (path_make_folders(files->work.text, error) < 0)
+        return -1;
+    site_add_hosts(pad->site, layout_of(launch), &lines);
+    int status = output_write_file(files->hostfile.text, &lines, error);
+    text_free(&lines);
+    return status;
+}
+
+static Ending await_launcher(const Launchpad *pad, pid_t launcher)
+{
+    double began = seconds_now();
+    double limit = (double)pad->plan->settings->timeout / SECOND;
+    Ending ending = {0};
+    int status;
+    while (!child_wait(launcher, TICK_SECONDS, &status)) {
+        ending.seconds = seconds_now() - began;
+        if (interrupted() || ending.seconds > limit) {
+            child_stop(launcher);
+            ending.timed_out = true;
+            return ending;
+        }
+        if (pad->tick)
+            pad->tick(pad->context);
+    }
+    ending.seconds = seconds_now() - began;
+    ending.code = WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
+    return ending;
+}
+
+static int execute(const Launchpad *pad, ChildPlan child, const char *log, Ending *ending,
+                   Error *error)
+{
+    child.output = open(log, O_RDWR | O_CREAT | O_TRUNC | O_APPEND | O_CLOEXEC, 0666);
+    if (child.output < 0)
+        return FAIL_SYSTEM(error, log, "write");
+    pid_t launcher = child_start(&child, error);
+    if (launcher > 0) {
+        *ending = await_launcher(pad, launcher);
+        process_read_output(child.output, &ending->output);
+    }
+    close(child.output);
+    if (launcher > 0 && !interrupted())
+        return text_check(&ending->output, error);
+    unlink(log);
+    return launcher > 0 ? FAIL(error, "interrupted") : -1;
+}
+
+static bool describe_call(cJSON *run, const Words *command, const Files *files)
+{
+    char now[32];
+    struct tm parts;
+    strftime(now, sizeof now, "%Y-%m-%dT%H:%M:%SZ", gmtime_r(&(time_t){time(NULL)}, &parts));
+    cJSON *words = cJSON_AddArrayToObject(run, "command");
+    for (size_t i = 0; i < command->count; i++)
+        if (!json_put_text(words, NULL, command->items[i]))
+            return false;
+    return json_put_text(run, "started", now) && json_put_text(run, "log", files->log.text);
+}
+
+static int gather(const Launchpad *pad, const Launch *launch, const Files *files,
+                  const Ending *ending, cJSON *run, Error *error)
+{
+    const Site *site = pad->site;
+    RankRecords ranks = {.layout = layout_of(launch),
+                         .emulated = site->launcher->emulates,
+                         .names = site->launcher == &launcher_slurm ? &site->hosts : NULL};
+    int status = rank_records_read(&ranks, files->work.text, error);
+    if (status == 0)
+        status = judge_launch(pad->plan, ending, &ranks, run, error);
+    if (status == 0)
+        status = rank_records_describe(&ranks, run, error);
+    if (status == 0 && rank_records_are_whole(&ranks))
+        status = json_put_text(run, "samples", files->samples.text)
+                     ? rank_samples_merge(&ranks, files->samples_path.text, run, error)
+                     : FAIL_MEMORY(error);
+    rank_records_free(&ranks);
+    return status;
+}
+
+cJSON *launch_run(const Launchpad *pad, const Launch *launch, Error *error)
+{
+    Files files;
+    Words command = {0};
+    Words environment = {0};
+    Ending ending = {0};
+    if (name_files(pad, launch, &files, error) < 0)
+        return NULL;
+    cJSON *run = run_create(launch->number, launch->kind, &launch->key, launch->repeat);
+    bool done = launch_command(pad, launch, &command, &environment, error) == 0 &&
+                (describe_call(run, &command, &files) || FAIL_MEMORY(error) == 0) &&
+                prepare_work(pad, launch, &files, error) == 0 &&
+                execute(pad, (ChildPlan){&command, &environment, -1, -1}, files.log_path.text,
+                        &ending, error) == 0 &&
+                gather(pad, launch, &files, &ending, run, error) == 0;
+    path_remove(files.work.text);
+    text_free(&ending.output);
+    words_free(&command);
+    words_free(&environment);
+    return json_if_whole(run, done);
+}

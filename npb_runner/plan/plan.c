@@ -1,0 +1,223 @@
+#include "npb_runner/plan/plan.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/memory.h"
+#include "npb_runner/request/benchmarks.h"
+#include "workloads/workload.h"
+
+void calibration_plan_free(Plan *plan)
+{
+    for (size_t i = 0; i < plan->count; i++)
+        words_free(&plan->series[i].command);
+    free(plan->series);
+    free(plan->ranks.items);
+    free(plan->extra_nodes.items);
+    words_free(&plan->left_out);
+    words_free(&plan->placements);
+    if (plan->has_pattern)
+        regfree(&plan->time_pattern);
+    *plan = (Plan){0};
+}
+
+static int add_series(Plan *plan, Series series, Error *error)
+{
+    if (!ARRAY_RESERVE(plan->series, plan->room, plan->count + 1))
+        return FAIL_MEMORY(error);
+    plan->series[plan->count++] = series;
+    return 0;
+}
+
+static const char *kernel_name(size_t index)
+{
+    if (index < BENCHMARK_COUNT)
+        return benchmark_at(index)->name;
+    return index == BENCHMARK_COUNT ? "all" : NULL;
+}
+
+static const char *class_name(size_t index)
+{
+    static const char *const names[] = {"S", "W", "A", "B", "C", "D", "E", "F", NULL};
+    return names[index];
+}
+
+enum { ALL_KERNELS = 1 << BENCHMARK_COUNT, DEFAULT_CLASS = 1 << 1, BUILT_IN_CLASSES = 6 };
+
+/* A bit for each name in the lists, or `preset` if there is none; or -1. */
+static int choose(const StringList *lists, NameAt names, int preset, const char *what, Error *error)
+{
+    int chosen = 0;
+    for (size_t i = 0; i < lists->count; i++)
+        for (Span rest = span_of(lists->items[i]); rest.size;) {
+            int index = name_lookup(names, span_excerpt(span_take_item(&rest)).text, what, error);
+            if (index < 0)
+                return -1;
+            chosen |= 1 << index;
+        }
+    return chosen ? chosen : preset;
+}
+
+static int add_kernel(Plan *plan, const Benchmark *benchmark, int classes, bool named, Error *error)
+{
+    const char *source = plan->settings->npb ? SOURCE_NPB : SOURCE_BUILT_IN;
+    if (!plan->settings->npb && !benchmark->built_in)
+        return named ? FAIL(error,
+                            "%s is not built in, as ep, cg and mg are; build the official "
+                            "NPB-MPI and give its bin folder with --npb",
+                            benchmark->name)
+                     : 0;
+    for (size_t i = 0; i < plan->ranks.count; i++) {
+        int32_t ranks = plan->ranks.items[i];
+        if (benchmark_check_ranks(benchmark, ranks, error) < 0) {
+            if (named)
+                return -1;
+            words_add(&plan->left_out, error->text);
+            continue;
+        }
+        for (size_t class = 0; class_name(class); class ++)
+            if (classes >> class & 1 &&
+                add_series(plan,
+                           (Series){benchmark->name, source, {*class_name(class)}, .ranks = ranks},
+                           error) < 0)
+                return -1;
+    }
+    return 0;
+}
+
+static int add_kernels(Plan *plan, Error *error)
+{
+    const CalibrationSettings *settings = plan->settings;
+    int kernels = choose(&settings->kernels, kernel_name, ALL_KERNELS, "kernel", error);
+    int classes =
+        kernels < 0 ? -1 : choose(&settings->classes, class_name, DEFAULT_CLASS, "class", error);
+    if (classes < 0)
+        return -1;
+    if (!settings->npb && classes >> BUILT_IN_CLASSES)
+        return FAIL(error, "the built-in kernels have classes S to D; E and F need --npb");
+    for (size_t i = 0; i < BENCHMARK_COUNT; i++)
+        if (kernels & (ALL_KERNELS | 1 << i) &&
+            add_kernel(plan, benchmark_at(i), classes, kernels >> i & 1, error) < 0)
+            return -1;
+    return 0;
+}
+
+/* POSIX has no \d, which people write. */
+static int compile_pattern(Plan *plan, const char *pattern, Error *error)
+{
+    Text posix = {0};
+    bool in_brackets = false;
+    for (const char *at = pattern; *at; at++) {
+        size_t size = *at == '\\' && at[1] ? 2 : 1;
+        if (size == 2 && at[1] == 'd')
+            text_add(&posix, in_brackets ? "0-9" : "[0-9]");
+        else
+            text_add_span(&posix, (Span){at, size});
+        in_brackets = *at == '[' || (in_brackets && *at != ']');
+        at += size - 1;
+    }
+    plan->has_pattern =
+        regcomp(&plan->time_pattern, text_string(&posix), REG_EXTENDED | REG_NEWLINE) == 0;
+    text_free(&posix);
+    if (plan->has_pattern && plan->time_pattern.re_nsub)
+        return 0;
+    return FAIL(error,
+                "--time-pattern is '%s'; expected a regular expression with the seconds in "
+                "its first group, such as 'Elapsed: ([0-9.]+)'",
+                span_excerpt(span_of(pattern)).text);
+}
+
+int plan_programs(Plan *plan, const CalibrationSettings *settings, Error *error)
+{
+    plan->settings = settings;
+    if (counts_parse_set(&plan->ranks, &settings->ranks, "2", 1, "--ranks", error) < 0 ||
+        counts_parse(&plan->extra_nodes, "0", 0, "", error) < 0 ||
+        counts_parse_set(&plan->extra_nodes, &settings->extra_nodes, "1", 0, "--extra-nodes",
+                         error) < 0 ||
+        placements_parse(&plan->placements, &settings->placement, 1, error) < 0 ||
+        (settings->time_pattern && compile_pattern(plan, settings->time_pattern, error) < 0))
+        return -1;
+    if (!settings->command)
+        return add_kernels(plan, error);
+    for (size_t i = 0; i < plan->ranks.count; i++)
+        if (add_series(plan, (Series){settings->app, SOURCE_COMMAND, .ranks = plan->ranks.items[i]},
+                       error) < 0)
+            return -1;
+    return 0;
+}
+
+static size_t width_count(const Plan *plan, const Series *series)
+{
+    int32_t most_extra = series->ranks - nodes_needed(series->ranks, plan->cores_per_node);
+    size_t count = plan->extra_nodes.count;
+    while (plan->extra_nodes.items[count - 1] > most_extra)
+        count--;
+    return count;
+}
+
+size_t plan_cell_count(const Plan *plan, const Series *series)
+{
+    return width_count(plan, series) * plan->placements.count;
+}
+
+RunKey plan_cell(const Plan *plan, const Series *series, size_t cell)
+{
+    size_t placements = plan->placements.count;
+    return (RunKey){series->app,
+                    series->class,
+                    series->source,
+                    plan->launcher,
+                    plan->placements.items[cell % placements],
+                    series->ranks,
+                    plan->cores_per_node,
+                    nodes_needed(series->ranks, plan->cores_per_node) +
+                        plan->extra_nodes.items[cell / placements]};
+}
+
+int64_t plan_most_repeats(const Plan *plan)
+{
+    const CalibrationSettings *settings = plan->settings;
+    return settings->precision > 0 ? MAX(settings->repeats, settings->max_repeats)
+                                   : settings->repeats;
+}
+
+static int check_widths(Plan *plan, const Site *site, Error *error)
+{
+    bool any_extra = plan->extra_nodes.count == 1;
+    for (size_t i = 0; i < plan->ranks.count; i++) {
+        Series series = {.ranks = plan->ranks.items[i]};
+        size_t widths = width_count(plan, &series);
+        any_extra |= widths > 1;
+        if (widths < plan->extra_nodes.count)
+            words_format(&plan->left_out,
+                         "%d extra node%s and more for %d rank%s: a node would have none",
+                         plan->extra_nodes.items[widths], plural(plan->extra_nodes.items[widths]),
+                         series.ranks, plural(series.ranks));
+    }
+    if (!any_extra)
+        return FAIL(error,
+                    "at %d core%s a node, those extra nodes would get no rank; give more "
+                    "--ranks or fewer --extra-nodes",
+                    plan->cores_per_node, plural(plan->cores_per_node));
+    if (plan->widest > site->nodes)
+        return FAIL(error, "the widest launch needs %d nodes, but %s has %lld", plan->widest,
+                    site->bound, (long long)site->nodes);
+    return words_check(&plan->left_out, error);
+}
+
+int plan_fit(Plan *plan, const Site *site, Error *error)
+{
+    int32_t fullest = 1;
+    plan->launcher = site->launcher->name;
+    plan->cores_per_node = site->cores_per_node ? (int32_t)site->cores_per_node
+                                                : plan->ranks.items[plan->ranks.count - 1];
+    for (const Series *series = plan->series; series < plan->series + plan->count; series++) {
+        RunKey last = plan_cell(plan, series, plan_cell_count(plan, series) - 1);
+        plan->widest = MAX(plan->widest, last.nodes);
+        fullest = MAX(fullest, nodes_needed(series->ranks, plan_cell(plan, series, 0).nodes));
+    }
+    words_free(&plan->placements);
+    if (placements_parse(&plan->placements, &plan->settings->placement, fullest, error) < 0)
+        return -1;
+    return check_widths(plan, site, error);
+}

@@ -1,0 +1,125 @@
+#include "npb_runner/request/settings.h"
+
+#include "workloads/draws.h"
+
+#define AT(member) offsetof(CalibrationSettings, member)
+
+static const char *launcher_name(size_t index)
+{
+    static const char *const names[LAUNCHER_CHOICES] = {"auto", "local", "mpirun", "slurm"};
+    return index < LAUNCHER_CHOICES ? names[index] : NULL;
+}
+
+const Option calibration_subject_options[] = {
+    {"kernels", OPTION_LIST, AT(kernels), "LIST",
+     .help =
+         "of is, ep, cg, mg, ft, bt, sp and lu, or all; ep, cg and mg are built in (default: all)"},
+    {"class", OPTION_LIST, AT(classes), "LIST",
+     .help = "problem sizes: S, W, A, B, C, D (default: W)"},
+    {"command", OPTION_TEXT, AT(command), "COMMAND",
+     .help = "time this MPI program instead; each rank runs it through the shell"},
+    {"app", OPTION_TEXT, AT(app), "NAME", .help = "the command's name in the profile"},
+    {"time-pattern", OPTION_TEXT, AT(time_pattern), "REGEX",
+     .help = "its first group finds the seconds in the command's output (default: wall time)"},
+    {"ranks", OPTION_LIST, AT(ranks), "LIST", .help = "rank counts (default: 2)"},
+    {"extra-nodes", OPTION_LIST, AT(extra_nodes), "LIST",
+     .help = "values of L, such as 0-5; 0 always runs (default: 0,1)"},
+    {"cores-per-node", OPTION_INTEGER, AT(cores_per_node), "P",
+     "cores in a node (default: Slurm's, the hostfile's slots, or locally the most ranks)",
+     .least = 1, .most = CORES_PER_NODE_LIMIT},
+    {"placement", OPTION_LIST, AT(placement), "LIST",
+     .help = "of compact and spread, block and cyclic, or all; or a core list such as 0,2,4-7; may "
+             "be repeated (default: spread,block)"},
+    {"partition", OPTION_TEXT, AT(partition), "NAME", .help = "Slurm's partition"},
+    {"launch-option", OPTION_LIST, AT(launch_options), "WORD",
+     .help =
+         "add a word to each srun or mpirun, as in --launch-option=--mpi=pmi2; may be repeated"},
+    {"no-mpi-timer", OPTION_FLAG, AT(no_mpi_timer),
+     .help = "do not preload the MPI timing library"},
+    {0},
+};
+
+const Option calibration_method_options[] = {
+    {"npb", OPTION_TEXT, AT(npb), "DIR",
+     .help = "the official NPB-MPI's programs, as you built them"},
+    {"import", OPTION_LIST, AT(imports), "NODES=FILE",
+     .help = "take NPB's output of an earlier run on that many nodes; may be repeated"},
+    {"launcher", OPTION_CHOICE, AT(launcher), "NAME", "what starts the ranks", .preset = "auto",
+     .choices = launcher_name},
+    {"mpirun", OPTION_TEXT, AT(mpirun), "NAME",
+     .help = "the command on PATH that belongs to the program's MPI, such as mpirun.mpich "
+             "(default: mpirun)"},
+    {"hostfile", OPTION_TEXT, AT(hostfile), "FILE", .help = "mpirun's hosts, one a line"},
+    {"account", OPTION_TEXT, AT(account), "NAME", .help = "Slurm's account"},
+    {"allocation-time", OPTION_DURATION, AT(allocation_time), "TIME",
+     .help = "how long to ask Slurm for (default: every launch's timeout, within the partition's "
+             "limit)"},
+    {"repeats", OPTION_INTEGER, AT(repeats), "N", "timed runs at each width", .preset = "5",
+     .least = 1, .most = 10000},
+    {"precision", OPTION_PERCENT, AT(precision), "PERCENT",
+     "repeat further until every K_s is known to plus or minus this", .least = 0.001, .most = 100},
+    {"max-repeats", OPTION_INTEGER, AT(max_repeats), "N", "where --precision gives up",
+     .preset = "30", .least = 2, .most = 10000},
+    {"seed", OPTION_INTEGER, AT(seed), "N", "shuffles the widths", .preset = "1",
+     .most = SEED_LIMIT},
+    {"timeout", OPTION_DURATION, AT(timeout), "TIME", "for one launch", .preset = "30m"},
+    {"interval", OPTION_DURATION, AT(interval), "TIME",
+     .help = "between samples (default: 0.05 s, growing to 1 s)"},
+    {"counters", OPTION_LIST, AT(counters), "FILE",
+     .help = "further counter groups; may be repeated"},
+    {"no-roofline", OPTION_FLAG, AT(no_roofline), .help = "do not measure the Roofline's ceilings"},
+    {0},
+};
+
+#define LEAST_INTERVAL (SECOND / 100)
+
+static const char *first_given(const char *const *names, const bool *given, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (given[i])
+            return names[i];
+    return NULL;
+}
+
+static int check_import(const CalibrationSettings *s, Error *error)
+{
+    static const char *const names[] = {"kernels",  "class",       "npb",       "command",
+                                        "ranks",    "extra-nodes", "placement", "launcher",
+                                        "hostfile", "partition",   "precision", "mpirun"};
+    const bool given[] = {s->kernels.count,   s->classes.count, s->npb,
+                          s->command,         s->ranks.count,   s->extra_nodes.count,
+                          s->placement.count, s->launcher,      s->hostfile,
+                          s->partition,       s->precision > 0, s->mpirun};
+    const char *extra = first_given(names, given, COUNT_OF(names));
+    if (extra)
+        return FAIL(error, "--import launches nothing, so --%s has no meaning with it", extra);
+    return s->cores_per_node
+               ? 0
+               : FAIL(error, "--import needs --cores-per-node, which NPB does not print");
+}
+
+static int check_program(const CalibrationSettings *s, Error *error)
+{
+    if (s->command && (s->kernels.count || s->classes.count || s->npb))
+        return FAIL(error,
+                    "--command replaces --kernels, --class and --npb; give one or the other");
+    if (s->command && !s->app)
+        return FAIL(error, "--command needs --app NAME, its name in the profile");
+    if (!s->command && (s->app || s->time_pattern))
+        return FAIL(error, "--%s belongs with --command", s->app ? "app" : "time-pattern");
+    return 0;
+}
+
+int calibration_settings_check(const CalibrationSettings *settings, Error *error)
+{
+    if (check_program(settings, error) < 0)
+        return -1;
+    if (settings->imports.count)
+        return check_import(settings, error);
+    if (settings->timeout <= 0)
+        return FAIL(error,
+                    "--timeout is 0; expected the most that one launch may take, such as 10m");
+    if (settings->interval && settings->interval < LEAST_INTERVAL)
+        return FAIL(error, "--interval is too short; expected 0.01 s or more");
+    return 0;
+}

@@ -226,8 +226,14 @@ on_small_root() {
 @test "of two submissions of one name at once, the refused one changes no input" {
     classes 'command: "true"'
     touch pbs/stopped
-    for round in $(seq "$(race_count 3)"); do
+    for round in $(seq "$(race_count 2)"); do
         race "r$round"
+        # Nor does a name come free when the history is lost.
+        accepted=$(cat "$(folder_of "r$round")/in")
+        : >"$(folder_of .fragsim/history.db)"
+        echo late >in
+        fails 1 "is pending already" job submit c "r$round" --np 1 in
+        same "$(cat "$(folder_of "r$round")/in")" "$accepted"
         job cancel "r$round" && job cancel "tr$round"
     done
     same "$(ls -A root/*/.fragsim/incoming; submissions)" $((2 * round))

@@ -9,11 +9,13 @@ enum {
     LAUNCHER_RULE_SIZE = 74 /* Open MPI's; Hydra's is longer, and a program's own mostly shorter */
 };
 
-static const char *const warnings[] = {"warning", " warn ", ": ignored", "deprecated", NULL};
+static const char *const warnings[] = {
+    "warning", " warn ", ": ignored", "deprecated", "lacks support for cpu binding", NULL};
 
 /* By srun, Open MPI and Hydra in turn. They follow from the failure, and name no cause. */
 static const char *const aftermath[] = {"Exited with exit code",
                                         ": Terminated",
+                                        ": Killed",
                                         "Terminating StepId",
                                         "Job step aborted",
                                         "Force Terminated",

@@ -105,6 +105,15 @@ END
     same "$(hosts_of out 2 spread/block)" "n1 n2"
 }
 
+@test "srun's notices are not taken for the cause of a failure" {
+    needs_slurm
+    # shellcheck disable=SC2016 # the ranks' shells expand it
+    run -1 slurm fragsim calibrate --launcher slurm --command '[ $SLURM_PROCID = 0 ] && exec sleep 100; exit 3' \
+        --app a --extra-nodes 0 --repeats 1 --no-roofline --no-plots --out out
+    has "$(cat out/logs/*)" "srun: error"
+    [[ $(timed out .reason) =~ ^it\ ended\ with\ status\ [0-9]+$ ]] || { timed out .reason && false; }
+}
+
 @test "a partition that is too small or unknown is refused before any allocation" {
     needs_slurm
     run -1 slurm fragsim calibrate --partition pair --kernels ep --ranks 4 --out out

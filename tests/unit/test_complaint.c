@@ -33,7 +33,7 @@ TEST(nor_is_what_a_launcher_says_of_any_failed_rank)
     expect("no deck\nsrun: error: n1: task 0: Exited with exit code 3\n"
            "srun: launch/slurm: _step_signal: Terminating StepId=4.0\n"
            "slurmstepd-n1: error: *** STEP 4.0 ON n1 CANCELLED AT 2025-01-01T00:00:00 ***\n"
-           "srun: error: n2: task 1: Terminated\n",
+           "srun: error: n2: task 1: Terminated\nsrun: error: n3: tasks 2-3: Killed\n",
            "no deck", false);
     expect("no deck\n" RULE "Primary job  terminated normally, but 1 process returned\n"
            "a non-zero exit code. Per user-direction, the job has been aborted.\n" RULE RULE

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "base/preamble.h"
 
 /* The bytes in the invisible character that starts or ends a cell, or 0. */
 static size_t space_at_edge(Span cell, bool at_end)
@@ -133,6 +134,8 @@ char csv_delimiter_of(Span header, char stated)
             counts[(unsigned char)header.at[i]]++;
     if (counts['\t'] > MAX(counts[','], counts[';']))
         return '\t';
+    if (counts['|'] > MAX(counts[','], counts[';']))
+        return '|';
     return counts[';'] > counts[','] ? ';' : ',';
 }
 
@@ -144,20 +147,21 @@ static size_t cells_in_use(const CsvReader *reader)
     return count;
 }
 
-/* Excel's way to name the delimiter. Saving the file again may quote or pad the line. */
-static bool take_stated_delimiter(CsvReader *reader, Span line)
+/* Saving the file again may quote or pad the line. */
+char csv_stated_delimiter(Span line)
 {
     span_take(&line, "\"");
     if (!span_take(&line, "sep=") || !line.size || *line.at == '"')
-        return false;
-    reader->stated_delimiter = (char)(span_take(&line, "\\t") ? '\t' : *line.at);
-    return true;
+        return 0;
+    return (char)(span_take(&line, "\\t") ? '\t' : *line.at);
 }
 
 static CsvStatus split(CsvReader *reader, Span line, Error *error)
 {
-    if (!reader->width && take_stated_delimiter(reader, line))
+    if (!reader->width && csv_stated_delimiter(line)) {
+        reader->stated_delimiter = csv_stated_delimiter(line);
         return CSV_ROW;
+    }
     if (!reader->width)
         reader->delimiter = csv_delimiter_of(line, reader->stated_delimiter);
     return memchr(line.at, '"', line.size) ? split_quoted(reader, line, error)
@@ -177,7 +181,8 @@ static CsvStatus read_row(CsvReader *reader, Error *error)
             (void)FAIL_IN_ROW(error, reader, "the line holds a NUL byte; expected text");
             return CSV_BAD_ROW;
         }
-        CsvStatus status = split(reader, line, error);
+        /* Markdown's fence closes a table that was pasted from a page. */
+        CsvStatus status = span_is(line, "```") ? CSV_ROW : split(reader, line, error);
         if (status != CSV_ROW || cells_in_use(reader))
             return status;
         input_count_idle(reader->input, line.size);
@@ -194,6 +199,7 @@ int csv_read_header(CsvReader *reader, Error *error)
     if (status != CSV_ROW)
         return -1;
     reader->width = cells_in_use(reader);
+    reader->padded_width = reader->count;
     return 0;
 }
 
@@ -211,11 +217,28 @@ void csv_close(CsvReader *reader)
     *reader = (CsvReader){0};
 }
 
+/* A comment or a notice between the header and the first row. */
+static bool is_stray(const CsvReader *reader)
+{
+    Span first = reader->cells[0];
+    size_t used = cells_in_use(reader);
+    return reader->width > 1 && (used == 1 || reader->count != reader->padded_width) &&
+           (line_is_remark(first) || (reader->count == 1 && memchr(first.at, ' ', first.size)));
+}
+
 CsvStatus csv_next(CsvReader *reader, Error *error)
 {
     CsvStatus status = read_row(reader, error);
+    for (int strays = 0;
+         !reader->has_rows && status == CSV_ROW && strays < MOST_STRAY_LINES && is_stray(reader);
+         strays++)
+        status = read_row(reader, error);
+    reader->has_rows = true;
+    /* A spreadsheet pads every row alike, so notes beside the table are no surplus cells. */
+    if (reader->count < reader->padded_width)
+        reader->padded_width = reader->width;
     bool too_few = reader->count < reader->width;
-    if (status != CSV_ROW || (!too_few && cells_in_use(reader) <= reader->width))
+    if (status != CSV_ROW || (!too_few && cells_in_use(reader) <= reader->padded_width))
         return status;
     (void)FAIL_IN_ROW(error, reader, "the header has %zu columns but this row has %zu; %s",
                       reader->width, reader->count,

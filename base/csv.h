@@ -1,5 +1,5 @@
-/* CSV with a header row. The reader takes commas, semicolons or tabs, a `sep=` line, quoted cells
- * and empty rows, and drops the blanks around a cell. csv_number.h reads its numbers. */
+/* CSV with a header row. The reader takes commas, semicolons, tabs or bars, a `sep=` line, quoted
+ * cells and empty rows, and drops the blanks around a cell. csv_number.h reads its numbers. */
 #ifndef FRAGSIM_BASE_CSV_H
 #define FRAGSIM_BASE_CSV_H
 
@@ -11,7 +11,9 @@ typedef struct {
     size_t line; /* where the current row starts */
     Span *cells;
     size_t count, room;
-    size_t width; /* cells in the header */
+    size_t width;        /* cells in the header */
+    size_t padded_width; /* with the empty ones at its end, if every row so far had them too */
+    bool has_rows;
     char delimiter;
     char stated_delimiter; /* by a `sep=` line, or 0 */
     Text unquoted;         /* backs the cells of a row with quotes */
@@ -35,23 +37,40 @@ CsvStatus csv_next(CsvReader *reader, Error *error);
 typedef enum {
     CSV_REQUIRED,
     CSV_OPTIONAL,
+    CSV_SPARE,  /* optional, and passed over if it has a unit that is not converted */
     CSV_GUARDED /* optional, but a near miss of its name is an error, not a column to ignore */
 } CsvNeed;
 
 typedef struct {
     const char *name;
     CsvNeed need;
-    const char *other_name; /* taken if no column has the first; or NULL */
+    /* A list with commas, the best first, or NULL. They come after `name`, unless that is among
+     * them. */
+    const char *other_names;
+    const char *stand_in; /* the name of a column that will do in place of this required one */
+    Span heading; /* if the user named one: then no other is taken, and none if it is empty */
 } CsvColumn;
 
 #define CSV_ABSENT SIZE_MAX
 
-/* Right after csv_open: passes over any title rows, and finds each column's position in the header,
- * whatever its letter case, blanks, hyphens and underscores. Names are given in lower case. */
-int csv_find_columns(CsvReader *reader, const CsvColumn *columns, size_t count, size_t *positions,
-                     Error *error);
-/* Whether one of a text's first lines names the required columns, or three of any. */
-bool csv_has_header(Span start, const CsvColumn *columns, size_t count);
+/* In place of csv_open: passes over the lines above the header, and finds each column's position,
+ * whatever its letter case, blanks, hyphens and underscores. There may be up to 64 columns. */
+int csv_open_columns(CsvReader *reader, Input *input, const CsvColumn *columns, size_t count,
+                     size_t *positions, Error *error);
+
+/* The line of a text that is most like the header. */
+typedef struct {
+    const char *at; /* NULL if none is */
+    int score;      /* the columns that it names */
+    bool is_complete;
+    char stated_delimiter;
+} CsvHeader;
+
+CsvHeader csv_find_header(Span start, const CsvColumn *columns, size_t count);
+/* Whether two headings are the same but for what people vary, and their units. */
+bool csv_same_heading(Span first, Span second);
+/* From Excel's `sep=;`; 0 for another line. */
+char csv_stated_delimiter(Span line);
 /* The stated delimiter, unless that is 0; else the commonest outside quotes. */
 char csv_delimiter_of(Span header, char stated);
 /* As span_trim, and it drops non-breaking and zero-width spaces too. */

@@ -2,22 +2,25 @@
 #ifndef FRAGSIM_BASE_DURATION_H
 #define FRAGSIM_BASE_DURATION_H
 
+#include "base/error.h"
 #include "base/number.h"
 
 /* `90` or `1.5e3` */
 NumberStatus seconds_parse(Span text, Time *time);
-/* Seconds, or `[D-]HH:MM:SS[.fff]` */
+/* Seconds, `[D-]HH:MM:SS[.fff]`, amounts with units (`90m`, `1h 30min`, `PT1H`), or days and a
+ * clock
+ * (`0 days 01:00:00`). */
 NumberStatus duration_parse(Span text, Time *time);
 /* Exactly the eight bytes `HH:MM:SS`, quickly. */
 bool clock_parse_plain(const char *text, Time *time);
-/* As duration_parse, or with a unit: `30s`, `90m`, `1.5h`, `2d` */
-NumberStatus duration_parse_with_unit(Span text, Time *time);
-/* As duration_parse, or an ISO 8601 date and time, which is UTC unless it names an offset, and
- * counts from 1970. */
+/* As duration_parse, or a date and time that can be read in only one way, which is UTC unless it
+ * names an offset, and counts from 1970. */
 NumberStatus instant_parse(Span text, Time *time);
 
 /* The same, and it says whether that was a date with no offset. */
 NumberStatus instant_parse_wall(Span text, Time *time, bool *is_wall);
+/* For a text that instant_parse refuses: says what was expected, or why the date is ambiguous. */
+int fail_instant(Span text, const char *name, const char *expected, Error *error);
 /* Nothing, `Z`, `UTC`, `+HH`, `+HHMM` or `+HH:MM`; the first three leave `offset` as it is. */
 bool offset_parse(Span text, Time *offset);
 

@@ -4,6 +4,8 @@
 #include <string.h>
 #include <zlib.h>
 
+#include "base/preamble.h"
+
 enum { READ_SIZE = 128 << 10, BUFFER_SIZE = LINE_LIMIT + READ_SIZE + 1 + 2 * INPUT_MARGIN };
 
 static int start(Input *input, const char *name, Source *source, Error *error)
@@ -101,6 +103,10 @@ static int check_start(Input *input, Error *error)
         {"\xFD"
          "7zXZ",
          "packed with xz; unpack it, or pack it with gzip"},
+        {"PAR1\x15", "Parquet; save it as CSV, as pandas.read_parquet(FILE).to_csv(OUT) does"},
+        {"ARROW1", "Feather; save it as CSV, as pandas.read_feather(FILE).to_csv(OUT) does"},
+        {"\x89HDF", "HDF5; save its table as CSV"},
+        {"SQLite format 3", "an SQLite database; save its table as CSV"},
         {"BZh9", "packed with bzip2; unpack it, or pack it with gzip"},
         {"\x28\xB5\x2F\xFD", "packed with zstd; unpack it, or pack it with gzip"},
     };
@@ -113,12 +119,44 @@ static int check_start(Input *input, Error *error)
     return 0;
 }
 
-static bool opens_object(Span start)
+/* No line of a table starts so, whatever comes before it. */
+static bool opens_object(Span text)
 {
-    span_take(&start, "\xEF\xBB\xBF");
-    while (start.size && (is_blank(*start.at) || *start.at == '\n'))
-        start = span_after(start, 1);
-    return span_take(&start, "{");
+    text = span_trim(text);
+    if (!span_take(&text, "{"))
+        return false;
+    while (text.size && (is_blank(*text.at) || *text.at == '\n'))
+        text = span_after(text, 1);
+    return span_take(&text, "\"") && text.size && *text.at != '"';
+}
+
+static bool ends_preamble(Span line)
+{
+    return *line.at == '{' || span_is(line, "[") || line_may_be_row(line) ||
+           memchr(line.at, '{', line.size) == line.at + 1;
+}
+
+/* Whether the text is a JSON object, perhaps below some stray lines, which `start` then leaves out.
+ */
+static bool finds_object(Span *start)
+{
+    Span text = *start;
+    span_take(&text, "\xEF\xBB\xBF");
+    Span object = preamble_end(text, ends_preamble);
+    while (text.size && (is_blank(*text.at) || *text.at == '\n'))
+        text = span_after(text, 1);
+    if (span_take(&text, "{"))
+        return true;
+    if (!opens_object(object))
+        return false;
+    *start = object;
+    return true;
+}
+
+void input_skip_to(Input *input, const char *line_start)
+{
+    for (; input->block.size && input->block.at < line_start; input->line++)
+        span_take_until(&input->block, '\n');
 }
 
 static int refill(Input *input, Error *error)
@@ -126,6 +164,7 @@ static int refill(Input *input, Error *error)
     char *text = input->buffer + INPUT_MARGIN;
     size_t size = input->partial;
     const char *newline = NULL;
+    Span object = {text, 0};
     if (input->idle_bytes > IDLE_LIMIT)
         return FAIL(error, "the blank lines and comments in a row pass the limit of 32 MiB");
     memmove(text, input->block.at, size);
@@ -133,17 +172,21 @@ static int refill(Input *input, Error *error)
         size_t known = size; /* holds no newline */
         if (read_more(input, text, &size, error) < 0)
             return -1;
-        input->is_json |= input->takes_json && !input->began && opens_object((Span){text, size});
+        object = (Span){text, size};
+        input->is_json |= input->takes_json && !input->began && finds_object(&object);
         if (input->is_json && size) {
             newline = text + size - 1;
             break;
         }
         if (size > LINE_LIMIT && !memchr(text, '\n', LINE_LIMIT + 1))
-            return FAIL(error, "the line is longer than the limit of 1 MiB");
+            return FAIL(error, "%sthe line is longer than the limit of 1 MiB",
+                        !input->began && *text == '[' ? "the file seems to be a JSON list, and "
+                                                      : "");
         newline = memrchr(text + known, '\n', size - known);
     }
     input->block = (Span){text, newline ? (size_t)(newline + 1 - text) : 0};
     input->partial = size - input->block.size;
+    input_skip_to(input, object.at);
     return input->began || !newline ? 0 : check_start(input, error);
 }
 

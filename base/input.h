@@ -52,6 +52,8 @@ int input_fill(Input *input, Error *error);
 /* Takes a line, without its line ending: 1, 0 at the end of the file, or -1. The line lasts
  * until the next call. */
 int input_line(Input *input, Span *line, Error *error);
+/* Takes the lines of the block that come before this one. */
+void input_skip_to(Input *input, const char *line_start);
 /* Counts the line just taken, of this size, as one that holds nothing. Reading fails past
  * IDLE_LIMIT, which ends a gzip bomb of such lines. input_line counts blank lines and comments
  * itself. */

@@ -12,7 +12,7 @@ typedef struct {
     size_t count, room;
     uint32_t *slots; /* open addressing; a name's number plus 1 */
     size_t slot_count;
-    bool tells_case_apart; /* if set before the first name is added */
+    bool tells_case_apart; /* it holds for the names looked up while it is set */
 } Names;
 
 void names_free(Names *names);

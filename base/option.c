@@ -102,7 +102,7 @@ static bool parse_duration(const Option *option, Span text, Time *value)
 {
     *value = says_preset(option, text, "auto") ? TIME_NONE : 0;
     return *value == TIME_NONE ||
-           ((span_is(text, "none") || duration_parse_with_unit(text, value) == NUMBER_OK) &&
+           ((span_is(text, "none") || duration_parse(text, value) == NUMBER_OK) &&
             (double)*value >= option->least * SECOND);
 }
 

@@ -15,7 +15,7 @@ typedef enum { AS_EXTENSION, AS_SWF, AS_CSV, AS_JSON } Target;
 
 typedef struct {
     ReadSettings read;
-    int64_t target;
+    int64_t target, batsim_version;
     bool anonymize;
 } Settings;
 
@@ -28,6 +28,8 @@ static const char *target_name(size_t index)
 static const Option options[] = {
     {"output-format", OPTION_CHOICE, offsetof(Settings, target), "NAME",
      "for an OUT with no such extension, such as -", .preset = "auto", .choices = target_name},
+    {"batsim-version", OPTION_INTEGER, offsetof(Settings, batsim_version), "N",
+     "the Batsim that is to read the JSON", .preset = "5", .least = 4, .most = 5},
     {"anonymize", OPTION_FLAG, offsetof(Settings, anonymize),
      .help = "number the jobs, users, accounts, partitions and job names"},
     {0},
@@ -45,9 +47,10 @@ static int settle_target(Settings *settings, const char *out, Error *error)
                 span_excerpt(span_of(out)).text);
 }
 
-static int write_as(Target target, const Workload *workload, Output *output, Text *losses,
-                    Error *error)
+static int write_as(const Settings *settings, const Workload *workload, Output *output,
+                    Text *losses, Error *error)
 {
+    Target target = (Target)settings->target;
     SizeSource source;
     int64_t processors = machine_processors(workload, &source, error);
     if (processors < 0)
@@ -64,8 +67,9 @@ static int write_as(Target target, const Workload *workload, Output *output, Tex
                     workload->cores_per_node);
     if (target == AS_SWF)
         return swf_write(workload, processors, output, losses, error);
-    return target == AS_CSV ? job_table_write(workload, output, error)
-                            : batsim_write(workload, processors, output, error);
+    return target == AS_CSV
+               ? job_table_write(workload, output, error)
+               : batsim_write(workload, processors, settings->batsim_version, output, error);
 }
 
 static int write_workload(const Settings *settings, const Workload *workload, const char *out,
@@ -75,7 +79,7 @@ static int write_workload(const Settings *settings, const Workload *workload, co
     int64_t skipped = left->no_runtime + left->no_cores + left->negative_submit;
     Text losses = {0};
     Output *output = output_create(out, error);
-    int status = output && write_as((Target)settings->target, workload, output, &losses, error) == 0
+    int status = output && write_as(settings, workload, output, &losses, error) == 0
                      ? output_commit(output, error)
                      : -1;
     if (status == 0 && skipped)

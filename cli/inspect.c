@@ -145,6 +145,7 @@ static int perform(Settings *settings, Sources *sources, Error *error)
     Inspection facts;
     Text json = {0};
     sources->workload.keeps_extras = settings->sources.needs_users = true;
+    sources->workload.given_cores_per_node = (int32_t)settings->cores_per_node;
     if (sources_read(sources, &settings->sources, settings->out, error) < 0)
         return -1;
     warn_of_reading(workload, settings->cores_per_node);

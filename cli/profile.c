@@ -1,5 +1,6 @@
 /* fragsim profile */
 #include "cli/command.h"
+#include "cli/reading.h"
 #include "cli/terminal.h"
 #include "workloads/coefficients.h"
 
@@ -16,6 +17,7 @@ static const Option options[] = {
 static int print_profile(const Profile *profile, bool json, Error *error)
 {
     Text out = {0};
+    warn_each(&profile->warnings);
     if (json) {
         json_add_and_delete(&out, coefficients_json(profile));
         return print_and_free(&out, error);

@@ -1,6 +1,7 @@
 #include "cli/reading.h"
 
 #include "cli/terminal.h"
+#include "study/omissions.h"
 
 void warn_each(const Text *lines)
 {
@@ -15,13 +16,28 @@ void warn_of_reading(const Workload *workload, int64_t cores_per_node)
     int64_t bad_lines = workload->left_out.bad_lines;
     int32_t used = (int32_t)(cores_per_node ? cores_per_node : MAX(workload->cores_per_node, 1));
     int64_t misfits = shapes_count_misfits(&workload->shapes, used);
+    Text lines = {0};
     if (bad_lines)
         warn("skipped %lld line%s that could not be read", (long long)bad_lines, plural(bad_lines));
     warn_each(&workload->warnings);
+    omissions_of_log(&lines, workload);
+    warn_each(&lines);
+    text_free(&lines);
     /* One core a node is how a machine whose jobs share nodes is modelled. */
     if (misfits && cores_per_node != 1)
         warn("at %d core%s a node%s, %lld of %lld jobs need other than their recorded nodes; "
              "--cores-per-node sets it, and 1 lets jobs share nodes",
              used, plural(used), cores_per_node ? "" : ", which fits the log best",
              (long long)misfits, (long long)workload->shapes.jobs);
+}
+
+void warn_of_unused(const Sources *sources, bool fragments, bool has_cluster)
+{
+    Text lines = {0};
+    if (fragments)
+        omissions_of_curves(&lines, &sources->workload, &sources->profile);
+    if (!has_cluster)
+        omissions_of_cluster(&lines, &sources->workload);
+    warn_each(&lines);
+    text_free(&lines);
 }

@@ -2,7 +2,7 @@
 #ifndef FRAGSIM_CLI_READING_H
 #define FRAGSIM_CLI_READING_H
 
-#include "workloads/read.h"
+#include "study/sources.h"
 
 #define WORKLOAD_DETAILS \
     "A workload is an SWF log, the output of Slurm's sacct, a PBS accounting log, Batsim's JSON " \
@@ -11,6 +11,8 @@
 
 /* `cores_per_node` is 0 if the user gave none. */
 void warn_of_reading(const Workload *workload, int64_t cores_per_node);
+/* Of what the inputs hold that a replay cannot use. */
+void warn_of_unused(const Sources *sources, bool fragments, bool has_cluster);
 void warn_each(const Text *lines);
 
 #endif

@@ -102,6 +102,7 @@ static void warn_of_surprises(const Run *run)
         warn("rejected %lld job%s %s", (long long)metrics->rejected, plural(metrics->rejected),
              settings->cluster ? "that the cluster could never hold" : "as wider than the machine");
     warn_each(&run->pair.rejections);
+    warn_of_unused(&run->sources, replay_fragments(settings), settings->cluster);
     warn_of_site(run);
     if (settings->share < 100 && (marked || !replay_fragments(settings)))
         warn("--share has no effect %s",
@@ -211,6 +212,7 @@ static int read_sources(Run *run, Error *error)
     Workload *workload = &run->sources.workload;
     settings->sources.needs_users = replay_needs_users(replay);
     workload->keeps_waits = settings->compare_recorded;
+    workload->given_cores_per_node = (int32_t)replay->cores_per_node;
     if (site_files_add(&run->sources.site, FILE_CLUSTER, &replay->cluster, replay->cluster, error) <
             0 ||
         site_files_add(&run->sources.site, FILE_EVENTS, &replay->events, replay->events, error) <

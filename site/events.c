@@ -12,10 +12,11 @@
 enum { START, END, NODES, KIND, COLUMN_COUNT };
 enum { EVENT_LIMIT = 10000000 };
 
-static const CsvColumn columns[COLUMN_COUNT] = {{"start", .need = CSV_REQUIRED},
-                                                {"end", .need = CSV_REQUIRED},
-                                                {"nodes", .need = CSV_REQUIRED},
-                                                {"kind", .need = CSV_REQUIRED}};
+static const CsvColumn columns[COLUMN_COUNT] = {
+    {"start", CSV_REQUIRED, .other_names = "start_time"},
+    {"end", CSV_REQUIRED, .other_names = "end_time"},
+    {"nodes", .need = CSV_REQUIRED},
+    {"kind", .need = CSV_REQUIRED}};
 
 static const char *kind_name(size_t index)
 {
@@ -81,12 +82,12 @@ static int read_row(Event *event, CsvNumbers *numbers, const size_t *at, LogCloc
     return read_kind(csv_cell(numbers->reader, at[KIND]), &event->kind, error);
 }
 
-static int read_rows(Events *events, CsvReader *csv, LogClock clock, Error *error)
+static int read_rows(Events *events, CsvReader *csv, Input *input, LogClock clock, Error *error)
 {
     CsvNumbers numbers = {.reader = csv};
     size_t at[COLUMN_COUNT];
     CsvStatus status;
-    if (csv_find_columns(csv, columns, COLUMN_COUNT, at, error) < 0)
+    if (csv_open_columns(csv, input, columns, COLUMN_COUNT, at, error) < 0)
         return -1;
     while ((status = csv_next(csv, error)) == CSV_ROW) {
         Event event;
@@ -106,7 +107,7 @@ static int read_input(Events *events, Input *input, LogClock clock, Error *error
         return -1;
     if (got && is_sacctmgr_output(input->block))
         return events_read_sacctmgr(events, input, clock, error);
-    int status = csv_open(&csv, input, error) < 0 ? -1 : read_rows(events, &csv, clock, error);
+    int status = read_rows(events, &csv, input, clock, error);
     csv_close(&csv);
     return status;
 }

@@ -4,6 +4,9 @@
 
 #include "base/csv.h"
 #include "base/memory.h"
+#include "base/number.h"
+#include "base/preamble.h"
+#include "base/suggest.h"
 #include "site/events.h"
 
 enum { NODE, START, END, STATE, REASON, COLUMN_COUNT };
@@ -32,13 +35,22 @@ static bool mentions(Span text, const char *word)
     return false;
 }
 
-/* The line that names the start's column, among the first few; empty if there is none. */
+/* The command that printed the table may name the columns too. */
+static bool is_header(Span line)
+{
+    return (mentions(line, names[START][0]) || mentions(line, names[START][1])) &&
+           !line_is_remark(line) && !mentions(line, "sacctmgr") && !mentions(line, "format=") &&
+           (mentions(line, names[END][0]) || mentions(line, names[END][1]) ||
+            mentions(line, names[NODE][0]) || mentions(line, names[NODE][1]));
+}
+
+/* The text from the header on; empty if there is none. */
 static Span header_in(Span start)
 {
-    for (int i = 0; i < 10 && start.size; i++) {
-        Span line = span_take_until(&start, '\n');
-        if (mentions(line, names[START][0]) || mentions(line, names[START][1]))
-            return line;
+    for (int i = 0; i <= MOST_STRAY_LINES && start.size; i++) {
+        Span text = start;
+        if (is_header(text_take_line(&start)))
+            return text;
     }
     return (Span){"", 0};
 }
@@ -76,9 +88,12 @@ static int find_columns(Reader *reader, Span header, Error *error)
     split(reader, header, cells);
     for (size_t column = 0; column < COLUMN_COUNT; column++) {
         size_t at = 0;
-        while (at < ABSENT && !span_is(cells[at], names[column][0]) &&
-               !span_is(cells[at], names[column][1]))
+        while (at < ABSENT && !csv_same_heading(cells[at], span_of(names[column][0])))
             at++;
+        for (size_t i = 0; at == ABSENT && i < MOST_CELLS; i++)
+            if (edit_distance(cells[i], names[column][0]) == 1)
+                return FAIL(error, "unknown column '%s'; did you mean '%s'?",
+                            span_excerpt(cells[i]).text, names[column][0]);
         if ((reader->at[column] = at) == ABSENT && column != REASON)
             return FAIL(error, "there is no column %s; use 'sacctmgr -P show event start=DATE'",
                         names[column][0]);
@@ -90,9 +105,7 @@ static int read_header(Reader *reader, Input *input, Error *error)
 {
     Span line = {"", 0};
     Text header = {0};
-    int got;
-    while ((got = input_line(input, &line, error)) > 0 && !header_in(line).size) {
-    }
+    int got = input_line(input, &line, error);
     size_t number = input->line;
     text_add_span(&header, line);
     if (got > 0 && !memchr(line.at, '|', line.size) && (got = input_line(input, &line, error)) > 0)
@@ -137,7 +150,7 @@ static int add_row(Reader *reader, const Span *cells, Events *events, LogClock c
         return 0;
     if (event_read_times(&event, cells[START], cells[END], clock, error) < 0)
         return -1;
-    if (!mentions(cells[START], "-")) /* such as a spreadsheet's count of days */
+    if (number_is_wellformed(cells[START])) /* such as a spreadsheet's count of days */
         return FAIL(error, "the start is '%s'; expected a date such as 2024-03-01T09:30:00",
                     span_excerpt(cells[START]).text);
     if (!follow_node(reader, cells[NODE], &event))
@@ -153,6 +166,8 @@ static int read_as_printed(Reader *reader, Events *events, Input *input, LogCloc
     while (got >= 0 && (got = input_line(input, &line, error)) > 0) {
         Span all[MOST_CELLS + 1];
         Span cells[COLUMN_COUNT];
+        if (line_is_remark(line) || span_take(&(Span){line.at, line.size}, "sacctmgr:"))
+            continue;
         split(reader, line, all);
         for (size_t i = 0; i < COLUMN_COUNT; i++)
             cells[i] = all[reader->at[i]];
@@ -162,16 +177,16 @@ static int read_as_printed(Reader *reader, Events *events, Input *input, LogCloc
     return got;
 }
 
-static int read_as_saved(Reader *reader, Events *events, CsvReader *csv, LogClock clock,
-                         Error *error)
+static int read_as_saved(Reader *reader, Events *events, CsvReader *csv, Input *input,
+                         LogClock clock, Error *error)
 {
-    static const CsvColumn columns[COLUMN_COUNT] = {{"nodename", CSV_REQUIRED, NULL},
-                                                    {"timestart", CSV_REQUIRED, NULL},
-                                                    {"timeend", CSV_REQUIRED, NULL},
-                                                    {"state", CSV_REQUIRED, NULL},
-                                                    {"reason", CSV_OPTIONAL, NULL}};
+    static const CsvColumn columns[COLUMN_COUNT] = {{"nodename", .need = CSV_REQUIRED},
+                                                    {"timestart", .need = CSV_REQUIRED},
+                                                    {"timeend", .need = CSV_REQUIRED},
+                                                    {"state", .need = CSV_REQUIRED},
+                                                    {"reason", .need = CSV_GUARDED}};
     CsvStatus status;
-    if (csv_find_columns(csv, columns, COLUMN_COUNT, reader->at, error) < 0)
+    if (csv_open_columns(csv, input, columns, COLUMN_COUNT, reader->at, error) < 0)
         return -1;
     while ((status = csv_next(csv, error)) == CSV_ROW) {
         Span cells[COLUMN_COUNT];
@@ -187,14 +202,15 @@ int events_read_sacctmgr(Events *events, Input *input, LogClock clock, Error *er
 {
     Reader reader = {.width = 0};
     CsvReader csv;
-    Span header = header_in(input->block);
+    Span table = header_in(input->block);
+    Span header = text_take_line(&table);
     int status;
-    if (mentions(header, ",") || mentions(header, ";") || mentions(header, "\t")) {
-        status = csv_open(&csv, input, error) < 0
-                     ? -1
-                     : read_as_saved(&reader, events, &csv, clock, error);
+    if (mentions(header, ",") || mentions(header, ";") || mentions(header, "\t") ||
+        mentions(header, "\"")) {
+        status = read_as_saved(&reader, events, &csv, input, clock, error);
         csv_close(&csv);
     } else {
+        input_skip_to(input, header.at);
         status = read_as_printed(&reader, events, input, clock, error);
     }
     names_free(&reader.nodes);

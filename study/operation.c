@@ -47,6 +47,7 @@ static int read_files(Books *books, OperationNotes *notes, Error *error)
     const char *names[] = {settings->cluster, settings->events};
     whole_log.read.from = whole_log.read.to = NULL;
     books->sources.workload.keeps_waits = true;
+    books->sources.workload.given_cores_per_node = (int32_t)settings->cores_per_node;
     for (SiteFileKind kind = 0; kind < SITE_FILE_KINDS; kind++)
         if (site_files_add(files, kind, &names[kind], names[kind], error) < 0)
             return -1;

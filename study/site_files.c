@@ -63,6 +63,8 @@ int site_files_read_clusters(SiteFiles *files, Workload *workload, Error *error)
             if (names_add(&files->licences, span_of(own->spellings[licence])) == NAME_NONE)
                 return FAIL_MEMORY(error);
     }
+    if (!workload->given_cores_per_node)
+        workload->given_cores_per_node = files->clusters->cores_per_node;
     workload->keeps_sizes = true;
     workload->licences = &files->licences;
     return 0;

@@ -305,6 +305,36 @@ static int check_window(const Study *study, const Node *window, Error *error)
                : 0;
 }
 
+/* A log with node counts alone got its cores from one size of node. */
+static int check_node_size(const Study *study, Error *error)
+{
+    const Workload *log = &study->sources.workload;
+    for (size_t i = 0; log->counts_nodes && i <= study->block_count; i++) {
+        const Block *block = i < study->block_count ? &study->blocks[i] : &study->baseline;
+        const Axis *sizes = &block->axes[REPLAY_OPTION(cores_per_node)];
+        if (sizes->count > 1 ||
+            (sizes->count && sizes->values[0] != (uint64_t)log->given_cores_per_node))
+            return FAIL_AT(
+                error, study->path, sizes->line,
+                "the log has node counts and no cores, so the study takes one cores_per_node");
+    }
+    return 0;
+}
+
+bool study_fragments(const Study *study)
+{
+    for (size_t i = 0; i < study->block_count; i++) {
+        const Axis *modes = &study->blocks[i].axes[REPLAY_OPTION(fragment)];
+        for (size_t mode = 0; mode < modes->count; mode++) {
+            ReplaySettings settings = replay_settings_preset();
+            axis_apply(modes, mode, &settings);
+            if (replay_fragments(&settings))
+                return true;
+        }
+    }
+    return false;
+}
+
 static int fill_defaults(Study *study, const Node *root, Error *error)
 {
     ReplaySettings defaults = replay_settings_preset();
@@ -352,7 +382,10 @@ int study_read(Study *study, const char *path, Error *error)
     study->source_settings.needs_users = block_needs_users(&study->baseline);
     for (size_t i = 0; i < study->block_count; i++)
         study->source_settings.needs_users |= block_needs_users(&study->blocks[i]);
-    if (sources_read(&study->sources, &study->source_settings, true, error) < 0)
+    const Axis *sizes = AXIS(study, cores_per_node);
+    study->sources.workload.given_cores_per_node = sizes->count ? (int32_t)sizes->values[0] : 0;
+    if (sources_read(&study->sources, &study->source_settings, true, error) < 0 ||
+        check_node_size(study, error) < 0)
         return -1;
     return fill_defaults(study, yaml_tree_root(study->tree), error);
 }

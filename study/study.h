@@ -35,5 +35,7 @@ int study_read(Study *study, const char *path, Error *error);
 void study_free(Study *study);
 bool study_is_batch(const Study *study);
 cJSON *study_manifest(const Study *study);
+/* True if some cell has a mode that fragments. */
+bool study_fragments(const Study *study);
 
 #endif

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/path.h"
+#include "base/preamble.h"
 #include "workloads/format.h"
 
 typedef struct {
@@ -48,12 +49,23 @@ static int add_cluster(Span line, Totals *totals, Error *error)
     return 0;
 }
 
+static bool may_be_cluster(Span line)
+{
+    Span id = take_word(&line);
+    take_word(&line);
+    return !line_is_remark(id) &&
+           (number_is_wellformed(id) || number_is_wellformed(take_word(&line)));
+}
+
 static int read_clusters(Input *input, int64_t *processors, Error *error)
 {
     Totals totals = {0};
     Span line;
-    int got;
-    while ((got = input_line(input, &line, error)) > 0) {
+    int got = input_fill(input, error);
+    Span clusters = preamble_end(input->block, may_be_cluster);
+    if (clusters.size)
+        input_skip_to(input, clusters.at);
+    while (got > 0 && (got = input_line(input, &line, error)) > 0) {
         line = span_trim(span_take_until(&line, ';'));
         if (line.size && add_cluster(line, &totals, error) < 0)
             return FAIL_HERE(error, input->name, input->line);

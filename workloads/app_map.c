@@ -2,6 +2,7 @@
 
 #include <fnmatch.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/csv.h"
 #include "base/memory.h"
@@ -10,10 +11,12 @@
 enum { MOST_RULES = 10000, LONGEST_PATTERN = 256 };
 enum { APP, NAME, USER, ACCOUNT, EXECUTABLE, PARTITION, COLUMN_COUNT };
 
-static const CsvColumn columns[COLUMN_COUNT] = {
-    {"app", .need = CSV_REQUIRED},       {"name", .need = CSV_GUARDED},
-    {"user", .need = CSV_GUARDED},       {"account", .need = CSV_GUARDED},
-    {"executable", .need = CSV_GUARDED}, {"partition", .need = CSV_GUARDED}};
+static const CsvColumn columns[COLUMN_COUNT] = {{"app", .need = CSV_REQUIRED},
+                                                {"name", CSV_GUARDED, .other_names = "job_name"},
+                                                {"user", CSV_GUARDED, .other_names = "user_name"},
+                                                {"account", .need = CSV_GUARDED},
+                                                {"executable", .need = CSV_GUARDED},
+                                                {"partition", CSV_GUARDED, .other_names = "queue"}};
 static const Tag tags[COLUMN_COUNT] = {
     [NAME] = TAG_NAME, TAG_USER, TAG_ACCOUNT, TAG_EXECUTABLE, TAG_PARTITION};
 
@@ -30,6 +33,9 @@ struct AppMap {
     Text texts[COLUMN_COUNT]; /* of the last job, which the next often repeats */
     size_t found;             /* its rule, or `count`; SIZE_MAX before the first job */
     bool is_used[COLUMN_COUNT];
+    bool has_unix_names; /* the last job's */
+    Excerpt unused_column;
+    size_t header_line;
 };
 
 void app_map_destroy(AppMap *map)
@@ -61,23 +67,26 @@ static int add_rule(AppMap *map, const CsvReader *csv, const size_t *at, Error *
     return words_check(&map->cells, error);
 }
 
-static int read_rules(AppMap *map, CsvReader *csv, Error *error)
+/* A column that is passed over may have been meant to narrow the rules. */
+static void note_unused_column(AppMap *map, const CsvReader *csv, const size_t *at)
 {
-    size_t at[COLUMN_COUNT];
-    CsvStatus status;
-    if (csv_find_columns(csv, columns, COLUMN_COUNT, at, error) < 0)
-        return -1;
-    for (size_t cell = 0; cell < csv->width; cell++) {
+    for (size_t cell = csv->width; cell--;) {
         bool is_known = !csv->cells[cell].size || span_is(csv->cells[cell], "comment");
         for (size_t i = 0; i < COLUMN_COUNT; i++)
             is_known |= at[i] == cell;
-        /* Passing over a column would make its rules match more jobs than they say. */
         if (!is_known)
-            return FAIL_IN_ROW(error, csv,
-                               "unknown column '%s'; expected app, and patterns under name, user, "
-                               "account, executable or partition",
-                               span_excerpt(csv->cells[cell]).text);
+            map->unused_column = span_excerpt(csv->cells[cell]);
     }
+    map->header_line = csv->line;
+}
+
+static int read_rules(AppMap *map, CsvReader *csv, Input *input, Error *error)
+{
+    size_t at[COLUMN_COUNT];
+    CsvStatus status;
+    if (csv_open_columns(csv, input, columns, COLUMN_COUNT, at, error) < 0)
+        return -1;
+    note_unused_column(map, csv, at);
     while ((status = csv_next(csv, error)) == CSV_ROW)
         if (add_rule(map, csv, at, error) < 0)
             return -1;
@@ -91,11 +100,9 @@ AppMap *app_map_read(Input *input, Error *error)
 {
     AppMap *map = calloc(1, sizeof *map);
     CsvReader csv = {0};
-    int status = map ? csv_open(&csv, input, error) : FAIL_MEMORY(error);
-    if (status == 0) {
+    if (map)
         *map = (AppMap){input->name, .found = SIZE_MAX};
-        status = read_rules(map, &csv, error);
-    }
+    int status = map ? read_rules(map, &csv, input, error) : FAIL_MEMORY(error);
     csv_close(&csv);
     if (status == 0)
         return map;
@@ -107,7 +114,8 @@ static bool matches(const AppMap *map, size_t rule)
 {
     for (size_t i = NAME; i < COLUMN_COUNT; i++) {
         const char *pattern = map->cells.items[rule * COLUMN_COUNT + i];
-        if (*pattern && fnmatch(pattern, text_string(&map->texts[i]), FNM_CASEFOLD) != 0)
+        int flags = i == USER && map->has_unix_names ? 0 : FNM_CASEFOLD;
+        if (*pattern && fnmatch(pattern, text_string(&map->texts[i]), flags) != 0)
             return false;
     }
     return true;
@@ -115,10 +123,12 @@ static bool matches(const AppMap *map, size_t rule)
 
 Span app_map_find(AppMap *map, const Record *record)
 {
-    bool is_new = map->found == SIZE_MAX;
+    bool is_new = map->found == SIZE_MAX || map->has_unix_names != record->is_from_batch_system;
+    map->has_unix_names = record->is_from_batch_system;
     for (size_t i = NAME; i < COLUMN_COUNT; i++) {
         Span text = record->tags[tags[i]].size ? record->tags[tags[i]] : span_of("");
-        if (!map->is_used[i] || span_is(text, text_string(&map->texts[i])))
+        if (!map->is_used[i] || (text.size == map->texts[i].size &&
+                                 memcmp(text.at, text_string(&map->texts[i]), text.size) == 0))
             continue;
         text_clear(&map->texts[i]);
         text_add_span(&map->texts[i], text);
@@ -142,6 +152,11 @@ void app_map_add_warnings(const AppMap *map, Text *warnings)
             idle++;
             line = map->rules[i].line;
         }
+    if (*map->unused_column.text)
+        text_format(warnings,
+                    "%s:%zu: the column '%s' is ignored; patterns go under name, user, account, "
+                    "executable or partition\n",
+                    map->file, map->header_line, map->unused_column.text);
     if (idle)
         text_format(warnings, "%s:%zu: this rule decides no job%s\n", map->file, line,
                     idle > 1 ? ", nor do some later ones" : "");

@@ -108,7 +108,7 @@ static int compare_times(const void *a, const void *b)
     return COMPARE(*(const Time *)a, *(const Time *)b);
 }
 
-static int write_profiles(const Workload *workload, Output *output, Error *error)
+static int write_profiles(const Workload *workload, const char *type, Output *output, Error *error)
 {
     Text *out = output_text(output);
     Time *times = BULK_NEW(Time, workload->count + 1);
@@ -123,7 +123,7 @@ static int write_profiles(const Workload *workload, Output *output, Error *error
             continue;
         text_add(out, i ? ",\n    " : "\n    ");
         add_profile_name(out, times[i]);
-        text_add(out, ": {\"type\": \"delay\", \"delay\": ");
+        text_format(out, ": {\"type\": \"%s\", \"delay\": ", type);
         text_add_time(out, times[i]);
         text_add_char(out, '}');
         status = output_drain(output, error);
@@ -132,14 +132,15 @@ static int write_profiles(const Workload *workload, Output *output, Error *error
     return status;
 }
 
-int batsim_write(const Workload *workload, int64_t processors, Output *output, Error *error)
+int batsim_write(const Workload *workload, int64_t processors, int64_t version, Output *output,
+                 Error *error)
 {
     Text *out = output_text(output);
     text_format(out, "{\n  \"nb_res\": %lld,\n  \"jobs\": [", (long long)processors);
     if (write_jobs(workload, output, error) < 0)
         return -1;
     text_add(out, "\n  ],\n  \"profiles\": {");
-    if (write_profiles(workload, output, error) < 0)
+    if (write_profiles(workload, version < 5 ? "delay" : "DelayProfile", output, error) < 0)
         return -1;
     text_add(out, "\n  }\n}\n");
     return 0;

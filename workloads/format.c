@@ -2,8 +2,8 @@
 
 #include <strings.h>
 
-#include "base/duration.h"
 #include "base/memory.h"
+#include "base/time_text.h"
 #include "workloads/app_map.h"
 
 enum { PARTS_OF_A_CORE = 1000000 };
@@ -54,11 +54,25 @@ int read_instant_field(const Reading *reading, Span text, const char *name, Time
     static const TimeSyntax instant = {instant_parse,
                                        "seconds or a date such as 2024-03-01T09:30:00"};
     bool is_wall;
-    if (instant_parse_wall(text, time, &is_wall) != NUMBER_OK)
+    NumberStatus status = instant_parse_wall(text, time, &is_wall);
+    if (status == NUMBER_MALFORMED)
+        return fail_instant(text, name, instant.expected, error);
+    if (status != NUMBER_OK)
         return read_time_field(text, name, &instant, time, error);
     if (is_wall)
         *time = zone_instant(reading->zone, *time, earliest);
     return 0;
+}
+
+/* On a wall clock, the epoch may lie some hours to either side of 0. */
+Time record_start(Record *record, Time start)
+{
+    if (start == TIME_NONE || start >= record->submit ||
+        (start > 0 && (start >= DAY || record->submit < 365 * DAY)))
+        return start;
+    if (record->submit >= 365 * DAY && record->runtime >= record->submit - DAY)
+        record->runtime = 0;
+    return TIME_NONE;
 }
 
 /* A job that waits may name several partitions. */
@@ -110,9 +124,24 @@ static bool describe(const Reading *reading, const Record *record, JobDetail *de
                        ? TIME_NONE
                        : record->wait;
     detail->fragment = record->fragment;
+    workload->users.tells_case_apart = workload->tags.tells_case_apart =
+        record->is_from_batch_system;
+    workload->requests.gpus |= record->sizes.gpus > 0;
+    workload->requests.memory |= record->sizes.memory_gib > 0;
+    workload->requests.licences |= record->tags[TAG_RESOURCES].size > 0;
     return (!app.size || (detail->app = names_add(&workload->apps, app)) != NAME_NONE) &&
            workload_name_user(workload, record->tags[TAG_USER], detail) &&
            (!needs_extra(workload, record) || keep_extra(workload, record, detail));
+}
+
+static int fill_nodes(Workload *workload, int32_t nodes, int32_t *cores, Error *error)
+{
+    int64_t count = (int64_t)nodes * MAX(workload->given_cores_per_node, 1);
+    workload->counts_nodes = true;
+    *cores = (int32_t)MIN(count, CORE_LIMIT);
+    return count > CORE_LIMIT
+               ? FAIL(error, "the job's nodes have more cores than the limit of 2,147,483,647")
+               : 0;
 }
 
 static int add_record(const Reading *reading, const Record *record, Error *error)
@@ -123,8 +152,11 @@ static int add_record(const Reading *reading, const Record *record, Error *error
     if (workload->count >= reading->job_limit)
         return FAIL(error, "the workload has more than the limit of %s jobs",
                     reading->job_limit < JOB_LIMIT ? "FRAGSIM_JOB_LIMIT" : "200 million");
-    if (record->counts_threads && job.cores > 0 && reading->settings->threads_per_core > 1)
+    if (record->is_from_batch_system && job.cores > 0 && reading->settings->threads_per_core > 1)
         job.cores = nodes_needed(job.cores, (int32_t)reading->settings->threads_per_core);
+    if (record->takes_whole_nodes &&
+        fill_nodes(workload, record->sizes.nodes, &job.cores, error) < 0)
+        return -1;
     if (!describe(reading, record, &detail) ||
         (record->sizes.nodes > 0 && job.cores > 0 && job.runtime > 0 &&
          !shapes_add(&workload->shapes, job.cores, record->sizes.nodes)))

@@ -14,6 +14,7 @@ typedef struct {
     int64_t format; /* 0 to recognise it from the content */
     bool skip_bad_lines;
     const char *columns, *delimiter, *timezone;
+    StringList column_map;
     int64_t threads_per_core;
     const char *from, *to;
     StringList partitions;
@@ -52,8 +53,10 @@ typedef struct {
     Time submit, runtime, estimate; /* the last two are 0 if unknown */
     Time wait;
     int32_t cores;
-    bool counts_threads; /* `cores` is what a batch system allocated, which --threads-per-core
-                            divides */
+    /* Then `cores` may be threads, which --threads-per-core divides, and names are Unix's, in which
+     * letter case counts. */
+    bool is_from_batch_system;
+    bool takes_whole_nodes; /* the file has no core counts, so they follow from `sizes.nodes` */
     FragmentMark fragment;
     Span app;
     Span tags[JOB_TAG_COUNT];
@@ -64,6 +67,10 @@ typedef struct {
 
 /* Adds the job unless a filter leaves it out. Errors give the input's line. */
 int reading_add(const Reading *reading, const Record *record, Error *error);
+
+/* The start, or TIME_NONE for the epoch, which some systems record for a job that never started. A
+ * run time that counts from there is cleared. */
+Time record_start(Record *record, Time start);
 
 /* For a line whose error is set: counts it and gives 0 if such lines are to be skipped, else -1. */
 int reading_bad_line(const Reading *reading, Error *error);
@@ -78,7 +85,7 @@ int read_time_field(Span text, const char *name, const TimeSyntax *syntax, Time 
                     Error *error);
 /* A fraction of a core counts as a whole one; none or less gives 0. */
 int read_cores_field(Span text, const char *name, int32_t *cores, Error *error);
-/* Seconds since 1970 or an ISO 8601 time, which is in the reading's zone unless it names an offset.
+/* Seconds since 1970 or a date, which is in the reading's zone unless it names an offset.
  * `earliest` is as in zone_instant. */
 int read_instant_field(const Reading *reading, Span text, const char *name, Time earliest,
                        Time *time, Error *error);

@@ -1,9 +1,11 @@
 #ifndef FRAGSIM_WORKLOADS_JOB_TABLE_H
 #define FRAGSIM_WORKLOADS_JOB_TABLE_H
 
+#include "base/csv.h"
 #include "base/output.h"
 #include "workloads/workload.h"
 
+CsvHeader job_table_find_header(Span start);
 /* Whether a file's first block holds a job table's header, perhaps below a title. */
 bool job_table_has_header(Span start);
 

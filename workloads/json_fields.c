@@ -28,7 +28,7 @@ Span json_word(const cJSON *object, const char *key)
 
 int json_seconds(const cJSON *value, const char *name, Time *time, Error *error)
 {
-    static const TimeSyntax seconds = {seconds_parse, "a number of seconds"};
+    static const TimeSyntax seconds = {instant_parse, "a number of seconds"};
     *time = 0;
     return value ? read_time_field(json_span(value), name, &seconds, time, error) : 0;
 }

@@ -4,7 +4,6 @@
 #include <time.h>
 
 #include "base/duration.h"
-#include "workloads/format.h"
 
 #define FIRST_DATE (INT64_C(631152000) * SECOND) /* 1990: a clock beyond it counts from 1970 */
 
@@ -12,17 +11,16 @@ int log_clock_parse(LogClock clock, Span text, const char *name, Time earliest, 
                     Error *error)
 {
     bool is_wall = false;
-    if (duration_parse_with_unit(text, time) == NUMBER_OK)
-        return 0;
+    bool is_date = duration_parse(text, time) != NUMBER_OK;
     if (instant_parse_wall(text, time, &is_wall) != NUMBER_OK)
-        return fail_field(text, name,
-                          "a date such as 2024-03-01 or 2024-03-01T09:30, or a time on the log's "
-                          "clock such as 30d",
-                          error);
+        return fail_instant(text, name,
+                            "a date such as 2024-03-01 or 2024-03-01T09:30, or a time on the log's "
+                            "clock such as 30d",
+                            error);
     if (is_wall)
         *time = zone_instant(clock.zone, *time,
                              earliest == TIME_NONE ? earliest : earliest + clock.epoch);
-    *time -= clock.epoch;
+    *time -= is_date ? clock.epoch : 0;
     return 0;
 }
 

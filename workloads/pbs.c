@@ -1,12 +1,11 @@
 /* The accounting logs of PBS Pro and TORQUE: `DATE TIME;TYPE;ID;KEY=VALUE KEY=VALUE ...`. */
+#include <ctype.h>
 #include <string.h>
 
 #include "base/duration.h"
+#include "base/preamble.h"
 #include "workloads/format.h"
 #include "workloads/pbs_resources.h"
-
-/* A log that was cut by size starts in the middle of a line. */
-enum { LINES_TO_RECOGNISE = 2 };
 
 typedef enum {
     USER,
@@ -93,14 +92,23 @@ static char take_type(Span *line)
     return *span_take_until(line, ';').at;
 }
 
+static bool is_record(Span line)
+{
+    return take_type(&line);
+}
+
+/* A log that was cut by size starts in the middle of a record, which is a bad line. */
+static bool may_be_record(Span line)
+{
+    Span rest = line;
+    return is_record(line) ||
+           (!line_is_remark(line) && isalnum((unsigned char)*line.at) &&
+            (span_count(span_take_until(&rest, ' '), '=') || span_count(line, '=') > 2));
+}
+
 static bool recognises(Span start)
 {
-    for (int i = 0; i < LINES_TO_RECOGNISE; i++) {
-        Span line = span_take_until(&start, '\n');
-        if (take_type(&line))
-            return true;
-    }
-    return false;
+    return preamble_end(start, is_record).size;
 }
 
 /* A quote that is not closed at the end of a word is an ordinary character. */
@@ -137,30 +145,31 @@ static void find_values(Span rest, Span *values)
 }
 
 /* 0 if the record has none. */
-static int read_time(const Span *values, Key key, Time *time, Error *error)
+static int read_time(const Reading *reading, const Span *values, Key key, Time *time, Error *error)
 {
-    static const TimeSyntax instant = {seconds_parse, "seconds since 1970"};
     static const TimeSyntax duration = {pbs_duration_parse, "seconds or HH:MM:SS"};
     *time = 0;
     if (!values[key].size)
         return 0;
-    return read_time_field(values[key], keys[key].at,
-                           key == ELAPSED || key == LIMIT ? &duration : &instant, time, error);
+    return key == ELAPSED || key == LIMIT
+               ? read_time_field(values[key], keys[key].at, &duration, time, error)
+               : read_instant_field(reading, values[key], keys[key].at, TIME_NONE, time, error);
 }
 
-static int read_times(const Span *values, Record *job, Error *error)
+static int read_times(const Reading *reading, const Span *values, Record *job, Error *error)
 {
     Key submit = values[CREATED].size ? CREATED : QUEUED;
     Time start;
     Time end;
     if (!values[submit].size)
         return FAIL(error, "the E record has neither ctime nor qtime; is it cut short?");
-    if (read_time(values, submit, &job->submit, error) < 0 ||
-        read_time(values, START, &start, error) < 0 || read_time(values, END, &end, error) < 0 ||
-        read_time(values, ELAPSED, &job->runtime, error) < 0 ||
-        read_time(values, LIMIT, &job->estimate, error) < 0)
+    if (read_time(reading, values, submit, &job->submit, error) < 0 ||
+        read_time(reading, values, START, &start, error) < 0 ||
+        read_time(reading, values, END, &end, error) < 0 ||
+        read_time(reading, values, ELAPSED, &job->runtime, error) < 0 ||
+        read_time(reading, values, LIMIT, &job->estimate, error) < 0)
         return -1;
-    if (start <= 0) /* it never ran */
+    if (record_start(job, start) <= 0) /* it never ran */
         return 0;
     if (!values[ELAPSED].size)
         job->runtime = MAX(end - start, 0);
@@ -258,10 +267,10 @@ static int read_job(const Reading *reading, Span id, Span attributes, Error *err
     int64_t hosts = pbs_count_hosts(values[HOSTS]);
     if (hosts < 0)
         return FAIL_MEMORY(error);
-    if (read_times(values, &job, error) < 0 || read_sizes(values, hosts, &job, error) < 0)
+    if (read_times(reading, values, &job, error) < 0 || read_sizes(values, hosts, &job, error) < 0)
         return bad_line(reading, error);
     job.id = id;
-    job.counts_threads = true;
+    job.is_from_batch_system = true;
     set_tags(values, &job);
     return reading_add(reading, &job, error);
 }
@@ -286,6 +295,8 @@ static int read_pbs(const Reading *reading, Error *error)
 {
     Span line;
     int got;
+    if (recognises(reading->input->block))
+        input_skip_to(reading->input, preamble_end(reading->input->block, may_be_record).at);
     while ((got = input_line(reading->input, &line, error)) > 0) {
         line = span_trim(line);
         if (line.size && read_line(reading, line, error) < 0)

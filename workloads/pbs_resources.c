@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/duration.h"
 #include "workloads/workload.h"
 
 #define TOO_MANY ((int64_t)CORE_LIMIT + 1)
@@ -153,6 +154,8 @@ NumberStatus pbs_duration_parse(Span text, Time *time)
     size_t colons = 0;
     for (size_t i = 0; i < text.size; i++)
         colons += text.at[i] == ':';
+    if (duration_parse(text, time) == NUMBER_OK)
+        return NUMBER_OK;
     if (colons >= COUNT_OF(units))
         return NUMBER_MALFORMED;
     *time = 0;

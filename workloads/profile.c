@@ -7,6 +7,8 @@
 #include "workloads/profile_rows.h"
 #include "workloads/workload.h"
 
+enum { MOST_WARNINGS = 10 };
+
 const Option profile_options[] = {
     {"profile", OPTION_LIST, offsetof(ProfileSettings, sources), "NAME|FILE",
      .help = "measured speed-ups; may be repeated (default: " BUILTIN_PROFILE ")"},
@@ -21,6 +23,7 @@ void profile_free(Profile *profile)
     free(profile->curves);
     free(profile->timings);
     free(profile->digests);
+    text_free(&profile->warnings);
     *profile = (Profile){0};
 }
 
@@ -87,6 +90,17 @@ static Timing average(const ProfileRow *rows, size_t count)
     return timing_of(rows->nodes, &rows->seconds, sizeof *rows / sizeof rows->seconds, runs);
 }
 
+/* Such a curve shows in no table, and is often a row whose app or ranks was mistyped. */
+static void warn_of_lone_width(Profile *profile, const ProfileRow *row)
+{
+    if (span_count(text_span(&profile->warnings), '\n') < MOST_WARNINGS)
+        text_format(&profile->warnings,
+                    "%s:%zu: '%s' with %d ranks at %d cores a node has only a row at N = %d, so it "
+                    "gives no speed-up; is the row mistyped?\n",
+                    row->file, row->line, span_excerpt(span_of(row->app)).text, row->ranks,
+                    row->cores_per_node, row->nodes);
+}
+
 static int add_curve(Profile *profile, const ProfileRow *rows, size_t count, Timing *timings,
                      Error *error)
 {
@@ -99,6 +113,8 @@ static int add_curve(Profile *profile, const ProfileRow *rows, size_t count, Tim
                      .timings = timings};
     for (size_t i = 0; i < count; i += (size_t)timings[curve->timing_count++].runs)
         timings[curve->timing_count] = average(rows + i, count - i);
+    if (curve->timing_count == 1)
+        warn_of_lone_width(profile, rows);
     for (size_t i = 0; i < count; i++) {
         profile->only_winners |= rows[i].builtin;
         profile->emulated |= rows[i].emulated;

@@ -33,6 +33,7 @@ typedef struct {
     size_t curve_count;
     Timing *timings;
     Digest *digests;   /* one for each of the settings' sources */
+    Text warnings;     /* for the user, one a line */
     bool only_winners; /* it holds the built-in rows, published because they gain */
     bool emulated;     /* it holds rows timed on the pretend nodes of one machine */
 } Profile;

@@ -120,8 +120,6 @@ static int read_rows(RowReader *reader, bool builtin, Error *error)
 {
     ProfileRows *rows = reader->rows;
     size_t first = rows->count;
-    if (csv_find_columns(&reader->csv, columns, COLUMN_COUNT, reader->at, error) < 0)
-        return -1;
     CsvStatus status;
     while ((status = csv_next(&reader->csv, error)) == CSV_ROW) {
         ProfileRow row = {
@@ -157,7 +155,9 @@ int profile_rows_read(ProfileRows *rows, const char *source, Digest *digest, Err
     if (open_source(&input, source, builtin, error) < 0)
         return -1;
     input.digest = digest;
-    int status = csv_open(&reader.csv, &input, error) < 0 ? -1 : read_rows(&reader, builtin, error);
+    int status = csv_open_columns(&reader.csv, &input, columns, COLUMN_COUNT, reader.at, error) < 0
+                     ? -1
+                     : read_rows(&reader, builtin, error);
     csv_close(&reader.csv);
     input_close(&input);
     return status;

@@ -5,8 +5,10 @@
 
 #include "base/cpu.h"
 #include "base/path.h"
+#include "base/preamble.h"
 #include "workloads/app_map.h"
 #include "workloads/selection.h"
+#include "workloads/table_columns.h"
 
 /* Those that are surest of a file come first. */
 static const Format *const formats[] = {&format_json, &format_pbs, &format_sacct, &format_swf,
@@ -29,6 +31,8 @@ const Option read_options[] = {
     {"columns", OPTION_TEXT, AT(columns), "LIST",
      .help = "sacct's --format, for a dump with no header"},
     {"delimiter", OPTION_TEXT, AT(delimiter), "TEXT", .help = "sacct's, if it cannot be guessed"},
+    {"column-map", OPTION_LIST, AT(column_map), "NAME=HEADING[:min],...",
+     .help = "the headings of a CSV trace that hold a job table's columns, start or end"},
     {"timezone", OPTION_TEXT, AT(timezone), "ZONE",
      .help = "of dates with no offset, such as Europe/Berlin (default: UTC)"},
     {"threads-per-core", OPTION_INTEGER, AT(threads_per_core), "N",
@@ -58,10 +62,17 @@ int read_settings_check(const ReadSettings *settings, Error *error)
 {
     Zone *zone;
     Period period;
+    ColumnMap map;
     if ((settings->columns || settings->delimiter) && settings->format &&
         formats[settings->format - 1] != &format_sacct)
         return FAIL(error, "--%s has a meaning only for sacct's output",
                     settings->columns ? "columns" : "delimiter");
+    if (settings->column_map.count &&
+        (settings->columns || settings->delimiter ||
+         (settings->format && formats[settings->format - 1] != &format_job_table)))
+        return FAIL(error, "--column-map has a meaning only for a CSV table with a header");
+    if (column_map_parse(&map, &settings->column_map, error) < 0)
+        return -1;
     int status =
         read_settings_zone(settings, &zone, error) < 0
             ? -1
@@ -97,12 +108,39 @@ static const Format *format_of(const Reading *reading)
     const Format *named = settings->format ? formats[settings->format - 1] : NULL;
     if (reading->input->is_json && (!named || named == &format_sacct))
         return &format_json;
+    if (settings->column_map.count)
+        return &format_job_table;
     if (named || settings->columns || settings->delimiter)
         return named ? named : &format_sacct;
     for (size_t i = 0; i < COUNT_OF(formats); i++)
         if (formats[i]->recognises(reading->input->block))
             return formats[i];
     return NULL;
+}
+
+static bool opens_list(Span line)
+{
+    if (!span_take(&line, "["))
+        return false;
+    line = span_trim(line);
+    return !line.size || *line.at == '{' || *line.at == '[' || span_is(line, "]");
+}
+
+static bool opens_list_or_row(Span line)
+{
+    return opens_list(line) || line_may_be_row(line);
+}
+
+static int refuse_json_list(Input *input, Error *error)
+{
+    Span rest = preamble_end(input->block, opens_list_or_row);
+    Span line = text_take_line(&rest);
+    if (!opens_list(span_trim(line)))
+        return 0;
+    input_skip_to(input, line.at);
+    return FAIL_AT(error, input->name, input->line + 1,
+                   "the file is a JSON list; save it as CSV, or give the whole output of sacct "
+                   "--json or a Batsim workload, each an object with \"jobs\"");
 }
 
 /* An empty file is no fault here: a day without jobs leaves one. */
@@ -113,10 +151,13 @@ int workload_read_input(const Reading *reading, Error *error)
     const char *before = workload->format;
     int64_t named = reading->settings->format;
     input->takes_json =
-        !named || formats[named - 1] == &format_json || formats[named - 1] == &format_sacct;
+        !reading->settings->column_map.count &&
+        (!named || formats[named - 1] == &format_json || formats[named - 1] == &format_sacct);
     int got = skip_blank_lines(input, error);
     if (got <= 0)
         return got;
+    if (!input->is_json && refuse_json_list(input, error) < 0)
+        return -1;
     const Format *format = format_of(reading);
     Span start = input->block;
     if (!format)
@@ -164,7 +205,8 @@ static int fail_without_jobs(const Reading *reading, Error *error)
                        (long long)out->filtered);
     if (!(out->no_runtime + out->no_cores + out->negative_submit + out->bad_lines))
         return FAIL_AT(error, input->name, MAX(input->line, 1), "the file ends with no job in it%s",
-                       out->steps ? ", only steps" : "");
+                       out->steps ? ", only steps; was each JobID saved as a decimal, such as 7.0?"
+                                  : "");
     return FAIL_AT(error, input->name, MAX(input->line, 1),
                    "the file ends with no usable job: %lld have no run time, %lld no cores, %lld a "
                    "negative submit time, and %lld lines cannot be read",

@@ -4,6 +4,9 @@
 #include <string.h>
 #include <strings.h>
 
+#include "base/duration.h"
+#include "base/suggest.h"
+
 static const struct {
     const char *name;
     CellKind kind;
@@ -26,6 +29,11 @@ static const struct {
     {"ReqTRES", CELL_LIST, SACCT_ASKED_TRES},
     {"NNodes", CELL_NUMBER, SACCT_NODES},
     {"AllocNodes", CELL_NUMBER, SACCT_NODES},
+    {"ReqNodes", CELL_NUMBER, SACCT_ASKED_NODES},
+    {"ReqMem", CELL_NUMBER, SACCT_ASKED_MEMORY},
+    {"AllocGRES", CELL_LIST, SACCT_GRES},
+    {"ReqGRES", CELL_LIST, SACCT_ASKED_GRES},
+    {"Licenses", CELL_LIST, SACCT_LICENCES},
     {"NTasks", CELL_NUMBER, SACCT_TASKS},
     {"User", CELL_WORD, SACCT_USER},
     {"UID", CELL_NUMBER, SACCT_UID},
@@ -38,19 +46,20 @@ static const struct {
 static const char *const unused[] = {
     [CELL_FREE] = "Comment,AdminComment,SystemComment,Constraints,SubmitLine,WorkDir,Extra,"
                   "Container,WCKey,StdOut,StdErr,StdIn",
-    [CELL_LIST] = "NodeList,Flags,ReqGRES,AllocGRES,Licenses,TRESUsageInTot,TRESUsageInAve,"
+    [CELL_LIST] = "NodeList,Flags,TRESUsageInTot,TRESUsageInAve,"
                   "TRESUsageInMax,TRESUsageInMin,"
                   "TRESUsageOutTot,TRESUsageOutAve,TRESUsageOutMax,TRESUsageOutMin",
     [CELL_INSTANT] = "Eligible",
     [CELL_DURATION] = "CPUTime,TotalCPU,UserCPU,SystemCPU,Reserved,Planned",
-    [CELL_NUMBER] = "GID,Priority,ReqNodes,ExitCode,DerivedExitCode,CPUTimeRAW,ConsumedEnergyRaw,"
-                    "DBIndex,AssocID,ReqMem,MaxRSS",
+    [CELL_NUMBER] = "GID,Priority,ExitCode,DerivedExitCode,CPUTimeRAW,ConsumedEnergyRaw,"
+                    "DBIndex,AssocID,MaxRSS",
     [CELL_STATE] = "State",
 };
 
 void sacct_columns_init(SacctColumns *columns)
 {
     columns->count = 0;
+    columns->near_miss = (Excerpt){""};
     memset(columns->at, NO_SACCT_COLUMN, sizeof columns->at);
 }
 
@@ -69,11 +78,34 @@ static CellKind kind_of_unused(Span name, bool may_be_cut)
     return CELL_WORD;
 }
 
-int sacct_columns_add(SacctColumns *columns, Span name, bool may_be_cut, Error *error)
+static Excerpt without_gaps(Span heading)
+{
+    Excerpt name = span_excerpt(heading);
+    size_t size = 0;
+    for (const char *at = name.text; *at; at++)
+        if (!strchr(" -_", *at))
+            name.text[size++] = *at;
+    name.text[size] = '\0';
+    return name;
+}
+
+/* Short names are too like other words: GID is no misspelt UID. */
+static void note_near_miss(SacctColumns *columns, Span name)
+{
+    for (size_t i = 0; i < COUNT_OF(known); i++)
+        if (strlen(known[i].name) > 5 && edit_distance(name, known[i].name) == 1) {
+            columns->near_miss = span_excerpt(name);
+            columns->missed = i;
+        }
+}
+
+int sacct_columns_add(SacctColumns *columns, Span heading, bool may_be_cut, Error *error)
 {
     if (columns->count == MOST_SACCT_COLUMNS)
         return FAIL(error, "the dump has more than the limit of %d columns", MOST_SACCT_COLUMNS);
     uint8_t column = (uint8_t)columns->count++;
+    Excerpt plain = without_gaps(heading);
+    Span name = span_of(plain.text);
     for (size_t i = 0; name.size && i < COUNT_OF(known); i++)
         if (starts_name(name, span_of(known[i].name), may_be_cut)) {
             columns->kinds[column] = (uint8_t)known[i].kind;
@@ -81,7 +113,15 @@ int sacct_columns_add(SacctColumns *columns, Span name, bool may_be_cut, Error *
             return 1;
         }
     columns->kinds[column] = (uint8_t)(name.size ? kind_of_unused(name, may_be_cut) : CELL_NONE);
+    if (columns->kinds[column] == CELL_WORD)
+        note_near_miss(columns, name);
     return name.size && columns->kinds[column] != CELL_WORD;
+}
+
+bool sacct_has_cores(const SacctColumns *columns)
+{
+    return sacct_has(columns, SACCT_CPUS) || sacct_has(columns, SACCT_TRES) ||
+           sacct_has(columns, SACCT_ASKED_CPUS) || sacct_has(columns, SACCT_ASKED_TRES);
 }
 
 int sacct_columns_check(const SacctColumns *columns, Error *error)
@@ -94,13 +134,16 @@ int sacct_columns_check(const SacctColumns *columns, Error *error)
              (sacct_has(columns, SACCT_START) && sacct_has(columns, SACCT_END)),
          "run times (Elapsed, or Start and End)"},
         {sacct_has(columns, SACCT_SUBMIT), "submit times (Submit)"},
-        {sacct_has(columns, SACCT_CPUS) || sacct_has(columns, SACCT_TRES) ||
-             sacct_has(columns, SACCT_ASKED_CPUS) || sacct_has(columns, SACCT_ASKED_TRES),
+        {sacct_has_cores(columns) || sacct_has(columns, SACCT_NODES) ||
+             sacct_has(columns, SACCT_ASKED_NODES),
          "cores (NCPUS or AllocTRES)"},
         {sacct_has(columns, SACCT_ID) || sacct_has(columns, SACCT_RAW_ID),
          "ids (JobID), which tell jobs from their steps"},
     };
     size_t lacking = 0;
+    if (*columns->near_miss.text && !sacct_has(columns, known[columns->missed].field))
+        return FAIL(error, "unknown column '%s'; did you mean '%s'?", columns->near_miss.text,
+                    known[columns->missed].name);
     error_write(error, "this sacct dump holds");
     for (size_t i = 0; i < COUNT_OF(needs); i++)
         if (!needs[i].is_there)
@@ -127,15 +170,19 @@ static bool is_among(Span cell, const char *words)
 
 bool cell_is_of_kind(Span cell, CellKind kind)
 {
+    Time unused_time;
     if (kind == CELL_FREE || !cell.size)
         return kind != CELL_ID;
     switch (kind) {
     case CELL_ID:
         return is_digit(*cell.at) && is_made_of(span_take_until(&cell, '.'), "_+[]-,%:");
     case CELL_INSTANT:
-        return (cell.size >= 9 && is_made_of(cell, "-T :+Z.")) || is_among(cell, "Unknown,None,0");
+        return (cell.size >= 9 && is_made_of(cell, "-T :+Z.")) ||
+               is_among(cell, "Unknown,None,0") ||
+               (!number_is_wellformed(cell) && instant_parse(cell, &unused_time) == NUMBER_OK);
     case CELL_DURATION:
-        return is_made_of(cell, "-:.") || is_among(cell, "UNLIMITED,Partition_Limit,INVALID");
+        return is_made_of(cell, "-:.") || is_among(cell, "UNLIMITED,Partition_Limit,INVALID") ||
+               duration_parse(cell, &unused_time) == NUMBER_OK;
     case CELL_NUMBER:
         return is_made_of(cell, ".:KMGTPcn?");
     case CELL_STATE:

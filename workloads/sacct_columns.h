@@ -21,7 +21,12 @@ typedef enum {
     SACCT_ASKED_CPUS,
     SACCT_ASKED_TRES,
     SACCT_NODES,
+    SACCT_ASKED_NODES,
     SACCT_TASKS,
+    SACCT_ASKED_MEMORY,
+    SACCT_GRES,
+    SACCT_ASKED_GRES,
+    SACCT_LICENCES,
     SACCT_USER,
     SACCT_UID,
     SACCT_ACCOUNT,
@@ -50,6 +55,8 @@ typedef struct {
     size_t count;
     uint8_t at[SACCT_UNUSED + 1]; /* each field's column, or NO_SACCT_COLUMN */
     uint8_t kinds[MOST_SACCT_COLUMNS];
+    Excerpt near_miss; /* a heading that seems to be a misspelt one, or "" */
+    size_t missed;     /* which one */
 } SacctColumns;
 
 #define SACCT_COMMAND \
@@ -59,8 +66,9 @@ typedef struct {
     "AllocTRES,State,JobName"
 
 void sacct_columns_init(SacctColumns *columns);
-/* Names match in any letter case. One that `may_be_cut` matches the longest that starts so. Gives 1
- * for a name that we know, 0 for another, or -1. */
+/* Names match in any letter case, with or without blanks, hyphens and underscores. One that
+ * `may_be_cut` matches the longest that starts so. Gives 1 for a name that we know, 0 for another,
+ * or -1. */
 int sacct_columns_add(SacctColumns *columns, Span name, bool may_be_cut, Error *error);
 /* Refuses a dump from which no job can be made, with the command that would do. */
 int sacct_columns_check(const SacctColumns *columns, Error *error);
@@ -69,6 +77,8 @@ static inline bool sacct_has(const SacctColumns *columns, SacctField field)
 {
     return columns->at[field] != NO_SACCT_COLUMN;
 }
+
+bool sacct_has_cores(const SacctColumns *columns);
 
 bool cell_is_of_kind(Span cell, CellKind kind);
 

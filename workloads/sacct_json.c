@@ -84,6 +84,7 @@ static int read_times(const cJSON *time, Record *job, Error *error)
         read_instant(number_in(time, "start"), "time.start", &start, error) < 0 ||
         read_instant(number_in(time, "end"), "time.end", &end, error) < 0)
         return -1;
+    start = record_start(job, start);
     if (start > 0 && !elapsed)
         job->runtime = MAX(end - start, 0);
     if (start > 0 && start >= job->submit)
@@ -147,7 +148,7 @@ static Span owner_in(const cJSON *record, const char *key)
 int sacct_json_parse(const cJSON *record, SacctJsonId *id, Record *job, Error *error)
 {
     job->id = id_of(record, id);
-    job->counts_threads = true;
+    job->is_from_batch_system = true;
     job->tags[TAG_USER] = owner_in(record, "user");
     job->tags[TAG_ACCOUNT] = owner_in(record, "account");
     job->tags[TAG_PARTITION] = json_word(record, "partition");

@@ -62,3 +62,11 @@ bool sacct_repair(const SacctColumns *columns, Span row, Span delimiter, Span *c
         memset(repair.failed[column], 0, repair.surplus + 1);
     return deal(&repair, 0, 0, cells);
 }
+
+size_t count_parts(Span text, Span part)
+{
+    size_t count = 0;
+    for (const char *at; (at = memmem(text.at, text.size, part.at, part.size)); count++)
+        text = span_after(text, (size_t)(at - text.at) + part.size);
+    return count;
+}

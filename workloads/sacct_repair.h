@@ -11,4 +11,7 @@ bool sacct_repair(const SacctColumns *columns, Span row, Span delimiter, Span *c
 /* Cuts off what comes before the next delimiter, or all; `more` tells which. */
 Span take_piece(Span *row, Span delimiter, bool *more);
 
+/* How often a part that is not empty occurs, without overlaps. */
+size_t count_parts(Span text, Span part);
+
 #endif

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/preamble.h"
 #include "workloads/sacct_repair.h"
 
 #ifdef __SSE2__
@@ -178,6 +179,15 @@ static bool holds_no_row(const SacctRows *rows, Span line)
     return !line.size;
 }
 
+/* sacct's own messages may come anywhere, and a comment or a notice before the first row. */
+static bool is_stray(const SacctRows *rows, Span line, size_t pieces)
+{
+    if (span_take(&(Span){line.at, line.size}, "sacct: "))
+        return pieces < rows->columns.count;
+    return !rows->has_rows && (line_is_remark(line) || (pieces == 1 && !starts_with_digit(line) &&
+                                                        rows->columns.kinds[0] != CELL_FREE));
+}
+
 CsvStatus sacct_rows_next(SacctRows *rows, Error *error)
 {
     for (Span line;;) {
@@ -188,12 +198,15 @@ CsvStatus sacct_rows_next(SacctRows *rows, Error *error)
         size_t pieces = rows->delimiter.size ? split(rows, line) : 0;
         bool goes_on = rows->may_go_on;
         rows->may_go_on = last_kind(&rows->columns) == CELL_FREE;
-        if (pieces == rows->columns.count && starts_with_digit(id_of(rows)))
+        if (pieces == rows->columns.count && starts_with_digit(id_of(rows))) {
+            rows->has_rows = true;
             return CSV_ROW;
-        if (holds_no_row(rows, line)) {
+        }
+        if (holds_no_row(rows, line) || is_stray(rows, line, pieces)) {
             rows->may_go_on = goes_on;
             continue;
         }
+        rows->has_rows = true;
         if (!rows->delimiter.size)
             return cut_fixed(rows, line, error);
         if (!goes_on || pieces >= rows->columns.count || starts_row(rows, line))

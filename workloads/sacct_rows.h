@@ -16,11 +16,9 @@ typedef struct {
     Span cells[MOST_SACCT_COLUMNS + 1]; /* the last is always empty */
     Text header, joined;
     bool is_quoted; /* as the header is */
+    bool has_rows;
     bool may_go_on; /* the last row ended in free text */
 } SacctRows;
-
-/* True of a header line, or a row without one. */
-bool sacct_looks_like(Span start);
 
 /* Call sacct_rows_close whether or not it fails. */
 int sacct_rows_open(SacctRows *rows, Input *input, const ReadSettings *settings, Error *error);

@@ -53,6 +53,8 @@ int slurm_read_duration(Span text, const char *name, Time unit, Time *time, Erro
             return 0;
         NumberStatus status = number_parse_scaled(text, unit, TIME_LIMIT, time);
         if (status == NUMBER_MALFORMED)
+            status = duration_parse(text, time);
+        if (status == NUMBER_MALFORMED)
             return fail_field(text, name,
                               text.at[text.size - 1] == '+'
                                   ? "the whole value, which sacct cut; use --parsable2"
@@ -121,4 +123,36 @@ int slurm_read_tres(Span text, const char *name, int32_t *cores, JobSizes *sizes
     }
     sizes->gpus = sizes->gpus ? sizes->gpus : typed_gpus;
     return 0;
+}
+
+double slurm_asked_gibibytes(Span text, int32_t cores, int32_t nodes)
+{
+    double bytes;
+    text = span_trim(text);
+    char per = (char)(text.size ? text.at[text.size - 1] : 0);
+    text.size -= per == 'c' || per == 'n';
+    if (!parse_scaled(text, 1 << 20, &bytes))
+        return 0;
+    return bytes / (1 << 30) * (per == 'c' ? cores : MAX(per == 'n' ? nodes : 1, 1));
+}
+
+int32_t slurm_count_gpus(Span text, int32_t times)
+{
+    int64_t sum = 0;
+    while (text.size) {
+        Span item = span_take_item(&text);
+        int64_t count = 1;
+        span_take(&item, "PER_NODE:");
+        if (!span_take(&item, "gres/"))
+            span_take(&item, "gres:");
+        item = span_take_until(&item, '(');
+        Span name = span_take_until(&item, ':');
+        const char *colon = memrchr(item.at, ':', item.size);
+        Span last = colon ? span_after(item, (size_t)(colon + 1 - item.at)) : item;
+        /* Some versions print the number that stands for `gpu` inside Slurm. */
+        if (span_is(name, "gpu") || span_is(name, "7696487"))
+            sum += number_parse_integer(last, &count) == NUMBER_OK ? MIN(MAX(count, 0), CORE_LIMIT)
+                                                                   : 1;
+    }
+    return (int32_t)MIN(MIN(sum, CORE_LIMIT) * MAX(times, 1), CORE_LIMIT);
 }

@@ -5,9 +5,11 @@
 
 #include "base/duration.h"
 #include "base/memory.h"
+#include "base/preamble.h"
 #include "workloads/alea.h"
 #include "workloads/format.h"
 #include "workloads/job_table.h"
+#include "workloads/log_clock.h"
 #include "workloads/swf_fields.h"
 #include "workloads/swf_vector.h"
 
@@ -32,7 +34,7 @@ static const char *const field_names[SWF_FIELD_COUNT] = {"field 1 (job number)",
                                                          "field 17 (preceding job)",
                                                          "field 18 (think time)"};
 
-static const TimeSyntax seconds = {seconds_parse, "a number of seconds"};
+static const TimeSyntax seconds = {duration_parse, "a number of seconds"};
 
 typedef struct {
     const Reading *reading;
@@ -58,15 +60,44 @@ static size_t split_fields(Span line, Span *fields)
     return count;
 }
 
+/* A job's line, though perhaps a damaged one: most of its fields are numbers. */
+static bool may_be_job(Span line)
+{
+    Span fields[SWF_FIELD_COUNT];
+    size_t count = split_fields(line, fields);
+    size_t numbers = 0;
+    for (size_t i = 0; i < count; i++)
+        numbers += number_is_wellformed(fields[i]);
+    return numbers > 1 && 2 * numbers > count && !line_is_remark(line);
+}
+
+/* Alea's logs may name their fields, with tabs between, and so look like a table. */
+static bool names_fields_in_order(Span line)
+{
+    Span fields[SWF_FIELD_COUNT];
+    return split_fields(line, fields) == SWF_FIELD_COUNT && span_take(&fields[SWF_SUBMIT], "sub") &&
+           span_take(&fields[SWF_WAIT], "wait") && span_take(&fields[SWF_RUNTIME], "run") &&
+           !span_is(fields[SWF_ALLOCATED], "cores");
+}
+
 static bool recognises(Span start)
 {
     Span fields[SWF_FIELD_COUNT];
-    Span whole = start;
-    Span line = span_trim(span_take_until(&start, '\n'));
-    if (line.size && line.at[0] == ';') /* unless it is a table's empty first column */
-        return !job_table_has_header(whole);
-    return split_fields(line, fields) > SWF_ESTIMATE / 2 && number_is_wellformed(fields[0]) &&
-           number_is_wellformed(fields[1]);
+    Span jobs = preamble_end(start, may_be_job);
+    size_t count = split_fields(text_take_line(&jobs), fields);
+    bool has_job = count > SWF_ESTIMATE / 2 && number_is_wellformed(fields[SWF_ID]);
+    bool has_comments =
+        *span_trim(start).at == ';' && (count || !preamble_end(start, line_may_be_row).size);
+    if (!has_job && !has_comments)
+        return false;
+    Span above = {start.at, count ? (size_t)(fields[0].at - start.at) : start.size};
+    CsvHeader header = job_table_find_header(above);
+    if (header.score < 3 || (count == SWF_FIELD_COUNT && !header.is_complete && *header.at == ';'))
+        return true;
+    above = span_after(above, (size_t)(header.at - above.at));
+    Span heading = text_take_line(&above);
+    return names_fields_in_order(heading) ||
+           (count == SWF_FIELD_COUNT && !memchr(heading.at, '\t', heading.size));
 }
 
 /* Header values may carry a remark after the number. */
@@ -98,12 +129,22 @@ static bool looks_like_number(Span field)
     return true;
 }
 
+static bool is_time(const Span *fields, size_t field)
+{
+    Time unused;
+    if (field == SWF_SUBMIT)
+        return instant_parse(fields[field], &unused) == NUMBER_OK;
+    return (field == SWF_WAIT || field == SWF_RUNTIME || field == SWF_ESTIMATE) &&
+           duration_parse(fields[field], &unused) == NUMBER_OK;
+}
+
 /* A word in a field that we do not use still shows that the line is not what it should be.
  * Some converters put names for the user, group, executable, queue and partition. */
 static int refuse_words(const Span *fields, Error *error)
 {
     for (size_t i = 0; i < SWF_FIELD_COUNT; i++)
-        if ((i < SWF_USER || i > SWF_PARTITION) && !looks_like_number(fields[i]))
+        if ((i < SWF_USER || i > SWF_PARTITION) && !looks_like_number(fields[i]) &&
+            !is_time(fields, i))
             return fail_field(fields[i], field_names[i], "a number", error);
     return 0;
 }
@@ -111,6 +152,18 @@ static int refuse_words(const Span *fields, Error *error)
 static int read_time(const Span *fields, size_t field, Time *time, Error *error)
 {
     return read_time_field(fields[field], field_names[field], &seconds, time, error);
+}
+
+static int read_submit(const Reading *reading, const Span *fields, Time *time, Error *error)
+{
+    Span text = fields[SWF_SUBMIT];
+    if (seconds_parse(text, time) == NUMBER_OK)
+        return 0;
+    if (number_is_wellformed(text) || instant_parse(text, time) != NUMBER_OK)
+        return read_time_field(text, field_names[SWF_SUBMIT],
+                               &(TimeSyntax){seconds_parse, seconds.expected}, time, error);
+    return log_clock_parse((LogClock){reading->zone, reading->workload->epoch}, text,
+                           field_names[SWF_SUBMIT], TIME_NONE, time, error);
 }
 
 static int read_cores(const Span *fields, int32_t *cores, Error *error)
@@ -130,19 +183,19 @@ static Span tag_in(Span field)
     return span_is(field, "-1") ? span_of("") : field;
 }
 
-static int parse_line(Span text, Record *job, int64_t *status, Error *error)
+static int parse_line(const Reading *reading, Span text, Record *job, int64_t *status, Error *error)
 {
     Span fields[SWF_FIELD_COUNT];
     size_t count = split_fields(text, fields);
     if (count < SWF_FIELD_COUNT)
         return FAIL(error, "the line has %zu of SWF's 18 fields; is it cut short?", count);
-    if (refuse_words(fields, error) < 0 || read_time(fields, SWF_SUBMIT, &job->submit, error) < 0 ||
+    if (refuse_words(fields, error) < 0 || read_submit(reading, fields, &job->submit, error) < 0 ||
         read_time(fields, SWF_RUNTIME, &job->runtime, error) < 0 ||
         read_time(fields, SWF_ESTIMATE, &job->estimate, error) < 0 ||
         read_cores(fields, &job->cores, error) < 0)
         return -1;
     /* These two may hold any number: some logs have exit codes for a status. */
-    if (seconds_parse(fields[SWF_WAIT], &job->wait) != NUMBER_OK || job->wait < 0)
+    if (duration_parse(fields[SWF_WAIT], &job->wait) != NUMBER_OK || job->wait < 0)
         job->wait = TIME_NONE;
     if (number_parse_integer(fields[SWF_STATUS], status) != NUMBER_OK)
         *status = -1;
@@ -185,7 +238,7 @@ static int read_line(SwfReader *reader, Span text, Error *error)
         read_comment(reader->reading->workload, text);
         return 0;
     }
-    if (parse_line(text, &job, &status, error) < 0) {
+    if (parse_line(reader->reading, text, &job, &status, error) < 0) {
         error_prepend(error, input->name, input->line);
         return reading_bad_line(reader->reading, error);
     }
@@ -206,6 +259,20 @@ static int read_ordinary_lines(const Reading *reading, Error *error)
     size_t taken = swf_vector_read(&input->block, workload, most);
     input->line += taken;
     return 0;
+}
+
+/* The header's comments count; what else comes before the first job does not. */
+static void read_preamble(const Reading *reading)
+{
+    Input *input = reading->input;
+    Span jobs = preamble_end(input->block, may_be_job);
+    for (Span rest = input->block; jobs.size && rest.at < jobs.at;) {
+        Span line = span_trim(text_take_line(&rest));
+        if (line.size && *line.at == ';')
+            read_comment(reading->workload, line);
+    }
+    if (jobs.size)
+        input_skip_to(input, jobs.at);
 }
 
 static int read_lines(SwfReader *reader, Error *error)
@@ -283,6 +350,7 @@ static int find_size(const Reading *reading, Error *error)
 static int read_swf(const Reading *reading, Error *error)
 {
     SwfReader reader = {.reading = reading, .first = reading->workload->count};
+    read_preamble(reading);
     int status = read_lines(&reader, error);
     if (status == 0 && reader.part_count)
         status = drop_partial_runs(&reader, error);

@@ -82,6 +82,7 @@ int workload_finish(Workload *workload, Error *error)
     size_t kept = 0;
     Time latest = 0;
     bool ordered = true;
+    bool has_estimates = false;
     for (size_t i = 0; i < workload->count; i++) {
         Job *job = &workload->jobs[i];
         int64_t *reason = reason_to_skip(&workload->left_out, job);
@@ -89,6 +90,7 @@ int workload_finish(Workload *workload, Error *error)
             ++*reason;
             continue;
         }
+        has_estimates |= job->estimate > 0;
         if (job->estimate <= 0)
             job->estimate = job->runtime;
         ordered &= job->submit >= latest;
@@ -97,6 +99,7 @@ int workload_finish(Workload *workload, Error *error)
             workload_move(workload, kept - 1, i);
     }
     workload->count = kept;
+    workload->has_estimates = has_estimates;
     return ordered ? 0 : workload_sort(workload, error);
 }
 

@@ -65,6 +65,11 @@ typedef struct {
     int64_t steps, filtered, duplicates; /* these are no fault of the log */
 } LeftOut;
 
+/* What jobs ask for that counts only on a machine which a cluster file describes. */
+typedef struct {
+    bool gpus, memory, licences;
+} Requests;
+
 /* Start from {0}. */
 typedef struct {
     Job *jobs;          /* by submit time, once finished */
@@ -76,8 +81,12 @@ typedef struct {
     size_t extra_count, extra_room;
     /* Set these before reading: they take time, and few replays need them. */
     bool keeps_users, keeps_waits, keeps_extras;
-    bool keeps_sizes;                        /* extras only for jobs with sizes or licences */
-    const Names *licences;                   /* if not NULL, a job may name no others */
+    bool keeps_sizes;             /* extras only for jobs with sizes or licences */
+    const Names *licences;        /* if not NULL, a job may name no others */
+    int32_t given_cores_per_node; /* for a log that has node counts alone; or 0 */
+    bool counts_nodes;            /* it is such a log */
+    bool has_estimates;           /* some job came with one */
+    Requests requests;
     Time epoch;                              /* when its clock read 0, from 1970; or 0 */
     bool names_apps;                         /* it has an app column, so apps are not dealt */
     bool marks_fragments;                    /* it has a fragment column */

@@ -28,8 +28,6 @@ static int read_header(Reader *reader, Error *error)
 {
     Macros macros;
     macros_init(&macros);
-    if (csv_find_columns(&reader->csv, own_columns, OWN_COLUMNS, reader->at, error) < 0)
-        return -1;
     if (reader->at[NP] == CSV_ABSENT && !reader->np)
         return FAIL_IN_ROW(error, &reader->csv,
                            "the header has no column np; add one, or give --np");
@@ -193,7 +191,10 @@ int run_table_read(cJSON *rows, const char *path, const char *table, int64_t np,
         path, table, np, warnings, .numbers.reader = &reader.csv, .names.tells_case_apart = true};
     if (input_open(&input, path, error) < 0)
         return -1;
-    int status = csv_open(&reader.csv, &input, error) < 0 ? -1 : read_rows(&reader, rows, error);
+    int status =
+        csv_open_columns(&reader.csv, &input, own_columns, OWN_COLUMNS, reader.at, error) < 0
+            ? -1
+            : read_rows(&reader, rows, error);
     csv_close(&reader.csv);
     words_free(&reader.columns);
     names_free(&reader.names);

@@ -39,7 +39,7 @@ static int parse_bound(const char *text, const char *option, int64_t *millisecon
         return 0;
     Span rest = span_trim(span_of(text));
     bool is_ago = span_take(&rest, "-");
-    if ((is_ago ? duration_parse_with_unit(rest, &time) : instant_parse(rest, &time)) != NUMBER_OK)
+    if ((is_ago ? duration_parse(rest, &time) : instant_parse(rest, &time)) != NUMBER_OK)
         return FAIL(error,
                     "--%s is '%s'; expected a date such as 2025-03-01T12:00, seconds since 1970, "
                     "or a time ago such as -2d",

@@ -33,12 +33,30 @@ static TagText as_metric_name(Span heading)
     return name;
 }
 
+/* For a heading that cannot be a metric's name: whether it is no misspelling of one either. */
+static bool is_extra(const Reader *reader, size_t position)
+{
+    const Names *names = &reader->query->metrics->names;
+    for (size_t i = 0; i < names->count; i++)
+        if (csv_same_heading(reader->csv.cells[position], span_of(names->spellings[i])))
+            return false;
+    return names->count < METRIC_LIMIT;
+}
+
+/* A name that we do not know may be a site's own metric, or a column of someone's notes. */
+static bool is_known(const MetricCatalog *metrics, uint32_t metric)
+{
+    return metrics->labels[metric] != catalog_name(metrics, metric);
+}
+
 static int add_metric_column(Reader *reader, size_t position, Error *error)
 {
     TagText name = as_metric_name(reader->csv.cells[position]);
     int metric = catalog_add(reader->query->metrics, span_of(name.text), error);
     if (metric < 0)
-        return FAIL_HERE(error, reader->csv.input->name, reader->csv.line);
+        return is_extra(reader, position)
+                   ? 0
+                   : FAIL_HERE(error, reader->csv.input->name, reader->csv.line);
     for (size_t i = 0; i < reader->count; i++)
         if (reader->columns[i].metric == (uint32_t)metric)
             return FAIL_IN_ROW(error, &reader->csv, "the column '%s' appears twice; keep one",
@@ -48,15 +66,15 @@ static int add_metric_column(Reader *reader, size_t position, Error *error)
     return 0;
 }
 
-static int read_header(Reader *reader, Error *error)
+static int read_header(Reader *reader, Input *input, Error *error)
 {
-    CsvColumn keys[KEY_COLUMNS] = {[COLUMN_TIME] = {"time", CSV_REQUIRED, NULL},
-                                   [COLUMN_KIND] = {"kind", CSV_REQUIRED, NULL},
-                                   [COLUMN_VERSION] = {"format_version", CSV_REQUIRED, NULL}};
+    CsvColumn keys[KEY_COLUMNS] = {[COLUMN_TIME] = {"time", .need = CSV_REQUIRED},
+                                   [COLUMN_KIND] = {"kind", .need = CSV_REQUIRED},
+                                   [COLUMN_VERSION] = {"format_version", .need = CSV_REQUIRED}};
     for (size_t tag = 0; tag < SAMPLE_TAGS; tag++)
         keys[tag] = (CsvColumn){sample_tag_name(tag),
-                                tag == SAMPLE_TAG_APP ? CSV_REQUIRED : CSV_OPTIONAL, NULL};
-    if (csv_find_columns(&reader->csv, keys, KEY_COLUMNS, reader->keys, error) < 0)
+                                .need = tag == SAMPLE_TAG_APP ? CSV_REQUIRED : CSV_OPTIONAL};
+    if (csv_open_columns(&reader->csv, input, keys, KEY_COLUMNS, reader->keys, error) < 0)
         return -1;
     for (size_t position = 0; position < reader->csv.width; position++) {
         bool is_metric = reader->csv.cells[position].size;
@@ -103,11 +121,9 @@ static int read_values(Reader *reader, MetricValue *readings, size_t *count, Err
         if (parse_plain(text, &reading->value) ||
             number_parse_real(text, &reading->value) == NUMBER_OK)
             ++*count;
-        else if (!is_missing(text))
-            return FAIL(error,
-                        "%s is '%s'; every column but the tags is a metric, so expected a number "
-                        "or nothing",
-                        name, span_excerpt(text).text);
+        else if (!is_missing(text) && is_known(reader->query->metrics, reading->metric))
+            return FAIL(error, "%s is '%s'; expected a number or nothing", name,
+                        span_excerpt(text).text);
     }
     return 0;
 }
@@ -126,8 +142,7 @@ static int read_keys(Reader *reader, Sample *sample, Error *error)
                     (long long)version, ARCHIVE_VERSION);
     text = csv_number(&reader->numbers, reader->keys[COLUMN_TIME], "time");
     if (instant_parse(text, &time) != NUMBER_OK || time < 0)
-        return FAIL(error, "time is '%s'; expected seconds since 1970, or an ISO 8601 date",
-                    span_excerpt(text).text);
+        return fail_instant(text, "time", "seconds since 1970, or an ISO 8601 date", error);
     sample->milliseconds = time / 1000;
     text = csv_cell(&reader->csv, reader->keys[COLUMN_KIND]);
     if ((sample->kind = sample_kind_of(text)) == SAMPLE_KINDS)
@@ -181,8 +196,7 @@ static int read_file(const char *path, SampleQuery *query, Error *error)
     Input input;
     Reader reader = {.query = query, .numbers = {.reader = &reader.csv}};
     int status = input_open_streamed(&input, path, error);
-    if (status == 0 && (csv_open(&reader.csv, &input, error) < 0 ||
-                        read_header(&reader, error) < 0 || read_rows(&reader, error) < 0))
+    if (status == 0 && (read_header(&reader, &input, error) < 0 || read_rows(&reader, error) < 0))
         status = -1;
     csv_close(&reader.csv);
     input_close(&input);

@@ -91,7 +91,7 @@ static RunStatus judge_pattern(Trial *trial)
     }
     if (!found.at)
         return REJECT(trial, RUN_FAILED, "--time-pattern matches nothing in its output");
-    if (duration_parse_with_unit(span_trim(found), &time) != NUMBER_OK || time < 0)
+    if (duration_parse(span_trim(found), &time) != NUMBER_OK || time < 0)
         return REJECT(trial, RUN_FAILED, "--time-pattern found '%s'; expected seconds",
                       span_excerpt(found).text);
     trial->whole &= json_put_real(trial->run, "seconds", (double)time / SECOND);

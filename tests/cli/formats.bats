@@ -93,6 +93,14 @@ RAN='ctime=10 start=20 end=50'
     same "$(summary pbs.log '.jobs, .skipped_bad_lines' --skip-bad-lines)" "1 3"
 }
 
+@test "Batsim: a delay profile is written as version 5 names it, or as 4 does" {
+    job_table a,0,1,5,5
+    fragsim convert jobs.csv five.json
+    fragsim convert jobs.csv four.json --batsim-version 4
+    same "$(jq -r '.profiles[].type' five.json four.json | xargs)" "DelayProfile delay"
+    same "$(totals five.json), $(totals four.json)" "1 5.000, 1 5.000"
+}
+
 @test "Batsim: delays and sequences, in any order and layout" {
     batsim "$(job a nap '"walltime": 9'), $(job b NAP '"walltime": -1'), $(job c new), $(job d old),
         {\"id\": 5, \"subtime\": 99999999999.000001, \"res\": 3, \"profile\": \"nap\"}" \

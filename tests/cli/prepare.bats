@@ -126,5 +126,5 @@ random_table() {
     fragsim sweep elsewhere/study.yaml --no-plots --out out
     same "$(cells out/runs.csv fragmented fragment=always)" 1
     printf '%s\n' app,project MG,x >map.csv
-    fails 1 "map.csv:1: unknown column 'project'" run site.csv --app-map map.csv
+    has "$(fragsim run site.csv --app-map map.csv 2>&1)" "map.csv:1: the column 'project' is ignored"
 }

@@ -24,7 +24,34 @@ facts() {
         "8_3|$NINE|00:01|1" "8_3.extern|$NINE|00:01|1" "8_[4-9%2]|$NINE|00:00|1" \
         "9+0|$NINE|00:02|2" "9+1|$NINE|00:02|3" "9+1.0+1|$NINE|00:02|3"
     same "$(read_as job_id)" "7 8_3 9+0 9+1"
-    same "$(facts dump.txt '.jobs, .steps, .skipped, .core_seconds')" "4 4 1 2411"
+    same "$(facts dump.txt '.jobs, .steps, .skipped, .core_seconds')" "4 4 6 2411"
+}
+
+@test "a range of an array's tasks is a job for each" {
+    dump 'JobID|Submit|Elapsed|NCPUS' "7_[3-4%2]|$NINE|00:00|1" "8_[1-3]|$NINE|01:00|4" "9_[0-4:2,7]|$NINE|00:01|1"
+    same "$(read_as job_id)" "8_1 8_2 8_3 9_0 9_2 9_4 9_7"
+    same "$(facts dump.txt '.jobs, .skipped')" "7 2"
+    echo "10_[1-4000000000]|$NINE|00:00|1" >>dump.txt
+    fails 1 "dump.txt:5: the dump's ranges of array tasks pass the limit" inspect dump.txt
+}
+
+@test "a step that a spreadsheet took for a number is still a step" {
+    dump 'JobID;User;Submit;Elapsed;Timelimit;NCPUS' "7;ann;$NINE;01:00:00;02:00:00;64" "7.batch;;$NINE;01:00:00;;32" \
+        "7;;$NINE;00:59:58;;64" "7,1;;$NINE;00:00:01;;64"
+    same "$(facts dump.txt '.jobs, .steps, .core_seconds')" "1 3 230400"
+}
+
+@test "node counts alone fill the nodes" {
+    dump 'JobID|Submit|Elapsed|NNodes' "1|$NINE|00:01:00|2"
+    same "$(fragsim run dump.txt --nodes 2 --cores-per-node 32 --jobs - | cells - cores)" 64
+}
+
+@test "GPUs and memory come from ReqGRES and ReqMem in old dumps, and licences from TRES" {
+    dump 'JobID|Submit|Elapsed|NNodes|NCPUS|ReqMem|ReqGRES' "1|$NINE|01:00|2|8|512Mn|gpu:2" "2|$NINE|01:00|1|8|2Gc|gpu:k80:3,mic:1" \
+        "3|$NINE|01:00|2|8|4G|gpu"
+    same "$(read_as gpus), $(read_as memory_gib)" "4 3 2, 1 16 4"
+    dump 'JobID|Submit|Elapsed|AllocTRES' "1|$NINE|01:00|cpu=1,license/cad=1,license/fem=2"
+    same "$(read_as resources)" cad+fem
 }
 
 @test "a job that never started is skipped, and one that still runs counts as far as it got" {

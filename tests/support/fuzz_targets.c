@@ -51,7 +51,7 @@ static void use_workload(const Workload *workload)
     Output *output = output_create("/dev/null", &error);
     require(output && job_table_write(workload, output, &error) == 0);
     (void)swf_write(workload, 1, output, &scrap, &error);
-    (void)batsim_write(workload, 1, output, &error);
+    (void)batsim_write(workload, 1, 5, output, &error);
     output_destroy(output);
     text_free(&scrap);
 }

@@ -136,7 +136,7 @@ TEST(batsim_reads_back_what_was_written)
         Workload written = read_text(text_string(&table));
         Path path = temporary_file(span_of(""));
         Output *output = output_create(path.text, &error);
-        REQUIRE(output && batsim_write(&written, 5000, output, &error) == 0 &&
+        REQUIRE(output && batsim_write(&written, 5000, 5, output, &error) == 0 &&
                 output_commit(output, &error) == 0);
         output_destroy(output);
         check_ids_differ(&path, count);

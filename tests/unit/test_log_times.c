@@ -31,6 +31,53 @@ TEST(impossible_dates_are_refused)
         assert_int_not_equal(instant_parse(span_of(dates[i]), &time), NUMBER_OK);
 }
 
+TEST(a_date_may_be_spelt_in_any_way_that_is_unambiguous)
+{
+    static const char *const dates[] = {"2024-03-25 19:18:42",
+                                        "2024/3/25 19:18:42",
+                                        "2024.03.25 19:18:42",
+                                        "25/03/2024 19:18:42",
+                                        "03/25/2024 7:18:42 PM",
+                                        "25 Mar 2024 19:18:42",
+                                        "25-MAR-2024 19:18:42",
+                                        "March 25, 2024, 7:18:42 pm",
+                                        "Mon Mar 25 19:18:42 2024",
+                                        "Mon Mar 25 19:18:42 UTC 2024",
+                                        "Mon, 25 Mar 2024 21:18:42 +0200",
+                                        "20240325T191842Z",
+                                        "2024-03-25 20:18:42 GMT+01:00"};
+    static const char *const unclear[] = {"01/02/2024",
+                                          "25/03/24",
+                                          "2024-03",
+                                          "25 Mar 24",
+                                          "2024-03-25 13:00 PM",
+                                          "2024-03-25 19:18:42 CST",
+                                          "31/04/2024"};
+    Time time;
+    for (size_t i = 0; i < COUNT_OF(dates); i++) {
+        REQUIRE(instant_parse(span_of(dates[i]), &time) == NUMBER_OK);
+        assert_int_equal(time, 1711394322 * SECOND);
+    }
+    for (size_t i = 0; i < COUNT_OF(unclear); i++)
+        assert_int_equal(instant_parse(span_of(unclear[i]), &time), NUMBER_MALFORMED);
+}
+
+TEST(so_may_a_duration)
+{
+    static const char *const durations[] = {
+        "1 days 01:30:00", "1 day, 1:30:00", "1-01:30", "1+01:30:00",          "1:01:30:00",
+        "P1DT1H30M0S",     "PT25.5H",        "1d1h30m", "25 hours 30 minutes", "1530 min"};
+    static const char *const unclear[] = {"30:00",        "P1M", "1h30", "30m1h",
+                                          "1 days 30:00", "P",   "h",    "1 month"};
+    Time time;
+    for (size_t i = 0; i < COUNT_OF(durations); i++) {
+        REQUIRE(duration_parse(span_of(durations[i]), &time) == NUMBER_OK);
+        assert_int_equal(time, 91800 * SECOND);
+    }
+    for (size_t i = 0; i < COUNT_OF(unclear); i++)
+        assert_int_equal(duration_parse(span_of(unclear[i]), &time), NUMBER_MALFORMED);
+}
+
 static Time start_of(const Workload *workload, size_t job)
 {
     return workload->jobs[job].submit + MAX(workload_detail(workload, job).wait, 0);
@@ -73,5 +120,6 @@ TEST(the_peak_equals_a_count_at_every_start)
     }
 }
 
-RUN_TESTS(CASE(dates_equal_the_c_librarys), CASE(impossible_dates_are_refused),
+RUN_TESTS(CASE(a_date_may_be_spelt_in_any_way_that_is_unambiguous), CASE(so_may_a_duration),
+          CASE(dates_equal_the_c_librarys), CASE(impossible_dates_are_refused),
           CASE(the_peak_equals_a_count_at_every_start))

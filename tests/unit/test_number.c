@@ -54,8 +54,7 @@ TEST(times_stop_at_the_limit)
     assert_int_equal(status_of(seconds_parse, "100000000001"), NUMBER_TOO_LARGE);
     assert_int_equal(status_of(seconds_parse, "1e400"), NUMBER_TOO_LARGE);
     assert_int_equal(status_of(duration_parse, "999999999-00:00:00"), NUMBER_TOO_LARGE);
-    assert_int_equal(status_of(duration_parse_with_unit, "99999999999999999999999999d"),
-                     NUMBER_TOO_LARGE);
+    assert_int_equal(status_of(duration_parse, "99999999999999999999999999d"), NUMBER_TOO_LARGE);
 }
 
 TEST(whole_numbers_may_have_a_point_or_an_exponent)
@@ -71,9 +70,9 @@ TEST(durations_take_a_clock_or_a_unit)
     assert_int_equal(parsed(duration_parse, "01:02:03"), 3723 * SECOND);
     assert_int_equal(parsed(duration_parse, "2-12:00:00.5"), 216000 * SECOND + 500000);
     assert_int_equal(parsed(duration_parse, "100:00:00"), 360000 * SECOND);
-    assert_int_equal(parsed(duration_parse_with_unit, "90m"), 5400 * SECOND);
-    assert_int_equal(parsed(duration_parse_with_unit, "1.5h"), 5400 * SECOND);
-    assert_int_equal(parsed(duration_parse_with_unit, "2d"), 172800 * SECOND);
+    assert_int_equal(parsed(duration_parse, "90m"), 5400 * SECOND);
+    assert_int_equal(parsed(duration_parse, "1.5h"), 5400 * SECOND);
+    assert_int_equal(parsed(duration_parse, "2d"), 172800 * SECOND);
     assert_int_equal(status_of(duration_parse, "30:00"), NUMBER_MALFORMED);
     assert_int_equal(status_of(duration_parse, "00:61:00"), NUMBER_MALFORMED);
 }

@@ -55,13 +55,17 @@ static bool is_indented_with_tab(Span line)
     return span_take(&line, "\t");
 }
 
-/* These cannot be seen in an editor, and libyaml's words for them name only what follows. */
-static int refuse_unseen_blank(const Reader *reader, size_t number)
+/* What a paste brings along. The blanks cannot be seen in an editor, and libyaml's words name none
+ * of these. */
+static int refuse_pasted(const Reader *reader, size_t number)
 {
     Span line = line_at(reader->text, number);
     if (is_indented_with_tab(line))
         return FAIL_AT(reader->error, reader->file, number + 1,
                        "the line is indented with a tab, which YAML forbids; use spaces");
+    if (span_take(&line, "```"))
+        return FAIL_AT(reader->error, reader->file, number + 1,
+                       "the line is Markdown's code fence, not YAML; remove it");
     line = span_take_until(&line, '#');
     if (memmem(line.at, line.size, NO_BREAK_SPACE, strlen(NO_BREAK_SPACE)))
         return FAIL_AT(reader->error, reader->file, number + 1,
@@ -93,9 +97,9 @@ static int advance(Reader *reader)
     if (!parser->problem)
         return FAIL_MEMORY(reader->error);
     if (parser->error != YAML_READER_ERROR &&
-        (refuse_unseen_blank(reader, parser->problem_mark.line) < 0 ||
-         refuse_unseen_blank(reader, parser->context ? parser->context_mark.line
-                                                     : MAX(parser->problem_mark.line, 1) - 1) < 0))
+        (refuse_pasted(reader, parser->problem_mark.line) < 0 ||
+         refuse_pasted(reader, parser->context ? parser->context_mark.line
+                                               : MAX(parser->problem_mark.line, 1) - 1) < 0))
         return -1;
     size_t line = parser->problem_mark.line + 1;
     if (parser->error == YAML_READER_ERROR) /* which gives an offset and no mark */

@@ -169,6 +169,8 @@ small_study() {
         fails 1 "a non-breaking space (U+00A0)" sweep study.yaml
         has "$(cat .err)" study.yaml:2:
     done
+    study '```yaml' 'workload: {mix: {jobs: 10}}' '```'
+    fails 1 "study.yaml:1: the line is Markdown's code fence" sweep study.yaml
     cp "$ROOT/examples/small.swf" "my${blank}log.swf"
     study "workload: {trace: my${blank}log.swf} # a${blank}comment" $'nodes:\t16'
     fragsim sweep study.yaml --no-plots

@@ -43,7 +43,7 @@ COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $$(sed -n 1p $(BUILD)/config) $(CPPFLAGS
 LINK = $(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $$(sed -n 2p $(BUILD)/config) $(LIBRARIES) $(LDLIBS)
 SAY = @$(if $(V),set -x;,echo '  $(1) $@';)
 
-.PHONY: all demo check deps lint format sanitize fuzz bench clean test-programs FORCE
+.PHONY: all demo check quick deps lint format sanitize fuzz bench clean test-programs FORCE
 .PHONY: install uninstall dist deb
 .DELETE_ON_ERROR:
 .SECONDARY:
@@ -107,6 +107,10 @@ check:
 	@tools/packages.sh build fast run $(COMPANION_PACKAGES) test
 	+@$(AGAIN) test-programs
 	@tools/run-tests.sh $(BUILD)
+
+quick:
+	+@$(AGAIN) test-programs
+	@tools/run-tests.sh $(BUILD) --quick
 
 sanitize:
 	@tools/packages.sh build fast run $(COMPANION_PACKAGES) test

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# usage: run-tests.sh BUILD [NAME]...
+# usage: run-tests.sh BUILD [--quick | NAME...]
 # Runs the unit tests and the command tests against a build, or only those named (`swf` is
 # tests/unit/test_swf.c, `sweep` is tests/cli/sweep.bats), and ends on the count.
 set -u
@@ -19,10 +19,18 @@ run_suite() {
     esac || echo "not ok - $1 ended with status $?"
 }
 
+# What --quick leaves out: the suites that start servers or MPI, wait, compile, or read much.
+slow=(calibrate cluster install jobs kernels limits long_queues manual monitor mpi_timer quotas real_logs resume servers
+    staging studies)
+
+is_chosen() {
+    if [ "${2:-}" = --quick ]; then [[ " ${slow[*]} " != *" $1 "* ]]; else [[ $# == 1 || " ${*:2} " == *" $1 "* ]]; fi
+}
+
 suites=()
 for suite in tests/unit/test_*.c tests/cli/*.bats; do
     name=$(basename "${suite%.*}")
-    [[ $# == 0 || " $* " == *" ${name#test_} "* ]] && suites+=("$suite")
+    is_chosen "${name#test_}" "$@" && suites+=("$suite")
 done
 
 # Suites run side by side, one more than there are cores, since many wait. The commands' go first, so

@@ -172,8 +172,12 @@ END
     classes 'command: ./a %x'
     while IFS='|' read -r value warning; do
         printf '%s\n' 'np;x' '1;1' "1;$value" "1;$value" >t.csv
-        same "$(job submit c --table t.csv --dry-run 2>&1 >/dev/null)" \
-            "${warning:+fragsim: warning: t.csv:3: x is '$value', and reaches the program just so; is that $warning?}"
+        if [ -z "$warning" ]; then
+            no_warnings job submit c --table t.csv --dry-run
+        else
+            same "$(job submit c --table t.csv --dry-run 2>&1 >/dev/null)" \
+                "fragsim: warning: t.csv:3: x is '$value', and reaches the program just so; is that $warning?"
+        fi
     done <<'END'
 -2,5|a decimal comma
 #DIV/0!|a spreadsheet's error

@@ -42,8 +42,9 @@ never_prints() {
     ((code == 1)) || { echo "unwanted \"$1\" from ${*:2}" && false; }
 }
 
-# same ACTUAL EXPECTED
+# same ACTUAL EXPECTED. Two commands that fail both print nothing, so nothing is never the same.
 same() {
+    [ -n "$1$2" ] || { echo "got nothing and expected nothing; use silent for that" && return 1; }
     [ "$1" = "$2" ] || { printf 'got:      %s\nexpected: %s\n' "$1" "$2" && false; }
 }
 

@@ -20,6 +20,7 @@ FOLDERS=(
     'indicators examples/sacct.txt --nodes N --out'
     'calibrate --import 11=N.out --cores-per-node 48 --out'
 )
+[ ! -x "$BUILD/fragsim-stats" ] || FOLDERS+=('stats examples/samples.csv --min-runtime N --out')
 FILES=(
     'run examples/small.swf --nodes N --jobs'
     'convert examples/sacct.txt --head N --output-format swf'

@@ -51,8 +51,12 @@ sampled() {
 
 @test "through Slurm, one allocation holds every width and ranks are dealt evenly" {
     needs_slurm
-    slurm fragsim calibrate --launcher slurm --kernels mg --class S --ranks 4 --extra-nodes 0-2 \
-        --placement block,cyclic --repeats 1 --no-roofline --out out
+    # The program sends nothing: under Slurm 22.05 on a busy machine, Open MPI 4.1 now and then crashes
+    # in its TCP code while a rank is still in MPI_Init.
+    mpicc -o program "$ROOT/tests/data/mpi/world.c"
+    slurm fragsim calibrate --launcher slurm --command ./program --app a --time-pattern 'world of (\d+)' \
+        --ranks 4 --extra-nodes 0-2 --placement block,cyclic --repeats 1 --no-roofline --out out
+    same "$(cells out/profile.csv seconds)" "4 4 4 4 4 4"
     same "$(hosts_of out 2 spread/block)" "n1 n1 n2 n2"
     same "$(hosts_of out 3 spread/block)" "n1 n1 n2 n3"
     same "$(hosts_of out 4 spread/block)" "n1 n2 n3 n4"

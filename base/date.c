@@ -170,9 +170,7 @@ NumberStatus instant_parse(Span text, Time *time)
     return instant_parse_wall(text, time, &is_wall);
 }
 
-/* YYYY-MM-DDTHH:MM:SS in this century, of which a log has millions. Anything odd is left to the
- * general code. */
-static bool parse_plain_instant(Span text, Time *time)
+bool date_parse_plain(Span text, Time *time)
 {
     static const int16_t before[] = {0, 0, 31, 59, 90, 120, 151, 181, 212, 243, 273, 304, 334, 365};
     uint8_t date[8];
@@ -192,7 +190,7 @@ static bool parse_plain_instant(Span text, Time *time)
 
 NumberStatus instant_parse_wall(Span text, Time *time, bool *is_wall)
 {
-    if ((*is_wall = parse_plain_instant(text, time)))
+    if ((*is_wall = date_parse_plain(text, time)))
         return NUMBER_OK;
     /* `2024-03` is a month, though as a duration it would be days and hours. */
     bool is_cut_date = text.size > 4 && text.at[4] == '-' && !memchr(text.at, ':', text.size);

@@ -19,6 +19,9 @@ NumberStatus instant_parse(Span text, Time *time);
 
 /* The same, and it says whether that was a date with no offset. */
 NumberStatus instant_parse_wall(Span text, Time *time, bool *is_wall);
+/* Exactly YYYY-MM-DDTHH:MM:SS in this century, of which a log has millions, quickly. Anything odd
+ * is left to instant_parse. */
+bool date_parse_plain(Span text, Time *time);
 /* For a text that instant_parse refuses: says what was expected, or why the date is ambiguous. */
 int fail_instant(Span text, const char *name, const char *expected, Error *error);
 /* Nothing, `Z`, `UTC`, `+HH`, `+HHMM` or `+HH:MM`; the first three leave `offset` as it is. */

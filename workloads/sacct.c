@@ -36,25 +36,33 @@ static bool has(const SacctReader *reader, SacctField field)
     return sacct_has(&reader->rows.columns, field);
 }
 
+static int read_odd_instant(const Reading *reading, Span text, const char *name, Time earliest,
+                            Time *time, Error *error)
+{
+    *time = TIME_NONE;
+    text = span_trim(text);
+    if (!text.size || span_is(text, "Unknown") || span_is(text, "None") || span_is(text, "0"))
+        return 0;
+    /* SLURM_TIME_FORMAT=relative leaves out the date. */
+    if (memchr(text.at, ':', text.size) && text.size < strlen("YYYY-MM-DDTHH:MM") &&
+        (text.size <= strlen("HH:MM:SS") || instant_parse(text, &(Time){0}) != NUMBER_OK) &&
+        !memchr(text.at, '/', text.size))
+        return fail_field(text, name, "a whole date and time; unset SLURM_TIME_FORMAT", error);
+    if (text.size > 5 && text.at[5] == '.' && number_is_wellformed(text))
+        return fail_field(text, name, "a date, not a spreadsheet's day number", error);
+    return read_instant_field(reading, text, name, earliest, time, error);
+}
+
 /* TIME_NONE for what has not happened. */
-static int read_instant(const SacctReader *reader, SacctField field, const char *name,
-                        Time earliest, Time *time, Error *error)
+HOT_INLINE int read_instant(const SacctReader *reader, SacctField field, const char *name,
+                            Time earliest, Time *time, Error *error)
 {
     Span text = cell(reader, field);
-    *time = TIME_NONE;
-    if (text.size != 19) {
-        text = span_trim(text);
-        if (!text.size || span_is(text, "Unknown") || span_is(text, "None") || span_is(text, "0"))
-            return 0;
-        /* SLURM_TIME_FORMAT=relative leaves out the date. */
-        if (memchr(text.at, ':', text.size) && text.size < strlen("YYYY-MM-DDTHH:MM") &&
-            (text.size <= strlen("HH:MM:SS") || instant_parse(text, &(Time){0}) != NUMBER_OK) &&
-            !memchr(text.at, '/', text.size))
-            return fail_field(text, name, "a whole date and time; unset SLURM_TIME_FORMAT", error);
-        if (text.size > 5 && text.at[5] == '.' && number_is_wellformed(text))
-            return fail_field(text, name, "a date, not a spreadsheet's day number", error);
-    }
-    return read_instant_field(reader->reading, text, name, earliest, time, error);
+    const Zone *zone = reader->reading->zone;
+    if (!date_parse_plain(text, time))
+        return read_odd_instant(reader->reading, text, name, earliest, time, error);
+    *time = zone ? zone_instant(zone, *time, earliest) : *time;
+    return 0;
 }
 
 static int read_runtime(SacctReader *reader, Time *started, Record *job, Error *error)

@@ -92,11 +92,14 @@ static Excerpt without_gaps(Span heading)
 /* Short names are too like other words: GID is no misspelt UID. */
 static void note_near_miss(SacctColumns *columns, Span name)
 {
-    for (size_t i = 0; i < COUNT_OF(known); i++)
-        if (strlen(known[i].name) > 5 && edit_distance(name, known[i].name) == 1) {
+    for (size_t i = 0; i < COUNT_OF(known); i++) {
+        size_t size = strlen(known[i].name);
+        if (size > 5 && name.size + 1 >= size && name.size <= size + 1 && !is_digit(*name.at) &&
+            edit_distance(name, known[i].name) == 1) {
             columns->near_miss = span_excerpt(name);
             columns->missed = i;
         }
+    }
 }
 
 int sacct_columns_add(SacctColumns *columns, Span heading, bool may_be_cut, Error *error)

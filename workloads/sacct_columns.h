@@ -69,7 +69,7 @@ void sacct_columns_init(SacctColumns *columns);
 /* Names match in any letter case, with or without blanks, hyphens and underscores. One that
  * `may_be_cut` matches the longest that starts so. Gives 1 for a name that we know, 0 for another,
  * or -1. */
-int sacct_columns_add(SacctColumns *columns, Span name, bool may_be_cut, Error *error);
+int sacct_columns_add(SacctColumns *columns, Span heading, bool may_be_cut, Error *error);
 /* Refuses a dump from which no job can be made, with the command that would do. */
 int sacct_columns_check(const SacctColumns *columns, Error *error);
 

@@ -84,10 +84,18 @@ static bool quotes_command(Span line)
            count_parts(line, span_of("--format"));
 }
 
+static bool has_letter(Span line)
+{
+    for (size_t i = 0; i < line.size; i++)
+        if (isalpha((unsigned char)line.at[i]))
+            return true;
+    return false;
+}
+
 bool sacct_is_header(Span line)
 {
     Naming naming;
-    if (quotes_command(line))
+    if (!has_letter(line) || quotes_command(line))
         return false;
     read_names(&naming, line);
     return naming.known > 2 || (naming.known > 1 && (sacct_has(&naming.columns, SACCT_ID) ||

@@ -82,7 +82,7 @@ int workload_finish(Workload *workload, Error *error)
     size_t kept = 0;
     Time latest = 0;
     bool ordered = true;
-    bool has_estimates = false;
+    size_t unestimated = 0;
     for (size_t i = 0; i < workload->count; i++) {
         Job *job = &workload->jobs[i];
         int64_t *reason = reason_to_skip(&workload->left_out, job);
@@ -90,16 +90,17 @@ int workload_finish(Workload *workload, Error *error)
             ++*reason;
             continue;
         }
-        has_estimates |= job->estimate > 0;
-        if (job->estimate <= 0)
+        if (job->estimate <= 0) {
             job->estimate = job->runtime;
+            unestimated++;
+        }
         ordered &= job->submit >= latest;
         latest = job->submit;
         if (kept++ < i)
             workload_move(workload, kept - 1, i);
     }
     workload->count = kept;
-    workload->has_estimates = has_estimates;
+    workload->has_estimates = unestimated < kept;
     return ordered ? 0 : workload_sort(workload, error);
 }
 

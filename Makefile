@@ -14,7 +14,7 @@ CFLAGS ?= -O2 -g
 
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion
 # Fused multiply-add would round differently from one processor to the next.
-LANGUAGE := -std=c11 -D_GNU_SOURCE -I. -ffp-contract=off
+LANGUAGE := -std=c11 -D_GNU_SOURCE -I. -Icompat -ffp-contract=off
 LIBRARIES := -lgslcblas -lyaml -lcjson -lyajl -lz -lm -pthread
 COMPANION_PACKAGES := calibrate monitor jobs
 JOBS = $(if $(findstring -j,$(MAKEFLAGS)),,-j$(shell nproc 2>/dev/null || echo 2))
@@ -23,7 +23,7 @@ AGAIN = $(MAKE) --no-print-directory $(JOBS)
 # $(call under,FOLDERS,PATTERNS): the files in these folders, at any depth.
 under = $(sort $(foreach entry,$(wildcard $(addsuffix /*,$(1))),$(filter $(2),$(entry)) $(call under,$(entry),$(2))))
 
-REPLAY_FOLDERS := base workloads profiles sched resources sim site policies study analysis
+REPLAY_FOLDERS := base workloads profiles sched resources sim policies compat study analysis
 # These folders of npb_runner/ are programs of their own.
 RUNNER_PROGRAMS := $(addprefix npb_runner/,rank/% kernels/% mpi_timer/%)
 LIBRARY_SOURCES := $(call under,$(REPLAY_FOLDERS) plots batch,%.c) \

@@ -5,7 +5,7 @@
 #include "cli/command.h"
 #include "cli/reading.h"
 #include "cli/terminal.h"
-#include "sim/machine.h"
+#include "resources/machine.h"
 #include "workloads/anonymize.h"
 #include "workloads/batsim_write.h"
 #include "workloads/job_table.h"

@@ -19,7 +19,7 @@ void progress_show(void *progress, size_t done, size_t total)
     const int width = sizeof full - 1;
     Progress *bar = progress;
     double now = bar->visible ? seconds_now() : 0;
-    if (now - bar->drawn < REDRAW_SECONDS)
+    if (now - bar->drawn < REDRAW_SECONDS || now - bar->began < bar->delay)
         return;
     double share = (double)done / (double)total;
     fprintf(stderr, "\r[%-*.*s] %3.0f%%", width, (int)(share * width), full, floor(100 * share));

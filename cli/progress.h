@@ -6,6 +6,7 @@
 
 typedef struct {
     bool visible;
+    double delay;        /* before which it does not show */
     double began, drawn; /* in seconds; `drawn` is 0 until it is */
 } Progress;
 

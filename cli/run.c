@@ -3,6 +3,7 @@
 
 #include "base/path.h"
 #include "cli/command.h"
+#include "cli/progress.h"
 #include "cli/reading.h"
 #include "cli/results.h"
 #include "cli/terminal.h"
@@ -191,16 +192,23 @@ static int print_summary(const Run *run, Error *error)
     return print_and_free(&out, error);
 }
 
+/* A replay that is over sooner shows no progress bar. */
+#define QUIET_SECONDS 2.0
+
 static int simulate(Run *run, Machine machine, Error *error)
 {
     const Settings *settings = run->settings;
     Explanation explanation = {.id = settings->explain};
     ReplayInputs inputs = sources_inputs(&run->sources);
+    Progress bar = progress_begin();
+    bar.delay = QUIET_SECONDS;
+    inputs.ticker = (Ticker){progress_show, .context = &bar};
     inputs.explanation = settings->explain ? &explanation : NULL;
     inputs.wants_indicators = settings->results.json || settings->out;
     run->pair.compares_recorded = settings->compare_recorded;
     int status = pair_run(&run->pair, inputs, settings->replay, machine,
                           settings->jobs || settings->out ? KEEP_SCHEDULES : KEEP_METRICS, error);
+    progress_end(&bar);
     explanation_free(&explanation);
     return status;
 }

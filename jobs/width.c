@@ -12,17 +12,19 @@
 #define ASSUMED_TIME (3600 * SECOND)
 #define LEAST_LEFT SECOND
 
-/* The running jobs come first, so that they all start under any policy. */
+/* The running jobs are adopted, and those that wait are ahead of ours. */
 enum { AT_RUNNING, AT_WAITING, AT_OURS };
 
-static bool is_mode(const ReplaySettings *settings, const Mode *mode)
+/* A mode that widens jobs as they start takes nodes that are free then, as a node range does. */
+static bool widens_at_start(const ReplaySettings *settings)
 {
-    return mode_at((size_t)settings->fragment) == mode;
+    return mode_at((size_t)settings->fragment)->passed;
 }
 
 bool width_needs_queue(const ReplaySettings *settings, bool takes_ranges)
 {
-    return is_mode(settings, &mode_adaptive) || (is_mode(settings, &mode_idle) && !takes_ranges);
+    return mode_at((size_t)settings->fragment)->arriving ||
+           (widens_at_start(settings) && !takes_ranges);
 }
 
 bool width_needs_size(const ReplaySettings *settings, bool takes_ranges)
@@ -84,7 +86,7 @@ static ReplaySettings settings_for(const WidthQuestion *question, const Runs *ru
 static void take_widths(const WidthQuestion *question, const Schedule *schedule, Runs *runs)
 {
     size_t first = schedule->workload->count - runs->count;
-    bool is_idle = is_mode(&question->settings, &mode_idle);
+    bool is_idle = widens_at_start(&question->settings);
     for (size_t i = 0; i < schedule->count; i++) {
         const Request *request = &schedule->requests[i];
         /* Nodes that are free only in a forecast are not idle. */
@@ -107,8 +109,9 @@ static int replay_widths(const WidthQuestion *question, Runs *runs, Error *error
     ReplaySettings settings = settings_for(question, runs);
     ReplayInputs inputs = {&workload, question->profile, .vectors = cpu_has_vectors()};
     Machine machine = {(int32_t)settings.nodes, .cores_per_node = (int32_t)settings.cores_per_node};
-    bool done = add_queue(&workload, question, BATCH_RUNNING, error) == 0 &&
-                add_queue(&workload, question, BATCH_PENDING, error) == 0 &&
+    int status = add_queue(&workload, question, BATCH_RUNNING, error);
+    inputs.running = workload.count;
+    bool done = status == 0 && add_queue(&workload, question, BATCH_PENDING, error) == 0 &&
                 add_ours(&workload, question, runs, error) == 0 &&
                 replay_run(&replay, inputs, settings, machine, error) == 0;
     if (done)

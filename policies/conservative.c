@@ -1,227 +1,181 @@
-/* Conservative backfilling: every waiting job holds a reservation, which never moves later. */
+/* Conservative backfilling: every waiting job holds a reservation. One moves later only when nodes
+ * go down unannounced: then every job is placed anew.
+ *
+ * Each early end gives every waiting job the chance to move up, so by its definition the policy
+ * takes time that is quadratic in the queue. What follows only makes most of those chances cheap.
+ */
 #include <stdlib.h>
 
 #include "base/memory.h"
-#include "policies/policies.h"
-#include "sim/calendar.h"
+#include "policies/precedents.h"
 
 typedef struct {
-    Time start, length;
+    Booking booking;
     double rank;
-    int32_t nodes;
-    RequestId request;
-} Booking;
+} Waiting;
 
 typedef struct {
-    Calendar *calendar;
-    Booking *waiting;
+    Waiting *waiting; /* in queue order as of the last compression, and then the later arrivals */
     size_t count;
-    size_t admitted;  /* of the arrivals */
-    Time first_start; /* among the waiting */
+    Time first_start; /* among them */
+    News news;        /* as of the last pass */
     bool settled;     /* no time has been freed since each job was placed */
+    bool by_arrival;  /* they are in that order */
 } Plan;
 
 static void destroy(void *state)
 {
-    Plan *plan = state;
-    calendar_destroy(plan->calendar);
-    bulk_free(plan->waiting);
-    free(plan);
+    bulk_free(((Plan *)state)->waiting);
+    free(state);
 }
 
-static void *create(const Sim *sim)
+static void *create(const Scheduler *scheduler)
 {
-    size_t count = sim->schedule->count;
     Plan *plan = malloc(sizeof *plan);
-    if (!plan)
+    Waiting *waiting = plan ? BULK_NEW(Waiting, scheduler->table->count) : NULL;
+    if (!waiting) {
+        free(plan);
         return NULL;
-    *plan = (Plan){calendar_create(sim->free_nodes, count), BULK_NEW(Booking, count),
-                   .first_start = TIME_NEVER};
-    if (plan->calendar && plan->waiting)
-        return plan;
-    destroy(plan);
-    return NULL;
-}
-
-static void release(Sim *sim, Time until, int32_t nodes)
-{
-    Plan *plan = sim->state;
-    calendar_advance(plan->calendar, sim->now);
-    calendar_free(plan->calendar, sim->now, until, nodes);
-    plan->settled &= until == sim->now;
-}
-
-static int by_standing(const void *first, const void *second)
-{
-    const Booking *a = first;
-    const Booking *b = second;
-    return stands_before((Standing){a->rank, a->request}, (Standing){b->rank, b->request}) ? -1 : 1;
-}
-
-static void put_in_order(Sim *sim, Booking *bookings, size_t count)
-{
-    bool sorted = true;
-    for (size_t i = 0; sim->rules->order && i < count; i++) {
-        bookings[i].rank = sim_standing(sim, bookings[i].request).rank;
-        sorted &= !i || by_standing(&bookings[i - 1], &bookings[i]) < 0;
     }
-    if (!sorted)
-        qsort(bookings, count, sizeof *bookings, by_standing);
+    *plan = (Plan){waiting, .first_start = TIME_NEVER, .by_arrival = true};
+    return plan;
 }
 
-/* What placing one job shows about the next: none as wide and as long fits before `start`, unless
- * it reaches into the time that was freed from `freed` on. */
-typedef struct {
-    Need need;
-    Time start, freed;
-} Precedent;
-
-static Time not_before(const Precedent *precedent, const Booking *job)
+static int by_priority(const void *first, const void *second)
 {
-    if (job->nodes < precedent->need.nodes || job->length < precedent->need.length)
-        return 0;
-    return MIN(precedent->start, precedent->freed - job->length);
+    const Waiting *a = first;
+    const Waiting *b = second;
+    return goes_before((Priority){a->rank, a->booking.request},
+                       (Priority){b->rank, b->booking.request})
+               ? -1
+               : 1;
 }
 
-/* The last precedent for each of some widths. */
-enum { WIDTH_SLOTS = 16 };
-
-typedef struct {
-    Need needs[WIDTH_SLOTS];
-    Time starts[WIDTH_SLOTS], freed[WIDTH_SLOTS];
-} Precedents;
-
-static size_t slot_of(int32_t nodes)
+static void put_in_order(Scheduler *scheduler, Waiting *jobs, size_t count)
 {
-    return (uint32_t)nodes * UINT32_C(2654435761) >> 28;
+    bool is_sorted = true;
+    for (size_t i = 0; i < count; i++) {
+        jobs[i].rank = scheduler_priority(scheduler, jobs[i].booking.request).rank;
+        is_sorted &= !i || by_priority(&jobs[i - 1], &jobs[i]) < 0;
+    }
+    if (!is_sorted)
+        qsort(jobs, count, sizeof *jobs, by_priority);
 }
 
-/* A job that slides is never taken out of the calendar whole. Gives the start of the time freed. */
-static Time move_up(Plan *plan, Booking *job, Time start)
+/* A job that slides leaves free only the part of its old place that its new one does not cover. */
+static Time freed_from(const Booking *moved, Time old_start)
 {
-    Time freed = MAX(job->start, start + job->length);
-    calendar_free(plan->calendar, start, MIN(job->start, start + job->length), -job->nodes);
-    calendar_free(plan->calendar, freed, job->start + job->length, job->nodes);
-    job->start = start;
-    plan->settled = false;
-    return freed;
+    return MAX(old_start, moved->until);
 }
 
 /* Arrays of like jobs are common, and if one of them stays, so do those that start with it. */
-static Booking *last_twin(Booking *job, const Booking *end)
+static Waiting *last_twin(Waiting *job, const Waiting *end)
 {
-    while (job + 1 < end && job[1].start == job->start && job[1].length == job->length &&
-           job[1].nodes == job->nodes)
+    while (job + 1 < end && bookings_are_twins(&job->booking, &job[1].booking))
         job++;
     return job;
 }
 
-static void compress(Plan *plan)
+static void compress(Scheduler *scheduler, Plan *plan)
 {
-    const Booking *end = plan->waiting + plan->count;
-    Precedents by_width = {.starts = {0}};
-    Precedent last = {.start = 0};
-    plan->settled = true;
+    const Waiting *end = plan->waiting + plan->count;
+    Precedents precedents;
+    precedents_clear(&precedents);
+    if (scheduler->rules->order || !plan->by_arrival)
+        put_in_order(scheduler, plan->waiting, plan->count);
+    plan->by_arrival = plan->settled = true;
     plan->first_start = TIME_NEVER;
-    for (Booking *job = plan->waiting; job < end; job++) {
-        size_t slot = slot_of(job->nodes);
-        Need need = {job->nodes, job->length};
-        Time hint = MAX(not_before(&last, job),
-                        not_before(&(Precedent){by_width.needs[slot], by_width.starts[slot],
-                                                by_width.freed[slot]},
-                                   job));
-        Time start = calendar_earliest(plan->calendar, need, hint, job->start);
-        last = (Precedent){need, start, TIME_NEVER};
-        by_width.needs[slot] = need;
-        by_width.starts[slot] = start;
-        by_width.freed[slot] = TIME_NEVER;
-        plan->first_start = MIN(plan->first_start, start);
-        if (start == job->start) {
+    for (Waiting *job = plan->waiting; job < end; job++) {
+        Booking *booking = &job->booking;
+        Time old_start = booking->from;
+        bool moved = scheduler_move_up(scheduler, booking,
+                                       precedents_hint(&precedents, booking_need(booking)));
+        precedents_note(&precedents, booking);
+        plan->first_start = MIN(plan->first_start, booking->from);
+        if (moved)
+            precedents_note_freed(&precedents, freed_from(booking, old_start));
+        else
             job = last_twin(job, end);
+        plan->settled &= !moved;
+    }
+}
+
+/* Reserves for the jobs from `first` on, which have no reservation. */
+static void place(Scheduler *scheduler, Plan *plan, size_t first)
+{
+    Precedents precedents;
+    precedents_clear(&precedents);
+    if (plan->count - first > 1)
+        put_in_order(scheduler, plan->waiting + first, plan->count - first);
+    for (Waiting *job = plan->waiting + first; job < plan->waiting + plan->count; job++) {
+        if (!precedents_reserve(&precedents, scheduler, job->booking.request, &job->booking))
+            return;
+        plan->first_start = MIN(plan->first_start, job->booking.from);
+    }
+}
+
+/* Of the jobs from `first` on; the earliest start of those before it is known. */
+static void start_due_jobs(Scheduler *scheduler, Plan *plan, size_t first, Time first_start)
+{
+    Waiting *kept = plan->waiting + first;
+    for (const Waiting *job = kept; job < plan->waiting + plan->count; job++) {
+        if (job->booking.from == scheduler->now) {
+            scheduler_start_reserved(scheduler, &job->booking);
             continue;
         }
-        last.freed = move_up(plan, job, start);
-        for (size_t i = 0; i < WIDTH_SLOTS; i++)
-            by_width.freed[i] = MIN(by_width.freed[i], last.freed);
+        first_start = MIN(first_start, job->booking.from);
+        *kept++ = *job;
+    }
+    plan->count = (size_t)(kept - plan->waiting);
+    plan->first_start = first_start;
+}
+
+static void take_newcomers(const Scheduler *scheduler, Plan *plan)
+{
+    for (size_t i = 0; i < scheduler->newcomers.count; i++) {
+        RequestId request = scheduler->newcomers.items[i];
+        plan->by_arrival &=
+            !plan->count || plan->waiting[plan->count - 1].booking.request < request;
+        plan->waiting[plan->count++].booking.request = request;
     }
 }
 
-static void start_due_jobs(Sim *sim, Plan *plan)
+static void pass(Scheduler *scheduler)
 {
-    size_t kept = 0;
-    plan->first_start = TIME_NEVER;
-    for (const Booking *job = plan->waiting; job < plan->waiting + plan->count; job++) {
-        if (job->start == sim->now) {
-            sim_start_request(sim, job->request);
-            continue;
-        }
-        plan->first_start = MIN(plan->first_start, job->start);
-        plan->waiting[kept++] = *job;
+    Plan *plan = scheduler->state;
+    size_t placed = plan->count;
+    plan->settled &= scheduler->news.early == plan->news.early;
+    if (scheduler->news.disrupted != plan->news.disrupted) {
+        while (placed)
+            scheduler_cancel(scheduler, &plan->waiting[--placed].booking);
+        plan->first_start = TIME_NEVER;
+    } else if (scheduler->ended_now && !plan->settled) {
+        compress(scheduler, plan);
     }
-    plan->count = kept;
+    plan->news = scheduler->news;
+    Time before = plan->first_start;
+    take_newcomers(scheduler, plan);
+    place(scheduler, plan, placed);
+    if (before == scheduler->now && !scheduler->failure)
+        start_due_jobs(scheduler, plan, 0, TIME_NEVER);
+    else if (plan->first_start == scheduler->now && !scheduler->failure)
+        start_due_jobs(scheduler, plan, placed, before);
+    scheduler->wake = plan->first_start;
 }
 
-static void admit_arrivals(Sim *sim, Plan *plan)
+static PendingReason pending_reason(Scheduler *scheduler, RequestId request)
 {
-    Booking *arrivals = plan->waiting + plan->count;
-    Precedent last = {.start = 0};
-    size_t count = 0;
-    for (; plan->admitted < sim->arrived; plan->admitted++) {
-        const Request *job = &sim->requests[plan->admitted];
-        arrivals[count++] = (Booking){
-            .length = job->estimate, .nodes = job->nodes, .request = (RequestId)plan->admitted};
-    }
-    put_in_order(sim, arrivals, count);
-    for (Booking *job = arrivals; job < arrivals + count && !sim->failure; job++) {
-        Need need = {job->nodes, job->length};
-        job->start = calendar_earliest(plan->calendar, need, not_before(&last, job), CLOCK_LIMIT);
-        last = (Precedent){need, job->start, TIME_NEVER};
-        calendar_free(plan->calendar, job->start, job->start + job->length, -job->nodes);
-        if (job->start == CLOCK_LIMIT)
-            sim->failure = CLOCK_OVERFLOW;
-        if (job->start == sim->now) {
-            sim_start_request(sim, job->request);
-            continue;
-        }
-        plan->first_start = MIN(plan->first_start, job->start);
-        plan->waiting[plan->count++] = *job;
-    }
-}
-
-static void pass(Sim *sim)
-{
-    Plan *plan = sim->state;
-    calendar_advance(plan->calendar, sim->now);
-    if (sim->ended_now && !plan->settled) {
-        put_in_order(sim, plan->waiting, plan->count);
-        compress(plan);
-    }
-    if (plan->first_start == sim->now)
-        start_due_jobs(sim, plan);
-    admit_arrivals(sim, plan);
-    sim->wake = plan->first_start;
-}
-
-static Time leeway(Sim *sim, int32_t nodes)
-{
-    return calendar_leeway(((Plan *)sim->state)->calendar, nodes);
-}
-
-static Hold hold(Sim *sim, RequestId request)
-{
-    const Plan *plan = sim->state;
+    const Plan *plan = scheduler->state;
     for (size_t i = 0; i < plan->count; i++)
-        if (plan->waiting[i].request == request)
-            return (Hold){request, plan->waiting[i].start};
-    return (Hold){NO_REQUEST, TIME_NONE};
+        if (plan->waiting[i].booking.request == request)
+            return (PendingReason){request, plan->waiting[i].booking.from};
+    return (PendingReason){NO_REQUEST, TIME_NONE};
 }
 
-const Policy policy_conservative = {"conservative",
-                                    pass,
-                                    leeway,
-                                    hold,
-                                    .on_site = &site_conservative,
+const Policy policy_conservative = {.name = "conservative",
+                                    .pass = pass,
+                                    .pending_reason = pending_reason,
                                     .create = create,
                                     .destroy = destroy,
-                                    .release = release,
+                                    .reserves = RESERVES_EVERY_JOB,
                                     .has_own_queue = true};

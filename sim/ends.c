@@ -26,26 +26,45 @@ void ends_free(Ends *ends)
     ends->matches = NULL;
 }
 
+/* Moves the jobs to the lowest seats, and gives the first seat that is to be cleared. */
+static size_t close_ranks(Ends *ends)
+{
+    size_t kept = 0;
+    for (size_t seat = 0; seat < ends->width; seat++)
+        if (ends_is_taken(ends, seat))
+            ends_seat(ends, kept++, ends_in_seat(ends, seat));
+    return kept;
+}
+
 void ends_reseat(Ends *ends, size_t width)
 {
     uint64_t *matches = ends->matches;
+    for (size_t seat = width < ends->width ? close_ranks(ends) : ends->width; seat < width;
+         seat++) {
+        ends->empty[seat] = (uint32_t)seat;
+        ends_seat(ends, seat, (End){.until = TIME_NEVER});
+    }
     ends->next = TIME_NEVER;
-    for (size_t seat = 0, kept = 0; seat < ends->width; seat++)
-        if (matches[ends->width + seat] != EMPTY_SEAT) {
+    for (size_t seat = 0; seat < width; seat++)
+        if (ends_is_taken(ends, seat))
             ends->next = MIN(ends->next, ends->at[seat]);
-            ends_seat(ends, kept++, ends_in_seat(ends, seat));
-        }
     ends->width = width;
     ends->seat_bits = (unsigned)__builtin_ctzll(width);
     ends->far = (EMPTY_SEAT >> ends->seat_bits) - 1;
     ends->origin = ends->count ? MAX(ends->next - (Time)(ends->far / 2), 0) : 0;
-    for (size_t seat = 0; seat < width; seat++) {
+    for (size_t seat = 0; seat < width; seat++)
         matches[width + seat] =
-            seat < ends->count ? ends_player(ends, seat, ends->at[seat]) : EMPTY_SEAT;
-        ends->empty[seat] = (uint32_t)seat;
-        if (seat >= ends->count)
-            ends_seat(ends, seat, (End){.until = TIME_NEVER});
-    }
+            ends_is_taken(ends, seat) ? ends_player(ends, seat, ends->at[seat]) : EMPTY_SEAT;
     for (size_t place = width - 1; place; place--)
         matches[place] = MIN(matches[2 * place], matches[2 * place + 1]);
+}
+
+void ends_move(Ends *ends, size_t seat, Time at)
+{
+    ends->at[seat] = at;
+    uint64_t since = ends_replay(ends->matches, ends->width + seat, ends_player(ends, seat, at)) >>
+                     ends->seat_bits;
+    ends->next = ends->origin + (Time)since;
+    if (since == ends->far || at < ends->origin)
+        ends_reseat(ends, ends->width);
 }

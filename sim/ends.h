@@ -12,7 +12,7 @@
 typedef struct {
     Time at;
     Time until;    /* its estimated end */
-    uint32_t turn; /* its position in the order of starts */
+    uint32_t turn; /* what its owner knows it by */
     int32_t nodes;
 } End;
 
@@ -31,6 +31,7 @@ typedef struct {
     int32_t *nodes;
     uint32_t *empty; /* seats; those from `count` on are free */
     size_t count, width;
+    bool keeps_seats; /* a job stays in its seat, so the tournament never shrinks */
 } Ends;
 
 #define EMPTY_SEAT UINT64_MAX
@@ -39,14 +40,28 @@ typedef struct {
 bool ends_init(Ends *ends, size_t most);
 void ends_free(Ends *ends);
 
-/* Seats the jobs anew among `width` seats, a power of two, with the origin at or before the
- * earliest. */
+/* Plays all matches anew among `width` seats, a power of two, with the origin at or before the
+ * earliest end. Only fewer seats than before move a job to another. */
 void ends_reseat(Ends *ends, size_t width);
+
+/* Gives the job in a seat another end. */
+void ends_move(Ends *ends, size_t seat, Time at);
 
 /* TIME_NEVER if nothing runs. */
 static inline Time ends_next(const Ends *ends)
 {
     return ends->next;
+}
+
+/* Of the job that ends next. */
+static inline size_t ends_first_seat(const Ends *ends)
+{
+    return ends->matches[1] & (ends->width - 1);
+}
+
+static inline bool ends_is_taken(const Ends *ends, size_t seat)
+{
+    return ends->until[seat] != TIME_NEVER;
 }
 
 static inline End ends_in_seat(const Ends *ends, size_t seat)
@@ -82,7 +97,8 @@ static inline uint64_t ends_replay(uint64_t *matches, size_t place, uint64_t pla
     return matches[1] = player;
 }
 
-HOT_INLINE void ends_push(Ends *ends, End end)
+/* Gives its seat. */
+HOT_INLINE size_t ends_push(Ends *ends, End end)
 {
     if (ends->count == ends->width)
         ends_reseat(ends, 2 * ends->width);
@@ -93,17 +109,18 @@ HOT_INLINE void ends_push(Ends *ends, End end)
     ends_replay(ends->matches, ends->width + seat, ends_player(ends, seat, end.at));
     if (wins_from_afar)
         ends_reseat(ends, ends->width);
+    return seat;
 }
 
 HOT_INLINE End ends_pop(Ends *ends)
 {
-    size_t seat = ends->matches[1] & (ends->width - 1);
+    size_t seat = ends_first_seat(ends);
     End end = ends_in_seat(ends, seat);
     ends->until[seat] = TIME_NEVER;
     uint64_t since = ends_replay(ends->matches, ends->width + seat, EMPTY_SEAT) >> ends->seat_bits;
     ends->empty[--ends->count] = (uint32_t)seat;
     ends->next = ends->count ? ends->origin + (Time)since : TIME_NEVER;
-    if (ends->count + LEAST_SEATS / 4 < ends->width / 8)
+    if (ends->count + LEAST_SEATS / 4 < ends->width / 8 && !ends->keeps_seats)
         ends_reseat(ends, ends->width / 2);
     else if (since == ends->far)
         ends_reseat(ends, ends->width);

@@ -6,8 +6,11 @@ static bool ended_later(const Schedule *schedule, RequestId a, RequestId b)
     return lead ? lead > 0 : a > b;
 }
 
-void history_add(History *history, const Schedule *schedule, RequestId ended)
+void history_add(History *histories, const Schedule *schedule, RequestId ended)
 {
+    if (schedule_user(schedule, ended) == NAME_NONE)
+        return;
+    History *history = &histories[schedule_user(schedule, ended)];
     RequestId *last = history->last;
     if (!history->count || ended_later(schedule, ended, last[0])) {
         last[1] = last[0];
@@ -18,12 +21,14 @@ void history_add(History *history, const Schedule *schedule, RequestId ended)
     history->count = MIN(history->count + 1, 2);
 }
 
-void history_predict(const History *history, Schedule *schedule, RequestId request)
+void history_predict(const History *histories, Schedule *schedule, RequestId request)
 {
-    if (history->count < 2)
+    uint32_t user = schedule_user(schedule, request);
+    if (user == NAME_NONE || histories[user].count < 2)
         return;
-    Time sum = schedule_base_request(schedule, history->last[0]).runtime +
-               schedule_base_request(schedule, history->last[1]).runtime;
+    const History *history = &histories[user];
+    Time sum = schedule_base_job(schedule, history->last[0]).runtime +
+               schedule_base_job(schedule, history->last[1]).runtime;
     Time prediction = time_shortened(time_mean(sum, 2), schedule->speedups[request]);
     schedule->requests[request].estimate = MIN(schedule->requests[request].estimate, prediction);
 }
@@ -31,5 +36,5 @@ void history_predict(const History *history, Schedule *schedule, RequestId reque
 void history_fall_back(Schedule *schedule, RequestId request)
 {
     schedule->requests[request].estimate = time_shortened(
-        schedule_base_request(schedule, request).estimate, schedule->speedups[request]);
+        schedule_base_job(schedule, request).request.estimate, schedule->speedups[request]);
 }

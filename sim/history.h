@@ -10,10 +10,11 @@ typedef struct {
     uint32_t count;
 } History;
 
-/* Of jobs that end together, the one submitted later counts as the later. */
-void history_add(History *history, const Schedule *schedule, RequestId ended);
+/* These take the histories by user. Of jobs that
+ * end together, the one submitted later counts as the later. */
+void history_add(History *histories, const Schedule *schedule, RequestId ended);
 /* Lowers an arriving job's estimate to the mean of the two run times at N, if there are two. */
-void history_predict(const History *history, Schedule *schedule, RequestId request);
+void history_predict(const History *histories, Schedule *schedule, RequestId request);
 /* Sets a job's estimate back to its limit. */
 void history_fall_back(Schedule *schedule, RequestId request);
 

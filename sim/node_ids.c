@@ -7,7 +7,7 @@
 
 void node_ids_free(NodeIds *ids)
 {
-    free(ids->ranges);
+    bulk_free(ids->ranges);
     free(ids->shares);
     free(ids->offsets);
     free(ids->counts);
@@ -22,56 +22,53 @@ bool node_ids_allocate(NodeIds *ids, size_t requests, int32_t machine)
     return ids->offsets && ids->counts;
 }
 
-static bool take_lowest(FreeNodes *free_nodes, int32_t nodes, NodeIds *ids)
+static bool take_lowest(BitSet *idle, int32_t nodes, NodeIds *ids)
 {
-    while (nodes) {
-        if (!ARRAY_RESERVE(ids->ranges, ids->room, ids->range_count + 1))
+    for (NodeRange run = {0}; nodes; nodes -= range_size(run)) {
+        if (!BULK_RESERVE(ids->ranges, ids->room, ids->range_count + 1))
             return false;
-        NodeRange taken = ids->ranges[ids->range_count++] =
-            free_nodes_take_lowest(free_nodes, nodes);
-        nodes -= taken.end - taken.first;
+        run.first = bitset_next(idle, run.end);
+        run.end = bitset_run_end(idle, run.first, run.first + nodes);
+        bitset_remove(idle, run.first, run.end);
+        ids->ranges[ids->range_count++] = run;
     }
     return true;
 }
 
-static bool release_until(Time now, Ends *ends, FreeNodes *free_nodes, const NodeIds *ids,
-                          const Schedule *schedule)
+static void release_until(Time now, Ends *ends, BitSet *idle, const NodeIds *ids)
 {
     while (ends_next(ends) <= now) {
         size_t count;
-        RequestId request = schedule->start_order[ends_pop(ends).turn];
-        const NodeRange *ranges = node_ids_of(ids, request, &count);
+        const NodeRange *ranges = node_ids_of(ids, ends_pop(ends).turn, &count);
         for (size_t i = 0; i < count; i++)
-            if (!free_nodes_give_back(free_nodes, ranges[i]))
-                return false;
+            bitset_add(idle, ranges[i].first, ranges[i].end);
     }
-    return true;
 }
 
-static bool hand_out(NodeIds *ids, const Schedule *schedule, Ends *ends, FreeNodes *free_nodes)
+static bool hand_out(NodeIds *ids, const Schedule *schedule, Ends *ends, BitSet *idle)
 {
-    for (uint32_t turn = 0; turn < schedule->count; turn++) {
+    bitset_add(idle, 0, idle->size);
+    for (size_t turn = 0; turn < schedule->count; turn++) {
         RequestId request = schedule->start_order[turn];
-        int32_t nodes = schedule->requests[request].nodes;
+        release_until(schedule->starts[request], ends, idle, ids);
         ids->offsets[request] = ids->range_count;
-        if (!release_until(schedule->starts[request], ends, free_nodes, ids, schedule) ||
-            !take_lowest(free_nodes, nodes, ids))
+        if (!take_lowest(idle, schedule->requests[request].nodes, ids))
             return false;
         ids->counts[request] = (uint32_t)(ids->range_count - ids->offsets[request]);
-        ends_push(ends, (End){schedule_finish(schedule, request), .turn = turn});
+        ends_push(ends, (End){schedule_finish(schedule, request), .turn = request});
     }
     return true;
 }
 
 int node_ids_assign(NodeIds *ids, const Schedule *schedule, Error *error)
 {
-    FreeNodes free_nodes = {0};
-    Ends ends;
-    bool has_room = node_ids_allocate(ids, schedule->count, schedule->machine.nodes);
-    bool fits = ends_init(&ends, schedule_most_running(schedule)) && has_room &&
-                free_nodes_give_back(&free_nodes, (NodeRange){0, schedule->machine.nodes}) &&
-                hand_out(ids, schedule, &ends, &free_nodes);
+    BitSet idle = {0};
+    Ends ends = {0};
+    bool has_room = node_ids_allocate(ids, schedule->count, schedule->machine.nodes) &&
+                    ends_init(&ends, schedule_most_running(schedule)) &&
+                    bitset_init(&idle, schedule->machine.nodes) &&
+                    hand_out(ids, schedule, &ends, &idle);
     ends_free(&ends);
-    free(free_nodes.ranges);
-    return fits ? 0 : FAIL_MEMORY(error);
+    bitset_free(&idle);
+    return has_room ? 0 : FAIL_MEMORY(error);
 }

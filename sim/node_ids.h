@@ -3,7 +3,7 @@
 #ifndef FRAGSIM_SIM_NODE_IDS_H
 #define FRAGSIM_SIM_NODE_IDS_H
 
-#include "sim/free_nodes.h"
+#include "resources/nodes/node_map.h"
 #include "sim/schedule.h"
 
 typedef struct {

@@ -6,25 +6,38 @@
 
 _Static_assert(JOB_LIMIT < 1 << JOB_BITS, "a request must be able to name its job");
 
-/* Member by member: a compound literal would be built on the stack, and stall its own copy. */
-static void fill_request(Request *request, const Job *job, Intake intake)
+static Time limit_of(const Job *job, Intake intake)
 {
-    Time limit =
-        intake.overrun == OVERRUN_EXTEND ? MAX(job->estimate, job->runtime) : job->estimate;
-    request->killed = job->runtime > limit;
-    request->curve = CURVE_NONE;
-    request->submit = job->submit;
-    request->runtime = MIN(job->runtime, limit);
-    request->estimate = intake.estimates == ESTIMATES_EXACT ? request->runtime : limit;
+    return intake.overrun == OVERRUN_EXTEND ? MAX(job->estimate, job->runtime) : job->estimate;
 }
 
-Request schedule_base_request(const Schedule *schedule, size_t request)
+static Time estimate_of(const Job *job, Intake intake)
 {
-    Request base = schedule->requests[request];
-    fill_request(&base, schedule_job(schedule, request), schedule->intake);
-    base.submit = schedule->requests[request].submit;
-    base.nodes = schedule_base_nodes(schedule, request);
+    Time limit = limit_of(job, intake);
+    return intake.estimates == ESTIMATES_EXACT ? MIN(job->runtime, limit) : limit;
+}
+
+SimJob schedule_base_job(const Schedule *schedule, size_t request)
+{
+    const Job *job = schedule_job(schedule, request);
+    SimJob base = {schedule->requests[request], MIN(job->runtime, limit_of(job, schedule->intake))};
+    base.request.estimate = estimate_of(job, schedule->intake);
+    base.request.nodes = schedule_base_nodes(schedule, request);
+    base.request.curve = CURVE_NONE;
     return base;
+}
+
+bool schedule_is_killed(const Schedule *schedule, size_t request)
+{
+    const Job *job = schedule_job(schedule, request);
+    return job->runtime > limit_of(job, schedule->intake);
+}
+
+JobTable schedule_job_table(const Schedule *schedule)
+{
+    const Workload *workload = schedule->workload;
+    return (JobTable){schedule->requests, schedule->count, schedule->machine, workload->details,
+                      workload->users.count};
 }
 
 static int scale_arrivals(Schedule *schedule, Error *error)
@@ -34,7 +47,7 @@ static int scale_arrivals(Schedule *schedule, Error *error)
     Time span = requests[schedule->count - 1].submit - first;
     Wide area = 0;
     for (size_t i = 0; i < schedule->count; i++)
-        area += (Wide)requests[i].runtime * requests[i].nodes;
+        area += (Wide)schedule->runtimes[i] * requests[i].nodes;
     double wanted = (double)area / schedule->machine.nodes / schedule->intake.load;
     if (wanted > (double)TIME_LIMIT)
         return FAIL(error, "at a load of %g the submit times would pass the limit of 10^11 s",
@@ -58,33 +71,49 @@ static int keep_speedups(Schedule *schedule, Error *error)
 bool schedule_allocate(Schedule *schedule, size_t room)
 {
     schedule->requests =
-        bulk_resize(NULL, room, sizeof(Request) + sizeof(Time) + sizeof(RequestId));
+        bulk_resize(NULL, room, sizeof(Request) + 2 * sizeof(Time) + sizeof(RequestId));
     if (!schedule->requests)
         return false;
-    schedule->starts = (Time *)(void *)(schedule->requests + room);
+    schedule->runtimes = (Time *)(void *)(schedule->requests + room);
+    schedule->starts = schedule->runtimes + room;
     schedule->start_order = (RequestId *)(void *)(schedule->starts + room);
     return true;
+}
+
+static void take_jobs(Schedule *schedule)
+{
+    const Job *jobs = schedule->workload->jobs;
+    const Intake intake = schedule->intake;
+    const Machine machine = schedule->machine;
+    size_t count = 0;
+    size_t killed = 0;
+    for (size_t i = 0, end = schedule->workload->count; i < end; i++) {
+        const Job *job = &jobs[i];
+        int32_t nodes = machine.cores_per_node == 1
+                            ? job->cores
+                            : nodes_needed(job->cores, machine.cores_per_node);
+        Time limit = limit_of(job, intake);
+        if (nodes > machine.nodes || (intake.rejected && intake.rejected[i]))
+            continue;
+        killed += job->runtime > limit;
+        schedule->runtimes[count] = MIN(job->runtime, limit);
+        schedule->requests[count++] = (Request){job->submit, estimate_of(job, intake), nodes,
+                                                i & ((1U << JOB_BITS) - 1), CURVE_NONE};
+    }
+    schedule->count = count;
+    schedule->killed = killed;
+    while (schedule->adopted < count && schedule->requests[schedule->adopted].job < intake.running)
+        schedule->adopted++;
 }
 
 int schedule_init(Schedule *schedule, const Workload *workload, Machine machine, Intake intake,
                   Error *error)
 {
-    size_t room = workload->count;
     *schedule = (Schedule){.workload = workload, .machine = machine, .intake = intake};
-    if (!schedule_allocate(schedule, room))
+    if (!schedule_allocate(schedule, workload->count))
         return FAIL_MEMORY(error);
-    Request *requests = schedule->requests;
-    size_t count = 0;
-    for (size_t i = 0; i < room; i++) {
-        Request *request = &requests[count];
-        request->job = i & ((1U << JOB_BITS) - 1);
-        fill_request(request, &workload->jobs[i], intake);
-        request->nodes = nodes_needed(workload->jobs[i].cores, machine.cores_per_node);
-        if (request->nodes <= machine.nodes && !(intake.rejected && intake.rejected[i]))
-            count++;
-    }
-    schedule->count = count;
-    if (count && intake.load > 0 && scale_arrivals(schedule, error) < 0)
+    take_jobs(schedule);
+    if (schedule->count && intake.load > 0 && scale_arrivals(schedule, error) < 0)
         return -1;
     return intake.estimates == ESTIMATES_HISTORY ? keep_speedups(schedule, error) : 0;
 }

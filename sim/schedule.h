@@ -2,7 +2,7 @@
 #ifndef FRAGSIM_SIM_SCHEDULE_H
 #define FRAGSIM_SIM_SCHEDULE_H
 
-#include "sim/machine.h"
+#include "sched/job_table.h"
 
 typedef enum { OVERRUN_KILL, OVERRUN_EXTEND } Overrun;
 
@@ -14,44 +14,37 @@ typedef struct {
     Estimates estimates;
     double load;          /* the offered load to which the arrival gaps are scaled; 0 leaves them */
     const bool *rejected; /* by job, beside those that are too wide; or NULL */
+    size_t running;       /* so many of the first jobs already run when they are submitted */
 } Intake;
 
-/* Any estimate can be added to an earlier time. */
-#define CLOCK_LIMIT (90 * TIME_LIMIT)
-
-/* What a job's speed-up rests on. */
-typedef enum { CURVE_NONE, CURVE_MEASURED, CURVE_TRANSFERRED, CURVE_DEALT, CURVE_KINDS } CurveKind;
-
-enum { JOB_BITS = 28 }; /* enough for JOB_LIMIT */
-
+/* A job as the simulator knows it. */
 typedef struct {
-    Time submit;
-    Time runtime; /* Policies must not read it. It passes only an estimate from history. */
-    Time estimate;
-    int32_t nodes;           /* N + L */
-    unsigned job : JOB_BITS; /* its position in the workload */
-    unsigned killed : 1;
-    unsigned curve : 2; /* a CurveKind; CURVE_NONE unless it has extra nodes */
-} Request;
-
-/* A position in a schedule's requests. */
-typedef uint32_t RequestId;
-#define NO_REQUEST UINT32_MAX
+    Request request;
+    Time runtime; /* it passes only an estimate from history */
+} SimJob;
 
 typedef struct {
     const Workload *workload;
     Machine machine;
-    bool is_nominal; /* the machine stands for a site, which may have more nodes */
+    bool on_site; /* the machine stands for a site, which may have more nodes */
     Intake intake;
     Request *requests; /* in order of arrival; jobs wider than the machine are not among them */
     size_t count;
-    double *speedups; /* beside `requests`; kept only for estimates from history */
-    /* Node time over all jobs, at N and at each one's cheapest width; 0 unless a mode sets them. */
+    size_t adopted; /* so many of the first already run */
+    size_t killed;  /* at their estimates */
+    /* Beside `requests`. Before a replay it is a job's work; afterwards all the time that it held
+     * nodes, checkpoints and lost work included. */
+    Time *runtimes;
+    double *speedups; /* the same; kept only for estimates from history */
+    /* Node time over all jobs, at N and at each one's cheapest width; 0 if it is what they held. */
     Wide base_area, least_area;
-    /* What the engine fills in: */
+    bool may_be_widened;
+    /* What the replay fills in. A job that was interrupted has a start that lies its run time
+     * before its last end, so that its wait is all the time that it spent in the queue. */
     Time *starts;           /* beside `requests` */
-    RequestId *start_order; /* the requests in the order in which they started */
-    Wide idle_with_queue;   /* node time left free while jobs waited */
+    RequestId *start_order; /* the requests in the order in which they first started */
+    Wide idle_with_queue;   /* core time left free while jobs waited */
+    Wide checkpoint_time;   /* in core time */
 } Schedule;
 
 /* Every job asks for its N nodes. Call schedule_free whether or not it fails. */
@@ -64,16 +57,30 @@ bool schedule_allocate(Schedule *schedule, size_t room);
 Time schedule_first_submit(const Schedule *schedule);
 Time schedule_last_finish(const Schedule *schedule);
 
-/* A request at N, with its time limit for an estimate, whatever has become of it since. */
-Request schedule_base_request(const Schedule *schedule, size_t request);
+/* A job at N, with its time limit for an estimate, whatever has become of it since. */
+SimJob schedule_base_job(const Schedule *schedule, size_t request);
+bool schedule_is_killed(const Schedule *schedule, size_t request);
+/* What a scheduler may know of it. */
+JobTable schedule_job_table(const Schedule *schedule);
+
+static inline SimJob schedule_get(const Schedule *schedule, size_t request)
+{
+    return (SimJob){schedule->requests[request], schedule->runtimes[request]};
+}
+
+static inline void schedule_put(Schedule *schedule, size_t request, SimJob job)
+{
+    schedule->requests[request] = job.request;
+    schedule->runtimes[request] = job.runtime;
+}
 
 /* A time divided by a speed-up, to the microsecond. */
 Time time_shortened(Time time, double speedup);
 
 static inline size_t schedule_most_running(const Schedule *schedule)
 {
-    return schedule->is_nominal ? schedule->count
-                                : MIN(schedule->count, (size_t)schedule->machine.nodes);
+    return schedule->on_site ? schedule->count
+                             : MIN(schedule->count, (size_t)schedule->machine.nodes);
 }
 
 static inline const Job *schedule_job(const Schedule *schedule, size_t request)
@@ -103,7 +110,7 @@ static inline int32_t schedule_extra_nodes(const Schedule *schedule, size_t requ
 
 static inline Time schedule_finish(const Schedule *schedule, size_t request)
 {
-    return schedule->starts[request] + schedule->requests[request].runtime;
+    return schedule->starts[request] + schedule->runtimes[request];
 }
 
 #endif

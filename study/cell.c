@@ -36,7 +36,7 @@
         CELL_AS(prefix "unproductive_loss", member.unproductive_loss, FIELD_SHARE), \
         CELL_AS(prefix "lost_work", member.lost_work, FIELD_SHARE), \
         CELL_AS(prefix "checkpoint_time", member.checkpoint_time, FIELD_SHARE), \
-        CELL_AS(prefix "struck", member.struck, FIELD_REAL)
+        CELL_AS(prefix "struck", member.interrupted, FIELD_REAL)
 #define OWN_GROUP(group, key) \
     CELL_AS(key "_jobs", means.groups[group].jobs, FIELD_REAL), GROUP_TIMES("", means, group, key)
 #define OFF_GROUP(group, key) GROUP_TIMES("off_", off, group, key)
@@ -106,7 +106,7 @@ static void add_shares(CellMeans *means, const Metrics *metrics, double repeats)
     means->unproductive_loss += metrics->unproductive_loss / repeats;
     means->lost_work += metrics->lost_work / repeats;
     means->checkpoint_time += metrics->checkpoint_time / repeats;
-    means->struck += (double)metrics->struck / repeats;
+    means->interrupted += (double)metrics->interrupted / repeats;
     means->used += metrics->used / repeats;
     means->natural_fragmentation += metrics->natural_fragmentation / repeats;
     means->artificial_fragmentation += metrics->artificial_fragmentation / repeats;
@@ -150,7 +150,7 @@ static void name_mode_options(Cell *cell)
     ReplaySettings preset = replay_settings_preset();
     Text text = {0};
     for (size_t i = REPLAY_OPTION(fragment); i < REPLAY_OPTION(speedup_scale); i++) {
-        if (text.size && (replay_option_lacks(&cell->settings, i) ||
+        if (text.size && (!replay_option_matters(&cell->settings, i) ||
                           replay_setting(&cell->settings, i) == replay_setting(&preset, i)))
             continue;
         text_format(&text, "%s%s=", text.size ? " " : "", replay_options[i].name);

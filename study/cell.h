@@ -16,7 +16,7 @@ typedef struct {
     Time times[METRIC_COUNT];
     double used, natural_fragmentation, artificial_fragmentation, external_fragmentation;
     double offered_load, bound_ratio, slowdown;
-    double availability, unproductive_loss, lost_work, checkpoint_time, struck;
+    double availability, unproductive_loss, lost_work, checkpoint_time, interrupted;
     CellGroup groups[GROUP_COUNT];
 } CellMeans;
 

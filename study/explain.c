@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "sched/pass.h"
+
 enum { MOST_WIDTHS_TOLD = 6 };
 
 void explanation_free(Explanation *explanation)
@@ -42,10 +44,9 @@ int explanation_find_job(Explanation *explanation, const Schedule *schedule, con
             explanation->namesakes += explanation->request != NO_REQUEST;
             explanation->request = MIN(explanation->request, i);
         }
-    if (explanation->request != NO_REQUEST) {
-        schedule->starts[explanation->request] = TIME_NONE;
+    if (explanation->request != NO_REQUEST)
         return 0;
-    }
+
     Excerpt id = span_excerpt(span_of(explanation->id));
     for (const Job *job = workload->jobs; job < workload->jobs + workload->count; job++)
         if (strcmp(workload_id_text(workload, job->id, &buffer), explanation->id) == 0)
@@ -61,29 +62,31 @@ static Spell *last_spell(Explanation *explanation)
                : NULL;
 }
 
-static void note_start(Explanation *explanation, Sim *sim, Hold hold)
+static void note_start(Explanation *explanation, Simulation *simulation, PendingReason reason)
 {
+    Scheduler *scheduler = &simulation->scheduler;
     explanation->has_started = true;
-    explanation->start = sim->now;
-    explanation->estimate = sim->requests[explanation->request].estimate;
-    explanation->was_behind =
-        hold.request != NO_REQUEST &&
-        stands_before(sim_standing(sim, hold.request), sim_standing(sim, explanation->request));
-    explanation->ended = sim->ended_now;
-    explanation->passed = hold;
-    explanation->free_before = sim->free_nodes;
-    for (size_t turn = sim->started_before; turn < sim->started; turn++)
-        explanation->free_before += sim->requests[sim->schedule->start_order[turn]].nodes;
+    explanation->start = scheduler->now;
+    explanation->estimate = scheduler->requests[explanation->request].estimate;
+    explanation->was_behind = reason.request != NO_REQUEST &&
+                              goes_before(scheduler_priority(scheduler, reason.request),
+                                          scheduler_priority(scheduler, explanation->request));
+    explanation->ended = scheduler->ended_now;
+    explanation->passed = reason;
+    explanation->free_before = resources_free_nodes(&scheduler->resources);
+    for (size_t turn = simulation->started_before; turn < simulation->started; turn++)
+        explanation->free_before +=
+            scheduler->requests[simulation->schedule->start_order[turn]].nodes;
 }
 
 static void note_wait(Explanation *explanation, Spell now, int32_t nodes)
 {
     Spell *last = last_spell(explanation);
     bool lacks = now.most_free < nodes;
-    bool is_own = now.hold.request == explanation->request;
+    bool is_own = now.reason.request == explanation->request;
     if (last && lacks == (last->most_free < nodes) && now.obstacle == last->obstacle &&
-        (lacks || now.obstacle || now.hold.request == last->hold.request) &&
-        (!is_own || now.hold.reserved == last->hold.reserved || !lacks)) {
+        (lacks || now.obstacle || now.reason.request == last->reason.request) &&
+        (!is_own || now.reason.reserved == last->reason.reserved || !lacks)) {
         last->most_free = MAX(last->most_free, now.most_free);
         return;
     }
@@ -91,33 +94,39 @@ static void note_wait(Explanation *explanation, Spell now, int32_t nodes)
     *last_spell(explanation) = now;
 }
 
-static void watch_pass(void *context, Sim *sim)
+static Spell spell_now(Scheduler *scheduler, RequestId request, PendingReason reason)
 {
-    Explanation *explanation = context;
-    RequestId request = explanation->request;
-    Time start = sim->schedule->starts[request];
-    if (request >= sim->arrived || explanation->has_started)
-        return;
-    const Policy *policy = sim->rules->policy;
-    const Spell *last = last_spell(explanation);
-    int32_t nodes = start == TIME_NONE ? sim->requests[request].nodes : explanation->nodes_awaited;
-    Hold hold = policy->hold ? policy->hold(sim, request) : (Hold){NO_REQUEST, TIME_NONE};
-    if (last && last->most_free < nodes)
-        explanation->short_of_nodes += sim->now - explanation->last_pass;
-    explanation->last_pass = sim->now;
-    explanation->nodes_awaited = nodes;
-    if (start == TIME_NONE)
-        note_wait(explanation,
-                  (Spell){sim->now, sim->free_nodes, hold,
-                          policy->obstacle ? policy->obstacle(sim, request) : NULL},
-                  nodes);
-    else
-        note_start(explanation, sim, hold);
+    const Policy *policy = scheduler->policy;
+    return (Spell){scheduler->now, resources_free_nodes(&scheduler->resources), reason,
+                   (policy->obstacle ? policy->obstacle : scheduler_obstacle)(scheduler, request)};
 }
 
-Watcher explanation_watcher(Explanation *explanation)
+static void watch_pass(void *context, Simulation *simulation)
 {
-    return (Watcher){NULL, watch_pass, explanation};
+    Explanation *explanation = context;
+    Scheduler *scheduler = &simulation->scheduler;
+    RequestId request = explanation->request;
+    if (request >= simulation->arrived || explanation->has_started)
+        return;
+    const Policy *policy = scheduler->policy;
+    const Spell *last = last_spell(explanation);
+    bool waits = scheduler_job_state(scheduler, request) == JOB_PENDING;
+    int32_t nodes = waits ? scheduler->requests[request].nodes : explanation->nodes_awaited;
+    PendingReason reason = policy->pending_reason ? policy->pending_reason(scheduler, request)
+                                                  : (PendingReason){NO_REQUEST, TIME_NONE};
+    if (last && last->most_free < nodes)
+        explanation->short_of_nodes += scheduler->now - explanation->last_pass;
+    explanation->last_pass = scheduler->now;
+    explanation->nodes_awaited = nodes;
+    if (waits)
+        note_wait(explanation, spell_now(scheduler, request, reason), nodes);
+    else
+        note_start(explanation, simulation, reason);
+}
+
+Observer explanation_observer(Explanation *explanation)
+{
+    return (Observer){NULL, watch_pass, explanation};
 }
 
 static void add_widths(Text *out, const Ladder *ladder, int32_t taken)
@@ -174,7 +183,7 @@ static void add_job(Text *out, const char *lead, const Schedule *schedule, Reque
 static void add_spell(Text *out, const Explanation *explanation, const Schedule *schedule,
                       const Spell *spell)
 {
-    Hold hold = spell->hold;
+    PendingReason reason = spell->reason;
     add_seconds(out, "From ", spell->from);
     if (spell->obstacle)
         text_format(out, " %s", spell->obstacle);
@@ -182,21 +191,22 @@ static void add_spell(Text *out, const Explanation *explanation, const Schedule 
         text_format(out, " it needed %d node%s, and no more than %d stood free",
                     explanation->nodes_awaited, plural(explanation->nodes_awaited),
                     spell->most_free);
-    else if (hold.request == NO_REQUEST)
+    else if (reason.request == NO_REQUEST)
         text_add(out, " enough nodes were free, but the policy held it back");
-    else if (hold.request == explanation->request)
+    else if (reason.request == explanation->request)
         text_add(out, " enough nodes were free, but not for its whole estimate");
     else
         add_job(out,
-                hold.reserved == TIME_NONE ? " enough nodes were free, but it could not pass job"
-                                           : " enough nodes were free, but it would have delayed a "
-                                             "reservation. The first was that of job",
-                schedule, hold.request);
-    if (hold.reserved != TIME_NONE && hold.request == explanation->request)
-        add_seconds(out, "; its reservation was for ", hold.reserved);
-    else if (hold.reserved != TIME_NONE && !spell->obstacle &&
+                reason.reserved == TIME_NONE
+                    ? " enough nodes were free, but it could not pass job"
+                    : " enough nodes were free, but it would have delayed a "
+                      "reservation. The first was that of job",
+                schedule, reason.request);
+    if (reason.reserved != TIME_NONE && reason.request == explanation->request)
+        add_seconds(out, "; its reservation was for ", reason.reserved);
+    else if (reason.reserved != TIME_NONE && !spell->obstacle &&
              spell->most_free >= explanation->nodes_awaited)
-        add_seconds(out, ", for ", hold.reserved);
+        add_seconds(out, ", for ", reason.reserved);
     text_add(out, ".\n");
 }
 
@@ -215,7 +225,7 @@ static void add_spells(Text *out, const Explanation *explanation, const Schedule
 
 static void add_start(Text *out, const Explanation *explanation, const Schedule *schedule)
 {
-    Hold passed = explanation->passed;
+    PendingReason passed = explanation->passed;
     Time end = explanation->start + explanation->estimate;
     add_seconds(out, "At ", explanation->start);
     if (explanation->ended)
@@ -236,18 +246,19 @@ static void add_start(Text *out, const Explanation *explanation, const Schedule 
     text_add(out, ".\n");
 }
 
-static void add_strikes(Text *out, const Schedule *schedule, const SiteRecord *record,
-                        RequestId request)
+static void add_interruptions(Text *out, const Schedule *schedule, const SiteRecord *record,
+                              RequestId request)
 {
-    int64_t strikes = 0;
+    int64_t interruptions = 0;
     Time lost = 0;
     for (size_t i = 0; i < record->attempt_count; i++) {
-        strikes += record->attempts[i].request == request && record->attempts[i].struck;
+        interruptions +=
+            record->attempts[i].request == request && record->attempts[i].is_interrupted;
         lost += record->attempts[i].request == request ? record->attempts[i].lost : 0;
     }
-    if (!strikes)
+    if (!interruptions)
         return;
-    text_format(out, "It was struck %lld time%s", (long long)strikes, plural(strikes));
+    text_format(out, "It was struck %lld time%s", (long long)interruptions, plural(interruptions));
     add_seconds(out, ", lost ", lost);
     add_seconds(out, " of work, and ended at ", schedule_finish(schedule, request));
     text_add(out, ".\n");
@@ -268,7 +279,7 @@ void explanation_add_lines(Text *out, const Explanation *explanation, const Sche
                 request->nodes);
     add_spells(out, explanation, schedule);
     add_start(out, explanation, schedule);
-    add_strikes(out, schedule, record, id);
+    add_interruptions(out, schedule, record, id);
     text_format(out, "%s\n",
                 explanation->widths.size ? text_string(&explanation->widths)
                                          : "Fragmentation is off.");

@@ -2,8 +2,8 @@
 #ifndef FRAGSIM_STUDY_EXPLAIN_H
 #define FRAGSIM_STUDY_EXPLAIN_H
 
-#include "sim/mode.h"
-#include "site/site.h"
+#include "policies/fragment/mode.h"
+#include "resources/site.h"
 
 enum { MOST_SPELLS = 8 };
 
@@ -11,7 +11,7 @@ enum { MOST_SPELLS = 8 };
 typedef struct {
     Time from;
     int32_t most_free;
-    Hold hold;
+    PendingReason reason;
     const char *obstacle; /* or NULL */
 } Spell;
 
@@ -29,7 +29,7 @@ typedef struct {
     /* Of the pass that first started it: */
     Time start, estimate;
     size_t ended;
-    Hold passed; /* the first job left waiting */
+    PendingReason passed; /* the first job left waiting */
     int32_t free_before;
     bool was_behind; /* that job, in the queue's order */
     bool has_started;
@@ -43,7 +43,7 @@ void explanation_free(Explanation *explanation);
 /* Before the replay, during it, and after a fragmenting one. */
 int explanation_find_job(Explanation *explanation, const Schedule *schedule, const Site *site,
                          Error *error);
-Watcher explanation_watcher(Explanation *explanation);
+Observer explanation_observer(Explanation *explanation);
 void explanation_note_widths(Explanation *explanation, const Widening *widening);
 
 /* Adds a sentence or two on each line. */

@@ -95,7 +95,7 @@ static int check_cell(Survey *survey, const Block *block, const ReplaySettings *
     const Study *study = survey->grid->study;
     for (size_t i = 0; i < REPLAY_OPTION_COUNT; i++) {
         bool is_given = block->axes[i].count || i == REPLAY_OPTION(estimates);
-        survey->matters[i] |= !replay_option_lacks(settings, i);
+        survey->matters[i] |= replay_option_matters(settings, i);
         if (!is_given || !must_fit_every_cell(i) ||
             replay_option_check(settings, &survey->preset, i, false, error) == 0)
             continue;

@@ -3,7 +3,7 @@
 #define FRAGSIM_STUDY_INDICATORS_H
 
 #include "base/field.h"
-#include "site/downtime.h"
+#include "resources/events/downtime.h"
 
 enum { SPECTRUM_BINS = 9 };
 

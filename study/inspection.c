@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "base/csv.h"
-#include "sim/machine.h"
+#include "resources/machine.h"
 
 enum { MOST_LEADERS = 10, MOST_BINS = 100 };
 

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "base/align.h"
-#include "policies/policies.h"
+#include "policies/registry.h"
 #include "study/gantt.h"
 #include "study/timeline.h"
 
@@ -20,6 +20,7 @@ static int run_off(Pair *pair, ReplayInputs inputs, ReplaySettings settings, Kee
     if (keep == KEEP_METRICS)
         replay_free(&pair->replay);
     inputs.explanation = NULL;
+    inputs.ticker.replay++;
     inputs.as_fragmented = fragmented;
     int status =
         replay_run(&pair->off, inputs, replay_settings_off(settings), pair->machine, error);
@@ -47,6 +48,8 @@ int pair_run(Pair *pair, ReplayInputs inputs, ReplaySettings settings, Machine m
 {
     pair->machine = machine;
     pair->is_batch = workload_is_batch(inputs.workload);
+    inputs.wants_nodes = keep == KEEP_SCHEDULES;
+    inputs.ticker.replays = replay_fragments(&settings) ? 2 : 1;
     if (replay_run(&pair->replay, inputs, settings, machine, error) < 0)
         return -1;
     if (inputs.explanation)

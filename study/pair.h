@@ -17,7 +17,7 @@ typedef struct {
     bool compares_recorded; /* set this beforehand; it is the replay without fragmentation */
     RecordedWaits recorded;
     Text rejections; /* the replay's */
-    /* With KEEP_SCHEDULES, the first for the plain engine and the others for a site: */
+    /* With KEEP_SCHEDULES, the first for equal nodes and the others for a site: */
     NodeIds node_ids;
     AttemptSchedule attempts, off_attempts;
     Text explanation; /* lines, if the inputs asked for one */

@@ -2,7 +2,7 @@
 #ifndef FRAGSIM_STUDY_RECORDED_H
 #define FRAGSIM_STUDY_RECORDED_H
 
-#include "sim/metrics.h"
+#include "sim/metrics/metrics.h"
 
 enum { WAIT_GROUPS = GROUP_HUGE + 2, WAIT_QUANTILES = 201 };
 

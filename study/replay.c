@@ -1,8 +1,8 @@
 #include "study/replay.h"
 
-#include "policies/policies.h"
-#include "sim/engine.h"
-#include "study/site_metrics.h"
+#include "policies/registry.h"
+#include "sim/simulation.h"
+#include "study/replay_indicators.h"
 
 enum { MOST_REJECTIONS_NAMED = 5 };
 
@@ -12,7 +12,8 @@ typedef struct {
     ReplayInputs inputs;
     Rules rules;
     Cluster cluster;
-    Site *site; /* or NULL */
+    Site site;
+    bool has_site;
 } Work;
 
 const char *metric_name(size_t metric)
@@ -29,21 +30,27 @@ static int assign(Assignment *assignment, ReplayInputs inputs, const ReplaySetti
                            settings->seed, error);
 }
 
-static int run_engine(Work *work, const Watcher *watchers, size_t count, Error *error)
+/* NULL where the schedule's machine is all that there is. */
+static const Site *site_of(const Work *work)
+{
+    return work->replay->schedule.on_site ? &work->site : NULL;
+}
+
+static int run_engine(Work *work, const Observer *observers, size_t count, Error *error)
 {
     Replay *replay = work->replay;
-    if (replay->schedule.is_nominal)
-        return site_run(work->site, &replay->schedule, &work->rules, watchers, count,
-                        &replay->record, error);
-    return sim_run(&replay->schedule, &work->rules, watchers, count, error);
+    return simulation_run(&(SimSetup){&replay->schedule, &work->rules, site_of(work),
+                                      &replay->record, work->inputs.wants_nodes, observers, count,
+                                      .ticker = work->inputs.ticker},
+                          error);
 }
 
 static int assign_on_site(Assignment *assignment, const Work *work, Error *error)
 {
     if (assign(assignment, work->inputs, &work->replay->settings, error) < 0)
         return -1;
-    for (size_t job = 0; work->site && job < assignment->workload->count; job++)
-        assignment->picked[job] = assignment->picked[job] && site_may_spread(work->site, job);
+    for (size_t job = 0; work->has_site && job < assignment->workload->count; job++)
+        assignment->picked[job] = assignment->picked[job] && site_may_spread(&work->site, job);
     return 0;
 }
 
@@ -54,19 +61,20 @@ static int run_fragmenting(Work *work, Error *error)
     Explanation *explanation = work->inputs.explanation;
     Assignment assignment;
     settings.nodes = work->cluster.cores / settings.cores_per_node;
-    Widening widening = {&work->replay->schedule, &work->rules, &assignment,
-                         replay_mode_settings(&settings), .explained = NO_REQUEST};
-    Watcher watchers[2] = {{mode->arriving, mode->passed, &widening}};
+    Widening widening = {
+        &work->replay->schedule,         &work->rules,           site_of(work), &assignment,
+        replay_mode_settings(&settings), .explained = NO_REQUEST};
+    Observer observers[2] = {{mode->arriving, mode->passed, &widening}};
     size_t count = mode->arriving || mode->passed;
     if (explanation) {
-        watchers[count++] = explanation_watcher(explanation);
+        observers[count++] = explanation_observer(explanation);
         widening.explained = explanation->request;
         widening.why = &explanation->width_reason;
     }
     bool done = assign_on_site(&assignment, work, error) == 0 &&
                 widening_init(&widening, error) == 0 &&
                 (!mode->prepare || mode->prepare(&widening, error) == 0) &&
-                run_engine(work, watchers, count, error) == 0;
+                run_engine(work, observers, count, error) == 0;
     if (done && explanation)
         explanation_note_widths(explanation, &widening);
     if (widening.state)
@@ -79,19 +87,21 @@ static int run_fragmenting(Work *work, Error *error)
 static int run_unfragmented(Work *work, Error *error)
 {
     Schedule *schedule = &work->replay->schedule;
-    Watcher watcher = explanation_watcher(work->inputs.explanation);
-    /* Afterwards the run times hold what was lost, too. */
-    for (size_t i = 0; schedule->is_nominal && i < schedule->count; i++)
+    Observer observer = explanation_observer(work->inputs.explanation);
+    /* Afterwards the run times hold checkpoints and what was lost, too. */
+    bool runtimes_change =
+        work->rules.checkpoints.interval || (work->has_site && site_has_outages(&work->site));
+    for (size_t i = 0; runtimes_change && i < schedule->count; i++)
         schedule->least_area = schedule->base_area +=
-            (Wide)schedule->requests[i].runtime * schedule->requests[i].nodes;
-    return run_engine(work, &watcher, work->inputs.explanation != NULL, error);
+            (Wide)schedule->runtimes[i] * schedule->requests[i].nodes;
+    return run_engine(work, &observer, work->inputs.explanation != NULL, error);
 }
 
 static void name_rejections(Text *out, const Site *site, const Workload *workload)
 {
     IdBuffer buffer;
     for (size_t job = 0, named = 0; job < workload->count && named < MOST_REJECTIONS_NAMED; job++) {
-        if (!site_rejected_jobs(site)[job])
+        if (!site->rejected[job])
             continue;
         text_format(
             out, "job %s ",
@@ -109,20 +119,22 @@ static int fill_schedule(Work *work, Machine machine, Error *error)
     const ReplaySettings *settings = &replay->settings;
     const Workload *workload = work->inputs.workload;
     Intake intake = replay_intake(settings);
-    if (replay_has_site(settings)) {
+    intake.running = work->inputs.running;
+    if ((work->has_site = replay_has_site(settings))) {
         const Events *events = site_files_events(work->inputs.files, settings->events);
-        if (!(work->site = site_create(replay_site_model(settings, &work->cluster, events),
-                                       workload, error)))
+        if (site_init(&work->site, replay_site_model(settings, &work->cluster, events), workload,
+                      error) < 0)
             return -1;
-        machine = site_nominal_machine(work->site);
-        intake.rejected = site_rejected_jobs(work->site);
+        machine = work->site.machine;
+        intake.rejected = work->site.rejected;
     }
     if (schedule_init(&replay->schedule, workload, machine, intake, error) < 0)
         return -1;
     replay->schedule.intake.rejected = NULL;
-    replay->schedule.is_nominal = work->site && !site_is_plain(work->site);
+    replay->schedule.on_site =
+        work->has_site && (!site_is_plain(&work->site) || settings->checkpoint_interval);
     if (settings->cluster && replay->schedule.count < workload->count)
-        name_rejections(&replay->rejections, work->site, workload);
+        name_rejections(&replay->rejections, &work->site, workload);
     return 0;
 }
 
@@ -132,13 +144,16 @@ static int simulate(Work *work, Machine machine, Error *error)
     ReplayInputs inputs = work->inputs;
     if (fill_schedule(work, machine, error) < 0 ||
         (inputs.explanation &&
-         explanation_find_job(inputs.explanation, &replay->schedule, work->site, error) < 0) ||
+         explanation_find_job(inputs.explanation, &replay->schedule,
+                              work->has_site ? &work->site : NULL, error) < 0) ||
         (replay_fragments(&replay->settings) ? run_fragmenting(work, error)
                                              : run_unfragmented(work, error)) < 0 ||
-        metrics_compute(&replay->metrics, &replay->schedule, inputs.as_fragmented, error) < 0)
+        metrics_compute(&replay->metrics, &replay->schedule,
+                        (ReplaySite){site_of(work), &replay->record}, inputs.as_fragmented,
+                        error) < 0)
         return -1;
-    return work->site || inputs.wants_indicators
-               ? replay_measure_site(replay, &work->cluster, error)
+    return work->has_site || inputs.wants_indicators
+               ? replay_find_indicators(replay, &work->cluster, error)
                : 0;
 }
 
@@ -159,14 +174,14 @@ int replay_run(Replay *replay, ReplayInputs inputs, ReplaySettings settings, Mac
     settings.cores_per_node = machine.cores_per_node;
     replay_settings_settle(&settings, site_files_cluster(inputs.files, settings.cluster));
     if (settings.objective == OBJECTIVE_AUTO &&
-        !replay_option_lacks(&settings, REPLAY_OPTION(objective)))
+        replay_option_matters(&settings, REPLAY_OPTION(objective)))
         settings.objective =
             workload_is_batch(inputs.workload) ? OBJECTIVE_MAKESPAN : OBJECTIVE_TURNAROUND;
     replay->settings = settings;
     Work work = {replay, inputs, replay_rules(&settings, inputs.vectors),
-                 replay_cluster(replay, inputs, &group), NULL};
+                 .cluster = replay_cluster(replay, inputs, &group)};
     int status = simulate(&work, machine, error);
-    site_destroy(work.site);
+    site_free(&work.site);
     return status;
 }
 
@@ -204,7 +219,8 @@ const char *replay_why_unfragmented(ReplayInputs inputs, const ReplaySettings *s
     const char *why =
         assign(&assignment, inputs, settings, &unused) < 0
             ? "the reason is unknown, for lack of memory"
-            : why_none_widened(&assignment, mode_at((size_t)settings->fragment) != &mode_always);
+            : why_none_widened(&assignment,
+                               !(mode_at((size_t)settings->fragment)->options & TAKES_WIDTH));
     assignment_free(&assignment);
     return why;
 }

@@ -2,7 +2,7 @@
 #ifndef FRAGSIM_STUDY_REPLAY_H
 #define FRAGSIM_STUDY_REPLAY_H
 
-#include "sim/metrics.h"
+#include "sim/metrics/metrics.h"
 #include "study/explain.h"
 #include "study/indicators.h"
 #include "study/settings.h"
@@ -39,6 +39,9 @@ typedef struct {
     const Profile *profile;
     bool vectors;
     bool wants_indicators;
+    bool wants_nodes; /* of each attempt on a site */
+    size_t running;   /* as in Intake */
+    Ticker ticker;
     /* These may be NULL: */
     const SiteFiles *files;
     Explanation *explanation;

@@ -3,7 +3,7 @@
 #ifndef FRAGSIM_STUDY_RUN_RECORD_H
 #define FRAGSIM_STUDY_RUN_RECORD_H
 
-#include "sim/metrics.h"
+#include "sim/metrics/metrics.h"
 
 enum { RUN_RECORD_ROOM = 32 + 17 * sizeof(Metrics) / 8 };
 

@@ -6,7 +6,7 @@
 #ifndef FRAGSIM_STUDY_RUN_STORE_H
 #define FRAGSIM_STUDY_RUN_STORE_H
 
-#include "sim/metrics.h"
+#include "sim/metrics/metrics.h"
 
 #define WORK_FOLDER "work"
 

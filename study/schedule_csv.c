@@ -77,14 +77,14 @@ static void add_row(Text *out, const Writer *writer, size_t i)
     add_time(out, request->submit);
     add_count(out, nodes_needed(cores, pair->machine.cores_per_node));
     add_time(out, request->estimate);
-    add_count(out, !request->killed && !(attempt && attempt->struck));
+    add_count(out, !schedule_is_killed(schedule, i) && !(attempt && attempt->is_interrupted));
     add_time(out, start);
     add_time(out, finish - start);
     add_time(out, finish);
     add_time(out, schedule->starts[i] - request->submit);
     add_time(out, finish - request->submit);
     text_add_char(out, ',');
-    text_add_real(out, (double)(finish - request->submit) / (double)request->runtime);
+    text_add_real(out, (double)(finish - request->submit) / (double)schedule->runtimes[i]);
     add_node_ids(out, pair_node_ids(pair), stay);
     add_count(out, cores);
     add_count(out, attempt ? attempt->nodes : request->nodes);
@@ -126,7 +126,7 @@ int attempts_csv_write(Output *output, const Pair *pair, Error *error)
         add_time(out, attempt->end);
         add_node_ids(out, pair_node_ids(pair), i);
         add_count(out, attempt->cores);
-        add_count(out, attempt->struck);
+        add_count(out, attempt->is_interrupted);
         add_time(out, attempt->lost);
         text_add_char(out, '\n');
         if (output_drain(output, error) < 0)

@@ -136,39 +136,70 @@ ReplaySettings replay_settings_off(ReplaySettings settings)
     return settings;
 }
 
-const char *replay_option_lacks(const ReplaySettings *settings, size_t option)
+/* The option that decides whether another has a meaning; itself for one that always has. */
+static size_t owner_of(size_t option)
+{
+    switch (option) {
+    case REPLAY_OPTION(backfill_order):
+    case REPLAY_OPTION(reservations):
+        return REPLAY_OPTION(policy);
+    case REPLAY_OPTION(half_life):
+        return REPLAY_OPTION(order);
+    case REPLAY_OPTION(placement):
+        return REPLAY_OPTION(sharing);
+    case REPLAY_OPTION(repair_time):
+        return REPLAY_OPTION(mtbf);
+    default:
+        return option > REPLAY_OPTION(fragment) ? REPLAY_OPTION(fragment) : option;
+    }
+}
+
+bool replay_option_matters(const ReplaySettings *settings, size_t option)
 {
     const Policy *policy = policy_at((size_t)settings->policy);
     const Mode *mode = mode_at((size_t)settings->fragment);
     switch (option) {
     case REPLAY_OPTION(backfill_order):
+        return policy->backfills;
     case REPLAY_OPTION(reservations):
-        return policy == &policy_easy ? NULL : "policy easy";
+        return policy->reserves == RESERVES_TO_DEPTH;
     case REPLAY_OPTION(half_life):
-        return order_at((size_t)settings->order)->by_user ? NULL : "order fairshare";
-    case REPLAY_OPTION(placement):
-        return settings->sharing ? NULL : "sharing cores";
-    case REPLAY_OPTION(repair_time):
-        return settings->mtbf ? NULL : "mtbf";
+        return order_at((size_t)settings->order)->by_user;
     case REPLAY_OPTION(objective):
-        return mode == &mode_adaptive ? NULL : "fragment adaptive";
+        return mode->options & TAKES_OBJECTIVE;
     case REPLAY_OPTION(width):
-        return mode == &mode_always ? NULL : "fragment always";
+        return mode->options & TAKES_WIDTH;
     case REPLAY_OPTION(min_efficiency):
-        return mode != &mode_off && mode != &mode_adaptive ? NULL : "fragment always or idle";
-    case REPLAY_OPTION(max_width):
-    case REPLAY_OPTION(speedup_scale):
-    case REPLAY_OPTION(share):
-        return mode != &mode_off ? NULL : "fragment always, idle or adaptive";
-    default:
-        return NULL;
+        return mode->options & TAKES_MIN_EFFICIENCY;
+    default: /* the other owners are off at 0 */
+        return owner_of(option) == option || replay_setting(settings, owner_of(option));
     }
+}
+
+/* Names the choices of its owner with which an option has a meaning: " always or idle". */
+static void append_meaningful_choices(Error *error, ReplaySettings settings, size_t option)
+{
+    const Option *owner = &replay_options[owner_of(option)];
+    const char *pending = NULL;
+    const char *separator = " ";
+    for (size_t choice = 0; owner->choices && owner->choices(choice); choice++) {
+        replay_setting_put(&settings, owner_of(option), choice);
+        if (!replay_option_matters(&settings, option))
+            continue;
+        if (pending) {
+            error_append(error, "%s%s", separator, pending);
+            separator = ", ";
+        }
+        pending = owner->choices(choice);
+    }
+    if (pending)
+        error_append(error, "%s%s", *separator == ',' ? " or " : " ", pending);
 }
 
 void replay_settings_simplify(ReplaySettings *settings, const ReplaySettings *preset)
 {
     for (size_t option = 0; option < REPLAY_OPTION_COUNT; option++)
-        if (replay_option_lacks(settings, option))
+        if (!replay_option_matters(settings, option))
             replay_setting_put(settings, option, replay_setting(preset, option));
 }
 
@@ -176,26 +207,27 @@ int replay_option_check(const ReplaySettings *settings, const ReplaySettings *pr
                         bool dashes, Error *error)
 {
     const char *name = replay_options[option].name;
-    const char *lacks = replay_option_lacks(settings, option);
     const char *lead = dashes ? "--" : "";
     if (option == REPLAY_OPTION(estimates) && settings->estimates == ESTIMATES_HISTORY &&
-        policy_at((size_t)settings->policy) == &policy_conservative)
+        policy_at((size_t)settings->policy)->reserves == RESERVES_EVERY_JOB)
         return FAIL(
             error,
-            "%sestimates history does not go with %spolicy conservative: a job that outlives its "
+            "%sestimates history does not go with %spolicy %s: a job that outlives its "
             "prediction would break the reservations behind it; use easy with many %sreservations",
-            lead, lead, lead);
+            lead, lead, policy_name((size_t)settings->policy), lead);
     if (option == REPLAY_OPTION(sharing) && settings->sharing && replay_fragments(settings))
         return FAIL(error,
                     "%ssharing cores does not go with %sfragment: a job gains from extra nodes "
                     "only if it has them to itself",
                     lead, lead);
     /* A share under `off` is a sweep's baseline, and `run` only warns of it. */
-    if (!lacks || option == REPLAY_OPTION(share) ||
+    if (replay_option_matters(settings, option) || option == REPLAY_OPTION(share) ||
         replay_setting(settings, option) == replay_setting(preset, option))
         return 0;
-    return FAIL(error, "%s%s has a meaning only with %s%s", lead,
-                dashes ? name : option_key(name).text, lead, lacks);
+    error_write(error, "%s%s has a meaning only with %s%s", lead,
+                dashes ? name : option_key(name).text, lead, replay_options[owner_of(option)].name);
+    append_meaningful_choices(error, *settings, option);
+    return -1;
 }
 
 int replay_check_workload(const ReplaySettings *settings, bool is_batch, bool names_users,
@@ -216,20 +248,22 @@ int replay_check_workload(const ReplaySettings *settings, bool is_batch, bool na
 
 Intake replay_intake(const ReplaySettings *settings)
 {
-    return (Intake){(Overrun)settings->overrun, (Estimates)settings->estimates, settings->load,
-                    NULL};
+    return (Intake){(Overrun)settings->overrun, (Estimates)settings->estimates,
+                    .load = settings->load};
 }
 
 Rules replay_rules(const ReplaySettings *settings, bool vectors)
 {
     const Policy *policy = policy_at((size_t)settings->policy);
     const Order *order = order_at((size_t)settings->order);
-    Rules rules = {policy, order->rank ? order : NULL, .reservations = settings->reservations,
-                   .half_life = settings->half_life, .vectors = vectors};
-    rules.backfill_order =
-        policy == &policy_easy && settings->backfill_order ? &order_sjf : rules.order;
-    if (policy == &policy_easy && settings->reservations > 1)
-        rules.policy = &policy_deep_easy;
+    Rules rules = {policy,
+                   order->rank ? order : NULL,
+                   .reservations =
+                       policy->reserves == RESERVES_TO_DEPTH ? settings->reservations : 1,
+                   .half_life = settings->half_life,
+                   .checkpoints = {settings->checkpoint_interval, settings->checkpoint_cost},
+                   .simd = vectors};
+    rules.backfill_order = policy->backfills && settings->backfill_order ? &order_sjf : rules.order;
     return rules;
 }
 
@@ -253,7 +287,6 @@ SiteModel replay_site_model(const ReplaySettings *settings, const Cluster *clust
                        (NodeChoice)settings->placement,
                        settings->mtbf,
                        settings->repair_time,
-                       {settings->checkpoint_interval, settings->checkpoint_cost},
                        settings->seed};
 }
 

@@ -3,8 +3,8 @@
 #define FRAGSIM_STUDY_SETTINGS_H
 
 #include "base/option.h"
-#include "policies/policies.h"
-#include "site/site.h"
+#include "policies/registry.h"
+#include "resources/site.h"
 #include "workloads/draws.h"
 
 typedef enum { SHARING_NODES, SHARING_CORES } Sharing;
@@ -46,9 +46,8 @@ void replay_settings_settle(ReplaySettings *settings, const Cluster *cluster);
 /* The same settings without fragmentation. */
 ReplaySettings replay_settings_off(ReplaySettings settings);
 
-/* What the other settings lack for this option to matter, such as "policy easy"; NULL if nothing.
- */
-const char *replay_option_lacks(const ReplaySettings *settings, size_t option);
+/* Whether the other settings give this option a meaning. */
+bool replay_option_matters(const ReplaySettings *settings, size_t option);
 /* Sets each option that does not matter back to its default, so that equal replays have equal
  * bytes. */
 void replay_settings_simplify(ReplaySettings *settings, const ReplaySettings *preset);

@@ -4,8 +4,8 @@
 
 #include "base/folder.h"
 #include "base/words.h"
-#include "site/cluster.h"
-#include "site/events.h"
+#include "resources/cluster/cluster.h"
+#include "resources/events/events.h"
 #include "workloads/format.h"
 
 typedef enum { FILE_CLUSTER, FILE_EVENTS, SITE_FILE_KINDS } SiteFileKind;

@@ -5,7 +5,7 @@
 #include "cli/job/job.h"
 #include "cli/terminal.h"
 #include "jobs/client/submission.h"
-#include "policies/policies.h"
+#include "policies/registry.h"
 
 typedef struct {
     JobSettings job;

@@ -3,7 +3,7 @@
 #define FRAGSIM_JOBS_CLASSES_CLASS_H
 
 #include "base/yaml_tree.h"
-#include "site/cluster.h"
+#include "resources/cluster/cluster.h"
 #include "study/settings.h"
 #include "workloads/profile.h"
 

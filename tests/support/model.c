@@ -92,7 +92,7 @@ static void reserve(const Model *model, ModelJob *job)
     job->reserved = best;
 }
 
-static double usage_of(const Model *model, uint32_t user)
+static double plain_usage(const Model *model, uint32_t user)
 {
     double half_life = (double)model->settings->half_life;
     long double usage = 0;
@@ -122,7 +122,7 @@ static double rank_of(const Model *model, const ModelJob *job, const char *order
         if (is(order, ranks[i].order))
             return ranks[i].rank;
     REQUIRE(is(order, "fairshare"));
-    return usage_of(model, job->user);
+    return plain_usage(model, job->user);
 }
 
 static int by_rank(const void *first, const void *second)

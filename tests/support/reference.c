@@ -2,7 +2,7 @@
 
 static bool is_running(const Schedule *schedule, const Time *starts, size_t i, Time now)
 {
-    return starts[i] != TIME_NONE && starts[i] + schedule->requests[i].runtime > now;
+    return starts[i] != TIME_NONE && starts[i] + schedule->runtimes[i] > now;
 }
 
 /* The nodes that a policy expects to be free at `then`. */
@@ -64,7 +64,7 @@ static Time next_event(const Schedule *schedule, const Time *starts, Time now)
     Time next = TIME_NEVER;
     for (size_t i = 0; i < schedule->count; i++) {
         const Request *job = &schedule->requests[i];
-        Time event = starts[i] == TIME_NONE ? job->submit : starts[i] + job->runtime;
+        Time event = starts[i] == TIME_NONE ? job->submit : starts[i] + schedule->runtimes[i];
         if (event > now)
             next = MIN(next, event);
     }

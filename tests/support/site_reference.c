@@ -159,7 +159,7 @@ static Time next_instant(const World *world, bool wakes)
     for (size_t i = 0; i < world->count; i++) {
         bool is_job = i < world->schedule->count;
         if (is_job && world->starts[i] != TIME_NONE)
-            next = later(next, world->now, world->starts[i] + world->schedule->requests[i].runtime);
+            next = later(next, world->now, world->starts[i] + world->schedule->runtimes[i]);
         next = later(next, world->now,
                      is_job ? world->schedule->requests[i].submit : world->uses[i].until);
         next = !is_job || wakes ? later(next, world->now, world->uses[i].from) : next;
@@ -172,7 +172,7 @@ static bool end_jobs(World *world)
     bool any = false;
     for (size_t i = 0; i < world->schedule->count; i++)
         if (world->starts[i] != TIME_NONE &&
-            world->starts[i] + world->schedule->requests[i].runtime == world->now) {
+            world->starts[i] + world->schedule->runtimes[i] == world->now) {
             world->uses[i] = (Use){0};
             any = true;
         }

@@ -1,5 +1,5 @@
 /* The calendar against an array that holds the free nodes at every tick. */
-#include "sim/calendar.h"
+#include "resources/counts/calendar.h"
 #include "tests/support/testing.h"
 
 enum { TICKS = 12000, HORIZON = 3000, MOST_BOOKINGS = 900, NODES = 400 };
@@ -20,7 +20,7 @@ typedef struct {
 
 static void book(Both *both, Booking booking, int32_t sign)
 {
-    calendar_free(both->calendar, booking.from, booking.until, -sign * booking.nodes);
+    calendar_release(both->calendar, booking.from, booking.until, -sign * booking.nodes);
     for (Time tick = booking.from; tick < booking.until; tick++)
         both->free[tick] -= sign * booking.nodes;
 }

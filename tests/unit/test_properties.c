@@ -1,6 +1,6 @@
 /* What must hold for every policy and mode, on seeded random workloads. */
 #include "base/cpu.h"
-#include "policies/policies.h"
+#include "policies/registry.h"
 #include "sim/node_ids.h"
 #include "tests/support/cases.h"
 #include "tests/support/reference.h"
@@ -173,8 +173,8 @@ static void widening_saves_node_time(const Case *each)
         const Job *job = schedule_job(schedule, i);
         int32_t base_nodes = schedule_base_nodes(schedule, i);
         assert_in_range(request->nodes, base_nodes, MIN(job->cores, schedule->machine.nodes));
-        assert_true((request->runtime - 1) * request->nodes < job->runtime * base_nodes);
-        assert_in_range(request->runtime, 1, request->estimate);
+        assert_true((schedule->runtimes[i] - 1) * request->nodes < job->runtime * base_nodes);
+        assert_in_range(schedule->runtimes[i], 1, request->estimate);
     }
 }
 

@@ -8,7 +8,9 @@ enum { POLICIES = 4, MODES = 4, MOST_NODES = 18 };
 
 static Replay replayed_on(const TestSite *site)
 {
-    return replayed(sources_inputs(&site->sources), site->settings, (Machine){0});
+    ReplayInputs inputs = sources_inputs(&site->sources);
+    inputs.wants_nodes = true;
+    return replayed(inputs, site->settings, (Machine){0});
 }
 
 static void assert_same_starts(Replay a, Replay b)
@@ -26,11 +28,13 @@ static void assert_same_starts(Replay a, Replay b)
     replay_free(&b);
 }
 
-/* Checkpoints that never come keep the replay on the site's own engine. */
+/* Checkpoints that never come make it a site, and the wish for its nodes keeps it in the general
+ * loop. */
 static void compare_with_plain(ReplayInputs inputs, ReplaySettings settings, Machine machine,
                                const char *cluster)
 {
     ReplaySettings on_site = settings;
+    inputs.wants_nodes = true;
     on_site.cluster = cluster;
     on_site.checkpoint_interval = TIME_LIMIT;
     assert_same_starts(replayed(inputs, on_site, machine), replayed(inputs, settings, machine));
@@ -58,7 +62,7 @@ static const char *read_equal_groups(SiteFiles *files, Workload *workload, Machi
     return name;
 }
 
-TEST(equal_nodes_give_the_schedule_of_the_plain_engine)
+TEST(equal_nodes_give_the_schedule_of_a_plain_machine)
 {
     Profile profile;
     Error error;
@@ -96,7 +100,7 @@ TEST(groups_licences_and_maintenance_give_the_starts_of_the_plain_reference)
         Replay replay = replayed_on(&site);
         Time *starts = site_reference_starts(&site, &replay.schedule);
         assert_memory_equal(replay.schedule.starts, starts, replay.schedule.count * sizeof *starts);
-        assert_int_equal(replay.metrics.struck, 0);
+        assert_int_equal(replay.metrics.interrupted, 0);
         free(starts);
         replay_free(&replay);
         sources_free(&site.sources);
@@ -179,7 +183,8 @@ static void check_coverage(const TestSite *site, const Replay *replay, const Att
                 sum.gpus[0] >= sizes.gpus && sum.memory[0] >= (int64_t)sizes.memory_gib << 30);
 }
 
-/* Its attempts follow each other, all but the last are struck, and what they kept is its work. */
+/* Its attempts follow each other, all but the last are interrupted, and what they kept is its work.
+ */
 static void check_job(const Replay *replay, RequestId request)
 {
     const ReplaySettings *settings = &replay->settings;
@@ -194,7 +199,7 @@ static void check_job(const Replay *replay, RequestId request)
         assert_true(attempt->start >= free_from && !ends);
         free_from = attempt->end;
         kept += attempt->end - attempt->start - attempt->lost;
-        ends += !attempt->struck;
+        ends += !attempt->is_interrupted;
     }
     Time work = schedule_job(&replay->schedule, request)->runtime;
     assert_int_equal(ends, 1);
@@ -233,7 +238,7 @@ static void check_replay(const TestSite *site, const Replay *replay)
 
 TEST(nothing_is_given_twice_no_job_runs_on_a_node_that_is_down_and_each_ends_once)
 {
-    int64_t struck = 0;
+    int64_t interrupted = 0;
     int64_t fragmented = 0;
     for (uint64_t seed = 0; seed < SEEDS(1000); seed++) {
         Random random = {seed};
@@ -251,14 +256,14 @@ TEST(nothing_is_given_twice_no_job_runs_on_a_node_that_is_down_and_each_ends_onc
         vary_options(settings, &random);
         Replay replay = replayed_on(&site);
         check_replay(&site, &replay);
-        struck += replay.metrics.struck;
+        interrupted += replay.metrics.interrupted;
         fragmented += replay.metrics.fragmented;
         replay_free(&replay);
         sources_free(&site.sources);
     }
-    assert_true(struck > SEEDS(1000) && fragmented > SEEDS(100));
+    assert_true(interrupted > SEEDS(1000) && fragmented > SEEDS(100));
 }
 
-RUN_TESTS(CASE(equal_nodes_give_the_schedule_of_the_plain_engine),
+RUN_TESTS(CASE(equal_nodes_give_the_schedule_of_a_plain_machine),
           CASE(groups_licences_and_maintenance_give_the_starts_of_the_plain_reference),
           CASE(nothing_is_given_twice_no_job_runs_on_a_node_that_is_down_and_each_ends_once))

@@ -1,9 +1,9 @@
 /* The engine's data structures, each against a plain array. */
 #include "base/cpu.h"
-#include "sim/availability.h"
+#include "resources/counts/releases.h"
+#include "sched/queue/queue.h"
 #include "sim/ends.h"
-#include "sim/percentiles.h"
-#include "sim/queue.h"
+#include "sim/metrics/percentiles.h"
 #include "tests/support/testing.h"
 
 enum { MOST = 3000 };
@@ -49,37 +49,36 @@ static int32_t back_by(const End *plain, size_t count, Time time)
     return nodes;
 }
 
-static void check_earliest(const Availability *availability, const End *plain, size_t count,
-                           Random *random)
+static void check_earliest(const Releases *releases, const End *plain, size_t count, Random *random)
 {
     int32_t lacking = (int32_t)random_between(random, 1, back_by(plain, count, TIME_NEVER));
-    Reservation found = availability_earliest(availability, lacking);
+    Shadow found = releases_earliest(releases, lacking);
     assert_int_equal(found.spare, back_by(plain, count, found.shadow) - lacking);
     assert_int_equal(found.lacking, lacking - back_by(plain, count, found.shadow - 1));
     assert_true(found.spare >= 0 && found.lacking > 0);
 }
 
-TEST(availability_finds_the_first_time_with_enough_nodes)
+TEST(releases_find_the_first_time_with_enough_nodes)
 {
     for (uint64_t seed = 0; seed < 3; seed++) {
         Random random = {seed};
-        Availability *availability = availability_create(MOST);
+        Releases *releases = releases_create(MOST);
         End plain[MOST];
         size_t count = 0;
-        REQUIRE(availability);
+        REQUIRE(releases);
         for (size_t step = 0; step < 30000; step++) {
             if (should_add(&random, step, 7000, count)) {
                 Time at = seed ? random_between(&random, 1, seed == 1 ? 200 : 1000000) : (Time)step;
                 plain[count] = (End){.at = at, .nodes = (int32_t)random_between(&random, 1, 9)};
-                availability_add(availability, at, plain[count++].nodes);
-                check_earliest(availability, plain, count, &random);
+                releases_add(releases, at, plain[count++].nodes);
+                check_earliest(releases, plain, count, &random);
             } else {
                 End *gone = &plain[random_between(&random, 0, (int64_t)count - 1)];
-                availability_remove(availability, gone->at, gone->nodes);
+                releases_remove(releases, gone->at, gone->nodes);
                 *gone = plain[--count];
             }
         }
-        availability_destroy(availability);
+        releases_destroy(releases);
     }
 }
 
@@ -128,10 +127,9 @@ TEST(the_queue_equals_a_list_when_packed_and_when_indexed)
             requests[i] =
                 (Request){.nodes = (int32_t)random_between(&random, 1, 1 + (int64_t)seed / 2 * 30),
                           .estimate = random_between(&random, 1, 1200)};
-        Schedule schedule = {.requests = requests, .count = REQUESTS};
-        queue_init(&queue, &schedule,
-                   (QueueSettings){.requests_change = seed >= 8,
-                                   .vectors = seed % 2 && cpu_has_vectors()});
+        JobTable table = {.requests = requests, .count = REQUESTS};
+        queue_init(&queue, &table,
+                   (QueueSettings){.needs_tree = seed >= 8, .simd = seed % 2 && cpu_has_vectors()});
         for (RequestId next = 0, step = 0; next < REQUESTS; step++) {
             bool was_indexed = queue.indexed;
             if (!plain.count ||
@@ -210,8 +208,7 @@ TEST(percentiles_equal_those_of_a_sorted_copy)
     }
 }
 
-RUN_TESTS(CASE(ends_come_out_earliest_first),
-          CASE(availability_finds_the_first_time_with_enough_nodes),
+RUN_TESTS(CASE(ends_come_out_earliest_first), CASE(releases_find_the_first_time_with_enough_nodes),
           CASE(the_queue_equals_a_list_when_packed_and_when_indexed),
           CASE(the_vector_scans_equal_the_portable_ones),
           CASE(percentiles_equal_those_of_a_sorted_copy))

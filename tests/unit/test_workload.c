@@ -1,4 +1,4 @@
-#include "sim/machine.h"
+#include "resources/machine.h"
 #include "tests/support/testing.h"
 #include "workloads/draws.h"
 

@@ -1,0 +1,167 @@
+/* The mode `idle`: jobs are picked at N nodes, and those that start in a pass share the nodes that
+ * are still free, most seconds saved for each added node first. */
+#include <math.h>
+#include <stdlib.h>
+
+#include "policies/fragment/mode.h"
+#include "sched/pass.h"
+#include "sim/execution.h"
+
+typedef struct {
+    SimJob base;
+    const Ladder *ladder;
+    size_t turn, rung;
+    double bound; /* no step of its saves more; it only falls, as the free nodes go */
+} Starter;
+
+typedef struct {
+    size_t rung; /* 0 if there is none */
+    double saving;
+} Step;
+
+static int prepare(Widening *widening, Error *error)
+{
+    widening->state = calloc(schedule_most_running(widening->schedule) + 1, sizeof(Starter));
+    return widening->state ? 0 : FAIL_MEMORY(error);
+}
+
+static bool has_slack(Scheduler *scheduler, int32_t nodes, Time length)
+{
+    const Policy *policy = scheduler->policy;
+    return length <= (policy->slack ? policy->slack : scheduler_slack)(scheduler, nodes);
+}
+
+/* The scheduler holds a job to its real estimate, so that decides what it may take. Sets `bound`.
+ */
+static Step best_step(const Widening *widening, Simulation *simulation, Starter *job)
+{
+    const Width *rungs = job->ladder->rungs;
+    Width own = rungs[job->rung];
+    double estimate = (double)job->base.request.estimate;
+    Step best = {0};
+    job->bound = 0;
+    for (size_t rung = job->rung + 1;
+         rung < job->ladder->count &&
+         rungs[rung].nodes - own.nodes <= simulation->scheduler.free_nodes;
+         rung++) {
+        int32_t added = rungs[rung].nodes - own.nodes;
+        double saving = (estimate / own.speedup - estimate / rungs[rung].speedup) / added;
+        if (saving <= best.saving || !ladder_allows(job->ladder, rung, widening->settings.rule))
+            continue;
+        job->bound = MAX(job->bound, saving);
+        if (has_slack(&simulation->scheduler, added,
+                      time_shortened(job->base.request.estimate,
+                                     widening_real_speedup(widening, rungs[rung]))))
+            best = (Step){rung, saving};
+    }
+    return best;
+}
+
+static Priority priority_of(const Starter *job, double saving)
+{
+    return (Priority){-saving, (RequestId)job->turn};
+}
+
+static bool has_higher_bound(const Starter *a, const Starter *b)
+{
+    return goes_before(priority_of(a, a->bound), priority_of(b, b->bound));
+}
+
+/* The starters form a heap by bound, so that a batch of thousands takes no quadratic time. */
+static void rise(Starter *heap, size_t hole, Starter job)
+{
+    for (; hole && has_higher_bound(&job, &heap[(hole - 1) / 2]); hole = (hole - 1) / 2)
+        heap[hole] = heap[(hole - 1) / 2];
+    heap[hole] = job;
+}
+
+/* Leaves the first just behind the heap, which is then one smaller. */
+static Starter *pop(Starter *heap, size_t *count)
+{
+    Starter first = heap[0];
+    size_t hole = 0;
+    --*count;
+    for (size_t child = 1; child < *count; hole = child, child = 2 * child + 1) {
+        child += child + 1 < *count && has_higher_bound(&heap[child + 1], &heap[child]);
+        heap[hole] = heap[child];
+    }
+    rise(heap, hole, heap[*count]);
+    heap[*count] = first;
+    return &heap[*count];
+}
+
+static size_t list_starters(const Widening *widening, const Simulation *simulation, Starter *heap)
+{
+    size_t count = 0;
+    for (size_t turn = simulation->started_before;
+         simulation->scheduler.free_nodes && turn < simulation->started; turn++) {
+        RequestId request = widening->schedule->start_order[turn];
+        const Ladder *ladder = widening_ladder(widening, request);
+        if (ladder && ladder->count > 1)
+            heap[count++] =
+                (Starter){schedule_get(simulation->schedule, request), ladder, turn, 0, INFINITY};
+    }
+    return count;
+}
+
+/* Gives the number of starters that may still step; 0 if none could. */
+static size_t take_best_step(Widening *widening, Simulation *simulation, Starter *heap,
+                             size_t count)
+{
+    size_t left = count;
+    Starter *best = NULL;
+    Step step = {0};
+    while (left &&
+           (!best || goes_before(priority_of(heap, heap->bound), priority_of(best, step.saving)))) {
+        Starter *job = pop(heap, &left);
+        Step its = best_step(widening, simulation, job);
+        if (its.rung &&
+            (!best || goes_before(priority_of(job, its.saving), priority_of(best, step.saving)))) {
+            best = job;
+            step = its;
+        }
+    }
+    if (!best)
+        return 0;
+    best->rung = step.rung;
+    best->bound = INFINITY;
+    RequestId request = widening->schedule->start_order[best->turn];
+    execution_widen(simulation, request,
+                    widening_realise(widening, request, best->base, best->rung));
+    for (size_t i = left; i < count; i++)
+        if (heap[i].bound > 0)
+            rise(heap, left++, heap[i]);
+    return left;
+}
+
+static void explain(const Widening *widening, const Simulation *simulation, int32_t left_over)
+{
+    for (size_t turn = simulation->started_before; turn < simulation->started; turn++) {
+        if (widening->schedule->start_order[turn] != widening->explained)
+            continue;
+        text_format(widening->why, "The pass that started it left %d node%s free", left_over,
+                    plural(left_over));
+        if (left_over)
+            text_format(widening->why,
+                        " and gave %d of them to the jobs that it started, most seconds saved a "
+                        "node first. A width had to have E > %g and delay no reservation",
+                        left_over - simulation->scheduler.free_nodes,
+                        widening->settings.rule.least_efficiency);
+        text_add_char(widening->why, '.');
+    }
+}
+
+static void passed(void *context, Simulation *simulation)
+{
+    Widening *widening = context;
+    Starter *jobs = widening->state;
+    size_t count = list_starters(widening, simulation, jobs);
+    int32_t left_over = simulation->scheduler.free_nodes;
+    while (count && simulation->scheduler.free_nodes && !simulation->scheduler.failure)
+        count = take_best_step(widening, simulation, jobs, count);
+    if (widening->explained != NO_REQUEST)
+        explain(widening, simulation, left_over);
+}
+
+const Mode mode_idle = {"idle", prepare, .passed = passed, .destroy = free,
+                        .options = TAKES_MIN_EFFICIENCY};

@@ -1,0 +1,65 @@
+/* What a fragmentation mode is, and what it may ask and do. */
+#ifndef FRAGSIM_POLICIES_FRAGMENT_MODE_H
+#define FRAGSIM_POLICIES_FRAGMENT_MODE_H
+
+#include "base/text.h"
+#include "sim/state.h"
+#include "workloads/assignment.h"
+#include "workloads/ladder.h"
+
+typedef enum { OBJECTIVE_AUTO, OBJECTIVE_MAKESPAN, OBJECTIVE_TURNAROUND } Objective;
+
+typedef struct {
+    WidthRule rule;
+    Objective objective; /* never OBJECTIVE_AUTO */
+    double scale;        /* of the real gain K_s - 1; modes choose by the profile's */
+} ModeSettings;
+
+/* A mode at work on one replay. Set the first group, and the rest to zero. */
+typedef struct {
+    Schedule *schedule;
+    const Rules *rules;
+    const Site *site; /* or NULL */
+    const Assignment *assignment;
+    ModeSettings settings;
+    RequestId explained; /* or NO_REQUEST */
+    Text *why;           /* for a sentence on that job's width */
+
+    void *state;      /* the mode's own */
+    Ladder **ladders; /* by app and cores, with open addressing */
+    size_t ladder_count, slot_count;
+} Widening;
+
+/* The options that have a meaning for a mode, beside those that all but `off` share. */
+typedef enum { TAKES_OBJECTIVE = 1, TAKES_WIDTH = 2, TAKES_MIN_EFFICIENCY = 4 } ModeOptions;
+
+/* All but the name may be NULL. An Observer's functions get the Widening. */
+typedef struct {
+    const char *name;
+    int (*prepare)(Widening *widening, Error *error);
+    void (*arriving)(void *widening, Simulation *simulation, RequestId first);
+    void (*passed)(void *widening, Simulation *simulation);
+    void (*destroy)(void *state);
+    unsigned options; /* ModeOptions */
+} Mode;
+
+/* Works out every job's widths, and the schedule's areas. Call widening_free whether or not it
+ * fails. */
+int widening_init(Widening *widening, Error *error);
+void widening_free(Widening *widening);
+
+/* NULL if the job may not be fragmented. */
+const Ladder *widening_ladder(const Widening *widening, RequestId request);
+
+double widening_real_speedup(const Widening *widening, Width width);
+
+/* A job at N, moved to a rung: as the profile would have it, and as it really runs. */
+SimJob job_on_rung(SimJob base, const Ladder *ladder, size_t rung);
+SimJob widening_realise(Widening *widening, RequestId request, SimJob base, size_t rung);
+
+static inline bool mode_widens(const Mode *mode)
+{
+    return mode->prepare || mode->arriving || mode->passed;
+}
+
+#endif

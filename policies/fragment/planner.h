@@ -1,0 +1,36 @@
+/* Chooses the widths of arriving jobs by trial replays of the queue. */
+#ifndef FRAGSIM_POLICIES_FRAGMENT_PLANNER_H
+#define FRAGSIM_POLICIES_FRAGMENT_PLANNER_H
+
+#include "policies/fragment/trial.h"
+
+/* A job whose width is open. */
+typedef struct {
+    SimJob base; /* its run time is its estimate */
+    const Ladder *ladder;
+    RequestId request;
+    uint32_t rungs; /* it may take those below this, two or more */
+    uint32_t rung;  /* the plan */
+    /* The planner's own; 0 at first: */
+    uint32_t tried;
+    double odds; /* of being moved, summed up to here */
+} OpenJob;
+
+typedef struct {
+    Trial *trial;          /* holds every job, open or not */
+    RequestId first;       /* of the arrivals */
+    size_t first_position; /* of those in the trial */
+    OpenJob *jobs;
+    size_t count;
+    Objective objective;
+    size_t most_trials;
+    /* What it gives back: */
+    size_t trials;
+    Score unwidened, best;
+} Planner;
+
+/* Starts from the best of no widening, the plan of `always` and the rungs that it is given,
+ * whatever `most_trials` says, and keeps only improvements. */
+void planner_run(Planner *planner);
+
+#endif

@@ -1,0 +1,81 @@
+#include "policies/fragment/trial.h"
+
+#include <stdlib.h>
+
+#include "policies/fragment/expected_length.h"
+#include "sim/simulation.h"
+
+bool trial_prepare(Trial *trial, const Widening *widening, const Scheduler *original, size_t count)
+{
+    Schedule *schedule = &trial->schedule;
+    const Schedule *real = widening->schedule;
+    trial->widening = widening;
+    trial->original = original;
+    schedule->count = schedule->adopted = 0;
+    if (count <= trial->room)
+        return true;
+    trial_free(trial);
+    *schedule = (Schedule){real->workload, real->machine, .on_site = real->on_site};
+    if (schedule_allocate(schedule, 2 * count) &&
+        (trial->original_jobs = malloc(2 * count * sizeof *trial->original_jobs)))
+        trial->room = 2 * count;
+    return trial->room;
+}
+
+void trial_free(Trial *trial)
+{
+    schedule_free(&trial->schedule);
+    free(trial->original_jobs);
+    trial->original_jobs = NULL;
+    trial->room = 0;
+}
+
+void trial_adopt(Trial *trial, RequestId request)
+{
+    const Scheduler *original = trial->original;
+    SimJob job = {original->requests[request], 0};
+    job.request.submit = original->now - 1;
+    job.request.estimate = job.runtime =
+        scheduler_booking(original, request)->until - job.request.submit;
+    trial->original_jobs[trial->schedule.adopted++] = request;
+    schedule_put(&trial->schedule, trial->schedule.count++, job);
+}
+
+void trial_put(Trial *trial, size_t position, SimJob job)
+{
+    const Site *site = trial->widening->site;
+    Checkpoints checkpoints = trial->widening->rules->checkpoints;
+    if (site) {
+        job.runtime = expected_length(site, checkpoints, job.request.nodes, job.runtime);
+        job.request.estimate =
+            expected_length(site, checkpoints, job.request.nodes, job.request.estimate);
+    }
+    schedule_put(&trial->schedule, position, job);
+}
+
+Score trial_run(Trial *trial)
+{
+    Schedule *schedule = &trial->schedule;
+    Rules rules = *trial->widening->rules;
+    Score score = {0};
+    Error unused;
+    rules.checkpoints = (Checkpoints){0};
+    if (simulation_run(&(SimSetup){schedule, &rules, trial->widening->site,
+                                   .original = trial->original,
+                                   .original_jobs = trial->original_jobs},
+                       &unused) < 0)
+        return (Score){TIME_NEVER, (Wide)TIME_NEVER * JOB_LIMIT};
+    for (size_t i = 0; i < schedule->count; i++) {
+        Time finish = schedule_finish(schedule, i);
+        score.makespan = MAX(score.makespan, finish - schedule->requests[0].submit);
+        score.turnaround += finish - schedule->requests[i].submit;
+    }
+    return score;
+}
+
+bool score_is_better(Score a, Score b, Objective objective)
+{
+    if (objective == OBJECTIVE_MAKESPAN ? a.makespan != b.makespan : a.turnaround == b.turnaround)
+        return a.makespan < b.makespan;
+    return a.turnaround < b.turnaround;
+}

@@ -1,0 +1,45 @@
+/* A replay that a mode runs to see what a choice would do, on the machine of the replay that it
+ * serves. It cannot know which nodes will fail, so each job is as long as failures are expected to
+ * make it. */
+#ifndef FRAGSIM_POLICIES_FRAGMENT_TRIAL_H
+#define FRAGSIM_POLICIES_FRAGMENT_TRIAL_H
+
+#include "policies/fragment/mode.h"
+
+/* Lower is better. */
+typedef struct {
+    Time makespan;   /* from the first submit */
+    Wide turnaround; /* of all its jobs */
+} Score;
+
+/* Start from {0}. */
+typedef struct {
+    Schedule schedule; /* its times are on the machine, checkpoints included */
+    const Widening *widening;
+    const Scheduler *original; /* whose clone it runs on; NULL for an empty machine */
+    RequestId *original_jobs;  /* beside the adopted ones */
+    size_t room;
+} Trial;
+
+/* Empties it, and makes room for so many jobs. False when memory ran out. */
+bool trial_prepare(Trial *trial, const Widening *widening, const Scheduler *original, size_t count);
+void trial_free(Trial *trial);
+
+/* Adds a job that runs in the original, for the rest of its estimate. These come first, and a
+ * moment before the original's time. */
+void trial_adopt(Trial *trial, RequestId request);
+/* Sets the job at a position; its run time is the work that is believed. */
+void trial_put(Trial *trial, size_t position, SimJob job);
+
+static inline void trial_add(Trial *trial, SimJob job)
+{
+    trial_put(trial, trial->schedule.count++, job);
+}
+
+/* A trial whose clock overflows, or that finds no memory, has the worst score. */
+Score trial_run(Trial *trial);
+
+/* By the objective, and among equals by the other measure. */
+bool score_is_better(Score a, Score b, Objective objective);
+
+#endif

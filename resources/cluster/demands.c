@@ -1,0 +1,78 @@
+#include "resources/cluster/demands.h"
+
+#include <stdlib.h>
+
+#include "base/memory.h"
+
+/* A bit for each licence that the text names. */
+static int find_licences(const Cluster *cluster, const char *text, uint64_t *set, Error *error)
+{
+    *set = 0;
+    for (Span rest = span_of(text), name; (name = resources_take_name(&rest)).size;) {
+        uint32_t licence = names_find(&cluster->licence_names, name);
+        if (licence == NAME_NONE)
+            return FAIL_AT(error, cluster->path, 0,
+                           "has no licence '%s', which a job names; list it under 'resources'",
+                           span_excerpt(name).text);
+        *set |= UINT64_C(1) << licence;
+    }
+    return 0;
+}
+
+static int add_licences(Demands *demands, const Cluster *cluster, uint64_t set, int32_t cores,
+                        Error *error)
+{
+    for (; set; set &= set - 1) {
+        size_t licence = (size_t)__builtin_ctzll(set);
+        int64_t need = cluster_licence_need(cluster, licence, cores, error);
+        if (need < 0)
+            return -1;
+        if (demands->count == UINT32_MAX ||
+            !ARRAY_RESERVE(demands->licences, demands->room, demands->count + 1))
+            return FAIL_MEMORY(error);
+        demands->licences[demands->count] = (Share){COUNTER_FIRST_LICENCE + licence, need};
+        demands->count += need > 0;
+    }
+    return 0;
+}
+
+/* `sets` is by tag, and 0 until that tag is met. */
+static int survey_jobs(Demands *demands, const Cluster *cluster, uint64_t *sets, Error *error)
+{
+    const Workload *workload = demands->workload;
+    for (size_t job = 0; job < workload->count; job++) {
+        const JobExtra *extra = workload_extra(workload, job);
+        uint32_t tag = extra ? extra->tags[TAG_RESOURCES] : NAME_NONE;
+        demands->first_licence[job] = (uint32_t)demands->count;
+        demands->asks_memory |= extra && extra->sizes.memory_gib > 0;
+        demands->asks_gpus |= extra && extra->sizes.gpus;
+        if (tag == NAME_NONE)
+            continue;
+        if ((!sets[tag] &&
+             find_licences(cluster, workload->tags.spellings[tag], &sets[tag], error) < 0) ||
+            add_licences(demands, cluster, sets[tag], workload->jobs[job].cores, error) < 0)
+            return -1;
+    }
+    demands->first_licence[workload->count] = (uint32_t)demands->count;
+    return 0;
+}
+
+int demands_init(Demands *demands, const Workload *workload, const Cluster *cluster, Error *error)
+{
+    *demands = (Demands){.workload = workload};
+    if (!cluster->path || !workload->extra_count)
+        return 0;
+    uint64_t *sets = calloc(workload->tags.count + 1, sizeof *sets);
+    demands->first_licence = BULK_NEW(uint32_t, workload->count + 1);
+    int status = sets && demands->first_licence ? survey_jobs(demands, cluster, sets, error)
+                                                : FAIL_MEMORY(error);
+    free(sets);
+    return status;
+}
+
+void demands_free(Demands *demands)
+{
+    free(demands->licences);
+    bulk_free(demands->first_licence);
+    *demands = (Demands){0};
+}

@@ -1,0 +1,75 @@
+/* What each of a workload's jobs asks of a cluster. */
+#ifndef FRAGSIM_RESOURCES_CLUSTER_DEMANDS_H
+#define FRAGSIM_RESOURCES_CLUSTER_DEMANDS_H
+
+#include "resources/cluster/cluster.h"
+
+/* All that can be taken is a row of resource counters: the machine's cores and GPUs in all, each
+ * licence, and then those that pools.h lays out. */
+enum { COUNTER_CORES, COUNTER_GPUS, COUNTER_FIRST_LICENCE };
+
+typedef struct {
+    size_t counter;
+    int64_t amount;
+} Share;
+
+typedef struct {
+    int64_t cores;  /* that its nodes must have together: more than its ranks if it is spread */
+    int64_t memory; /* in bytes, dealt evenly over its ranks */
+    int32_t ranks, gpus;
+    const Share *licences;
+    size_t licence_count;
+} Demand;
+
+typedef struct {
+    const Workload *workload;
+    Share *licences;
+    size_t count, room;
+    uint32_t *first_licence;     /* by job, and then `count`; NULL if no job has extras */
+    bool asks_memory, asks_gpus; /* some job does */
+} Demands;
+
+/* Call demands_free whether or not it fails. */
+int demands_init(Demands *demands, const Workload *workload, const Cluster *cluster, Error *error);
+void demands_free(Demands *demands);
+
+/* A machine without a cluster file has no limit but its cores. */
+static inline Demand demand_of(const Demands *demands, size_t job)
+{
+    int32_t cores = demands->workload->jobs[job].cores;
+    const JobExtra *extra = demands->first_licence ? workload_extra(demands->workload, job) : NULL;
+    if (!extra)
+        return (Demand){cores, .ranks = cores};
+    uint32_t first = demands->first_licence[job];
+    size_t count = demands->first_licence[job + 1] - first;
+    return (Demand){cores,
+                    extra->sizes.memory_gib > 0 ? bytes_of_gib(extra->sizes.memory_gib) : 0,
+                    cores,
+                    extra->sizes.gpus,
+                    count ? demands->licences + first : NULL,
+                    count};
+}
+
+/* A quick test against the counters for the whole machine, which a look at the nodes may overrule.
+ */
+static inline bool demand_may_fit(const Demand *demand, const int64_t *levels)
+{
+    if (levels[COUNTER_CORES] < demand->cores ||
+        (demand->gpus && levels[COUNTER_GPUS] < demand->gpus))
+        return false;
+    for (size_t i = 0; i < demand->licence_count; i++)
+        if (levels[demand->licences[i].counter] < demand->licences[i].amount)
+            return false;
+    return true;
+}
+
+/* How many of its ranks fit in so many cores and bytes. */
+static inline int64_t demand_ranks_in(const Demand *demand, int64_t cores, int64_t memory)
+{
+    if (!demand->memory || memory >= demand->memory || cores <= 0)
+        return MAX(cores, 0);
+    int64_t ranks = (int64_t)((Wide)MAX(memory, 0) * demand->ranks / demand->memory);
+    return MIN(cores, ranks);
+}
+
+#endif

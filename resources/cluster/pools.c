@@ -1,0 +1,95 @@
+#include "resources/cluster/pools.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static void merge_groups(Pools *pools, const Cluster *cluster, const Demands *demands)
+{
+    int32_t first = 0;
+    for (const NodeGroup *group = cluster->groups; group < cluster->groups + cluster->group_count;
+         group++) {
+        Pool pool = {{first, first + group->count},
+                     group->cores,
+                     demands->asks_gpus ? group->gpus : 0,
+                     demands->asks_memory && group->memory ? group->memory : NO_MEMORY_LIMIT};
+        Pool *last = &pools->pools[MAX(pools->count, 1) - 1];
+        first = pool.nodes.end;
+        if (pools->count && last->cores == pool.cores && last->gpus == pool.gpus &&
+            last->memory == pool.memory)
+            last->nodes.end = pool.nodes.end;
+        else
+            pools->pools[pools->count++] = pool;
+    }
+}
+
+/* Nodes with GPUs are kept for last. */
+static void rank_pools(Pools *pools)
+{
+    size_t ranked = 0;
+    for (int with_gpus = 0; with_gpus < 2; with_gpus++)
+        for (size_t i = 0; i < pools->count; i++)
+            if ((pools->pools[i].gpus > 0) == with_gpus)
+                pools->by_preference[ranked++] = i;
+}
+
+static void fill_capacity(Pools *pools, const Cluster *cluster)
+{
+    for (size_t i = 0; i < cluster->licence_names.count; i++)
+        pools->capacity[COUNTER_FIRST_LICENCE + i] = cluster->licences[i].count;
+    for (size_t i = 0; i < pools->count; i++) {
+        const Pool *pool = &pools->pools[i];
+        int64_t count = pool->nodes.end - pool->nodes.first;
+        pools->capacity[COUNTER_CORES] += count * pool->cores;
+        pools->capacity[COUNTER_GPUS] += count * pool->gpus;
+        if (pools->grain == GRAIN_NODES)
+            pools->capacity[pools->first_counter + i] = count;
+        for (int32_t node = pool->nodes.first;
+             pools->grain == GRAIN_EACH_NODE && node < pool->nodes.end; node++)
+            memcpy(pools->capacity + pools->first_counter + (size_t)node * COUNTERS_OF_A_NODE,
+                   (int64_t[]){pool->cores, pool->gpus, pool->memory},
+                   COUNTERS_OF_A_NODE * sizeof(int64_t));
+    }
+}
+
+static bool needs_each_node(const Pools *pools)
+{
+    for (size_t i = 0; i < pools->count; i++)
+        if (pools->pools[i].gpus || pools->pools[i].memory != NO_MEMORY_LIMIT)
+            return true;
+    return false;
+}
+
+bool pools_init(Pools *pools, const Cluster *cluster, const Demands *demands)
+{
+    if (!(pools->pools = calloc(cluster->group_count, sizeof(Pool))) ||
+        !(pools->by_preference = calloc(cluster->group_count, sizeof(size_t))))
+        return false;
+    merge_groups(pools, cluster, demands);
+    rank_pools(pools);
+    if (pools->grain == GRAIN_CORES && needs_each_node(pools))
+        pools->grain = GRAIN_EACH_NODE;
+    const size_t own[] = {[GRAIN_NODES] = pools->count,
+                          [GRAIN_EACH_NODE] = (size_t)cluster->nodes * COUNTERS_OF_A_NODE};
+    pools->first_counter = COUNTER_FIRST_LICENCE + cluster->licence_names.count;
+    pools->counter_count = pools->first_counter + own[pools->grain];
+    if (!(pools->capacity = calloc(pools->counter_count, sizeof(int64_t))))
+        return false;
+    fill_capacity(pools, cluster);
+    return true;
+}
+
+void pools_free(Pools *pools)
+{
+    free(pools->pools);
+    free(pools->by_preference);
+    free(pools->capacity);
+    *pools = (Pools){0};
+}
+
+const Pool *pool_of_node(const Pools *pools, int32_t node)
+{
+    const Pool *pool = pools->pools;
+    while (node >= pool->nodes.end)
+        pool++;
+    return pool;
+}

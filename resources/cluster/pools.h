@@ -1,0 +1,65 @@
+/* A cluster's nodes as resource counters. */
+#ifndef FRAGSIM_RESOURCES_CLUSTER_POOLS_H
+#define FRAGSIM_RESOURCES_CLUSTER_POOLS_H
+
+#include "resources/cluster/demands.h"
+
+#define NO_MEMORY_LIMIT (INT64_MAX / 4)
+
+/* Nodes `first` to `end` - 1. */
+typedef struct {
+    int32_t first, end;
+} NodeRange;
+
+/* Adjacent nodes that no job of the workload can tell apart. */
+typedef struct {
+    NodeRange nodes;
+    int32_t cores, gpus; /* of one node */
+    int64_t memory;
+} Pool;
+
+typedef enum {
+    GRAIN_NODES,    /* jobs take whole nodes, and each pool has a counter */
+    GRAIN_CORES,    /* they take cores, and which ones changes no start */
+    GRAIN_EACH_NODE /* they take cores, and each node has the counters below */
+} Grain;
+
+enum { OWN_CORES, OWN_GPUS, OWN_MEMORY, COUNTERS_OF_A_NODE };
+
+typedef enum { PLACE_FIRST_FIT, PLACE_BEST_FIT, PLACE_LEAST_UTILIZED } NodeChoice;
+
+/* What a job has on each of some nodes of one pool. */
+typedef struct {
+    NodeRange nodes;
+    int32_t cores, gpus;
+    int64_t memory;
+} Piece;
+
+typedef struct {
+    Pool *pools; /* in the order of their nodes */
+    size_t *by_preference;
+    size_t count;
+    Grain grain;
+    NodeChoice choice;
+    size_t first_counter, counter_count; /* the first of those laid out here, and all */
+    int64_t *capacity;
+} Pools;
+
+/* Set `grain` and `choice`, and the rest to zero. False when memory ran out; call pools_free either
+ * way. */
+bool pools_init(Pools *pools, const Cluster *cluster, const Demands *demands);
+void pools_free(Pools *pools);
+
+const Pool *pool_of_node(const Pools *pools, int32_t node);
+
+static inline int32_t pools_node_count(const Pools *pools)
+{
+    return pools->pools[pools->count - 1].nodes.end;
+}
+
+static inline int32_t range_size(NodeRange range)
+{
+    return range.end - range.first;
+}
+
+#endif

@@ -1,0 +1,94 @@
+#include "resources/resources.h"
+
+bool resources_init(Resources *resources, ResourceSettings settings)
+{
+    const Site *site = settings.site;
+    size_t count = settings.request_count;
+    /* Overlapping maintenance is cut into stretches, at most two for each event. */
+    size_t maintenance = site ? 2 * site->maintenance_count : 0;
+    size_t ahead = MIN(settings.most_reservations, count) + maintenance;
+    size_t held = count + (site && site_has_outages(site) ? (size_t)site->model.cluster->nodes : 0);
+    bool is_alone = settings.most_reservations <= 1 && !maintenance;
+    *resources = (Resources){.cores_per_node = settings.machine.cores_per_node};
+    if (!site || site_is_countable(site))
+        return counts_init(&resources->counts, settings.machine.nodes,
+                           MIN(held, (size_t)settings.machine.nodes), ahead, !is_alone);
+    Ahead kind = is_alone ? AHEAD_ONE : AHEAD_SOME;
+    resources->vectors = vectors_create((VectorSettings){
+        &site->pools, &site->demands, settings.requests, count, held + ahead,
+        settings.machine.cores_per_node, settings.reserves_every_job ? AHEAD_EVERY_JOB : kind});
+    return resources->vectors;
+}
+
+void resources_free(Resources *resources)
+{
+    counts_free(&resources->counts);
+    vectors_destroy(resources->vectors);
+    resources->vectors = NULL;
+}
+
+bool resources_amend(Resources *resources, Booking *booking, int32_t nodes, Time until)
+{
+    if (resources->vectors)
+        return vectors_widen(resources->vectors, booking, nodes, until);
+    if (nodes - booking->nodes > resources->counts.free_nodes)
+        return false;
+    counts_hold(&resources->counts, booking, -1);
+    booking->nodes = nodes;
+    booking->until = until;
+    counts_hold(&resources->counts, booking, 1);
+    return true;
+}
+
+void resources_book(Resources *resources, const Booking *booking)
+{
+    if (resources->vectors)
+        vectors_book(resources->vectors, booking);
+    else
+        counts_book(&resources->counts, booking, 1);
+}
+
+Time resources_slack(Resources *resources, int32_t nodes)
+{
+    return resources->vectors ? vectors_slack(resources->vectors, nodes)
+                              : counts_slack(&resources->counts, nodes);
+}
+
+Shadow resources_earliest(Resources *resources, const Booking *wanted)
+{
+    Time length = wanted->until - wanted->from;
+    Shadow found = {0};
+    if (!resources->vectors)
+        return counts_earliest(&resources->counts, wanted->nodes, length);
+    found.shadow = vectors_earliest(resources->vectors, wanted->request, length, &found.spare);
+    return found;
+}
+
+const char *resources_obstacle(Resources *resources, RequestId request)
+{
+    return resources->vectors ? vectors_obstacle(resources->vectors, request) : NULL;
+}
+
+bool resources_add_nodes(Resources *resources, Booking *booking, const Pool *pool, NodeRange nodes)
+{
+    if (!resources->vectors) {
+        booking->nodes += range_size(nodes) * (pool->cores / resources->cores_per_node);
+        return true;
+    }
+    Allotter *allotter = &resources->vectors->allotter;
+    if (!booking->allocation && !(booking->allocation = allocations_take(&allotter->allocations)))
+        return false;
+    allot_whole_nodes(allotter, pool, nodes, booking->allocation);
+    return true;
+}
+
+bool resources_copy(Resources *resources, Booking *booking)
+{
+    const Allocation *original = booking->allocation;
+    if (!original)
+        return true;
+    Allocations *allocations = &resources->vectors->allotter.allocations;
+    if ((booking->allocation = allocations_take(allocations)))
+        allocation_merge(allocations, booking->allocation, original);
+    return booking->allocation;
+}

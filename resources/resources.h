@@ -1,0 +1,209 @@
+/* What is free when. There are two implementations: by count, where one number says all, and by
+ * vector. The functions here choose between them with one branch that never changes in a replay, so
+ * a policy is written once and inlined over both.
+ *
+ * A booking is either held, which takes it from now until its end, or booked for later. */
+#ifndef FRAGSIM_RESOURCES_RESOURCES_H
+#define FRAGSIM_RESOURCES_RESOURCES_H
+
+#include "resources/counts/counts.h"
+#include "resources/site.h"
+#include "resources/vectors/vectors.h"
+
+typedef struct {
+    Machine machine;
+    const Site *site; /* or NULL */
+    const Request *requests;
+    size_t request_count;
+    size_t most_reservations; /* that the policy holds at once */
+    bool reserves_every_job;
+} ResourceSettings;
+
+typedef struct {
+    Counts counts;
+    Vectors *vectors; /* NULL if it is by count */
+    int32_t cores_per_node;
+} Resources;
+
+/* False when memory ran out; call resources_free either way. */
+bool resources_init(Resources *resources, ResourceSettings settings);
+void resources_free(Resources *resources);
+
+/* Whether memory has run out since. */
+static inline bool resources_failed(const Resources *resources)
+{
+    return resources->vectors && vectors_failed(resources->vectors);
+}
+
+static inline void resources_advance(Resources *resources, Time now)
+{
+    if (resources->vectors)
+        vectors_advance(resources->vectors, now);
+    else
+        counts_advance(&resources->counts, now);
+}
+
+static inline int64_t resources_free_cores(const Resources *resources)
+{
+    return resources->vectors ? vectors_free_cores(resources->vectors)
+                              : (int64_t)resources->counts.free_nodes * resources->cores_per_node;
+}
+
+/* The free cores in whole nodes of the usual size. */
+static inline int32_t resources_free_nodes(const Resources *resources)
+{
+    return resources->vectors
+               ? (int32_t)(vectors_free_cores(resources->vectors) / resources->cores_per_node)
+               : resources->counts.free_nodes;
+}
+
+/* No job that asks for more nodes can start now. */
+static inline int32_t resources_widest(const Resources *resources)
+{
+    return resources->vectors
+               ? nodes_within(vectors_free_cores(resources->vectors), resources->cores_per_node)
+               : resources->counts.free_nodes;
+}
+
+/* Before a job waits, and again if its request has changed. */
+static inline void resources_admit(Resources *resources, RequestId request, Time length)
+{
+    if (resources->vectors)
+        vectors_admit(resources->vectors, request, length);
+}
+
+/* Whether a job could start now and disturb no booking. */
+static inline bool resources_fit_now(Resources *resources, const Booking *wanted)
+{
+    Time length = wanted->until - wanted->from;
+    return resources->vectors ? vectors_fit_now(resources->vectors, wanted->request, length)
+                              : counts_fit_now(&resources->counts, wanted->nodes, length);
+}
+
+/* The same, and if so it gives the booking its allocation. */
+static inline bool resources_place_now(Resources *resources, Booking *wanted)
+{
+    return resources->vectors ? vectors_place_now(resources->vectors, wanted)
+                              : resources_fit_now(resources, wanted);
+}
+
+static inline void resources_hold(Resources *resources, const Booking *booking)
+{
+    if (resources->vectors)
+        vectors_hold(resources->vectors, booking);
+    else
+        counts_hold(&resources->counts, booking, 1);
+}
+
+/* Its allocation goes back into stock, as in resources_cancel. */
+static inline void resources_release(Resources *resources, const Booking *booking)
+{
+    if (!resources->vectors) {
+        counts_hold(&resources->counts, booking, -1);
+        return;
+    }
+    vectors_release(resources->vectors, booking);
+    allocations_return(&resources->vectors->allotter.allocations, booking->allocation);
+}
+
+/* Gives a booking that is held more nodes, or another end. False if the nodes are not to be had. */
+bool resources_amend(Resources *resources, Booking *booking, int32_t nodes, Time until);
+
+/* Moves a booking to its earliest place that disturbs none, and books it. The caller knows that no
+ * such place starts before `hint`. False if none starts before CLOCK_LIMIT. */
+static inline bool resources_reserve(Resources *resources, Booking *wanted, Time hint)
+{
+    if (resources->vectors)
+        return vectors_reserve(resources->vectors, wanted, hint) != TIME_NEVER;
+    Time length = wanted->until - wanted->from;
+    wanted->from = counts_find(&resources->counts, wanted->nodes, length, hint);
+    if (wanted->from >= CLOCK_LIMIT && resources->counts.calendar)
+        return false;
+    wanted->until = wanted->from + MIN(length, TIME_NEVER - wanted->from);
+    counts_book(&resources->counts, wanted, 1);
+    return true;
+}
+
+/* Books it where it is, whatever that disturbs. */
+void resources_book(Resources *resources, const Booking *booking);
+
+static inline void resources_cancel(Resources *resources, const Booking *booking)
+{
+    if (!resources->vectors) {
+        counts_book(&resources->counts, booking, -1);
+        return;
+    }
+    vectors_cancel(resources->vectors, booking);
+    allocations_return(&resources->vectors->allotter.allocations, booking->allocation);
+}
+
+/* Holds a booking whose time has come. */
+static inline void resources_begin(Resources *resources, const Booking *booking)
+{
+    Counts *counts = &resources->counts;
+    if (resources->vectors) {
+        vectors_begin(resources->vectors, booking);
+    } else if (counts->calendar) {
+        counts->free_nodes -= booking->nodes;
+    } else {
+        counts_book(counts, booking, -1);
+        counts_hold(counts, booking, 1);
+    }
+}
+
+/* Gives one of several reservations the earliest place that it can have; false if it stays. The
+ * hint is as above, but for places that reach into its own. */
+static inline bool resources_move_up(Resources *resources, Booking *booking, Time hint)
+{
+    return resources->vectors ? vectors_move_up(resources->vectors, booking, hint)
+                              : counts_move_up(&resources->counts, booking, hint);
+}
+
+/* What a job needs at least, in a measure by which one that needs more fits nowhere else. */
+static inline int32_t booking_size(const Booking *booking)
+{
+    return booking->allocation ? booking->allocation->cores_asked : booking->nodes;
+}
+
+/* Whether its size is all that it needs. */
+static inline bool booking_is_simple(const Booking *booking)
+{
+    return !booking->allocation || booking->allocation->asks_only_cores;
+}
+
+/* Whether either could move exactly where the other could. */
+static inline bool bookings_are_twins(const Booking *a, const Booking *b)
+{
+    return a->from == b->from && a->until == b->until && a->nodes == b->nodes &&
+           (!a->allocation ||
+            (booking_is_simple(a) && booking_is_simple(b) && booking_size(a) == booking_size(b) &&
+             allocations_are_equal(a->allocation, b->allocation)));
+}
+
+typedef struct {
+    Gap *items; /* from the widest and shortest to the narrowest and longest */
+    size_t count;
+} Gaps;
+
+/* Every job of a resource class that can start now fits one of these; by count, no other does.
+ * Those for jobs below `narrowest` may be left out. They last until the next call. */
+static inline Gaps resources_gaps(Resources *resources, size_t class_id, int32_t narrowest)
+{
+    return resources->vectors
+               ? (Gaps){resources->vectors->gaps, vectors_gaps(resources->vectors, class_id)}
+               : (Gaps){resources->counts.gaps, counts_gaps(&resources->counts, narrowest)};
+}
+
+/* For how long so many nodes could be taken from now and disturb no booking, or TIME_NEVER. */
+Time resources_slack(Resources *resources, int32_t nodes);
+/* Where resources_reserve would put it, and the nodes that would be spare then. */
+Shadow resources_earliest(Resources *resources, const Booking *wanted);
+/* Words for what a job lacks now other than nodes, or NULL. */
+const char *resources_obstacle(Resources *resources, RequestId request);
+
+/* These make the booking of an outage, and the copy of another replay's on the same site. They give
+ * false when memory ran out. */
+bool resources_add_nodes(Resources *resources, Booking *booking, const Pool *pool, NodeRange nodes);
+bool resources_copy(Resources *resources, Booking *booking);
+
+#endif

@@ -1,0 +1,75 @@
+/* What a job or an outage takes of each resource counter. */
+#ifndef FRAGSIM_RESOURCES_VECTORS_ALLOCATION_H
+#define FRAGSIM_RESOURCES_VECTORS_ALLOCATION_H
+
+#include "resources/cluster/demands.h"
+#include "resources/request.h"
+
+struct Allocation {
+    Share *shares; /* the first are those of COUNTER_CORES and COUNTER_GPUS */
+    size_t count, room;
+    /* Of the demand that it meets: */
+    int32_t cores_asked; /* INT32_MAX at most */
+    bool asks_only_cores;
+    Allocation *next_spare, *next_made;
+};
+
+/* Allocations are used again, so that starts soon call no malloc. Start from {0}. Like a Text, it
+ * notes when memory runs out, so that writers need not test each addition. */
+typedef struct {
+    Allocation *spare, *made;
+    bool failed;
+} Allocations;
+
+/* An empty one; NULL when memory ran out. */
+Allocation *allocations_take(Allocations *allocations);
+void allocations_free(Allocations *allocations);
+bool allocation_grow(Allocations *allocations, Allocation *allocation);
+/* Adds all the shares of another. */
+void allocation_merge(Allocations *allocations, Allocation *allocation, const Allocation *more);
+
+static inline void allocations_return(Allocations *allocations, Allocation *allocation)
+{
+    allocation->next_spare = allocations->spare;
+    allocations->spare = allocation;
+}
+
+static inline void allocation_clear(Allocation *allocation)
+{
+    allocation->shares[COUNTER_CORES] = (Share){COUNTER_CORES, 0};
+    allocation->shares[COUNTER_GPUS] = (Share){COUNTER_GPUS, 0};
+    allocation->count = COUNTER_FIRST_LICENCE;
+}
+
+static inline void allocation_add(Allocations *allocations, Allocation *allocation, size_t counter,
+                                  int64_t amount)
+{
+    if (counter < COUNTER_FIRST_LICENCE)
+        allocation->shares[counter].amount += amount;
+    else if (allocation->count < allocation->room || allocation_grow(allocations, allocation))
+        allocation->shares[allocation->count++] = (Share){counter, amount};
+}
+
+static inline int64_t allocation_cores(const Allocation *allocation)
+{
+    return allocation->shares[COUNTER_CORES].amount;
+}
+
+/* Gives it to the counters, or with a sign of -1 takes it from them. */
+static inline void allocation_apply(const Allocation *allocation, int64_t *levels, int64_t sign)
+{
+    for (const Share *share = allocation->shares, *end = share + allocation->count; share < end;
+         share++)
+        levels[share->counter] += sign * share->amount;
+}
+
+static inline bool allocations_are_equal(const Allocation *a, const Allocation *b)
+{
+    bool is_equal = a->count == b->count;
+    for (size_t i = 0; is_equal && i < a->count; i++)
+        is_equal = (a->shares[i].counter == b->shares[i].counter) &
+                   (a->shares[i].amount == b->shares[i].amount);
+    return is_equal;
+}
+
+#endif

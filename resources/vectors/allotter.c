@@ -1,0 +1,99 @@
+#include "resources/vectors/allotter.h"
+
+bool allotter_init(Allotter *allotter, const Pools *pools)
+{
+    *allotter = (Allotter){.pools = pools};
+    return pools->grain != GRAIN_EACH_NODE || placement_init(&allotter->placement, pools);
+}
+
+void allotter_free(Allotter *allotter)
+{
+    allocations_free(&allotter->allocations);
+    placement_free(&allotter->placement);
+}
+
+static void add_piece(Allotter *allotter, Piece piece, Allocation *allocation)
+{
+    for (int32_t node = piece.nodes.first; node < piece.nodes.end; node++) {
+        size_t first = allotter->pools->first_counter + (size_t)node * COUNTERS_OF_A_NODE;
+        allocation_add(&allotter->allocations, allocation, first + OWN_CORES, piece.cores);
+        allocation_add(&allotter->allocations, allocation, first + OWN_GPUS, piece.gpus);
+        allocation_add(&allotter->allocations, allocation, first + OWN_MEMORY, piece.memory);
+    }
+}
+
+static inline void add_nodes(Allotter *allotter, size_t pool_index, int64_t nodes,
+                             Allocation *allocation)
+{
+    const Pools *pools = allotter->pools;
+    allocation->shares[COUNTER_CORES].amount += nodes * pools->pools[pool_index].cores;
+    allocation->shares[COUNTER_GPUS].amount += nodes * pools->pools[pool_index].gpus;
+    if (pools->grain == GRAIN_NODES)
+        allocation_add(&allotter->allocations, allocation, pools->first_counter + pool_index,
+                       nodes);
+}
+
+/* Without its cores a shared node gives nothing, so the rest need not be taken. */
+void allot_whole_nodes(Allotter *allotter, const Pool *pool, NodeRange nodes,
+                       Allocation *allocation)
+{
+    add_nodes(allotter, (size_t)(pool - allotter->pools->pools), range_size(nodes), allocation);
+    if (allotter->pools->grain == GRAIN_EACH_NODE)
+        add_piece(allotter, (Piece){nodes, .cores = pool->cores}, allocation);
+}
+
+static int64_t parts_to_cover(int64_t whole, int64_t part)
+{
+    return whole <= part ? whole > 0 : (whole - 1) / part + 1;
+}
+
+/* Takes from each pool in turn until the cores, the ranks' memory and the GPUs are all covered. */
+static bool allot_from_pools(Allotter *allotter, const Demand *demand, const int64_t *levels,
+                             Allocation *allocation)
+{
+    const Pools *pools = allotter->pools;
+    int64_t cores = demand->cores;
+    int64_t ranks = demand->memory ? demand->ranks : 0; /* else the cores cover them */
+    int64_t gpus = demand->gpus;
+    for (size_t i = 0; i < pools->count; i++) {
+        const Pool *pool = &pools->pools[pools->by_preference[i]];
+        int64_t free_nodes = levels[pools->first_counter + pools->by_preference[i]];
+        int64_t holds = demand_ranks_in(demand, pool->cores, pool->memory);
+        if (free_nodes <= 0 || !holds || (demand->gpus && !pool->gpus))
+            continue;
+        int64_t needs[] = {parts_to_cover(cores, pool->cores), parts_to_cover(ranks, holds),
+                           parts_to_cover(gpus, pool->gpus)};
+        int64_t nodes = MIN(free_nodes, MAX(needs[0], MAX(needs[1], needs[2])));
+        add_nodes(allotter, pools->by_preference[i], nodes, allocation);
+        cores -= nodes * pool->cores;
+        ranks -= nodes * holds;
+        gpus -= nodes * pool->gpus;
+        if (cores <= 0 && ranks <= 0 && gpus <= 0)
+            return true;
+    }
+    return false;
+}
+
+bool allot(Allotter *allotter, const Demand *demand, const int64_t *levels, Allocation *allocation)
+{
+    const Pools *pools = allotter->pools;
+    if (!demand_may_fit(demand, levels))
+        return false;
+    allocation_clear(allocation);
+    allocation->cores_asked = (int32_t)MIN(demand->cores, INT32_MAX);
+    allocation->asks_only_cores = !demand->memory && !demand->gpus && !demand->licence_count;
+    for (size_t i = 0; i < demand->licence_count; i++)
+        allocation_add(&allotter->allocations, allocation, demand->licences[i].counter,
+                       demand->licences[i].amount);
+    if (pools->grain == GRAIN_NODES)
+        return allot_from_pools(allotter, demand, levels, allocation);
+    allocation->shares[COUNTER_CORES].amount = demand->cores;
+    allocation->shares[COUNTER_GPUS].amount = demand->gpus;
+    if (pools->grain == GRAIN_CORES)
+        return true;
+    if (!placement_find(&allotter->placement, demand, levels + pools->first_counter))
+        return false;
+    for (size_t i = 0; i < allotter->placement.piece_count; i++)
+        add_piece(allotter, allotter->placement.pieces[i], allocation);
+    return true;
+}

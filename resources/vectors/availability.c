@@ -1,0 +1,319 @@
+#include "resources/vectors/availability.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/memory.h"
+
+enum { ROWS = 6 + MOST_FALLS };
+
+bool availability_init(Availability *availability, Allotter *allotter)
+{
+    size_t count = allotter->pools->counter_count;
+    *availability = (Availability){allotter, count, .free = malloc(ROWS * count * sizeof(int64_t)),
+                                   .shadow = TIME_NEVER};
+    if (!availability->free)
+        return false;
+    availability->level = availability->free + count;
+    availability->probe = availability->level + count;
+    availability->least = availability->probe + count;
+    availability->before_shadow = availability->least + count;
+    availability->at_shadow = availability->before_shadow + count;
+    availability->falls.levels = availability->at_shadow + count;
+    memcpy(availability->free, allotter->pools->capacity, count * sizeof(int64_t));
+    return true;
+}
+
+void availability_free(Availability *availability)
+{
+    free(availability->free);
+    free(availability->takes.items);
+    free(availability->gives.items);
+    *availability = (Availability){0};
+}
+
+/* The number of changes at or after a time. */
+static size_t count_from(const Changes *changes, Time time)
+{
+    size_t at = 0;
+    for (size_t left = changes->count + 1; left > 1; left -= left / 2)
+        at += left / 2 & -(size_t)(changes->items[at + left / 2 - 1].at >= time);
+    return at;
+}
+
+static void insert(Availability *availability, Changes *changes, Time time,
+                   const Allocation *allocation)
+{
+    if (!ARRAY_RESERVE(changes->items, changes->room, changes->count + 1)) {
+        availability->allotter->allocations.failed = true;
+        return;
+    }
+    size_t at = count_from(changes, time);
+    memmove(changes->items + at + 1, changes->items + at, (changes->count++ - at) * sizeof(Change));
+    changes->items[at] = (Change){time, allocation};
+}
+
+static void erase(Changes *changes, Time time, const Allocation *allocation)
+{
+    size_t after = count_from(changes, time);
+    while (after && changes->items[after - 1].allocation != allocation)
+        after--;
+    if (after) /* else memory ran out when it was to be inserted */
+        memmove(changes->items + after - 1, changes->items + after,
+                (changes->count-- - after) * sizeof(Change));
+}
+
+static int64_t *levels_at_fall(const Availability *availability, size_t fall)
+{
+    return availability->falls.levels + fall * availability->counters;
+}
+
+static inline void apply_from_now(Availability *availability, const Booking *booking, int64_t sign)
+{
+    const Falls *falls = &availability->falls;
+    allocation_apply(booking->allocation, availability->free, sign);
+    for (size_t i = 0; i < falls->count && falls->at[i] < booking->until; i++)
+        allocation_apply(booking->allocation, levels_at_fall(availability, i), sign);
+    if (booking->until < availability->shadow)
+        return;
+    allocation_apply(booking->allocation, availability->before_shadow, sign);
+    if (booking->until > availability->shadow)
+        allocation_apply(booking->allocation, availability->at_shadow, sign);
+}
+
+static void forget_falls(Availability *availability)
+{
+    availability->falls.count = 0;
+    availability->falls.known_until = 0;
+}
+
+void availability_hold(Availability *availability, const Booking *booking)
+{
+    apply_from_now(availability, booking, -1);
+    insert(availability, &availability->gives, booking->until, booking->allocation);
+}
+
+void availability_release(Availability *availability, const Booking *booking)
+{
+    apply_from_now(availability, booking, 1);
+    erase(&availability->gives, booking->until, booking->allocation);
+}
+
+void availability_book(Availability *availability, const Booking *booking)
+{
+    forget_falls(availability);
+    insert(availability, &availability->takes, booking->from, booking->allocation);
+    insert(availability, &availability->gives, booking->until, booking->allocation);
+}
+
+void availability_cancel(Availability *availability, const Booking *booking)
+{
+    forget_falls(availability);
+    erase(&availability->takes, booking->from, booking->allocation);
+    erase(&availability->gives, booking->until, booking->allocation);
+}
+
+/* The levels at some time, and how many changes of each kind lie beyond it. */
+typedef struct {
+    int64_t *levels;
+    size_t takes, gives;
+} Walk;
+
+static Time next_of(const Changes *changes, size_t left)
+{
+    return left ? changes->items[left - 1].at : TIME_NEVER;
+}
+
+static int64_t *copied(const Availability *availability, int64_t *to, const int64_t *from)
+{
+    return memcpy(to, from, availability->counters * sizeof *to);
+}
+
+static inline void walk_to(const Availability *availability, Walk *walk, Time time)
+{
+    while (next_of(&availability->gives, walk->gives) <= time)
+        allocation_apply(availability->gives.items[--walk->gives].allocation, walk->levels, 1);
+    while (next_of(&availability->takes, walk->takes) <= time)
+        allocation_apply(availability->takes.items[--walk->takes].allocation, walk->levels, -1);
+}
+
+static Walk walk_from_now(Availability *availability)
+{
+    Walk walk = {copied(availability, availability->level, availability->free),
+                 availability->takes.count, availability->gives.count};
+    walk_to(availability, &walk, availability->now);
+    return walk;
+}
+
+/* Levels fall only where something is taken. Walks to the next such time, lowers `least` to what
+ * is left then, and gives the time. */
+static Time lower_by_next_take(Availability *availability, Walk *walk)
+{
+    size_t first = walk->takes;
+    Time time = next_of(&availability->takes, first);
+    walk_to(availability, walk, time);
+    while (first-- > walk->takes) {
+        const Allocation *allocation = availability->takes.items[first].allocation;
+        for (const Share *share = allocation->shares;
+             share < allocation->shares + allocation->count; share++)
+            availability->least[share->counter] =
+                MIN(availability->least[share->counter], walk->levels[share->counter]);
+    }
+    return time;
+}
+
+/* What stays free from a walk's time until another. NULL if the demand surely does not fit at some
+ * time between, which `blocked` then gives. */
+static const int64_t *least_until(Availability *availability, Walk walk, Time until,
+                                  const Demand *demand, Time *blocked)
+{
+    if (next_of(&availability->takes, walk.takes) >= until)
+        return walk.levels;
+    copied(availability, availability->least, walk.levels);
+    walk.levels = copied(availability, availability->probe, walk.levels);
+    while (next_of(&availability->takes, walk.takes) < until) {
+        Time time = lower_by_next_take(availability, &walk);
+        if (!demand_may_fit(demand, walk.levels)) {
+            *blocked = time;
+            return NULL;
+        }
+    }
+    return availability->least;
+}
+
+/* What stays free from now until a time up to which the falls are known. */
+static const int64_t *least_by_falls(Availability *availability, Time until)
+{
+    const int64_t *so_far = availability->free;
+    for (size_t i = 0; i < availability->falls.count && availability->falls.at[i] < until; i++) {
+        const int64_t *levels = levels_at_fall(availability, i);
+        for (size_t level = 0; level < availability->counters; level++)
+            availability->least[level] = MIN(so_far[level], levels[level]);
+        so_far = availability->least;
+    }
+    return so_far;
+}
+
+Time availability_find(Availability *availability, const Demand *demand, Time length, Time before,
+                       Allocation *allocation)
+{
+    Time time = availability->now;
+    Time blocked = time;
+    for (Walk walk = walk_from_now(availability); time < before;
+         walk_to(availability, &walk, time)) {
+        const int64_t *least =
+            demand_may_fit(demand, walk.levels)
+                ? least_until(availability, walk, time + length, demand, &blocked)
+                : NULL;
+        if (least && allot(availability->allotter, demand, least, allocation))
+            return time;
+        /* Levels rise only where something is given back, so only there can a start lie. */
+        if (blocked > time)
+            walk_to(availability, &walk, blocked);
+        if ((time = next_of(&availability->gives, walk.gives)) >= before)
+            break;
+    }
+    return TIME_NEVER;
+}
+
+bool availability_fit_now(Availability *availability, const Demand *demand, Time length,
+                          Allocation *allocation)
+{
+    Time now = availability->now;
+    if (!demand_may_fit(demand, availability->free))
+        return false;
+    if (now + length <= availability->falls.known_until)
+        return allot(availability->allotter, demand, least_by_falls(availability, now + length),
+                     allocation);
+    if (next_of(&availability->takes, availability->takes.count) >= now + length)
+        return allot(availability->allotter, demand, availability->free, allocation);
+    return availability_find(availability, demand, length, now + 1, allocation) == now;
+}
+
+static Time slack_by_falls(Availability *availability, const Demand *demand, Allocation *allocation)
+{
+    const Falls *falls = &availability->falls;
+    for (size_t i = 0; i <= falls->count; i++) {
+        Time time = i ? falls->at[i - 1] : availability->now;
+        if (!allot(availability->allotter, demand, least_by_falls(availability, time + 1),
+                   allocation))
+            return time - availability->now;
+    }
+    return TIME_NEVER;
+}
+
+Time availability_slack(Availability *availability, const Demand *demand, Allocation *allocation)
+{
+    if (availability->falls.known_until == TIME_NEVER)
+        return slack_by_falls(availability, demand, allocation);
+    Walk walk = walk_from_now(availability);
+    Time time = availability->now;
+    copied(availability, availability->least, walk.levels);
+    while (allot(availability->allotter, demand, availability->least, allocation)) {
+        if (!walk.takes)
+            return TIME_NEVER;
+        time = lower_by_next_take(availability, &walk);
+    }
+    return time - availability->now;
+}
+
+int64_t availability_cores_at(Availability *availability, Time time)
+{
+    Walk walk = walk_from_now(availability);
+    walk_to(availability, &walk, time);
+    return walk.levels[COUNTER_CORES];
+}
+
+/* With nothing booked the levels only rise, so the length does not matter. */
+static void find_shadow(Availability *availability, const Demand *demand, Allocation *allocation)
+{
+    const Changes *gives = &availability->gives;
+    Walk walk = {copied(availability, availability->at_shadow, availability->free), 0,
+                 gives->count};
+    size_t before = walk.gives;
+    for (availability->shadow = availability->now;
+         !demand_may_fit(demand, walk.levels) ||
+         !allot(availability->allotter, demand, walk.levels, allocation);
+         walk_to(availability, &walk, availability->shadow)) {
+        before = walk.gives;
+        if ((availability->shadow = next_of(gives, walk.gives)) == TIME_NEVER)
+            return;
+    }
+    copied(availability, availability->before_shadow, walk.levels);
+    for (size_t i = walk.gives; i < before; i++)
+        allocation_apply(gives->items[i].allocation, availability->before_shadow, -1);
+}
+
+Time availability_reserve_alone(Availability *availability, const Demand *demand,
+                                Allocation *allocation)
+{
+    Falls *falls = &availability->falls;
+    if (availability->shadow == TIME_NEVER || availability->shadow <= availability->now ||
+        allot(availability->allotter, demand, availability->before_shadow, allocation) ||
+        !allot(availability->allotter, demand, availability->at_shadow, allocation))
+        find_shadow(availability, demand, allocation);
+    allocation_apply(allocation, copied(availability, falls->levels, availability->at_shadow), -1);
+    falls->count = 1;
+    falls->known_until = TIME_NEVER;
+    return falls->at[0] = availability->shadow;
+}
+
+void availability_cancel_alone(Availability *availability)
+{
+    forget_falls(availability);
+}
+
+void availability_find_falls(Availability *availability, Time horizon)
+{
+    Falls *falls = &availability->falls;
+    if (falls->known_until >= horizon || falls->count == MOST_FALLS)
+        return;
+    Walk walk = {availability->free, availability->takes.count, availability->gives.count};
+    for (falls->count = 0;
+         (falls->known_until = next_of(&availability->takes, walk.takes)) < horizon &&
+         falls->count < MOST_FALLS;
+         falls->count++) {
+        walk.levels = copied(availability, levels_at_fall(availability, falls->count), walk.levels);
+        walk_to(availability, &walk, falls->at[falls->count] = falls->known_until);
+    }
+}

@@ -1,0 +1,133 @@
+#include "resources/vectors/classes.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/memory.h"
+
+/* Those that say how much is free in all; the rest are single nodes'. */
+static size_t summary_counters(const Pools *pools)
+{
+    return pools->grain == GRAIN_NODES ? pools->counter_count : pools->first_counter;
+}
+
+bool classes_init(Classes *classes, const Pools *pools, size_t requests)
+{
+    *classes = (Classes){pools, BULK_NEW(uint8_t, requests), .count = 1,
+                         .reaches = calloc(pools->first_counter, sizeof(Reaches)),
+                         .least = calloc(summary_counters(pools), sizeof(int64_t))};
+    return classes->of_request && classes->reaches && classes->least;
+}
+
+void classes_free(Classes *classes)
+{
+    for (size_t i = 0; classes->reaches && i < classes->pools->first_counter; i++)
+        free(classes->reaches[i].items);
+    free(classes->reaches);
+    free(classes->least);
+    bulk_free(classes->of_request);
+    *classes = (Classes){0};
+}
+
+/* The number of those that so much can satisfy. */
+static size_t count_within(const Reaches *reaches, int64_t amount)
+{
+    size_t at = 0;
+    for (size_t left = reaches->count + 1; left > 1; left -= left / 2)
+        at += reaches->items[at + left / 2 - 1].need <= amount ? left / 2 : 0;
+    return at;
+}
+
+static int32_t widest_within(const Reaches *reaches, int64_t amount)
+{
+    size_t count = count_within(reaches, amount);
+    return count ? reaches->items[count - 1].nodes : 0;
+}
+
+static bool note_reach(Reaches *reaches, Reach reach)
+{
+    if (widest_within(reaches, reach.need) >= reach.nodes)
+        return true;
+    if (!ARRAY_RESERVE(reaches->items, reaches->room, reaches->count + 1))
+        return false;
+    size_t at = count_within(reaches, reach.need - 1);
+    size_t outdone = at;
+    while (outdone < reaches->count && reaches->items[outdone].nodes <= reach.nodes)
+        outdone++;
+    memmove(reaches->items + at + 1, reaches->items + outdone,
+            (reaches->count - outdone) * sizeof reach);
+    reaches->count = at + 1 + reaches->count - outdone;
+    reaches->items[at] = reach;
+    return true;
+}
+
+static uint8_t class_for(Classes *classes, Wide needs)
+{
+    for (size_t class_id = 0; class_id < classes->count; class_id++)
+        if (classes->needs[class_id] == needs)
+            return (uint8_t)class_id;
+    if (classes->count == MOST_CLASSES)
+        return 0;
+    classes->needs[classes->count] = needs;
+    return (uint8_t)classes->count++;
+}
+
+bool classes_assign(Classes *classes, RequestId request, const Demand *demand, int32_t nodes)
+{
+    Wide needs = demand->gpus ? 1 << COUNTER_GPUS : 0;
+    bool is_noted =
+        !needs || note_reach(&classes->reaches[COUNTER_GPUS], (Reach){demand->gpus, nodes});
+    for (size_t i = 0; i < demand->licence_count; i++) {
+        Share share = demand->licences[i];
+        needs |= (Wide)1 << share.counter;
+        is_noted &= note_reach(&classes->reaches[share.counter], (Reach){share.amount, nodes});
+    }
+    classes->of_request[request] = class_for(classes, needs);
+    return is_noted;
+}
+
+/* A reservation may take one pool whole and leave another, so the sum over the pools can be far
+ * less than the fewest cores that are ever free. */
+static int64_t usable_cores(const Pools *pools, const int64_t *levels, bool needs_gpus)
+{
+    int64_t cores = 0;
+    if (pools->grain != GRAIN_NODES)
+        return levels[COUNTER_CORES];
+    for (size_t i = 0; i < pools->count; i++)
+        if (pools->pools[i].gpus || !needs_gpus)
+            cores += MAX(levels[pools->first_counter + i], 0) * pools->pools[i].cores;
+    return cores;
+}
+
+static int32_t widest_in(const Classes *classes, Wide needs, const int64_t *levels,
+                         int32_t cores_per_node)
+{
+    int32_t nodes = nodes_within(usable_cores(classes->pools, levels, needs >> COUNTER_GPUS & 1),
+                                 cores_per_node);
+    for (size_t counter = COUNTER_GPUS; needs >> counter; counter++)
+        if (needs >> counter & 1)
+            nodes = MIN(nodes, widest_within(&classes->reaches[counter], levels[counter]));
+    return nodes;
+}
+
+size_t classes_gaps(Classes *classes, size_t class_id, const Availability *availability,
+                    int32_t cores_per_node, Gap *gaps)
+{
+    const Falls *falls = &availability->falls;
+    const int64_t *so_far = availability->free;
+    Gap *last = gaps;
+    int32_t widest = widest_in(classes, classes->needs[class_id], so_far, cores_per_node);
+    *last = (Gap){widest, widest, 0};
+    for (size_t i = 0; i < falls->count && last->nodes; i++) {
+        const int64_t *levels = falls->levels + i * classes->pools->counter_count;
+        for (size_t counter = 0; counter < summary_counters(classes->pools); counter++)
+            classes->least[counter] = MIN(so_far[counter], levels[counter]);
+        int32_t nodes =
+            widest_in(classes, classes->needs[class_id], so_far = classes->least, cores_per_node);
+        if (nodes < last->nodes) {
+            *last = (Gap){last->nodes, 0, falls->at[i] - availability->now};
+            *++last = (Gap){nodes, nodes, 0};
+        }
+    }
+    return (size_t)(last - gaps) + (last->nodes > 0);
+}

@@ -1,0 +1,52 @@
+/* Resource classes. Sorts waiting jobs by the GPUs and licences that they need, and bounds the
+ * width of those that could start, so that backfilling passes over a long line for one of them
+ * without a look at each job. */
+#ifndef FRAGSIM_RESOURCES_VECTORS_CLASSES_H
+#define FRAGSIM_RESOURCES_VECTORS_CLASSES_H
+
+#include "resources/gap.h"
+#include "resources/vectors/availability.h"
+
+/* No job that needs at most this of a counter is wider. */
+typedef struct {
+    int64_t need;
+    int32_t nodes;
+} Reach;
+
+typedef struct {
+    Reach *items; /* rising in both */
+    size_t count, room;
+} Reaches;
+
+typedef struct {
+    const Pools *pools;
+    uint8_t *of_request;
+    /* A bit for each counter of which all its jobs need some. Class 0 promises none, and takes the
+     * jobs for which no other is left. */
+    Wide needs[MOST_CLASSES];
+    size_t count;
+    Reaches *reaches; /* by counter, up to the pools' first */
+    int64_t *least;
+} Classes;
+
+/* False when memory ran out; call classes_free either way. */
+bool classes_init(Classes *classes, const Pools *pools, size_t requests);
+void classes_free(Classes *classes);
+
+/* Before a job joins the queue. False when memory ran out. */
+bool classes_assign(Classes *classes, RequestId request, const Demand *demand, int32_t nodes);
+
+enum { MOST_CLASS_GAPS = MOST_FALLS + 1 };
+
+/* Every job of the class that can start now fits one of these gaps, in nodes of P cores. Gives
+ * their number. */
+size_t classes_gaps(Classes *classes, size_t class_id, const Availability *availability,
+                    int32_t cores_per_node, Gap *gaps);
+
+/* The most nodes that a job can have asked for if so many cores hold it. */
+static inline int32_t nodes_within(int64_t cores, int32_t cores_per_node)
+{
+    return cores > 0 ? (int32_t)((cores - 1) / cores_per_node + 1) : 0;
+}
+
+#endif

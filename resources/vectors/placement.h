@@ -1,0 +1,23 @@
+/* Which of the shared nodes a job's cores, GPUs and memory come from, by a look at each node. */
+#ifndef FRAGSIM_RESOURCES_VECTORS_PLACEMENT_H
+#define FRAGSIM_RESOURCES_VECTORS_PLACEMENT_H
+
+#include "resources/cluster/pools.h"
+
+typedef struct Candidate Candidate;
+
+typedef struct {
+    const Pools *pools;
+    Piece *pieces; /* the result, one for each node */
+    size_t piece_count;
+    Candidate *candidates;
+} Placement;
+
+/* False when memory ran out; call placement_free either way. */
+bool placement_init(Placement *placement, const Pools *pools);
+void placement_free(Placement *placement);
+
+/* With COUNTERS_OF_A_NODE levels for each node. False if they cannot hold the job. */
+bool placement_find(Placement *placement, const Demand *demand, const int64_t *node_levels);
+
+#endif

@@ -1,0 +1,24 @@
+/* The jobs that a scheduler may be given. */
+#ifndef FRAGSIM_SCHED_JOB_TABLE_H
+#define FRAGSIM_SCHED_JOB_TABLE_H
+
+#include "resources/machine.h"
+#include "resources/request.h"
+
+/* Whoever runs the clock owns the requests. It may change one until it is submitted, and later by
+ * scheduler_amend. */
+typedef struct {
+    const Request *requests;
+    size_t count;
+    Machine machine;
+    const JobDetail *details; /* by a request's `job`, or NULL */
+    size_t user_count;
+} JobTable;
+
+/* NAME_NONE if the workload does not say. */
+static inline uint32_t job_table_user(const JobTable *table, RequestId request)
+{
+    return table->details ? table->details[table->requests[request].job].user : NAME_NONE;
+}
+
+#endif

@@ -1,0 +1,114 @@
+#include "sched/pass.h"
+
+/* The queue knows a job's estimate of its work, and a gap is time on the machine. */
+static void find_gaps(Scheduler *scheduler, size_t class_id, Search *search)
+{
+    Checkpoints checkpoints = scheduler->rules->checkpoints;
+    Gaps gaps = resources_gaps(&scheduler->resources, class_id, queue_narrowest(scheduler->queue));
+    for (size_t i = 0; checkpoints.interval && i < gaps.count; i++)
+        gaps.items[i].length = checkpoints_work_within(checkpoints, MAX(gaps.items[i].length, 0));
+    search->gaps = gaps.items;
+    search->gap_count = gaps.count;
+}
+
+static RequestId search_each_class(Scheduler *scheduler, Search *search)
+{
+    QueueTree *tree = scheduler->queue->tree;
+    Priority best = LAST_OF_ALL;
+    for (size_t class_id = 0; class_id < scheduler->resources.vectors->classes.count; class_id++) {
+        if (queue_tree_class_is_empty(tree, class_id))
+            continue;
+        find_gaps(scheduler, class_id, search);
+        if (search->gap_count)
+            best = queue_tree_find_in_class(tree, class_id, search, best);
+    }
+    return best.request;
+}
+
+/* The gaps of class 0 hold every class's jobs, which is close enough in a short queue. */
+Place scheduler_first_to_fit(Scheduler *scheduler, const Order *order)
+{
+    bool by_vector = scheduler->resources.vectors;
+    Search search = {scheduler, order, .accepts = by_vector ? scheduler_fits_now : NULL};
+    if (!scheduler_any_may_fit(scheduler))
+        return (Place){NO_REQUEST, 0};
+    if (by_vector && scheduler->queue->indexed)
+        return (Place){search_each_class(scheduler, &search), 0};
+    find_gaps(scheduler, 0, &search);
+    return search.gap_count ? queue_search(scheduler->queue, &search) : (Place){NO_REQUEST, 0};
+}
+
+static inline bool try_start(Scheduler *scheduler, RequestId request)
+{
+    Booking booking = scheduler_wanted(scheduler, request);
+    if (!resources_place_now(&scheduler->resources, &booking))
+        return false;
+    resources_hold(&scheduler->resources, &booking);
+    scheduler_note_start(scheduler, &booking);
+    return true;
+}
+
+void scheduler_start(Scheduler *scheduler, Place place)
+{
+    queue_remove(scheduler->queue, place);
+    if (!try_start(scheduler, place.request))
+        scheduler_list_request(scheduler, &scheduler->passed_over, place.request);
+}
+
+void scheduler_start_request(Scheduler *scheduler, RequestId request)
+{
+    if (!try_start(scheduler, request) && !scheduler->failure)
+        scheduler->failure = "the policy started a job that does not fit";
+}
+
+RequestId scheduler_start_from_head(Scheduler *scheduler)
+{
+    Place head;
+    while ((head = queue_head(scheduler->queue)).request != NO_REQUEST &&
+           try_start(scheduler, head.request))
+        queue_remove(scheduler->queue, head);
+    return head.request;
+}
+
+bool scheduler_reserve(Scheduler *scheduler, RequestId request, Time hint, Booking *reservation)
+{
+    *reservation = scheduler_wanted(scheduler, request);
+    if (!scheduler->reservations_left--)
+        scheduler->failure = "the policy holds more reservations than its `reserves` states";
+    else if (!resources_reserve(&scheduler->resources, reservation, hint))
+        scheduler->failure = CLOCK_OVERFLOW;
+    return !scheduler->failure;
+}
+
+void scheduler_start_reserved(Scheduler *scheduler, const Booking *reservation)
+{
+    resources_begin(&scheduler->resources, reservation);
+    scheduler->reservations_left++;
+    scheduler_note_start(scheduler, reservation);
+}
+
+Shadow scheduler_earliest_start(Scheduler *scheduler, RequestId request)
+{
+    Booking wanted = scheduler_wanted(scheduler, request);
+    return resources_earliest(&scheduler->resources, &wanted);
+}
+
+Time scheduler_slack(Scheduler *scheduler, int32_t nodes)
+{
+    return checkpoints_work_within(scheduler->rules->checkpoints,
+                                   resources_slack(&scheduler->resources, nodes));
+}
+
+const char *scheduler_obstacle(Scheduler *scheduler, RequestId request)
+{
+    return resources_obstacle(&scheduler->resources, request);
+}
+
+Priority scheduler_priority(Scheduler *scheduler, RequestId request)
+{
+    const Order *order = scheduler->rules->order;
+    if (!order)
+        return (Priority){0, request};
+    JobRange job = job_range_of(scheduler->table, request, order->by_user);
+    return (Priority){order->rank(scheduler, &job), request};
+}

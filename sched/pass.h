@@ -1,0 +1,69 @@
+/* What a policy may ask and do. All of it holds on every kind of machine: a job fits only if its
+ * licences, GPUs and memory are there too, and it would disturb no reservation or maintenance. */
+#ifndef FRAGSIM_SCHED_PASS_H
+#define FRAGSIM_SCHED_PASS_H
+
+#include "sched/scheduler.h"
+
+static inline bool scheduler_fits_now(Scheduler *scheduler, RequestId request)
+{
+    Booking wanted = scheduler_wanted(scheduler, request);
+    return resources_fit_now(&scheduler->resources, &wanted);
+}
+
+/* False only if no job of the queue fits now. It is cheaper than a search. */
+static inline bool scheduler_any_may_fit(Scheduler *scheduler)
+{
+    return scheduler->queue->length &&
+           queue_may_fit(scheduler->queue, resources_widest(&scheduler->resources));
+}
+
+/* The first job of the queue that fits now, in one of the rules' two orders; or NO_REQUEST. */
+Place scheduler_first_to_fit(Scheduler *scheduler, const Order *order);
+
+/* Starts a job of the queue. One that does not fit stays out of the queue until the pass ends, so a
+ * policy that goes by nodes alone simply passes over it. */
+void scheduler_start(Scheduler *scheduler, Place place);
+/* Starts a waiting job that is not in the queue, and must fit. */
+void scheduler_start_request(Scheduler *scheduler, RequestId request);
+/* Starts jobs from the head while they fit. Gives the one that is left there, or NO_REQUEST. */
+RequestId scheduler_start_from_head(Scheduler *scheduler);
+
+/* The size and the length that a job's booking would have. */
+static inline Need scheduler_need(const Scheduler *scheduler, RequestId request)
+{
+    Booking wanted = scheduler_wanted(scheduler, request);
+    const Vectors *vectors = scheduler->resources.vectors;
+    return (Need){vectors ? vectors_cores_asked(vectors, request) : wanted.nodes,
+                  wanted.until - wanted.from};
+}
+
+/* Books a job's earliest place that disturbs none; see resources_reserve for the hint, which may be
+ * 0. False ends the replay. */
+bool scheduler_reserve(Scheduler *scheduler, RequestId request, Time hint, Booking *reservation);
+/* At the reservation's time, for a job that is not in the queue. */
+void scheduler_start_reserved(Scheduler *scheduler, const Booking *reservation);
+
+static inline void scheduler_cancel(Scheduler *scheduler, const Booking *reservation)
+{
+    resources_cancel(&scheduler->resources, reservation);
+    scheduler->reservations_left++;
+}
+
+/* For a policy that holds several: gives one an earlier place, if there is one. */
+static inline bool scheduler_move_up(Scheduler *scheduler, Booking *reservation, Time hint)
+{
+    return resources_move_up(&scheduler->resources, reservation, hint);
+}
+
+/* Where scheduler_reserve would put a job, and the nodes that would be spare then. */
+Shadow scheduler_earliest_start(Scheduler *scheduler, RequestId request);
+
+/* A policy's `slack` and `obstacle`, by the reservations that stand. */
+Time scheduler_slack(Scheduler *scheduler, int32_t nodes);
+const char *scheduler_obstacle(Scheduler *scheduler, RequestId request);
+
+/* A job's place in the queue's order. */
+Priority scheduler_priority(Scheduler *scheduler, RequestId request);
+
+#endif

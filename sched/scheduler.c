@@ -1,0 +1,207 @@
+#include "sched/scheduler.h"
+
+#include <stdlib.h>
+
+#include "base/memory.h"
+
+static size_t most_reservations(const Scheduler *scheduler)
+{
+    if (scheduler->policy->reserves == RESERVES_ONE)
+        return scheduler->policy == scheduler->rules->policy ? 1 : SIZE_MAX;
+    return scheduler->policy->reserves == RESERVES_TO_DEPTH ? (size_t)scheduler->rules->reservations
+                                                            : SIZE_MAX;
+}
+
+static void open_queue(Scheduler *scheduler, bool requests_change)
+{
+    const Rules *rules = scheduler->rules;
+    const Vectors *vectors = scheduler->resources.vectors;
+    queue_init(scheduler->queue, scheduler->table,
+               (QueueSettings){scheduler, rules->order, rules->backfill_order,
+                               scheduler->policy->sets_jobs_aside, requests_change || vectors,
+                               rules->simd, scheduler->usages.of_user ? &scheduler->usages : NULL,
+                               vectors ? vectors->classes.of_request : NULL});
+}
+
+/* False when memory ran out. */
+static bool equip(Scheduler *scheduler, SchedulerSettings settings)
+{
+    const JobTable *table = settings.table;
+    const Rules *rules = settings.rules;
+    const Policy *policy = scheduler->policy;
+    if (!resources_init(&scheduler->resources,
+                        (ResourceSettings){table->machine, settings.site, table->requests,
+                                           table->count, scheduler->reservations_left,
+                                           policy->reserves == RESERVES_EVERY_JOB}) ||
+        (rules->order && rules->order->by_user &&
+         !usages_init(&scheduler->usages, table->user_count, rules->half_life)) ||
+        !(scheduler->states = calloc(table->count + 1, sizeof *scheduler->states)) ||
+        !(scheduler->positions = BULK_NEW(uint32_t, table->count)) ||
+        !(scheduler->queue = malloc(sizeof *scheduler->queue)))
+        return false;
+    open_queue(scheduler, settings.requests_change);
+    scheduler_recount(scheduler);
+    return !policy->create || (scheduler->state = policy->create(scheduler));
+}
+
+void scheduler_init(Scheduler *scheduler, SchedulerSettings settings)
+{
+    const Policy *policy = settings.rules->policy;
+    *scheduler = (Scheduler){.requests = settings.table->requests,
+                             .table = settings.table,
+                             .rules = settings.rules,
+                             .wake = TIME_NEVER,
+                             .policy = settings.site && policy->on_site ? policy->on_site : policy};
+    scheduler->reservations_left = most_reservations(scheduler);
+    if (!equip(scheduler, settings))
+        scheduler->failure = OUT_OF_MEMORY;
+}
+
+void scheduler_free(Scheduler *scheduler)
+{
+    if (scheduler->state)
+        scheduler->policy->destroy(scheduler->state);
+    if (scheduler->queue)
+        queue_free(scheduler->queue);
+    resources_free(&scheduler->resources);
+    free(scheduler->queue);
+    free(scheduler->usages.of_user);
+    free(scheduler->states);
+    bulk_free(scheduler->positions);
+    free(scheduler->newcomers.items);
+    free(scheduler->passed_over.items);
+    free(scheduler->running.items);
+    free(scheduler->down.items);
+    free(scheduler->maintenance.items);
+}
+
+void scheduler_list_request(Scheduler *scheduler, RequestList *list, RequestId request)
+{
+    if (ARRAY_RESERVE(list->items, list->room, list->count + 1))
+        list->items[list->count++] = request;
+    else
+        scheduler->failure = OUT_OF_MEMORY;
+}
+
+void scheduler_list_booking(Scheduler *scheduler, Bookings *list, const Booking *booking)
+{
+    if (ARRAY_RESERVE(list->items, list->room, list->count + 1))
+        list->items[list->count++] = *booking;
+    else
+        scheduler->failure = OUT_OF_MEMORY;
+}
+
+/* The cores of unequal nodes may not come to a whole number of the usual ones. An idle machine must
+ * still seem to hold the widest job, or a policy that goes by this number would wait for ever. */
+void scheduler_recount(Scheduler *scheduler)
+{
+    const Resources *resources = &scheduler->resources;
+    scheduler->free_nodes =
+        scheduler->running.count ? resources_free_nodes(resources) : resources_widest(resources);
+    if (resources_failed(resources))
+        scheduler->failure = OUT_OF_MEMORY;
+}
+
+static void charge_user(Scheduler *scheduler, RequestId request, int32_t nodes)
+{
+    if (scheduler->usages.of_user)
+        usage_change(&scheduler->usages, job_table_user(scheduler->table, request), nodes);
+}
+
+static void admit(Scheduler *scheduler, RequestId request)
+{
+    scheduler->states[request] = JOB_PENDING;
+    scheduler->waiting++;
+    scheduler->arrived = MAX(scheduler->arrived, (size_t)request + 1);
+}
+
+void scheduler_submit(Scheduler *scheduler, RequestId request)
+{
+    Booking wanted = scheduler_wanted(scheduler, request);
+    admit(scheduler, request);
+    resources_admit(&scheduler->resources, request, wanted.until - wanted.from);
+    if (scheduler->policy->has_own_queue)
+        scheduler_list_request(scheduler, &scheduler->newcomers, request);
+    else if (!queue_push(scheduler->queue, request))
+        scheduler->failure = OUT_OF_MEMORY;
+}
+
+void scheduler_note_start(Scheduler *scheduler, const Booking *booking)
+{
+    scheduler->states[booking->request] = JOB_RUNNING;
+    scheduler->positions[booking->request] = (uint32_t)scheduler->running.count;
+    scheduler->waiting--;
+    scheduler_list_booking(scheduler, &scheduler->running, booking);
+    charge_user(scheduler, booking->request, booking->nodes);
+    scheduler_recount(scheduler);
+}
+
+/* A policy that keeps its own account of the running jobs must start each of them itself. */
+bool scheduler_adopt(Scheduler *scheduler, RequestId request, const Booking *like)
+{
+    Booking booking = scheduler_wanted(scheduler, request);
+    booking.allocation = like ? like->allocation : NULL;
+    if (scheduler->policy->release ||
+        !(like ? resources_copy(&scheduler->resources, &booking)
+               : resources_place_now(&scheduler->resources, &booking)))
+        return false;
+    admit(scheduler, request);
+    resources_hold(&scheduler->resources, &booking);
+    scheduler_note_start(scheduler, &booking);
+    return true;
+}
+
+static void announce_release(Scheduler *scheduler, const Booking *booking)
+{
+    scheduler->news.freed++;
+    scheduler->news.early += booking->until > scheduler->now;
+    if (scheduler->policy->release)
+        scheduler->policy->release(scheduler, booking->until, booking->nodes);
+}
+
+void scheduler_finish(Scheduler *scheduler, RequestId request)
+{
+    Booking *place = &scheduler->running.items[scheduler->positions[request]];
+    Booking booking = *place;
+    *place = scheduler->running.items[--scheduler->running.count];
+    scheduler->positions[place->request] = scheduler->positions[request];
+    scheduler->states[request] = JOB_DONE;
+    scheduler->ended_now++;
+    resources_release(&scheduler->resources, &booking);
+    charge_user(scheduler, request, -booking.nodes);
+    scheduler_recount(scheduler);
+    announce_release(scheduler, &booking);
+}
+
+void scheduler_amend(Scheduler *scheduler, RequestId request)
+{
+    Booking *booking = &scheduler->running.items[scheduler->positions[request]];
+    Booking before = *booking;
+    Booking wanted = scheduler_wanted(scheduler, request);
+    if (!resources_amend(&scheduler->resources, booking, wanted.nodes,
+                         booking->from + (wanted.until - wanted.from))) {
+        scheduler->failure = "the mode widened a job beyond its slack";
+        return;
+    }
+    if (booking->nodes != before.nodes)
+        charge_user(scheduler, request, booking->nodes - before.nodes);
+    scheduler_recount(scheduler);
+    announce_release(scheduler, &before);
+    if (scheduler->policy->release)
+        scheduler->policy->release(scheduler, booking->until, -booking->nodes);
+}
+
+size_t scheduler_decide(Scheduler *scheduler)
+{
+    RequestList *passed_over = &scheduler->passed_over;
+    size_t first = scheduler->running.count;
+    scheduler->wake = TIME_NEVER;
+    scheduler->policy->pass(scheduler);
+    scheduler->newcomers.count = 0;
+    while (passed_over->count)
+        if (!queue_push(scheduler->queue, passed_over->items[--passed_over->count]))
+            scheduler->failure = OUT_OF_MEMORY;
+    if (resources_failed(&scheduler->resources))
+        scheduler->failure = OUT_OF_MEMORY;
+    return first;
+}

@@ -1,0 +1,242 @@
+#include "sim/execution.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/memory.h"
+
+/* A job that is interrupted so often in a row before it can save anything is given up. */
+enum { MOST_FUTILE_ATTEMPTS = 1000 };
+
+static bool prepare_for_failures(Simulation *simulation)
+{
+    int32_t nodes = simulation->setup.site->model.cluster->nodes;
+    return (simulation->progress = BULK_NEW(JobProgress, simulation->schedule->count)) &&
+           (simulation->holders = malloc((size_t)nodes * sizeof *simulation->holders)) &&
+           bitset_init(&simulation->first_nodes, nodes);
+}
+
+/* On counted nodes that never fail, the schedule itself says all that the attempts would. */
+bool executions_init(Simulation *simulation, bool nodes_fail)
+{
+    const SimSetup *setup = &simulation->setup;
+    const Schedule *schedule = simulation->schedule;
+    SiteRecord *record = setup->site ? setup->record : NULL;
+    bool has_map = record && (nodes_fail || setup->keeps_nodes);
+    simulation->records_attempts = has_map || (record && !site_is_countable(setup->site));
+    if (!ends_init(&simulation->ends, schedule_most_running(schedule)))
+        return false;
+    simulation->ends.keeps_seats = true;
+    return (!has_map || node_map_init(&simulation->nodes, &setup->site->pools)) &&
+           (!nodes_fail || prepare_for_failures(simulation)) &&
+           (!record || !simulation->records_attempts ||
+            BULK_RESERVE(record->attempts, record->attempt_room,
+                         schedule->count + schedule->count / 8)) &&
+           (schedule->intake.estimates != ESTIMATES_HISTORY ||
+            (simulation->histories = calloc(schedule->workload->users.count + 1, sizeof(History))));
+}
+
+void executions_free(Simulation *simulation)
+{
+    for (size_t seat = 0; seat < simulation->execution_count; seat++)
+        free(simulation->executions[seat].pieces.items);
+    free(simulation->executions);
+    free(simulation->histories);
+    free(simulation->holders);
+    bulk_free(simulation->progress);
+    bitset_free(&simulation->first_nodes);
+    node_map_free(&simulation->nodes);
+    ends_free(&simulation->ends);
+}
+
+void executions_note_starts(Simulation *simulation, size_t first)
+{
+    const Bookings *running = &simulation->scheduler.running;
+    simulation->started_before = simulation->started;
+    for (; first < running->count; first++) {
+        RequestId request = running->items[first].request;
+        simulation->schedule->starts[request] = simulation->scheduler.now;
+        if (!simulation->progress || !simulation->progress[request].has_started)
+            simulation->schedule->start_order[simulation->started++] = request;
+        if (simulation->progress)
+            simulation->progress[request].has_started = true;
+    }
+}
+
+void execution_widen(Simulation *simulation, RequestId request, SimJob wider)
+{
+    schedule_put(simulation->schedule, request, wider);
+    scheduler_amend(&simulation->scheduler, request);
+}
+
+static bool add_executions(Simulation *simulation)
+{
+    size_t before = simulation->execution_count;
+    if (!ARRAY_RESERVE(simulation->executions, simulation->execution_count, simulation->ends.width))
+        return false;
+    memset(simulation->executions + before, 0,
+           (simulation->execution_count - before) * sizeof(Execution));
+    return true;
+}
+
+static bool give_nodes(Simulation *simulation, size_t seat, const Booking *booking)
+{
+    Pieces *pieces = &simulation->executions[seat].pieces;
+    pieces->count = 0;
+    if (!node_map_give_out(&simulation->nodes, booking, pieces))
+        return false;
+    for (size_t i = 0; simulation->holders && i < pieces->count; i++) {
+        int32_t first = pieces->items[i].nodes.first;
+        bitset_add(&simulation->first_nodes, first, first + 1);
+        simulation->holders[first] = (uint32_t)seat;
+    }
+    return true;
+}
+
+static void take_back_nodes(Simulation *simulation, const Pieces *pieces)
+{
+    for (const Piece *piece = pieces->items; piece < pieces->items + pieces->count; piece++) {
+        node_map_give_back(&simulation->nodes, *piece);
+        if (simulation->holders)
+            bitset_remove(&simulation->first_nodes, piece->nodes.first, piece->nodes.first + 1);
+    }
+}
+
+static int64_t cores_of(const Simulation *simulation, const Booking *booking)
+{
+    return booking->allocation ? allocation_cores(booking->allocation)
+                               : (int64_t)booking->nodes * simulation->table.machine.cores_per_node;
+}
+
+static bool record_attempt(Simulation *simulation, Execution *execution, const Booking *booking)
+{
+    const SimSetup *setup = &simulation->setup;
+    Attempt attempt = {booking->from, execution->end, .cores = cores_of(simulation, booking),
+                       .nodes = site_whole_nodes(setup->site, booking),
+                       .request = booking->request};
+    execution->attempt = setup->record->attempt_count;
+    return site_record_add_attempt(setup->record, attempt,
+                                   setup->keeps_nodes ? &execution->pieces : NULL);
+}
+
+/* A job's first End is at its estimate if it will outlive that. */
+void execution_begin(Simulation *simulation, const Booking *booking)
+{
+    Time end =
+        booking->from + (Time)checkpoints_stretch(simulation->setup.rules->checkpoints,
+                                                  simulation->schedule->runtimes[booking->request]);
+    size_t seat =
+        ends_push(&simulation->ends, (End){MIN(end, booking->until), .turn = booking->request});
+    if (seat >= simulation->execution_count && !add_executions(simulation)) {
+        simulation->scheduler.failure = OUT_OF_MEMORY;
+        return;
+    }
+    Execution *execution = &simulation->executions[seat];
+    execution->end = end;
+    execution->is_interrupted = false;
+    if ((simulation->nodes.pools && !give_nodes(simulation, seat, booking)) ||
+        (simulation->records_attempts && !record_attempt(simulation, execution, booking)))
+        simulation->scheduler.failure = OUT_OF_MEMORY;
+}
+
+static void finish(Simulation *simulation, RequestId request, Time held)
+{
+    Schedule *schedule = simulation->schedule;
+    if (simulation->progress) {
+        held = MAX(held + simulation->progress[request].held, 1);
+        schedule->requests[request].estimate += simulation->progress[request].saved;
+        schedule->starts[request] = simulation->scheduler.now - held;
+    }
+    schedule->runtimes[request] = held;
+    simulation->finished++;
+    if (simulation->histories)
+        history_add(simulation->histories, schedule, request);
+}
+
+/* Gives the time spent on whole checkpoints. */
+static Time roll_back(Simulation *simulation, Attempt *attempt)
+{
+    Checkpoints checkpoints = simulation->setup.rules->checkpoints;
+    Schedule *schedule = simulation->schedule;
+    JobProgress *progress = &simulation->progress[attempt->request];
+    Time held = simulation->scheduler.now - attempt->start;
+    int64_t made = checkpoints_made(checkpoints, held);
+    Time saved = made * checkpoints.interval;
+    if (simulation->histories && !progress->saved)
+        history_fall_back(schedule, attempt->request);
+    attempt->end = simulation->scheduler.now;
+    attempt->lost = held - saved - made * checkpoints.cost;
+    attempt->is_interrupted = true;
+    schedule->runtimes[attempt->request] -= saved;
+    schedule->requests[attempt->request].estimate -= saved;
+    progress->saved += saved;
+    progress->held += held;
+    progress->futile = saved ? 0 : (uint16_t)(progress->futile + 1);
+    if (progress->futile < MOST_FUTILE_ATTEMPTS) {
+        scheduler_submit(&simulation->scheduler, attempt->request);
+    } else {
+        simulation->setup.record->abandoned++;
+        finish(simulation, attempt->request, 0);
+    }
+    return made * checkpoints.cost;
+}
+
+static void end_execution(Simulation *simulation, const Execution *execution, RequestId request)
+{
+    Scheduler *scheduler = &simulation->scheduler;
+    const Booking *booking = scheduler_booking(scheduler, request);
+    int64_t cores = cores_of(simulation, booking);
+    Time held = scheduler->now - booking->from;
+    Time saving = held - simulation->schedule->runtimes[request];
+    scheduler_finish(scheduler, request);
+    take_back_nodes(simulation, &execution->pieces);
+    if (execution->is_interrupted)
+        saving = roll_back(simulation, &simulation->setup.record->attempts[execution->attempt]);
+    else
+        finish(simulation, request, held);
+    simulation->schedule->checkpoint_time += (Wide)saving * cores;
+}
+
+static void outlive_prediction(Simulation *simulation, size_t seat)
+{
+    RequestId request = simulation->ends.turn[seat];
+    history_fall_back(simulation->schedule, request);
+    scheduler_amend(&simulation->scheduler, request);
+    ends_move(&simulation->ends, seat, simulation->executions[seat].end);
+}
+
+void executions_end_due(Simulation *simulation)
+{
+    while (ends_next(&simulation->ends) == simulation->scheduler.now) {
+        size_t seat = ends_first_seat(&simulation->ends);
+        const Execution *execution = &simulation->executions[seat];
+        if (execution->end > simulation->scheduler.now)
+            outlive_prediction(simulation, seat);
+        else
+            end_execution(simulation, execution, ends_pop(&simulation->ends).turn);
+    }
+}
+
+static void end_now(Simulation *simulation, size_t seat)
+{
+    simulation->executions[seat].is_interrupted = true;
+    simulation->executions[seat].end = simulation->scheduler.now;
+    ends_move(&simulation->ends, seat, simulation->scheduler.now);
+}
+
+void executions_interrupt(Simulation *simulation, Victim *is_victim, void *context)
+{
+    const Ends *ends = &simulation->ends;
+    for (size_t seat = 0; seat < ends->width; seat++)
+        if (ends_is_taken(ends, seat) &&
+            is_victim(simulation, ends->turn[seat], &simulation->executions[seat].pieces, context))
+            end_now(simulation, seat);
+    executions_end_due(simulation);
+}
+
+/* No other piece begins between a node and the first of its own. */
+void execution_interrupt_holder(Simulation *simulation, int32_t node)
+{
+    end_now(simulation, simulation->holders[bitset_previous(&simulation->first_nodes, node)]);
+    executions_end_due(simulation);
+}

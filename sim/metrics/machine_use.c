@@ -1,0 +1,32 @@
+#include "sim/metrics/machine_use.h"
+
+MachineUse machine_use_of_attempts(const Schedule *schedule, ReplaySite site)
+{
+    const SiteModel *model = &site.site->model;
+    const Attempt *end = site.record->attempts + site.record->attempt_count;
+    MachineUse use = {model->cluster->cores,
+                      .units = model->shares_nodes ? model->cluster->cores : model->cluster->nodes};
+    for (const Attempt *attempt = site.record->attempts; attempt < end; attempt++) {
+        Time time = attempt->end - attempt->start;
+        use.unit_time += (Wide)time * (model->shares_nodes ? attempt->cores : attempt->nodes);
+        use.allocated += (Wide)time * attempt->cores;
+        use.used += (Wide)time * schedule_job(schedule, attempt->request)->cores;
+        use.extra += (Wide)time * schedule_extra_nodes(schedule, attempt->request);
+        use.lost += (Wide)attempt->lost * attempt->cores;
+        use.interrupted += attempt->is_interrupted;
+    }
+    use.extra *= schedule->machine.cores_per_node;
+    return use;
+}
+
+/* A job that was given up did not do its work, and a job on larger nodes needs fewer. */
+bool machine_use_has_area_bound(ReplaySite site)
+{
+    if (!site.site)
+        return true;
+    const Cluster *cluster = site.site->model.cluster;
+    for (size_t i = 0; !site.site->model.shares_nodes && i < cluster->group_count; i++)
+        if (cluster->groups[i].cores != cluster->cores_per_node)
+            return false;
+    return !site.record->abandoned;
+}

@@ -1,0 +1,172 @@
+#include "sim/simulation.h"
+
+#include <stdlib.h>
+
+#include "sched/downtime.h"
+#include "sim/execution.h"
+#include "sim/outages/outages.h"
+#include "sim/shortcut/shortcut.h"
+
+#define JOBS_LEFT_WAITING "the policy left jobs waiting on an idle machine"
+
+static Time next_arrival(const Simulation *simulation)
+{
+    const Schedule *schedule = simulation->schedule;
+    return simulation->arrived < schedule->count ? schedule->requests[simulation->arrived].submit
+                                                 : TIME_NEVER;
+}
+
+static bool adopt(Simulation *simulation, RequestId request)
+{
+    const SimSetup *setup = &simulation->setup;
+    return request < simulation->schedule->adopted &&
+           scheduler_adopt(&simulation->scheduler, request,
+                           setup->original
+                               ? scheduler_booking(setup->original, setup->original_jobs[request])
+                               : NULL);
+}
+
+static void submit(Simulation *simulation, RequestId request)
+{
+    const Schedule *schedule = simulation->schedule;
+    Checkpoints checkpoints = simulation->setup.rules->checkpoints;
+    if (simulation->progress)
+        simulation->progress[request] = (JobProgress){0};
+    if (checkpoints.interval &&
+        checkpoints_overflow(checkpoints,
+                             simulation->histories
+                                 ? schedule_base_job(schedule, request).request.estimate
+                                 : schedule->requests[request].estimate))
+        simulation->scheduler.failure = CHECKPOINTS_OVERFLOW;
+    else if (!adopt(simulation, request))
+        scheduler_submit(&simulation->scheduler, request);
+}
+
+static void take_arrivals(Simulation *simulation)
+{
+    const SimSetup *setup = &simulation->setup;
+    RequestId first = (RequestId)simulation->arrived;
+    for (; next_arrival(simulation) == simulation->scheduler.now; simulation->arrived++)
+        if (simulation->histories)
+            history_predict(simulation->histories, simulation->schedule,
+                            (RequestId)simulation->arrived);
+    for (size_t i = 0; i < setup->observer_count; i++)
+        if (setup->observers[i].arriving)
+            setup->observers[i].arriving(setup->observers[i].context, simulation, first);
+    for (; first < simulation->arrived && !simulation->scheduler.failure; first++)
+        submit(simulation, first);
+}
+
+/* The jobs of the scheduler's `running` from `first` on were adopted at this instant. */
+static void make_pass(Simulation *simulation, size_t first)
+{
+    const SimSetup *setup = &simulation->setup;
+    Scheduler *scheduler = &simulation->scheduler;
+    bool has_pass = scheduler->waiting;
+    if (has_pass)
+        scheduler_decide(scheduler);
+    executions_note_starts(simulation, first);
+    for (size_t i = 0; has_pass && !scheduler->failure && i < setup->observer_count; i++)
+        if (setup->observers[i].passed)
+            setup->observers[i].passed(setup->observers[i].context, simulation);
+    for (; first < scheduler->running.count && !scheduler->failure; first++)
+        execution_begin(simulation, &scheduler->running.items[first]);
+}
+
+static void step(Simulation *simulation, Outages *outages, Time now)
+{
+    Scheduler *scheduler = &simulation->scheduler;
+    if (scheduler->waiting)
+        simulation->schedule->idle_with_queue +=
+            (Wide)(now - scheduler->now) * resources_free_cores(&scheduler->resources);
+    scheduler_advance(scheduler, now);
+    if (ends_next(&simulation->ends) == now)
+        executions_end_due(simulation);
+    if (outages->next == now)
+        outages_take_instant(outages);
+    size_t first_start = scheduler->running.count;
+    if (next_arrival(simulation) == now)
+        take_arrivals(simulation);
+    if (!scheduler->failure)
+        make_pass(simulation, first_start);
+}
+
+enum { STEPS_A_TICK = 256 };
+
+static void run_events(Simulation *simulation, Outages *outages)
+{
+    Scheduler *scheduler = &simulation->scheduler;
+    size_t count = simulation->schedule->count;
+    for (size_t steps = 1; simulation->finished < count && !scheduler->failure; steps++) {
+        const Time sources[] = {next_arrival(simulation), ends_next(&simulation->ends),
+                                outages->next, scheduler->wake};
+        Time now = MIN(MIN(sources[0], sources[1]), MIN(sources[2], sources[3]));
+        /* Past the limit, jobs may only run out. */
+        if (now > CLOCK_LIMIT && (scheduler->waiting || simulation->progress))
+            scheduler->failure = now == TIME_NEVER ? JOBS_LEFT_WAITING : CLOCK_OVERFLOW;
+        else
+            step(simulation, outages, now);
+        if (steps % STEPS_A_TICK == 0)
+            ticker_show(&simulation->setup.ticker, simulation->started, count);
+    }
+}
+
+static bool has_outages(const SimSetup *setup)
+{
+    return setup->record && setup->site && site_has_outages(setup->site);
+}
+
+static bool requests_change(const SimSetup *setup)
+{
+    bool change = setup->schedule->intake.estimates == ESTIMATES_HISTORY || has_outages(setup);
+    for (size_t i = 0; i < setup->observer_count; i++)
+        change |= setup->observers[i].arriving != NULL;
+    return change;
+}
+
+static const char *run_in_general(const SimSetup *setup)
+{
+    Schedule *schedule = setup->schedule;
+    Simulation simulation = {schedule, .setup = *setup, .table = schedule_job_table(schedule)};
+    Scheduler *scheduler = &simulation.scheduler;
+    Outages outages = {&simulation, TIME_NEVER, NULL};
+    scheduler_init(scheduler, (SchedulerSettings){&simulation.table, setup->rules, setup->site,
+                                                  requests_change(setup)});
+    if (!scheduler->failure && setup->original) {
+        scheduler_advance(scheduler, schedule->requests[0].submit);
+        scheduler_clone_downtime(scheduler, setup->original);
+    }
+    if (!scheduler->failure && !(executions_init(&simulation, has_outages(setup)) &&
+                                 outages_init(&outages, has_outages(setup))))
+        scheduler->failure = OUT_OF_MEMORY;
+    run_events(&simulation, &outages);
+    /* The schedule shows each job's limit. */
+    for (RequestId i = 0; simulation.histories && i < simulation.arrived; i++)
+        history_fall_back(schedule, i);
+    outages_free(&outages);
+    executions_free(&simulation);
+    scheduler_free(scheduler);
+    return scheduler->failure;
+}
+
+/* The short cut starts adopted jobs like any that fit, which on counted nodes is the same. */
+static bool has_shortcut(const SimSetup *setup)
+{
+    const Rules *rules = setup->rules;
+    const Scheduler *original = setup->original;
+    return rules->policy->shortcut && rules->reservations == 1 && !rules->order &&
+           !rules->backfill_order && !setup->observer_count && !requests_change(setup) &&
+           (!setup->site || (site_is_countable(setup->site) && !setup->keeps_nodes)) &&
+           (!original || (!original->down.count && !original->maintenance.count));
+}
+
+int simulation_run(const SimSetup *setup, Error *error)
+{
+    Schedule *schedule = setup->schedule;
+    schedule->idle_with_queue = schedule->checkpoint_time = 0;
+    if (!schedule->count)
+        return 0;
+    const char *failure = has_shortcut(setup) ? shortcut_run(schedule, setup->rules, &setup->ticker)
+                                              : run_in_general(setup);
+    return failure ? FAIL(error, "%s", failure) : 0;
+}

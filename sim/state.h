@@ -1,0 +1,78 @@
+/* A replay under way. */
+#ifndef FRAGSIM_SIM_STATE_H
+#define FRAGSIM_SIM_STATE_H
+
+#include "resources/nodes/node_map.h"
+#include "sched/scheduler.h"
+#include "sim/ends.h"
+#include "sim/history.h"
+#include "sim/record.h"
+#include "sim/ticker.h"
+
+typedef struct Simulation Simulation;
+
+/* Follows a replay, as a mode or --explain does. Either function may be NULL. */
+typedef struct {
+    /* The requests from `first` to `arrived` are about to be submitted, and may still change. */
+    void (*arriving)(void *context, Simulation *simulation, RequestId first);
+    /* After each pass, and before the jobs that it started are given their ends. */
+    void (*passed)(void *context, Simulation *simulation);
+    void *context;
+} Observer;
+
+/* Only the first two are needed. */
+typedef struct {
+    Schedule *schedule;
+    const Rules *rules;
+    const Site *site;
+    SiteRecord *record; /* on a site; without it no node fails */
+    bool keeps_nodes;   /* in the record */
+    const Observer *observers;
+    size_t observer_count;
+    Ticker ticker;
+    /* For a trial: the scheduler to clone, and which of its jobs the adopted ones are. */
+    const Scheduler *original;
+    const RequestId *original_jobs;
+} SimSetup;
+
+/* A job's stay on the machine, while it lasts. */
+typedef struct {
+    Time end;
+    size_t attempt; /* in the record, if it has attempts */
+    bool is_interrupted;
+    Pieces pieces; /* if there is a map of the nodes */
+} Execution;
+
+/* What outlasts an interruption. Until a job ends, the schedule holds the work and the estimate
+ * that are left. */
+typedef struct {
+    Time saved;      /* work, in checkpoints */
+    Time held;       /* in earlier attempts */
+    uint16_t futile; /* attempts in a row that saved nothing */
+    bool has_started;
+} JobProgress;
+
+struct Simulation {
+    /* For observers to read: */
+    Schedule *schedule;
+    Scheduler scheduler; /* which has the time, and any failure */
+    size_t arrived;
+    size_t started_before,
+        started; /* turns in the schedule's order: before this instant, and in all */
+    /* The simulator's own: */
+    SimSetup setup;
+    JobTable table;
+    Ends ends;             /* each End's turn is its request */
+    Execution *executions; /* by seat */
+    size_t execution_count;
+    size_t finished;
+    bool records_attempts;
+    History *histories; /* by user; NULL unless needed */
+    NodeMap nodes;      /* has no pools unless it is needed */
+    /* Only where nodes can fail: */
+    JobProgress *progress; /* by request */
+    BitSet first_nodes;    /* of the pieces that jobs hold */
+    uint32_t *holders;     /* by such a node: the job's seat */
+};
+
+#endif

@@ -29,7 +29,7 @@ RUNNER_PROGRAMS := $(addprefix npb_runner/,rank/% kernels/% mpi_timer/%)
 LIBRARY_SOURCES := $(call under,$(REPLAY_FOLDERS) plots batch,%.c) \
 	$(filter-out $(RUNNER_PROGRAMS),$(call under,npb_runner,%.c))
 CLI_SOURCES := $(filter-out cli/job/% cli/observe/%,$(call under,cli,%.c))
-EMBEDDED := $(call under,workloads,%.csv) $(call under,plots,%.css %.gp) $(wildcard monitor/groups/*)
+EMBEDDED := $(call under,profiles,%.csv) $(call under,plots,%.css %.gp) $(wildcard monitor/groups/*)
 UNIT_SOURCES := $(wildcard tests/unit/*.c)
 SUPPORT_SOURCES := $(call under,tests/support,%.c)
 SOURCES := $(LIBRARY_SOURCES) $(CLI_SOURCES) $(UNIT_SOURCES) $(SUPPORT_SOURCES) \

@@ -2,7 +2,7 @@
 #ifndef FRAGSIM_BASE_COUNTS_H
 #define FRAGSIM_BASE_COUNTS_H
 
-#include "base/option.h"
+#include "base/options/option.h"
 
 /* Start from {0}; free `items`. */
 typedef struct {

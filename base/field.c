@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "base/csv.h"
+#include "base/io/csv.h"
 
 static const void *member(const Field *field, const void *record)
 {

@@ -2,7 +2,7 @@
 #ifndef FRAGSIM_BASE_FIELD_H
 #define FRAGSIM_BASE_FIELD_H
 
-#include "base/json.h"
+#include "base/io/json.h"
 
 typedef enum {
     FIELD_COUNT, /* int64_t */

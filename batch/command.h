@@ -2,7 +2,7 @@
 #ifndef FRAGSIM_BATCH_COMMAND_H
 #define FRAGSIM_BATCH_COMMAND_H
 
-#include "base/exchange.h"
+#include "base/os/exchange.h"
 
 /* As exchange_run and exchange_run_words. */
 int batch_run(Exchange *exchange, const char *const *arguments, Error *error);

@@ -5,8 +5,8 @@
 #include <string.h>
 #include <zlib.h>
 
-#include "base/output.h"
-#include "base/path.h"
+#include "base/io/output.h"
+#include "base/os/path.h"
 #include "batch/slurm_jobs.h"
 
 typedef struct {

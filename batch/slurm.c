@@ -7,9 +7,9 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "base/child.h"
-#include "base/duration.h"
-#include "base/process.h"
+#include "base/os/child.h"
+#include "base/os/process.h"
+#include "base/time/duration.h"
 #include "batch/command.h"
 
 #define GRANTED "fragsim-granted "

@@ -43,7 +43,7 @@ int slurm_adopt(SlurmAllocation *allocation, Error *error);
 
 /* The salloc command for whole nodes. */
 void slurm_add_request(Words *command, const SlurmRequest *request);
-/* Waits for the nodes, or for an interrupt (base/child.h). Call slurm_release either way. */
+/* Waits for the nodes, or for an interrupt (base/os/child.h). Call slurm_release either way. */
 int slurm_allocate(SlurmAllocation *allocation, const SlurmRequest *request, Error *error);
 bool slurm_is_running(const SlurmAllocation *allocation);
 void slurm_release(SlurmAllocation *allocation);

@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "base/input.h"
+#include "base/io/input.h"
 #include "base/memory.h"
 #include "base/number.h"
 #include "batch/command.h"

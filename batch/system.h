@@ -2,7 +2,7 @@
 #ifndef FRAGSIM_BATCH_SYSTEM_H
 #define FRAGSIM_BATCH_SYSTEM_H
 
-#include "base/option.h"
+#include "base/options/option.h"
 #include "base/words.h"
 
 #define BATCH_NO_INDEX INT64_C(-1)

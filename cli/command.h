@@ -2,7 +2,7 @@
 #ifndef FRAGSIM_CLI_COMMAND_H
 #define FRAGSIM_CLI_COMMAND_H
 
-#include "base/option.h"
+#include "base/options/option.h"
 
 typedef enum { EXIT_DONE, EXIT_FAILED, EXIT_WRONG_CALL } ExitCode;
 

@@ -1,15 +1,15 @@
 /* fragsim convert */
 #include <string.h>
 
-#include "base/path.h"
+#include "base/os/path.h"
 #include "cli/command.h"
 #include "cli/reading.h"
 #include "cli/terminal.h"
 #include "resources/machine.h"
 #include "workloads/anonymize.h"
-#include "workloads/batsim_write.h"
-#include "workloads/job_table.h"
-#include "workloads/swf_write.h"
+#include "workloads/formats/batsim/write.h"
+#include "workloads/formats/swf/write.h"
+#include "workloads/formats/table/job_table.h"
 
 typedef enum { AS_EXTENSION, AS_SWF, AS_CSV, AS_JSON } Target;
 

@@ -1,9 +1,9 @@
 /* fragsim generate */
-#include "base/path.h"
+#include "base/os/path.h"
 #include "cli/command.h"
 #include "workloads/draws.h"
-#include "workloads/generator.h"
-#include "workloads/job_table.h"
+#include "workloads/formats/table/job_table.h"
+#include "workloads/models/generator.h"
 
 typedef struct {
     Generator generator;

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/process.h"
+#include "base/os/process.h"
 #include "cli/terminal.h"
 
 enum { HELP_COLUMN = 28 };

@@ -1,11 +1,11 @@
 /* fragsim indicators */
-#include "base/manifest.h"
-#include "base/path.h"
+#include "analysis/fleet.h"
+#include "base/folders/manifest.h"
+#include "base/os/path.h"
 #include "cli/command.h"
 #include "cli/reading.h"
 #include "cli/results.h"
 #include "cli/terminal.h"
-#include "study/park.h"
 
 typedef struct {
     OperationSettings machine;

@@ -1,14 +1,14 @@
 /* fragsim inspect */
+#include "analysis/inspection.h"
 #include "base/align.h"
-#include "base/manifest.h"
-#include "base/table.h"
+#include "base/folders/manifest.h"
+#include "base/io/table.h"
 #include "cli/command.h"
 #include "cli/reading.h"
 #include "cli/results.h"
 #include "cli/terminal.h"
-#include "study/inspection.h"
-#include "study/run_folder.h"
-#include "workloads/log_clock.h"
+#include "study/replay/run_folder.h"
+#include "workloads/formats/log_clock.h"
 
 enum { MOST_NAMES_PRINTED = 5 };
 

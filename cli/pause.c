@@ -1,7 +1,7 @@
 #include "cli/pause.h"
 
-#include "base/child.h"
-#include "base/clock.h"
+#include "base/os/child.h"
+#include "base/os/clock.h"
 
 #define SLICE_SECONDS 0.1
 #define LEAST_SECONDS 0.5

@@ -2,7 +2,7 @@
 #include "cli/command.h"
 #include "cli/reading.h"
 #include "cli/terminal.h"
-#include "workloads/coefficients.h"
+#include "profiles/coefficients.h"
 
 typedef struct {
     ProfileSettings profile;

@@ -7,7 +7,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "base/process.h"
+#include "base/os/process.h"
 #include "base/version.h"
 #include "cli/help.h"
 #include "cli/terminal.h"

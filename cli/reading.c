@@ -1,7 +1,7 @@
 #include "cli/reading.h"
 
 #include "cli/terminal.h"
-#include "study/omissions.h"
+#include "study/replay/omissions.h"
 
 void warn_each(const Text *lines)
 {

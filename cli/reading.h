@@ -2,7 +2,7 @@
 #ifndef FRAGSIM_CLI_READING_H
 #define FRAGSIM_CLI_READING_H
 
-#include "study/sources.h"
+#include "study/replay/sources.h"
 
 #define WORKLOAD_DETAILS \
     "A workload is an SWF log, the output of Slurm's sacct, a PBS accounting log, Batsim's JSON " \

@@ -1,6 +1,6 @@
 #include "cli/results.h"
 
-#include "base/folder.h"
+#include "base/folders/folder.h"
 #include "cli/terminal.h"
 
 const Option result_options[] = {

@@ -1,14 +1,14 @@
 /* fragsim run */
 #include <string.h>
 
-#include "base/path.h"
+#include "base/os/path.h"
 #include "cli/command.h"
 #include "cli/progress.h"
 #include "cli/reading.h"
 #include "cli/results.h"
 #include "cli/terminal.h"
 #include "plots/reports/run/answer.h"
-#include "study/run_folder.h"
+#include "study/replay/run_folder.h"
 
 typedef struct {
     ReplaySettings replay;

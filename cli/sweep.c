@@ -1,16 +1,16 @@
 /* fragsim sweep */
 #include <stdlib.h>
 
-#include "base/cpu.h"
 #include "base/number.h"
-#include "base/path.h"
+#include "base/os/cpu.h"
+#include "base/os/path.h"
 #include "cli/command.h"
 #include "cli/progress.h"
 #include "cli/reading.h"
 #include "cli/results.h"
 #include "cli/sweep_slurm.h"
 #include "cli/terminal.h"
-#include "study/sweep_folder.h"
+#include "study/sweep/folder.h"
 
 enum { MOST_CELLS_PRINTED = 60 };
 

@@ -4,14 +4,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/child.h"
-#include "base/path.h"
+#include "base/os/child.h"
+#include "base/os/path.h"
 #include "batch/shards.h"
 #include "batch/slurm_jobs.h"
 #include "cli/pause.h"
 #include "cli/terminal.h"
-#include "study/run_store.h"
-#include "study/shard_survey.h"
+#include "study/sweep/run_store.h"
+#include "study/sweep/shard_survey.h"
 
 enum { USUAL_SHARDS = 16, MOST_SHARDS = 10000 };
 

@@ -3,7 +3,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-#include "base/output.h"
+#include "base/io/output.h"
 
 enum { LINE_WIDTH = 80 };
 

@@ -3,7 +3,7 @@
 #ifndef FRAGSIM_JOBS_HOME_H
 #define FRAGSIM_JOBS_HOME_H
 
-#include "base/path.h"
+#include "base/os/path.h"
 #include "jobs/classes/classes.h"
 #include "jobs/history/store.h"
 

@@ -4,9 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/cpu.h"
 #include "base/number.h"
-#include "study/replay.h"
+#include "base/os/cpu.h"
+#include "study/replay/replay.h"
 
 /* For a job without a limit, and for one that has outlived its own. */
 #define ASSUMED_TIME (3600 * SECOND)

@@ -8,7 +8,7 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "base/path.h"
+#include "base/os/path.h"
 #include "base/text.h"
 #include "monitor/kernel_file.h"
 

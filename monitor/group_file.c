@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "base/embedded.h"
-#include "base/yaml_options.h"
+#include "base/options/yaml_options.h"
 
 #define SECONDS_VARIABLE "seconds"
 

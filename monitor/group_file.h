@@ -4,9 +4,9 @@
 #define FRAGSIM_MONITOR_GROUP_FILE_H
 
 #include "base/formula.h"
+#include "base/io/yaml_tree.h"
 #include "base/names.h"
-#include "base/option.h"
-#include "base/yaml_tree.h"
+#include "base/options/option.h"
 
 enum { GROUP_EVENT_LIMIT = 32, GROUP_METRIC_LIMIT = 32, GROUP_CHOICE_LIMIT = 8 };
 

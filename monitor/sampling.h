@@ -4,7 +4,7 @@
 
 #include <sys/types.h>
 
-#include "base/option.h"
+#include "base/options/option.h"
 
 typedef struct {
     pid_t pid;         /* what it starts counts as part of it */

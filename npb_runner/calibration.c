@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/child.h"
-#include "base/process.h"
+#include "base/os/child.h"
+#include "base/os/process.h"
 #include "npb_runner/launch/dry_run.h"
 #include "npb_runner/records/import.h"
 #include "npb_runner/results/tables.h"

@@ -2,7 +2,7 @@
 #ifndef FRAGSIM_NPB_RUNNER_CALIBRATION_H
 #define FRAGSIM_NPB_RUNNER_CALIBRATION_H
 
-#include "base/folder.h"
+#include "base/folders/folder.h"
 #include "npb_runner/launch/campaign.h"
 #include "npb_runner/results/results.h"
 

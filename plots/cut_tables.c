@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "base/path.h"
+#include "base/os/path.h"
 #include "plots/implied_rows.h"
 
 #define ADVICE "copy it again, or run the same command again"

@@ -3,9 +3,9 @@
 #include <math.h>
 #include <string.h>
 
-#include "base/manifest.h"
-#include "base/path.h"
-#include "base/table.h"
+#include "base/folders/manifest.h"
+#include "base/io/table.h"
+#include "base/os/path.h"
 
 enum { TIMELINE_BINS = 320, WAIT_GROUPS = 6, WAIT_QUANTILES = 201 }; /* as that release had them */
 enum { JSON_LIMIT = 64 << 20 };

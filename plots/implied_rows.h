@@ -3,7 +3,7 @@
 #ifndef FRAGSIM_PLOTS_IMPLIED_ROWS_H
 #define FRAGSIM_PLOTS_IMPLIED_ROWS_H
 
-#include "base/json.h"
+#include "base/io/json.h"
 
 /* The fewest rows that the table of this name can have had; 0 where nothing tells. */
 double implied_rows(const char *folder, const cJSON *manifest, const char *name);

@@ -1,8 +1,8 @@
 #include "plots/page.h"
 
 #include "base/embedded.h"
-#include "base/folder.h"
-#include "base/path.h"
+#include "base/folders/folder.h"
+#include "base/os/path.h"
 #include "plots/render/html.h"
 
 static void add_opening(Text *page, const Report *report)

@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
-#include "base/folder.h"
-#include "base/path.h"
+#include "base/folders/folder.h"
+#include "base/os/path.h"
 #include "plots/cut_tables.h"
 #include "plots/page.h"
 #include "plots/reports/commands.h"

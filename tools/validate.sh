@@ -29,7 +29,7 @@ trap stop_rigs EXIT
 
 # A limit is the run time and 5 s, rounded up to Slurm's whole minutes.
 write_inputs() {
-    awk -F, -v OFS=, -v scale="$scale" 'NR > 1 { $5 *= scale } 1' "$tools/../workloads/mvs10p.csv" >profile.csv
+    awk -F, -v OFS=, -v scale="$scale" 'NR > 1 { $5 *= scale } 1' "$tools/../profiles/mvs10p.csv" >profile.csv
     fragsim generate mix --jobs "$jobs" --seed "$seed" --profile profile.csv |
         awk -F, -v OFS=, 'NR > 1 { $5 = 60 * int(($4 + 5) / 60 + 1) } 1' >mix.csv
 }

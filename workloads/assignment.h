@@ -3,7 +3,7 @@
 #ifndef FRAGSIM_WORKLOADS_ASSIGNMENT_H
 #define FRAGSIM_WORKLOADS_ASSIGNMENT_H
 
-#include "workloads/profile.h"
+#include "profiles/profile.h"
 #include "workloads/workload.h"
 
 typedef struct {

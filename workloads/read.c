@@ -3,12 +3,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/cpu.h"
-#include "base/path.h"
-#include "base/preamble.h"
-#include "workloads/app_map.h"
+#include "base/io/preamble.h"
+#include "base/os/cpu.h"
+#include "base/os/path.h"
+#include "workloads/formats/app_map.h"
+#include "workloads/formats/table/columns.h"
 #include "workloads/selection.h"
-#include "workloads/table_columns.h"
 
 /* Those that are surest of a file come first. */
 static const Format *const formats[] = {&format_json, &format_pbs, &format_sacct, &format_swf,

@@ -3,7 +3,7 @@
 #define FRAGSIM_WORKLOADS_READ_H
 
 #include "base/words.h"
-#include "workloads/format.h"
+#include "workloads/formats/format.h"
 
 extern const Option read_options[];
 

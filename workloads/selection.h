@@ -2,7 +2,7 @@
 #ifndef FRAGSIM_WORKLOADS_SELECTION_H
 #define FRAGSIM_WORKLOADS_SELECTION_H
 
-#include "workloads/log_clock.h"
+#include "workloads/formats/log_clock.h"
 
 /* Times from the first up to, but without, the second. */
 typedef struct {

@@ -1,7 +1,7 @@
 /* fragsim job submit */
 #include <stdio.h>
 
-#include "base/path.h"
+#include "base/os/path.h"
 #include "cli/job/job.h"
 #include "cli/terminal.h"
 #include "jobs/client/submission.h"

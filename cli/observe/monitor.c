@@ -5,7 +5,7 @@
 #include <sys/stat.h>
 
 #include "base/align.h"
-#include "base/child.h"
+#include "base/os/child.h"
 #include "cli/observe.h"
 #include "cli/program.h"
 #include "cli/terminal.h"

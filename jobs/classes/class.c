@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "base/yaml_options.h"
+#include "base/options/yaml_options.h"
 #include "jobs/classes/macros.h"
 
 static const Node *member(const Node *map, const char *name)

@@ -2,10 +2,10 @@
 #ifndef FRAGSIM_JOBS_CLASSES_CLASS_H
 #define FRAGSIM_JOBS_CLASSES_CLASS_H
 
-#include "base/yaml_tree.h"
+#include "base/io/yaml_tree.h"
+#include "profiles/profile.h"
 #include "resources/cluster/cluster.h"
-#include "study/settings.h"
-#include "workloads/profile.h"
+#include "study/replay/settings.h"
 
 #define LONGEST_JOB (366 * 86400 * SECOND)
 

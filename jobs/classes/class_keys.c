@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "base/yaml_options.h"
+#include "base/options/yaml_options.h"
 #include "jobs/classes/pattern.h"
 
 #define AT(member) offsetof(JobClass, member)

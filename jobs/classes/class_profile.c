@@ -5,9 +5,9 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "base/output.h"
-#include "base/path.h"
-#include "workloads/widths.h"
+#include "base/io/output.h"
+#include "base/os/path.h"
+#include "profiles/widths.h"
 
 #define IN_MEMORY "/proc/self/fd/"
 

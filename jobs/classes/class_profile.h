@@ -4,7 +4,7 @@
 
 #include "jobs/classes/classes.h"
 #include "jobs/run.h"
-#include "workloads/profile_rows.h"
+#include "profiles/rows.h"
 
 /* Start from {0}. */
 typedef struct {

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/yaml_options.h"
+#include "base/options/yaml_options.h"
 #include "batch/systems.h"
 #include "jobs/classes/class_keys.h"
 

@@ -3,10 +3,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/child.h"
-#include "base/clock.h"
-#include "base/exchange.h"
-#include "base/path.h"
+#include "base/os/child.h"
+#include "base/os/clock.h"
+#include "base/os/exchange.h"
+#include "base/os/path.h"
 #include "jobs/classes/class_profile.h"
 #include "jobs/classes/macros.h"
 #include "jobs/server/server.h"

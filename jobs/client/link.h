@@ -2,7 +2,7 @@
 #ifndef FRAGSIM_JOBS_CLIENT_LINK_H
 #define FRAGSIM_JOBS_CLIENT_LINK_H
 
-#include "base/option.h"
+#include "base/options/option.h"
 #include "base/words.h"
 
 /* Each may be NULL. */

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "base/csv_number.h"
+#include "base/io/csv_number.h"
 #include "base/names.h"
 #include "base/number.h"
 #include "jobs/classes/macros.h"

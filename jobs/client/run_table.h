@@ -3,7 +3,7 @@
 #ifndef FRAGSIM_JOBS_CLIENT_RUN_TABLE_H
 #define FRAGSIM_JOBS_CLIENT_RUN_TABLE_H
 
-#include "base/json.h"
+#include "base/io/json.h"
 
 enum { RUN_TABLE_LIMIT = 100000 };
 

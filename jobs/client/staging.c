@@ -8,7 +8,7 @@
 #include <unistd.h>
 #include <zlib.h>
 
-#include "base/child.h"
+#include "base/os/child.h"
 #include "jobs/classes/pattern.h"
 #include "jobs/home.h"
 #include "jobs/tree.h"

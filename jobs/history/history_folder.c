@@ -3,8 +3,8 @@
 #include <math.h>
 #include <string.h>
 
-#include "base/folder.h"
-#include "base/path.h"
+#include "base/folders/folder.h"
+#include "base/os/path.h"
 
 /* A row of a job table. */
 typedef struct {

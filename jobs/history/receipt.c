@@ -2,9 +2,9 @@
 
 #include <string.h>
 
-#include "base/input.h"
+#include "base/io/input.h"
+#include "base/io/output.h"
 #include "base/names.h"
-#include "base/output.h"
 
 enum { RECEIPT_LIMIT = 256 << 20 };
 

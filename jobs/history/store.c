@@ -4,7 +4,7 @@
 #include <sqlite3.h>
 #include <stdlib.h>
 
-#include "base/path.h"
+#include "base/os/path.h"
 
 #define UNFINISHED "state IN ('" STATE_SUBMITTING "', '" STATE_PENDING "', '" STATE_RUNNING "')"
 

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "base/process.h"
+#include "base/os/process.h"
 #include "batch/slurm_jobs.h"
 #include "jobs/classes/shell_code.h"
 #include "npb_runner/launchers/rank_call.h"

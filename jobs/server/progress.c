@@ -6,7 +6,7 @@
 #include <unistd.h>
 
 #include "base/number.h"
-#include "base/path.h"
+#include "base/os/path.h"
 #include "jobs/classes/pattern.h"
 
 enum { TAIL_SIZE = 1 << 20 };

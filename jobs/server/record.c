@@ -4,8 +4,8 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "base/duration.h"
-#include "base/journal.h"
+#include "base/folders/journal.h"
+#include "base/time/duration.h"
 #include "batch/system.h"
 
 #define RECORD_EMPTY \

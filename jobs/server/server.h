@@ -25,7 +25,7 @@
 #ifndef FRAGSIM_JOBS_SERVER_SERVER_H
 #define FRAGSIM_JOBS_SERVER_SERVER_H
 
-#include "base/json.h"
+#include "base/io/json.h"
 
 enum { PROTOCOL_VERSION = 1 };
 

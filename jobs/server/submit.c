@@ -6,9 +6,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/child.h"
-#include "base/clock.h"
-#include "base/output.h"
+#include "base/io/output.h"
+#include "base/os/child.h"
+#include "base/os/clock.h"
 #include "jobs/history/receipt.h"
 #include "jobs/script/script.h"
 #include "jobs/server/incoming.h"

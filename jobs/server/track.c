@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/clock.h"
+#include "base/os/clock.h"
 #include "batch/systems.h"
 #include "jobs/history/receipt.h"
 #include "jobs/server/progress.h"

@@ -9,8 +9,8 @@
 #include <unistd.h>
 #include <zlib.h>
 
-#include "base/child.h"
-#include "base/clock.h"
+#include "base/os/child.h"
+#include "base/os/clock.h"
 #include "monitor/kernel_file.h"
 #include "monitor/store/archive.h"
 #include "monitor/store/database.h"

@@ -5,8 +5,8 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "base/child.h"
-#include "base/clock.h"
+#include "base/os/child.h"
+#include "base/os/clock.h"
 #include "monitor/agent/dmon_output.h"
 #include "monitor/store/server_url.h"
 

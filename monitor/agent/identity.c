@@ -5,7 +5,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "base/path.h"
+#include "base/os/path.h"
 #include "monitor/agent/script_name.h"
 #include "monitor/kernel_file.h"
 

@@ -7,7 +7,7 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "base/path.h"
+#include "base/os/path.h"
 #include "monitor/kernel_file.h"
 
 #define START_ROUNDING 0.02   /* seconds by which /proc may put a start too early */

@@ -3,7 +3,7 @@
 #include <fnmatch.h>
 #include <string.h>
 
-#include "base/path.h"
+#include "base/os/path.h"
 
 /* Patterns are the shell's extended ones. An option that none of them knows ends the search: what
  * follows -c or -e is code, and what follows that is data. */

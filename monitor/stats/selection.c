@@ -1,7 +1,7 @@
 #include "monitor/stats/selection.h"
 
-#include "base/clock.h"
-#include "base/duration.h"
+#include "base/os/clock.h"
+#include "base/time/duration.h"
 
 #define AT(member) offsetof(SampleSelection, member)
 

@@ -2,7 +2,7 @@
 #ifndef FRAGSIM_MONITOR_STATS_SELECTION_H
 #define FRAGSIM_MONITOR_STATS_SELECTION_H
 
-#include "base/option.h"
+#include "base/options/option.h"
 #include "monitor/store/query.h"
 
 typedef struct {

@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-#include "base/csv.h"
+#include "base/io/csv.h"
 
 /* Writes an element of a long JSON value and deletes it, so that the whole is never in memory. */
 static int write_element(Output *output, size_t index, const char *key, cJSON *value, Error *error)

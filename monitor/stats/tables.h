@@ -2,7 +2,7 @@
 #ifndef FRAGSIM_MONITOR_STATS_TABLES_H
 #define FRAGSIM_MONITOR_STATS_TABLES_H
 
-#include "base/folder.h"
+#include "base/folders/folder.h"
 #include "monitor/stats/ranking.h"
 
 /* {"GROUP": {"METRIC": {"count": ...}}} */

@@ -1,8 +1,8 @@
 #include <string.h>
 
-#include "base/csv_number.h"
-#include "base/duration.h"
-#include "base/path.h"
+#include "base/io/csv_number.h"
+#include "base/os/path.h"
+#include "base/time/duration.h"
 #include "monitor/store/archive.h"
 
 enum { COLUMN_TIME = SAMPLE_TAGS, COLUMN_KIND, COLUMN_VERSION, KEY_COLUMNS };

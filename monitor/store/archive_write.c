@@ -3,8 +3,8 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "base/clock.h"
-#include "base/csv.h"
+#include "base/io/csv.h"
+#include "base/os/clock.h"
 #include "monitor/store/archive.h"
 #include "monitor/store/gzip_log.h"
 

@@ -5,8 +5,8 @@
 #include <sys/statvfs.h>
 #include <unistd.h>
 
-#include "base/clock.h"
-#include "base/path.h"
+#include "base/os/clock.h"
+#include "base/os/path.h"
 #include "monitor/store/database.h"
 #include "monitor/store/sqlite_file.h"
 

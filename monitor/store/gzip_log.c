@@ -8,7 +8,7 @@
 #include <unistd.h>
 #include <zlib.h>
 
-#include "base/output.h"
+#include "base/io/output.h"
 
 enum { GZIP_WINDOW_BITS = 15 + 16, LEVEL = 3, MEMORY_LEVEL = 8, CHUNK = 1 << 15 };
 

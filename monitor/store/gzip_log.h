@@ -4,7 +4,7 @@
 
 #include <sys/types.h>
 
-#include "base/path.h"
+#include "base/os/path.h"
 
 typedef struct {
     Path path;

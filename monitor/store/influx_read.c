@@ -1,7 +1,7 @@
 /* InfluxDB answers a chunked query with a line of JSON for each chunk, and a row is a sample. */
 #include <math.h>
 
-#include "base/json.h"
+#include "base/io/json.h"
 #include "monitor/store/server_read.h"
 
 /* Its clock ends in 2262. */

@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
-#include "base/child.h"
-#include "base/clock.h"
+#include "base/os/child.h"
+#include "base/os/clock.h"
 #include "monitor/store/line_protocol.h"
 #include "monitor/store/parcel.h"
 #include "monitor/store/server.h"

@@ -2,7 +2,7 @@
 #ifndef FRAGSIM_MONITOR_STORE_SERVER_URL_H
 #define FRAGSIM_MONITOR_STORE_SERVER_URL_H
 
-#include "base/path.h"
+#include "base/os/path.h"
 
 #define TOKEN_VARIABLE "FRAGSIM_TOKEN"
 #define DEFAULT_DATABASE "fragsim"

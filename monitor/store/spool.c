@@ -10,11 +10,11 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/io/output.h"
 #include "base/memory.h"
 #include "base/number.h"
-#include "base/output.h"
-#include "base/path.h"
-#include "base/process.h"
+#include "base/os/path.h"
+#include "base/os/process.h"
 
 /* Starts each file; to a server it is a comment. */
 #define HEADING "# fragsim spool format_version "

@@ -6,7 +6,7 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "base/json.h"
+#include "base/io/json.h"
 #include "monitor/store/point_set.h"
 #include "monitor/store/server_read.h"
 

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/child.h"
+#include "base/os/child.h"
 #include "npb_runner/results/results.h"
 #include "npb_runner/results/roofline.h"
 #include "workloads/draws.h"

@@ -2,7 +2,7 @@
 #ifndef FRAGSIM_NPB_RUNNER_LAUNCH_CAMPAIGN_H
 #define FRAGSIM_NPB_RUNNER_LAUNCH_CAMPAIGN_H
 
-#include "base/journal.h"
+#include "base/folders/journal.h"
 #include "npb_runner/launch/launch.h"
 
 /* For the terminal. */

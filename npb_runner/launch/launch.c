@@ -5,10 +5,10 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "base/child.h"
-#include "base/clock.h"
-#include "base/output.h"
-#include "base/process.h"
+#include "base/io/output.h"
+#include "base/os/child.h"
+#include "base/os/clock.h"
+#include "base/os/process.h"
 #include "npb_runner/launch/verdict.h"
 #include "npb_runner/launchers/rank_call.h"
 #include "npb_runner/records/rank_samples.h"

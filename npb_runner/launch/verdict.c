@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/duration.h"
+#include "base/time/duration.h"
 #include "npb_runner/launch/complaint.h"
 #include "npb_runner/records/npb_output.h"
 

@@ -1,7 +1,7 @@
 /* The launchers that call mpirun: on a hostfile's nodes, and on this machine. */
 #include <string.h>
 
-#include "base/input.h"
+#include "base/io/input.h"
 #include "base/number.h"
 #include "npb_runner/launchers/launcher.h"
 #include "workloads/workload.h"

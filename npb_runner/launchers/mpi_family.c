@@ -3,7 +3,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "base/process.h"
+#include "base/os/process.h"
 
 static void add_open_mpi_options(int32_t ranks, const char *hostfile, Words *command)
 {

@@ -8,7 +8,7 @@
 #ifndef FRAGSIM_NPB_RUNNER_LAUNCHERS_RANK_CALL_H
 #define FRAGSIM_NPB_RUNNER_LAUNCHERS_RANK_CALL_H
 
-#include "base/option.h"
+#include "base/options/option.h"
 
 #define RANK_PROGRAM "fragsim-rank"
 #define TIMER_LIBRARY "libfragsim-mpi-timer.so"

@@ -1,6 +1,6 @@
 #include "npb_runner/launchers/site.h"
 
-#include "base/process.h"
+#include "base/os/process.h"
 
 static const Launcher *const launchers[LAUNCHER_CHOICES] = {[LAUNCHER_LOCAL] = &launcher_local,
                                                             [LAUNCHER_MPIRUN] = &launcher_mpirun,

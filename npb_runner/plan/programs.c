@@ -6,7 +6,7 @@
 #include <unistd.h>
 #include <zlib.h>
 
-#include "base/process.h"
+#include "base/os/process.h"
 #include "npb_runner/launchers/rank_call.h"
 
 static int find(const char *name, const char *packages, Path *path, Error *error)

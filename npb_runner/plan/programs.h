@@ -2,8 +2,8 @@
 #ifndef FRAGSIM_NPB_RUNNER_PLAN_PROGRAMS_H
 #define FRAGSIM_NPB_RUNNER_PLAN_PROGRAMS_H
 
-#include "base/manifest.h"
-#include "base/path.h"
+#include "base/folders/manifest.h"
+#include "base/os/path.h"
 #include "npb_runner/plan/plan.h"
 
 /* fragsim's own. One that is not to be used is "". */

@@ -4,10 +4,10 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "base/input.h"
+#include "base/io/input.h"
+#include "base/io/output.h"
 #include "base/number.h"
-#include "base/output.h"
-#include "base/path.h"
+#include "base/os/path.h"
 #include "monitor/sampler.h"
 #include "npb_runner/rank/binding.h"
 #include "npb_runner/rank/watch.h"

@@ -9,9 +9,9 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "base/child.h"
-#include "base/clock.h"
-#include "base/process.h"
+#include "base/os/child.h"
+#include "base/os/clock.h"
+#include "base/os/process.h"
 #include "monitor/sampler.h"
 
 /* Short runs need short intervals to show anything, and long ones must not fill the disk. */

@@ -2,7 +2,7 @@
 #ifndef FRAGSIM_NPB_RUNNER_RANK_WATCH_H
 #define FRAGSIM_NPB_RUNNER_RANK_WATCH_H
 
-#include "base/json.h"
+#include "base/io/json.h"
 #include "npb_runner/launchers/rank_call.h"
 
 /* Adds to the record `cpus` (all that the program was seen to be allowed on), `seconds`,

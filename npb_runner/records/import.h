@@ -2,7 +2,7 @@
 #ifndef FRAGSIM_NPB_RUNNER_RECORDS_IMPORT_H
 #define FRAGSIM_NPB_RUNNER_RECORDS_IMPORT_H
 
-#include "base/manifest.h"
+#include "base/folders/manifest.h"
 #include "npb_runner/records/run.h"
 #include "npb_runner/request/settings.h"
 

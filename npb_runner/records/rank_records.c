@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/journal.h"
+#include "base/folders/journal.h"
 #include "base/names.h"
 
 static const char *const parts[] = {"mpi", "io", "compute"};

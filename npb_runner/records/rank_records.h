@@ -2,7 +2,7 @@
 #ifndef FRAGSIM_NPB_RUNNER_RECORDS_RANK_RECORDS_H
 #define FRAGSIM_NPB_RUNNER_RECORDS_RANK_RECORDS_H
 
-#include "base/json.h"
+#include "base/io/json.h"
 #include "npb_runner/request/layout.h"
 
 typedef struct {

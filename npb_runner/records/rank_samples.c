@@ -3,8 +3,8 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "base/csv.h"
-#include "base/output.h"
+#include "base/io/csv.h"
+#include "base/io/output.h"
 
 typedef struct {
     double sum, weight;

@@ -2,7 +2,7 @@
 #ifndef FRAGSIM_NPB_RUNNER_RECORDS_RUN_H
 #define FRAGSIM_NPB_RUNNER_RECORDS_RUN_H
 
-#include "base/json.h"
+#include "base/io/json.h"
 
 #define RUNS_FILE "runs.jsonl"
 #define LOGS_FOLDER "logs"

@@ -2,7 +2,7 @@
 #ifndef FRAGSIM_NPB_RUNNER_REQUEST_LAYOUT_H
 #define FRAGSIM_NPB_RUNNER_REQUEST_LAYOUT_H
 
-#include "base/option.h"
+#include "base/options/option.h"
 #include "base/words.h"
 
 /* A placement is named WITHIN/ACROSS: `compact`, `spread` or a core list such as `0+2+4-7`, and

@@ -4,7 +4,7 @@
 
 #include "base/field.h"
 #include "npb_runner/records/run.h"
-#include "workloads/coefficients.h"
+#include "profiles/coefficients.h"
 
 typedef struct {
     RunKey key;

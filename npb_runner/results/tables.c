@@ -4,9 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/csv.h"
-#include "base/path.h"
-#include "base/table.h"
+#include "base/io/csv.h"
+#include "base/io/table.h"
+#include "base/os/path.h"
 #include "npb_runner/results/roofline.h"
 
 #define CELL_COLUMNS "app,class,placement,ranks,nodes"

@@ -1,7 +1,7 @@
 #ifndef FRAGSIM_NPB_RUNNER_RESULTS_TABLES_H
 #define FRAGSIM_NPB_RUNNER_RESULTS_TABLES_H
 
-#include "base/folder.h"
+#include "base/folders/folder.h"
 #include "npb_runner/results/results.h"
 
 /* Adds profile.csv, summary.csv and the tables behind the figures to the folder at `path`. */

@@ -3,8 +3,8 @@
 #ifndef FRAGSIM_PLOTS_RENDER_FIGURE_H
 #define FRAGSIM_PLOTS_RENDER_FIGURE_H
 
-#include "base/duration.h"
 #include "base/text.h"
+#include "base/time/duration.h"
 
 enum { PICTURE_SVG, PICTURE_PNG, PICTURE_PDF, PICTURE_FORMATS };
 

@@ -4,10 +4,10 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "base/cpu.h"
-#include "base/folder.h"
-#include "base/parallel.h"
-#include "base/process.h"
+#include "base/folders/folder.h"
+#include "base/os/cpu.h"
+#include "base/os/parallel.h"
+#include "base/os/process.h"
 
 const Option figure_options[] = {
     {"figure-format", OPTION_LIST, offsetof(FigureSettings, formats), "png,pdf",

@@ -2,7 +2,7 @@
 #ifndef FRAGSIM_PLOTS_RENDER_GNUPLOT_H
 #define FRAGSIM_PLOTS_RENDER_GNUPLOT_H
 
-#include "base/option.h"
+#include "base/options/option.h"
 #include "plots/render/figure.h"
 
 typedef struct {

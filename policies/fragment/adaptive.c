@@ -64,16 +64,16 @@ static void forget_ended(Adaptive *adaptive, const Simulation *simulation)
 /* The planner cannot see the jobs to come, so it keeps to the tuner's limit. Until there is one, a
  * large job must still fit as often side by side. Only the first arrivals, perhaps a whole batch,
  * may take any width. */
-static uint32_t rungs_to_plan(const Tuner *tuner, const Ladder *ladder, int32_t machine,
-                              RequestId first)
+static uint32_t widths_to_plan(const Tuner *tuner, const Candidates *candidates, int32_t machine,
+                               RequestId first)
 {
     int32_t most = machine;
-    size_t count = ladder->count;
+    size_t count = candidates->count;
     if (tuner->learnt)
         most = tuner_rule(tuner).most_nodes;
     else if (first)
-        most /= MIN(machine / ladder->rungs[0].nodes, SIDE_BY_SIDE);
-    while (count > 1 && ladder->rungs[count - 1].nodes > most)
+        most /= MIN(machine / candidates->widths[0].nodes, SIDE_BY_SIDE);
+    while (count > 1 && candidates->widths[count - 1].nodes > most)
         count--;
     return (uint32_t)count;
 }
@@ -92,15 +92,15 @@ static bool list_open_jobs(Adaptive *adaptive, const Widening *widening,
     if (!ARRAY_RESERVE(adaptive->open, adaptive->open_room, simulation->arrived - first))
         return false;
     for (RequestId request = first; request < simulation->arrived; request++) {
-        const Ladder *ladder = widening_ladder(widening, request);
-        uint32_t rungs = ladder ? rungs_to_plan(&adaptive->tuner, ladder,
-                                                widening->schedule->machine.nodes, first)
-                                : 1;
-        if (rungs > 1)
+        const Candidates *candidates = widening_candidates(widening, request);
+        uint32_t choices = candidates ? widths_to_plan(&adaptive->tuner, candidates,
+                                                       widening->schedule->machine.nodes, first)
+                                      : 1;
+        if (choices > 1)
             adaptive->open[adaptive->open_count++] = (OpenJob){
                 as_believed(simulation->schedule->requests[request], simulation->scheduler.now),
-                ladder, request, rungs,
-                .rung = (uint32_t)ladder_pick(ladder, tuner_rule(&adaptive->tuner))};
+                candidates, request, choices,
+                .choice = (uint32_t)candidates_pick(candidates, tuner_rule(&adaptive->tuner))};
     }
     return true;
 }
@@ -211,7 +211,8 @@ static bool choose_widths(Widening *widening, const Simulation *simulation, Requ
     for (const OpenJob *job = adaptive->open; job < adaptive->open + adaptive->open_count; job++)
         schedule_put(simulation->schedule, job->request,
                      widening_realise(widening, job->request,
-                                      schedule_get(simulation->schedule, job->request), job->rung));
+                                      schedule_get(simulation->schedule, job->request),
+                                      job->choice));
     if (widening->explained >= first && widening->explained < simulation->arrived)
         explain(widening->why, &adaptive->tuner, &planner);
     return true;

@@ -1,11 +1,11 @@
 /* The mode `always`: a job asks for the width that the rule picks, and waits for it. */
 #include "policies/fragment/mode.h"
 
-static void explain(const Widening *widening, size_t rung)
+static void explain(const Widening *widening, size_t choice)
 {
     static const char *const picks[] = {"most efficient", "narrowest", "widest"};
     WidthRule rule = widening->settings.rule;
-    if (rung)
+    if (choice)
         text_format(widening->why, "It asked for its %s width with E > %g.", picks[rule.pick],
                     rule.least_efficiency);
     else
@@ -17,13 +17,13 @@ static int prepare(Widening *widening, Error *error)
     Schedule *schedule = widening->schedule;
     (void)error;
     for (RequestId i = 0; i < schedule->count; i++) {
-        const Ladder *ladder = widening_ladder(widening, i);
-        size_t rung = ladder ? ladder_pick(ladder, widening->settings.rule) : 0;
-        if (rung)
+        const Candidates *candidates = widening_candidates(widening, i);
+        size_t choice = candidates ? candidates_pick(candidates, widening->settings.rule) : 0;
+        if (choice)
             schedule_put(schedule, i,
-                         widening_realise(widening, i, schedule_get(schedule, i), rung));
+                         widening_realise(widening, i, schedule_get(schedule, i), choice));
         if (i == widening->explained)
-            explain(widening, rung);
+            explain(widening, choice);
     }
     return 0;
 }

@@ -9,13 +9,13 @@
 
 typedef struct {
     SimJob base;
-    const Ladder *ladder;
-    size_t turn, rung;
+    const Candidates *candidates;
+    size_t turn, choice;
     double bound; /* no step of its saves more; it only falls, as the free nodes go */
 } Starter;
 
 typedef struct {
-    size_t rung; /* 0 if there is none */
+    size_t choice; /* 0 if there is none */
     double saving;
 } Step;
 
@@ -35,24 +35,25 @@ static bool has_slack(Scheduler *scheduler, int32_t nodes, Time length)
  */
 static Step best_step(const Widening *widening, Simulation *simulation, Starter *job)
 {
-    const Width *rungs = job->ladder->rungs;
-    Width own = rungs[job->rung];
+    const Width *widths = job->candidates->widths;
+    Width own = widths[job->choice];
     double estimate = (double)job->base.request.estimate;
     Step best = {0};
     job->bound = 0;
-    for (size_t rung = job->rung + 1;
-         rung < job->ladder->count &&
-         rungs[rung].nodes - own.nodes <= simulation->scheduler.free_nodes;
-         rung++) {
-        int32_t added = rungs[rung].nodes - own.nodes;
-        double saving = (estimate / own.speedup - estimate / rungs[rung].speedup) / added;
-        if (saving <= best.saving || !ladder_allows(job->ladder, rung, widening->settings.rule))
+    for (size_t choice = job->choice + 1;
+         choice < job->candidates->count &&
+         widths[choice].nodes - own.nodes <= simulation->scheduler.free_nodes;
+         choice++) {
+        int32_t added = widths[choice].nodes - own.nodes;
+        double saving = (estimate / own.speedup - estimate / widths[choice].speedup) / added;
+        if (saving <= best.saving ||
+            !candidates_allows(job->candidates, choice, widening->settings.rule))
             continue;
         job->bound = MAX(job->bound, saving);
         if (has_slack(&simulation->scheduler, added,
                       time_shortened(job->base.request.estimate,
-                                     widening_real_speedup(widening, rungs[rung]))))
-            best = (Step){rung, saving};
+                                     widening_real_speedup(widening, widths[choice]))))
+            best = (Step){choice, saving};
     }
     return best;
 }
@@ -96,10 +97,10 @@ static size_t list_starters(const Widening *widening, const Simulation *simulati
     for (size_t turn = simulation->started_before;
          simulation->scheduler.free_nodes && turn < simulation->started; turn++) {
         RequestId request = widening->schedule->start_order[turn];
-        const Ladder *ladder = widening_ladder(widening, request);
-        if (ladder && ladder->count > 1)
-            heap[count++] =
-                (Starter){schedule_get(simulation->schedule, request), ladder, turn, 0, INFINITY};
+        const Candidates *candidates = widening_candidates(widening, request);
+        if (candidates && candidates->count > 1)
+            heap[count++] = (Starter){schedule_get(simulation->schedule, request), candidates, turn,
+                                      0, INFINITY};
     }
     return count;
 }
@@ -115,7 +116,7 @@ static size_t take_best_step(Widening *widening, Simulation *simulation, Starter
            (!best || goes_before(priority_of(heap, heap->bound), priority_of(best, step.saving)))) {
         Starter *job = pop(heap, &left);
         Step its = best_step(widening, simulation, job);
-        if (its.rung &&
+        if (its.choice &&
             (!best || goes_before(priority_of(job, its.saving), priority_of(best, step.saving)))) {
             best = job;
             step = its;
@@ -123,11 +124,11 @@ static size_t take_best_step(Widening *widening, Simulation *simulation, Starter
     }
     if (!best)
         return 0;
-    best->rung = step.rung;
+    best->choice = step.choice;
     best->bound = INFINITY;
     RequestId request = widening->schedule->start_order[best->turn];
     execution_widen(simulation, request,
-                    widening_realise(widening, request, best->base, best->rung));
+                    widening_realise(widening, request, best->base, best->choice));
     for (size_t i = left; i < count; i++)
         if (heap[i].bound > 0)
             rise(heap, left++, heap[i]);

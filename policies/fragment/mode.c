@@ -4,12 +4,12 @@
 
 enum { FIRST_SLOTS = 32 };
 
-/* Where the ladder is, or would go. */
-static Ladder **slot_for(const Widening *widening, uint32_t app, int32_t cores)
+/* Where the candidate widths are, or would go. */
+static Candidates **slot_for(const Widening *widening, uint32_t app, int32_t cores)
 {
     size_t at = ((uint64_t)app << 32 | (uint32_t)cores) * UINT64_C(0x9E3779B97F4A7C15) >> 36;
     for (;; at++) {
-        Ladder **slot = &widening->ladders[at & (widening->slot_count - 1)];
+        Candidates **slot = &widening->known[at & (widening->slot_count - 1)];
         if (!*slot || ((*slot)->cores == cores && (*slot)->app == app))
             return slot;
     }
@@ -18,14 +18,14 @@ static Ladder **slot_for(const Widening *widening, uint32_t app, int32_t cores)
 static bool double_slots(Widening *widening)
 {
     Widening grown = {.slot_count = MAX(2 * widening->slot_count, FIRST_SLOTS)};
-    if (!(grown.ladders = calloc(grown.slot_count, sizeof(Ladder *))))
+    if (!(grown.known = calloc(grown.slot_count, sizeof(Candidates *))))
         return false;
     for (size_t i = 0; i < widening->slot_count; i++)
-        if (widening->ladders[i])
-            *slot_for(&grown, widening->ladders[i]->app, widening->ladders[i]->cores) =
-                widening->ladders[i];
-    free(widening->ladders);
-    widening->ladders = grown.ladders;
+        if (widening->known[i])
+            *slot_for(&grown, widening->known[i]->app, widening->known[i]->cores) =
+                widening->known[i];
+    free(widening->known);
+    widening->known = grown.known;
     widening->slot_count = grown.slot_count;
     return true;
 }
@@ -37,21 +37,21 @@ static uint32_t app_of(const Widening *widening, RequestId request)
                                              : NAME_NONE;
 }
 
-/* A log's jobs come in few sizes, so each ladder serves many. NULL when memory ran out. */
-static const Ladder *find_or_add(Widening *widening, uint32_t app, int32_t cores)
+/* A log's jobs come in few sizes, so each list serves many. NULL when memory ran out. */
+static const Candidates *find_or_add(Widening *widening, uint32_t app, int32_t cores)
 {
-    if (2 * widening->ladder_count >= widening->slot_count && !double_slots(widening))
+    if (2 * widening->known_count >= widening->slot_count && !double_slots(widening))
         return NULL;
-    Ladder **slot = slot_for(widening, app, cores);
+    Candidates **slot = slot_for(widening, app, cores);
     if (*slot)
         return *slot;
     JobCurve curve = job_curve(widening->assignment->profile, app, cores,
                                widening->schedule->machine.cores_per_node);
-    if (!(*slot = ladder_create(curve, widening->settings.rule)))
+    if (!(*slot = candidates_create(curve, widening->settings.rule)))
         return NULL;
     (*slot)->app = app;
     (*slot)->cores = cores;
-    widening->ladder_count++;
+    widening->known_count++;
     return *slot;
 }
 
@@ -61,12 +61,12 @@ double widening_real_speedup(const Widening *widening, Width width)
     return scale == 1 ? width.speedup : 1 + scale * (width.speedup - 1);
 }
 
-static Wide least_area(const Widening *widening, const Ladder *ladder, Time runtime)
+static Wide least_area(const Widening *widening, const Candidates *candidates, Time runtime)
 {
-    Width best = {ladder->rungs[0].nodes, 1};
-    for (size_t rung = 1; rung < ladder->count; rung++) {
-        Width width = {ladder->rungs[rung].nodes,
-                       widening_real_speedup(widening, ladder->rungs[rung])};
+    Width best = {candidates->widths[0].nodes, 1};
+    for (size_t choice = 1; choice < candidates->count; choice++) {
+        Width width = {candidates->widths[choice].nodes,
+                       widening_real_speedup(widening, candidates->widths[choice])};
         if (width.nodes * best.speedup < best.nodes * width.speedup)
             best = width;
     }
@@ -81,12 +81,13 @@ int widening_init(Widening *widening, Error *error)
         const Request *request = &schedule->requests[i];
         Wide area = (Wide)schedule->runtimes[i] * request->nodes;
         uint32_t app = app_of(widening, i);
-        const Ladder *ladder =
+        const Candidates *candidates =
             app == NAME_NONE ? NULL : find_or_add(widening, app, schedule_job(schedule, i)->cores);
-        if (app != NAME_NONE && !ladder)
+        if (app != NAME_NONE && !candidates)
             return FAIL_MEMORY(error);
         schedule->base_area += area;
-        schedule->least_area += ladder ? least_area(widening, ladder, schedule->runtimes[i]) : area;
+        schedule->least_area +=
+            candidates ? least_area(widening, candidates, schedule->runtimes[i]) : area;
     }
     return 0;
 }
@@ -94,13 +95,13 @@ int widening_init(Widening *widening, Error *error)
 void widening_free(Widening *widening)
 {
     for (size_t i = 0; i < widening->slot_count; i++)
-        free(widening->ladders[i]);
-    free(widening->ladders);
-    widening->ladders = NULL;
+        free(widening->known[i]);
+    free(widening->known);
+    widening->known = NULL;
     widening->slot_count = 0;
 }
 
-const Ladder *widening_ladder(const Widening *widening, RequestId request)
+const Candidates *widening_candidates(const Widening *widening, RequestId request)
 {
     uint32_t app = app_of(widening, request);
     return app == NAME_NONE
@@ -116,22 +117,23 @@ static SimJob job_at(SimJob base, Width width)
     return base;
 }
 
-SimJob job_on_rung(SimJob base, const Ladder *ladder, size_t rung)
+SimJob job_at_choice(SimJob base, const Candidates *candidates, size_t choice)
 {
-    return rung ? job_at(base, ladder->rungs[rung]) : base;
+    return choice ? job_at(base, candidates->widths[choice]) : base;
 }
 
-SimJob widening_realise(Widening *widening, RequestId request, SimJob base, size_t rung)
+SimJob widening_realise(Widening *widening, RequestId request, SimJob base, size_t choice)
 {
-    if (!rung)
+    if (!choice)
         return base;
-    const Ladder *ladder = widening_ladder(widening, request);
-    Width width = {ladder->rungs[rung].nodes, widening_real_speedup(widening, ladder->rungs[rung])};
+    const Candidates *candidates = widening_candidates(widening, request);
+    Width width = {candidates->widths[choice].nodes,
+                   widening_real_speedup(widening, candidates->widths[choice])};
     SimJob real = job_at(base, width);
     if (assignment_deals(widening->assignment))
         real.request.curve = CURVE_DEALT;
     else
-        real.request.curve = ladder->curve.measured ? CURVE_MEASURED : CURVE_TRANSFERRED;
+        real.request.curve = candidates->curve.measured ? CURVE_MEASURED : CURVE_TRANSFERRED;
     if (widening->schedule->speedups)
         widening->schedule->speedups[request] = width.speedup;
     return real;

@@ -3,9 +3,9 @@
 #define FRAGSIM_POLICIES_FRAGMENT_MODE_H
 
 #include "base/text.h"
+#include "sched/candidates.h"
 #include "sim/state.h"
 #include "workloads/assignment.h"
-#include "workloads/ladder.h"
 
 typedef enum { OBJECTIVE_AUTO, OBJECTIVE_MAKESPAN, OBJECTIVE_TURNAROUND } Objective;
 
@@ -25,9 +25,9 @@ typedef struct {
     RequestId explained; /* or NO_REQUEST */
     Text *why;           /* for a sentence on that job's width */
 
-    void *state;      /* the mode's own */
-    Ladder **ladders; /* by app and cores, with open addressing */
-    size_t ladder_count, slot_count;
+    void *state;        /* the mode's own */
+    Candidates **known; /* by app and cores, with open addressing */
+    size_t known_count, slot_count;
 } Widening;
 
 /* The options that have a meaning for a mode, beside those that all but `off` share. */
@@ -49,13 +49,14 @@ int widening_init(Widening *widening, Error *error);
 void widening_free(Widening *widening);
 
 /* NULL if the job may not be fragmented. */
-const Ladder *widening_ladder(const Widening *widening, RequestId request);
+const Candidates *widening_candidates(const Widening *widening, RequestId request);
 
 double widening_real_speedup(const Widening *widening, Width width);
 
-/* A job at N, moved to a rung: as the profile would have it, and as it really runs. */
-SimJob job_on_rung(SimJob base, const Ladder *ladder, size_t rung);
-SimJob widening_realise(Widening *widening, RequestId request, SimJob base, size_t rung);
+/* A job at N, moved to one of its candidate widths: as the profile would have it, and as it really
+ * runs. */
+SimJob job_at_choice(SimJob base, const Candidates *candidates, size_t choice);
+SimJob widening_realise(Widening *widening, RequestId request, SimJob base, size_t choice);
 
 static inline bool mode_widens(const Mode *mode)
 {

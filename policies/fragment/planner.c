@@ -4,7 +4,7 @@
 
 #include "workloads/draws.h"
 
-enum { RUNGS_TRIED_A_CURVE = 8, MOST_MOVED = 2 };
+enum { WIDTHS_TRIED_A_CURVE = 8, MOST_MOVED = 2 };
 
 /* Most moves leave the makespan as it is, so the walk is also guided by the mean turnaround. */
 #define TURNAROUND_WEIGHT 0.05
@@ -14,22 +14,22 @@ enum { RUNGS_TRIED_A_CURVE = 8, MOST_MOVED = 2 };
 #define EACH_JOB(job, planner) \
     for (OpenJob * (job) = (planner)->jobs; (job) < (planner)->jobs + (planner)->count; (job)++)
 
-static void put_on_rung(Planner *planner, OpenJob *job, size_t rung)
+static void put_at_choice(Planner *planner, OpenJob *job, size_t choice)
 {
-    if (job->tried != rung)
+    if (job->tried != choice)
         trial_put(planner->trial, planner->first_position + job->request - planner->first,
-                  job_on_rung(job->base, job->ladder, rung));
-    job->tried = (uint32_t)rung;
+                  job_at_choice(job->base, job->candidates, choice));
+    job->tried = (uint32_t)choice;
 }
 
-/* Runs the rungs being tried, and keeps them as the plan if they do better. */
+/* Runs the choices being tried, and keeps them as the plan if they do better. */
 static Score judge(Planner *planner)
 {
     Score score = trial_run(planner->trial);
     if (!planner->trials++ || score_is_better(score, planner->best, planner->objective)) {
         planner->best = score;
         EACH_JOB (job, planner)
-            job->rung = job->tried;
+            job->choice = job->tried;
     }
     return score;
 }
@@ -42,30 +42,32 @@ static bool has_trials(const Planner *planner)
 static void try_starting_points(Planner *planner)
 {
     EACH_JOB (job, planner)
-        put_on_rung(planner, job, job->rung);
+        put_at_choice(planner, job, job->choice);
     judge(planner);
     EACH_JOB (job, planner)
-        put_on_rung(planner, job, 0);
+        put_at_choice(planner, job, 0);
     planner->unwidened = judge(planner);
     EACH_JOB (job, planner)
-        put_on_rung(
+        put_at_choice(
             planner, job,
-            ladder_pick(job->ladder,
-                        (WidthRule){PICK_BEST, 0, job->ladder->rungs[job->rungs - 1].nodes}));
+            candidates_pick(
+                job->candidates,
+                (WidthRule){PICK_BEST, 0, job->candidates->widths[job->choices - 1].nodes}));
     judge(planner);
 }
 
 /* Tries widths for all the jobs that are like one, together. */
 static void try_curve(Planner *planner, const OpenJob *like)
 {
-    uint32_t tries = MIN(like->rungs, RUNGS_TRIED_A_CURVE);
+    uint32_t tries = MIN(like->choices, WIDTHS_TRIED_A_CURVE);
     for (uint32_t i = 0; i < tries && has_trials(planner); i++) {
         bool differs = false;
         EACH_JOB (job, planner) {
-            put_on_rung(planner, job,
-                        job->ladder == like->ladder ? (like->rungs - 1) * i / (tries - 1)
-                                                    : job->rung);
-            differs |= job->tried != job->rung;
+            put_at_choice(planner, job,
+                          job->candidates == like->candidates
+                              ? (like->choices - 1) * i / (tries - 1)
+                              : job->choice);
+            differs |= job->tried != job->choice;
         }
         if (differs)
             judge(planner);
@@ -75,7 +77,7 @@ static void try_curve(Planner *planner, const OpenJob *like)
 static bool is_first_of_its_curve(const Planner *planner, const OpenJob *job)
 {
     const OpenJob *first = planner->jobs;
-    while (first->ladder != job->ladder)
+    while (first->candidates != job->candidates)
         first++;
     return first == job;
 }
@@ -128,15 +130,16 @@ static void take_step(Walk *walk, double slack)
     for (size_t i = 0; i < moves; i++) {
         OpenJob *job = moved[i] = draw_job(walk);
         was[i] = job->tried;
-        put_on_rung(walk->planner, job,
-                    (was[i] + 1 + (uint32_t)(draw_share(walk) * (job->rungs - 1))) % job->rungs);
+        put_at_choice(walk->planner, job,
+                      (was[i] + 1 + (uint32_t)(draw_share(walk) * (job->choices - 1))) %
+                          job->choices);
     }
     double height = height_of(walk->planner, judge(walk->planner));
     if (height <= walk->height * (1 + slack * draw_share(walk)))
         walk->height = height;
     else
         while (moves--)
-            put_on_rung(walk->planner, moved[moves], was[moves]);
+            put_at_choice(walk->planner, moved[moves], was[moves]);
 }
 
 /* Large jobs and late ones are moved most: they shape the end of the schedule. */
@@ -145,7 +148,7 @@ static void wander(Planner *planner)
     Walk walk = {planner, 0, height_of(planner, planner->best)};
     double odds = 0;
     EACH_JOB (job, planner) {
-        put_on_rung(planner, job, job->rung);
+        put_at_choice(planner, job, job->choice);
         job->odds = odds += sqrt((double)job->base.request.estimate * job->base.request.nodes) *
                             (double)(job - planner->jobs + 1);
     }

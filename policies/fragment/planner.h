@@ -7,10 +7,10 @@
 /* A job whose width is open. */
 typedef struct {
     SimJob base; /* its run time is its estimate */
-    const Ladder *ladder;
+    const Candidates *candidates;
     RequestId request;
-    uint32_t rungs; /* it may take those below this, two or more */
-    uint32_t rung;  /* the plan */
+    uint32_t choices; /* it may take those below this, two or more */
+    uint32_t choice;  /* the plan */
     /* The planner's own; 0 at first: */
     uint32_t tried;
     double odds; /* of being moved, summed up to here */
@@ -29,7 +29,7 @@ typedef struct {
     Score unwidened, best;
 } Planner;
 
-/* Starts from the best of no widening, the plan of `always` and the rungs that it is given,
+/* Starts from the best of no widening, the plan of `always` and the choices that it is given,
  * whatever `most_trials` says, and keeps only improvements. */
 void planner_run(Planner *planner);
 

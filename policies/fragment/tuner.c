@@ -32,14 +32,14 @@ void tuner_init(Tuner *tuner, const Widening *widening)
 
 typedef struct {
     SimJob base;
-    const Ladder *ladder;
+    const Candidates *candidates;
 } PastJob;
 
 /* A job that has not ended is taken at its estimate. */
 static PastJob recall(const Widening *widening, const Scheduler *scheduler, RequestId request)
 {
     PastJob job = {schedule_base_job(widening->schedule, request),
-                   widening_ladder(widening, request)};
+                   widening_candidates(widening, request)};
     if (scheduler_job_state(scheduler, request) != JOB_DONE)
         job.base.runtime = job.base.request.estimate;
     return job;
@@ -50,11 +50,11 @@ static bool apply_rule(WidthRule rule, const PastJob *jobs, Trial *trial, bool i
 {
     bool differs = is_first;
     for (size_t i = 0; i < trial->schedule.count; i++) {
-        size_t rung = jobs[i].ladder ? ladder_pick(jobs[i].ladder, rule) : 0;
-        if (!is_first && (!jobs[i].ladder ||
-                          jobs[i].ladder->rungs[rung].nodes == trial->schedule.requests[i].nodes))
+        size_t choice = jobs[i].candidates ? candidates_pick(jobs[i].candidates, rule) : 0;
+        if (!is_first && (!jobs[i].candidates || jobs[i].candidates->widths[choice].nodes ==
+                                                     trial->schedule.requests[i].nodes))
             continue;
-        trial_put(trial, i, job_on_rung(jobs[i].base, jobs[i].ladder, rung));
+        trial_put(trial, i, job_at_choice(jobs[i].base, jobs[i].candidates, choice));
         differs = true;
     }
     return differs;

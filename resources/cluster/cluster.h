@@ -3,8 +3,8 @@
 #define FRAGSIM_RESOURCES_CLUSTER_CLUSTER_H
 
 #include "base/formula.h"
+#include "base/io/yaml_tree.h"
 #include "base/names.h"
-#include "base/yaml_tree.h"
 #include "workloads/workload.h"
 
 enum { MOST_NODE_GROUPS = 256, MOST_LICENCES = 64 };

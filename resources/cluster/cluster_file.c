@@ -2,8 +2,8 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "base/path.h"
-#include "base/yaml_options.h"
+#include "base/options/yaml_options.h"
+#include "base/os/path.h"
 #include "resources/cluster/cluster.h"
 
 enum { FORMAT_VERSION = 1 };

@@ -3,11 +3,11 @@
 #include <ctype.h>
 #include <stdlib.h>
 
-#include "base/csv_number.h"
+#include "base/io/csv_number.h"
 #include "base/memory.h"
 #include "base/number.h"
 #include "base/suggest.h"
-#include "workloads/format.h"
+#include "workloads/formats/format.h"
 
 enum { START, END, NODES, KIND, COLUMN_COUNT };
 enum { EVENT_LIMIT = 10000000 };

@@ -2,7 +2,7 @@
 #ifndef FRAGSIM_RESOURCES_EVENTS_EVENTS_H
 #define FRAGSIM_RESOURCES_EVENTS_EVENTS_H
 
-#include "base/input.h"
+#include "base/io/input.h"
 #include "workloads/selection.h"
 
 /* Where counts overlap beyond the machine, the earlier kind wins. */

@@ -2,10 +2,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/csv.h"
+#include "base/io/csv.h"
+#include "base/io/preamble.h"
 #include "base/memory.h"
 #include "base/number.h"
-#include "base/preamble.h"
 #include "base/suggest.h"
 #include "resources/events/events.h"
 

@@ -1,6 +1,6 @@
 #include "sched/queue/scan.h"
 
-#include "base/cpu.h"
+#include "base/os/cpu.h"
 
 static size_t first_fit_portable(const int32_t *nodes, const Time *estimates, size_t count, Gap gap)
 {

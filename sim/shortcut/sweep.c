@@ -1,6 +1,6 @@
 #include "sim/shortcut/sweep.h"
 
-#include "base/cpu.h"
+#include "base/os/cpu.h"
 
 #if HAVE_AVX2_PATHS
 #include <immintrin.h>

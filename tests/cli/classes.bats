@@ -29,7 +29,7 @@ asks() { script "${@:2}" | sed -n "s/^#SBATCH --$1=//p"; }
 }
 
 @test "always takes the width that run takes, under every limit" {
-    cp "$ROOT/workloads/mvs10p.csv" profile.csv
+    cp "$ROOT/profiles/mvs10p.csv" profile.csv
     while read -r np nodes expected key value; do
         TOP="nodes: $nodes" classes 'app: mg' 'cores_per_node: 48' 'fragment: always' 'command: ./a' "${key:+$key: $value}"
         same "$(asks nodes --np "$np")" "$expected"
@@ -198,7 +198,7 @@ END
     study 'workload: {mix: {jobs: 30}}' 'nodes: 16' 'fragment: always' 'width: widest' 'max_width: 14' 'repeats: 8'
     mapfile -t lines < <(fragsim sweep study.yaml --no-plots --json | jq -j .class_lines | cut -c5-)
     same "${lines[*]:1}" "fragment: always width: widest max_width: 14"
-    cp "$ROOT/workloads/mvs10p.csv" profile.csv
+    cp "$ROOT/profiles/mvs10p.csv" profile.csv
     classes 'app: MG' 'cores_per_node: 48' 'command: ./a' "${lines[@]}"
     same "$(asks nodes --np 128)" 5
     study 'workload: {mix: {jobs: 30}}' 'nodes: 16' 'fragment: idle' 'repeats: 8'

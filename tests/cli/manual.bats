@@ -80,7 +80,7 @@ COMMANDS=(run sweep plot inspect convert generate indicators profile calibrate m
 
 @test "the manual's new policy and order build and work" {
     too_slow_to_sanitize
-    cp -r "$ROOT"/{Makefile,base,batch,cli,jobs,monitor,npb_runner,plots,policies,sim,site,study,tools,workloads} .
+    cp -r "$ROOT"/{Makefile,analysis,base,batch,cli,compat,jobs,monitor,npb_runner,plots,policies,profiles,resources,sched,sim,study,tools,workloads} .
     awk '/^\x60\x60\x60c/ { getline; file = $2 } /^\x60\x60\x60$/ { file = "" } file { print >>file }' "$ROOT/docs/extending.md"
     grep -oE '(POLICY|ORDER)\([a-z_]+\)' "$ROOT/docs/extending.md" >lines
     sed -i '/^MODE(off)/{r lines

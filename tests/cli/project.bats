@@ -8,16 +8,19 @@ load helpers
         run -1 grep -vE "#include \"(${allowed// /|})/" <<<"$output"
     done <<'END'
 base base
-workloads base workloads
-sim base workloads sim
-site base workloads sim site
-policies base workloads sim site policies
-study base workloads sim site policies study
+workloads base profiles workloads
+profiles base profiles workloads
+resources base workloads resources
+sched base profiles resources sched
+sim base workloads resources sched sim
+policies base workloads resources sched sim policies
+analysis base workloads resources sim study analysis
+study base profiles workloads resources sched sim policies analysis study
 plots base plots
 monitor base monitor
 batch base batch
-npb_runner base workloads monitor batch npb_runner
-jobs base workloads sim site policies study batch npb_runner jobs
+npb_runner base profiles workloads monitor batch npb_runner
+jobs base profiles workloads resources policies study batch npb_runner jobs
 END
 }
 

@@ -118,9 +118,9 @@ small_study() {
     job_table a,0,1,5,5
     fails 1 "already holds a file jobs.csv" run jobs.csv --out .
     fails 1 "would replace an input" run jobs.csv --out . --force
-    cp "$ROOT/workloads/mvs10p.csv" summary.csv
+    cp "$ROOT/profiles/mvs10p.csv" summary.csv
     fails 1 "would replace an input" run "$ROOT/examples/small.swf" --profile summary.csv --out . --force
-    cmp "$ROOT/workloads/mvs10p.csv" summary.csv
+    cmp "$ROOT/profiles/mvs10p.csv" summary.csv
     same "$(wc -l <jobs.csv)" 2
 }
 

@@ -2,7 +2,7 @@
 #ifndef FRAGSIM_TESTS_SUPPORT_CASES_H
 #define FRAGSIM_TESTS_SUPPORT_CASES_H
 
-#include "study/replay.h"
+#include "study/replay/replay.h"
 #include "tests/support/testing.h"
 
 /* Fails the test if the replay does. */

@@ -5,7 +5,9 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "base/path.h"
+#include "analysis/fleet.h"
+#include "analysis/inspection.h"
+#include "base/os/path.h"
 #include "batch/pbs_listing.h"
 #include "jobs/client/run_table.h"
 #include "jobs/script/script.h"
@@ -15,17 +17,15 @@
 #include "monitor/stats/ranking.h"
 #include "monitor/store/archive.h"
 #include "npb_runner/records/npb_output.h"
+#include "profiles/coefficients.h"
 #include "resources/cluster/cluster.h"
 #include "resources/events/events.h"
-#include "study/grid.h"
-#include "study/inspection.h"
-#include "study/park.h"
-#include "workloads/alea.h"
-#include "workloads/app_map.h"
-#include "workloads/batsim_write.h"
-#include "workloads/coefficients.h"
-#include "workloads/job_table.h"
-#include "workloads/swf_write.h"
+#include "study/sweep/grid.h"
+#include "workloads/formats/app_map.h"
+#include "workloads/formats/batsim/write.h"
+#include "workloads/formats/swf/alea.h"
+#include "workloads/formats/swf/write.h"
+#include "workloads/formats/table/job_table.h"
 
 static void require(bool holds)
 {

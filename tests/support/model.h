@@ -3,7 +3,7 @@
 #ifndef FRAGSIM_TESTS_SUPPORT_MODEL_H
 #define FRAGSIM_TESTS_SUPPORT_MODEL_H
 
-#include "study/replay.h"
+#include "study/replay/replay.h"
 
 /* Fails the test unless each start and width is the model's. For `always` and `adaptive` it takes
  * the widths from the replay. */

@@ -2,7 +2,7 @@
 #ifndef FRAGSIM_TESTS_SUPPORT_SITES_H
 #define FRAGSIM_TESTS_SUPPORT_SITES_H
 
-#include "study/sources.h"
+#include "study/replay/sources.h"
 #include "tests/support/cases.h"
 
 typedef struct {

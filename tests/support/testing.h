@@ -12,8 +12,8 @@
 
 #include <cmocka.h>
 
-#include "base/path.h"
-#include "workloads/profile.h"
+#include "base/os/path.h"
+#include "profiles/profile.h"
 #include "workloads/workload.h"
 
 #define TEST(name) static void name(void **state __attribute__((unused)))

@@ -1,5 +1,5 @@
 /* What `adaptive` promises: it never loses on a batch, and it cannot see the future. */
-#include "base/cpu.h"
+#include "base/os/cpu.h"
 #include "tests/support/cases.h"
 #include "tests/support/reference.h"
 

@@ -1,10 +1,10 @@
 #include <stdio.h>
 
 #include "base/align.h"
-#include "base/csv.h"
+#include "base/io/csv.h"
+#include "base/io/table.h"
 #include "base/memory.h"
 #include "base/suggest.h"
-#include "base/table.h"
 #include "tests/support/testing.h"
 
 TEST(a_bulk_array_keeps_its_contents_as_it_grows)

@@ -4,7 +4,7 @@
 #include <perfmon/pfmlib_perf_event.h>
 #include <unistd.h>
 
-#include "base/process.h"
+#include "base/os/process.h"
 #include "monitor/counters.h"
 #include "tests/support/testing.h"
 

@@ -1,8 +1,8 @@
 #include <unistd.h>
 
-#include "base/json.h"
+#include "base/io/json.h"
 #include "tests/support/testing.h"
-#include "workloads/batsim_write.h"
+#include "workloads/formats/batsim/write.h"
 #include "workloads/read.h"
 
 #define ENDED "01/02/2024 03:04:05;E;1.s;ctime=1 start=3 end=9 "

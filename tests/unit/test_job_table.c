@@ -1,5 +1,5 @@
 #include "tests/support/testing.h"
-#include "workloads/job_table.h"
+#include "workloads/formats/table/job_table.h"
 #include "workloads/read.h"
 
 static void read_table(Workload *workload, const char *table)

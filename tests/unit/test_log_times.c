@@ -3,7 +3,7 @@
 
 #include <time.h>
 
-#include "base/duration.h"
+#include "base/time/duration.h"
 #include "workloads/peak.h"
 
 TEST(dates_equal_the_c_librarys)

@@ -1,5 +1,5 @@
 /* Queues of over 10,000 jobs, which leave the packed arrays and outgrow their index. */
-#include "base/cpu.h"
+#include "base/os/cpu.h"
 #include "tests/support/cases.h"
 
 enum { JOBS = 15000, LONG_QUEUE = 10000, NODES = 32, CORES_PER_NODE = 48 };

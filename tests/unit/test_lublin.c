@@ -1,8 +1,8 @@
 /* Lublin and Feitelson's model, and the estimates of Tsafrir, Etsion and Feitelson. */
 #include "tests/support/testing.h"
-#include "workloads/daily_cycle.h"
-#include "workloads/estimates.h"
-#include "workloads/lublin.h"
+#include "workloads/models/daily_cycle.h"
+#include "workloads/models/estimates.h"
+#include "workloads/models/lublin.h"
 
 #define MINUTE (60 * SECOND)
 #define HOUR (60 * MINUTE)

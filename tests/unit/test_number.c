@@ -1,5 +1,5 @@
-#include "base/duration.h"
 #include "base/text.h"
+#include "base/time/duration.h"
 #include "tests/support/testing.h"
 
 typedef NumberStatus (*Parser)(Span, Time *);

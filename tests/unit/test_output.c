@@ -1,9 +1,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/input.h"
-#include "base/output.h"
-#include "base/path.h"
+#include "base/io/input.h"
+#include "base/io/output.h"
+#include "base/os/path.h"
 #include "tests/support/scratch.h"
 #include "tests/support/testing.h"
 

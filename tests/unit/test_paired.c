@@ -1,4 +1,4 @@
-#include "study/paired.h"
+#include "study/sweep/paired.h"
 #include "tests/support/testing.h"
 
 /* With two degrees of freedom Student's distribution has a closed form: the two-sided p of t is

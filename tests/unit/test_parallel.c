@@ -1,4 +1,4 @@
-#include "base/parallel.h"
+#include "base/os/parallel.h"
 #include "tests/support/testing.h"
 
 enum { TASKS = 5000 };

@@ -1,5 +1,5 @@
 /* Every policy, order, kind of estimate and mode against the plain model. */
-#include "base/cpu.h"
+#include "base/os/cpu.h"
 #include "tests/support/cases.h"
 #include "tests/support/model.h"
 #include "tests/support/reference.h"

@@ -1,5 +1,5 @@
 /* What must hold for every policy and mode, on seeded random workloads. */
-#include "base/cpu.h"
+#include "base/os/cpu.h"
 #include "policies/registry.h"
 #include "sim/node_ids.h"
 #include "tests/support/cases.h"

@@ -1,5 +1,5 @@
 /* The engine's data structures, each against a plain array. */
-#include "base/cpu.h"
+#include "base/os/cpu.h"
 #include "resources/counts/releases.h"
 #include "sched/queue/queue.h"
 #include "sim/ends.h"

@@ -1,7 +1,7 @@
-#include "base/cpu.h"
+#include "base/os/cpu.h"
 #include "tests/support/testing.h"
-#include "workloads/format.h"
-#include "workloads/swf_vector.h"
+#include "workloads/formats/format.h"
+#include "workloads/formats/swf/vector.h"
 
 #define REST " -1 -1 -1 -1 -1 -1 -1\n" /* fields 12 to 18 */
 

@@ -1,5 +1,5 @@
+#include "sched/candidates.h"
 #include "tests/support/testing.h"
-#include "workloads/ladder.h"
 
 #define HEADER "app,ranks,cores_per_node,nodes,seconds\n"
 
@@ -20,10 +20,10 @@ static JobCurve curve_of(const Profile *profile, const char *app, int32_t cores,
 
 static Width picked_width(const JobCurve *curve, WidthRule rule)
 {
-    Ladder *ladder = ladder_create(*curve, rule);
-    REQUIRE(ladder);
-    Width width = ladder->rungs[ladder_pick(ladder, rule)];
-    free(ladder);
+    Candidates *candidates = candidates_create(*curve, rule);
+    REQUIRE(candidates);
+    Width width = candidates->widths[candidates_pick(candidates, rule)];
+    free(candidates);
     return width;
 }
 

@@ -1,9 +1,9 @@
 #include <stdlib.h>
 #include <time.h>
 
-#include "base/duration.h"
-#include "base/zone.h"
-#include "base/zone_rule.h"
+#include "base/time/duration.h"
+#include "base/time/zone.h"
+#include "base/time/zone_rule.h"
 #include "tests/support/testing.h"
 
 #define YEAR_2100 INT64_C(4102444800)

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "base/json.h"
+#include "base/io/json.h"
 
 /* Below this, the rounding of NPB's two decimals is more than 1% of a time. */
 #define SHORT_NPB_SECONDS 0.5

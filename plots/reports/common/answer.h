@@ -2,7 +2,7 @@
 #ifndef FRAGSIM_PLOTS_REPORTS_COMMON_ANSWER_H
 #define FRAGSIM_PLOTS_REPORTS_COMMON_ANSWER_H
 
-#include "base/table.h"
+#include "base/io/table.h"
 #include "plots/render/figure.h"
 
 /* Start from {0}. */

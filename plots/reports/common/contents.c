@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-#include "base/manifest.h"
-#include "base/path.h"
+#include "base/folders/manifest.h"
+#include "base/os/path.h"
 
 int report_read_table(const Report *report, const char *name, const char *const *numbers,
                       Table *table, Error *error)

@@ -2,8 +2,8 @@
 #ifndef FRAGSIM_PLOTS_REPORTS_COMMON_CONTENTS_H
 #define FRAGSIM_PLOTS_REPORTS_COMMON_CONTENTS_H
 
-#include "base/folder_lock.h"
-#include "base/json.h"
+#include "base/folders/folder_lock.h"
+#include "base/io/json.h"
 #include "plots/reports/common/answer.h"
 
 typedef struct {

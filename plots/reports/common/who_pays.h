@@ -2,7 +2,7 @@
 #ifndef FRAGSIM_PLOTS_REPORTS_COMMON_WHO_PAYS_H
 #define FRAGSIM_PLOTS_REPORTS_COMMON_WHO_PAYS_H
 
-#include "base/table.h"
+#include "base/io/table.h"
 
 /* Where a result's group means are, and its baseline's: a row, and the start of the column names.
  */

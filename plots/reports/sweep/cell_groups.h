@@ -2,7 +2,7 @@
 #ifndef FRAGSIM_PLOTS_REPORTS_SWEEP_CELL_GROUPS_H
 #define FRAGSIM_PLOTS_REPORTS_SWEEP_CELL_GROUPS_H
 
-#include "base/table.h"
+#include "base/io/table.h"
 #include "plots/render/figure.h"
 
 typedef struct {

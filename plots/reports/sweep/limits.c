@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "base/manifest.h"
+#include "base/folders/manifest.h"
 
 static size_t row_with_most(const Table *summary, const char *column)
 {

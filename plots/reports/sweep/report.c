@@ -1,7 +1,7 @@
 /* The report of `sweep`. */
 #include <math.h>
 
-#include "base/manifest.h"
+#include "base/folders/manifest.h"
 #include "plots/render/html.h"
 #include "plots/reports/commands.h"
 #include "plots/reports/common/curves_figure.h"

@@ -1,0 +1,132 @@
+/* A park's indicators as JSON, CSV and text. A month without cores is one that no machine has. */
+#include "analysis/fleet.h"
+#include "base/align.h"
+#include "base/io/csv.h"
+#include "base/io/json.h"
+
+static cJSON *month_json(const Operation *operation, size_t month)
+{
+    cJSON *json = cJSON_CreateObject();
+    return json_if_whole(
+        json, json_put_text(json, "period", operation_month_name(operation, month).text) &&
+                  indicators_add_json(json, &operation->months[month]));
+}
+
+static cJSON *operation_json(const Operation *operation)
+{
+    cJSON *json = cJSON_CreateObject();
+    bool whole = json_put_text(json, "name", operation->name.text) &&
+                 indicators_add_json(json, &operation->whole);
+    cJSON *months = operation->month_count ? cJSON_AddArrayToObject(json, "months") : NULL;
+    for (size_t i = 0; whole && i < operation->month_count; i++)
+        whole = !operation->months[i].cores || json_put(months, NULL, month_json(operation, i));
+    return json_if_whole(json, whole);
+}
+
+cJSON *park_json(const Park *park)
+{
+    if (!park->is_park)
+        return operation_json(park->machines);
+    cJSON *json = operation_json(&park->total);
+    cJSON *machines = cJSON_AddArrayToObject(json, "machines");
+    bool whole = true;
+    for (size_t i = 0; whole && i < park->count; i++) {
+        cJSON *machine = operation_json(&park->machines[i]);
+        whole =
+            json_put(machines, NULL,
+                     json_if_whole(machine, json_put_real(machine, "weight", park->weights[i])));
+    }
+    return json_if_whole(json, whole);
+}
+
+void park_add_csv(Text *out, const Park *park)
+{
+    const Operation *own;
+    indicators_add_keys(out);
+    for (size_t i = 0; (own = park_column(park, i)); i++) {
+        indicators_add_row(out, own->name.text, "all", &own->whole);
+        for (size_t month = 0; month < own->month_count; month++)
+            if (own->months[month].cores)
+                indicators_add_row(out, own->name.text, operation_month_name(own, month).text,
+                                   &own->months[month]);
+    }
+}
+
+void park_add_timeline(Text *out, const Park *park)
+{
+    static const Field fields[] = {{"start", NULL, FIELD_TIME, offsetof(Indicators, from)},
+                                   {"end", NULL, FIELD_TIME, offsetof(Indicators, to)},
+                                   FIELD(Indicators, load, FIELD_SHARE, NULL),
+                                   FIELD(Indicators, availability, FIELD_SHARE, NULL),
+                                   {0}};
+    text_add(out, "name,");
+    fields_add_keys(out, fields, "");
+    fields_end_row(out);
+    for (const Operation *own = park->machines; own < park->machines + park->count; own++)
+        for (size_t i = 0; i < own->bin_count; i++) {
+            csv_add_text(out, own->name.text);
+            text_add_char(out, ',');
+            fields_add_cells(out, fields, &own->bins[i]);
+            fields_end_row(out);
+        }
+}
+
+static void describe(Text *out, const Operation *machine)
+{
+    LogClock clock = {.epoch = machine->epoch};
+    text_format(out, "%s: %lld core%s in %d node%s, %s\n  from %s to %s\n", machine->name.text,
+                (long long)machine->whole.cores, plural(machine->whole.cores), machine->nodes,
+                plural(machine->nodes), machine->size_source,
+                log_clock_text(clock, machine->whole.from).text,
+                log_clock_text(clock, machine->whole.to).text);
+    if (!machine->whole.downtime_known)
+        text_add(out, "  no downtime is known, since no events were given\n");
+}
+
+static void add_months(Text *out, const Operation *own)
+{
+    static const Field shown[] = {FIELD(Indicators, availability, FIELD_SHARE, "availability"),
+                                  FIELD(Indicators, load, FIELD_SHARE, "load"),
+                                  FIELD(Indicators, idle, FIELD_SHARE, "idle"),
+                                  FIELD(Indicators, failures, FIELD_COUNT, "failures"),
+                                  FIELD(Indicators, reliability, FIELD_SHARE, "reliability"),
+                                  FIELD(Indicators, mean_job_size, FIELD_SHARE, "mean job size")};
+    Text rows = {0};
+    text_add(&rows, own->name.text);
+    for (size_t i = 0; i < COUNT_OF(shown); i++)
+        text_format(&rows, "\t%s", shown[i].label);
+    for (size_t month = 0; month < own->month_count; month++)
+        for (size_t i = 0; own->months[month].cores && i < COUNT_OF(shown); i++) {
+            text_format(&rows, "%s%s\t", i ? "" : "\n",
+                        i ? "" : operation_month_name(own, month).text);
+            field_add_readable(&rows, &shown[i], &own->months[month]);
+        }
+    text_add_char(&rows, '\n');
+    text_add_char(out, '\n');
+    align_columns(out, &rows);
+    text_free(&rows);
+}
+
+void park_add_table(Text *out, const Park *park)
+{
+    const Indicators *columns[MOST_MACHINES + 1];
+    Text rows = {0};
+    size_t count = 0;
+    for (const Operation *own; (own = park_column(park, count)); count++) {
+        columns[count] = &own->whole;
+        if (own != &park->total)
+            describe(out, own);
+        if (park->is_park)
+            text_format(&rows, "\t%s", own->name.text);
+    }
+    for (size_t i = 0; park->is_park && i < park->count; i++)
+        text_format(&rows, "%s\t%.3f%s", i ? "" : "\nweight", park->weights[i],
+                    i + 1 < park->count ? "" : "\n");
+    indicators_add_lines(&rows, columns, count);
+    text_add_char(out, '\n');
+    align_columns(out, &rows);
+    text_free(&rows);
+    for (size_t i = 0; i < count; i++)
+        if (park_column(park, i)->month_count)
+            add_months(out, park_column(park, i));
+}

@@ -1,0 +1,31 @@
+/* A file that appears whole or not at all. */
+#ifndef FRAGSIM_BASE_IO_OUTPUT_H
+#define FRAGSIM_BASE_IO_OUTPUT_H
+
+#include "base/text.h"
+
+typedef struct Output Output;
+
+/* "-" is standard output. That, pipes and devices are written as the text comes. */
+Output *output_create(const char *path, Error *error);
+/* Nothing is left of a file that was not committed. */
+void output_destroy(Output *output);
+
+/* Add the content here. */
+Text *output_text(Output *output);
+/* Writes out what has gathered, if it is much; call it between the rows of a long file. */
+int output_drain(Output *output, Error *error);
+/* Writes out all that has gathered. */
+int output_flush(Output *output, Error *error);
+/* Flushes, and gives the file its name. It replaces only the file that output_create found: one
+ * that another process has put there since stays, and is an error unless it is the same. */
+int output_commit(Output *output, Error *error);
+const char *output_name(const Output *output);
+/* Those written out so far. */
+size_t output_lines(const Output *output);
+
+int output_write_file(const char *path, const Text *content, Error *error);
+/* Writes to a file that is open already; errors call it `name`. */
+int output_write_all(int fd, const char *name, const Text *text, Error *error);
+
+#endif

@@ -1,0 +1,27 @@
+/* The widths that a profile allows a job, and its speed-up at each. */
+#ifndef FRAGSIM_PROFILES_WIDTHS_H
+#define FRAGSIM_PROFILES_WIDTHS_H
+
+#include "profiles/profile.h"
+
+/* A curve as it applies to one job. */
+typedef struct {
+    const Curve *curve;
+    bool measured; /* the job matches it, and may take only its widths; else it is transferred */
+    int32_t base_nodes; /* the job's N */
+    int32_t most_nodes; /* the last measured K_f, and no more nodes than ranks */
+} JobCurve;
+
+typedef struct {
+    int32_t nodes;
+    double speedup;
+} Width;
+
+/* The curve for a job of one of the profile's apps. */
+JobCurve job_curve(const Profile *profile, uint32_t app, int32_t cores, int32_t cores_per_node);
+/* K_s on N to most_nodes nodes: linear in K_f between the measured points. */
+double job_curve_speedup(const JobCurve *curve, int32_t nodes);
+/* The most nodes whose K_f does not pass that of one of the curve's measured points. */
+int64_t job_curve_point(const JobCurve *curve, size_t point);
+
+#endif

@@ -1,0 +1,290 @@
+#include "study/replay/explain.h"
+
+#include <string.h>
+
+#include "sched/pass.h"
+
+enum { MOST_WIDTHS_TOLD = 6 };
+
+void explanation_free(Explanation *explanation)
+{
+    text_free(&explanation->widths);
+    text_free(&explanation->width_reason);
+}
+
+static const char *id_of(const Schedule *schedule, RequestId request, IdBuffer *buffer)
+{
+    return workload_id_text(schedule->workload, schedule_job(schedule, request)->id, buffer);
+}
+
+static int fail_rejected(const Schedule *schedule, const Site *site, size_t job, const char *id,
+                         Error *error)
+{
+    Text why = {0};
+    if (site)
+        site_add_rejection(&why, site, job);
+    else
+        text_format(
+            &why, "needs %d nodes, and the machine has %d",
+            nodes_needed(schedule->workload->jobs[job].cores, schedule->machine.cores_per_node),
+            schedule->machine.nodes);
+    error_write(error, "job %s never starts: it %s", id, text_string(&why));
+    text_free(&why);
+    return -1;
+}
+
+int explanation_find_job(Explanation *explanation, const Schedule *schedule, const Site *site,
+                         Error *error)
+{
+    const Workload *workload = schedule->workload;
+    IdBuffer buffer;
+    explanation->request = NO_REQUEST;
+    for (RequestId i = 0; i < schedule->count; i++)
+        if (strcmp(id_of(schedule, i, &buffer), explanation->id) == 0) {
+            explanation->namesakes += explanation->request != NO_REQUEST;
+            explanation->request = MIN(explanation->request, i);
+        }
+    if (explanation->request != NO_REQUEST)
+        return 0;
+
+    Excerpt id = span_excerpt(span_of(explanation->id));
+    for (const Job *job = workload->jobs; job < workload->jobs + workload->count; job++)
+        if (strcmp(workload_id_text(workload, job->id, &buffer), explanation->id) == 0)
+            return fail_rejected(schedule, site, (size_t)(job - workload->jobs), id.text, error);
+    return FAIL(error, "no job has the id '%s'; one with no run time or no cores is skipped",
+                id.text);
+}
+
+static Spell *last_spell(Explanation *explanation)
+{
+    return explanation->spell_count
+               ? &explanation->spells[MIN(explanation->spell_count, MOST_SPELLS) - 1]
+               : NULL;
+}
+
+static void note_start(Explanation *explanation, Simulation *simulation, PendingReason reason)
+{
+    Scheduler *scheduler = &simulation->scheduler;
+    explanation->has_started = true;
+    explanation->start = scheduler->now;
+    explanation->estimate = scheduler->requests[explanation->request].estimate;
+    explanation->was_behind = reason.request != NO_REQUEST &&
+                              goes_before(scheduler_priority(scheduler, reason.request),
+                                          scheduler_priority(scheduler, explanation->request));
+    explanation->ended = scheduler->ended_now;
+    explanation->passed = reason;
+    explanation->free_before = resources_free_nodes(&scheduler->resources);
+    for (size_t turn = simulation->started_before; turn < simulation->started; turn++)
+        explanation->free_before +=
+            scheduler->requests[simulation->schedule->start_order[turn]].nodes;
+}
+
+static void note_wait(Explanation *explanation, Spell now, int32_t nodes)
+{
+    Spell *last = last_spell(explanation);
+    bool lacks = now.most_free < nodes;
+    bool is_own = now.reason.request == explanation->request;
+    if (last && lacks == (last->most_free < nodes) && now.obstacle == last->obstacle &&
+        (lacks || now.obstacle || now.reason.request == last->reason.request) &&
+        (!is_own || now.reason.reserved == last->reason.reserved || !lacks)) {
+        last->most_free = MAX(last->most_free, now.most_free);
+        return;
+    }
+    explanation->spell_count++;
+    *last_spell(explanation) = now;
+}
+
+static Spell spell_now(Scheduler *scheduler, RequestId request, PendingReason reason)
+{
+    const Policy *policy = scheduler->policy;
+    return (Spell){scheduler->now, resources_free_nodes(&scheduler->resources), reason,
+                   (policy->obstacle ? policy->obstacle : scheduler_obstacle)(scheduler, request)};
+}
+
+static void watch_pass(void *context, Simulation *simulation)
+{
+    Explanation *explanation = context;
+    Scheduler *scheduler = &simulation->scheduler;
+    RequestId request = explanation->request;
+    if (request >= simulation->arrived || explanation->has_started)
+        return;
+    const Policy *policy = scheduler->policy;
+    const Spell *last = last_spell(explanation);
+    bool waits = scheduler_job_state(scheduler, request) == JOB_PENDING;
+    int32_t nodes = waits ? scheduler->requests[request].nodes : explanation->nodes_awaited;
+    PendingReason reason = policy->pending_reason ? policy->pending_reason(scheduler, request)
+                                                  : (PendingReason){NO_REQUEST, TIME_NONE};
+    if (last && last->most_free < nodes)
+        explanation->short_of_nodes += scheduler->now - explanation->last_pass;
+    explanation->last_pass = scheduler->now;
+    explanation->nodes_awaited = nodes;
+    if (waits)
+        note_wait(explanation, spell_now(scheduler, request, reason), nodes);
+    else
+        note_start(explanation, simulation, reason);
+}
+
+Observer explanation_observer(Explanation *explanation)
+{
+    return (Observer){NULL, watch_pass, explanation};
+}
+
+static void add_widths(Text *out, const Candidates *candidates, int32_t taken)
+{
+    size_t step = (candidates->count + MOST_WIDTHS_TOLD - 2) / MOST_WIDTHS_TOLD;
+    const char *lead = step > 1 ? "Among its other widths are" : "It could have";
+    for (size_t choice = 1; choice < candidates->count; choice++)
+        if ((candidates->count - 1 - choice) % step == 0 ||
+            candidates->widths[choice].nodes == taken) {
+            text_format(out, "%s %d nodes (K_s = %.2f, E = %+.2f)", lead,
+                        candidates->widths[choice].nodes, candidates->widths[choice].speedup,
+                        candidates_efficiency(candidates, choice));
+            lead = ",";
+        }
+    text_add_char(out, '.');
+}
+
+void explanation_note_widths(Explanation *explanation, const Widening *widening)
+{
+    const Candidates *candidates = widening_candidates(widening, explanation->request);
+    const Request *request = &widening->schedule->requests[explanation->request];
+    Text *out = &explanation->widths;
+    if (!candidates) {
+        text_add(out, widening->assignment->picked[request->job]
+                          ? "The profile has no curve for its app."
+                          : "It is not among the jobs that may be fragmented.");
+        return;
+    }
+    text_add(out, assignment_deals(widening->assignment) ? "It was dealt the curve of "
+                                                         : "It follows the curve of ");
+    text_format(
+        out, "%s with %d ranks, %s. ",
+        span_excerpt(span_of(widening->assignment->profile->apps.spellings[candidates->app])).text,
+        candidates->curve.curve->ranks, candidates->curve.measured ? "as measured" : "transferred");
+    explanation->has_choice = candidates->count > 1;
+    if (explanation->has_choice)
+        add_widths(out, candidates, request->nodes);
+    else
+        text_format(out, "No faster width lies within that curve, its ranks and %d nodes.",
+                    widening->settings.rule.most_nodes);
+}
+
+static void add_seconds(Text *out, const char *lead, Time time)
+{
+    text_add(out, lead);
+    text_add_time(out, time);
+    text_add(out, " s");
+}
+
+static void add_job(Text *out, const char *lead, const Schedule *schedule, RequestId request)
+{
+    IdBuffer buffer;
+    text_format(out, "%s %s", lead, span_excerpt(span_of(id_of(schedule, request, &buffer))).text);
+}
+
+static void add_spell(Text *out, const Explanation *explanation, const Schedule *schedule,
+                      const Spell *spell)
+{
+    PendingReason reason = spell->reason;
+    add_seconds(out, "From ", spell->from);
+    if (spell->obstacle)
+        text_format(out, " %s", spell->obstacle);
+    else if (spell->most_free < explanation->nodes_awaited)
+        text_format(out, " it needed %d node%s, and no more than %d stood free",
+                    explanation->nodes_awaited, plural(explanation->nodes_awaited),
+                    spell->most_free);
+    else if (reason.request == NO_REQUEST)
+        text_add(out, " enough nodes were free, but the policy held it back");
+    else if (reason.request == explanation->request)
+        text_add(out, " enough nodes were free, but not for its whole estimate");
+    else
+        add_job(out,
+                reason.reserved == TIME_NONE
+                    ? " enough nodes were free, but it could not pass job"
+                    : " enough nodes were free, but it would have delayed a "
+                      "reservation. The first was that of job",
+                schedule, reason.request);
+    if (reason.reserved != TIME_NONE && reason.request == explanation->request)
+        add_seconds(out, "; its reservation was for ", reason.reserved);
+    else if (reason.reserved != TIME_NONE && !spell->obstacle &&
+             spell->most_free >= explanation->nodes_awaited)
+        add_seconds(out, ", for ", reason.reserved);
+    text_add(out, ".\n");
+}
+
+static void add_spells(Text *out, const Explanation *explanation, const Schedule *schedule)
+{
+    size_t count = explanation->spell_count;
+    for (size_t i = 0; i < MIN(count, MOST_SPELLS); i++) {
+        if (i + 1 == MOST_SPELLS && count > MOST_SPELLS) {
+            text_format(out, "The reason changed %zu more times.", count - MOST_SPELLS);
+            add_seconds(out, " In all, too few nodes were free for ", explanation->short_of_nodes);
+            text_add(out, ".\n");
+        }
+        add_spell(out, explanation, schedule, &explanation->spells[i]);
+    }
+}
+
+static void add_start(Text *out, const Explanation *explanation, const Schedule *schedule)
+{
+    PendingReason passed = explanation->passed;
+    Time end = explanation->start + explanation->estimate;
+    add_seconds(out, "At ", explanation->start);
+    if (explanation->ended)
+        text_format(out, " %zu job%s ended and", explanation->ended,
+                    plural((int64_t)explanation->ended));
+    text_format(out, " %d node%s free", explanation->free_before,
+                explanation->free_before == 1 ? " was" : "s were");
+    if (!explanation->was_behind || passed.reserved == TIME_NONE) {
+        text_add(out, ", and it started.\n");
+        return;
+    }
+    add_job(out, ". It was backfilled past job", schedule, passed.request);
+    add_seconds(out, ", which was reserved for ", passed.reserved);
+    if (end <= passed.reserved)
+        add_seconds(out, ": by its estimate it would end at ", end);
+    else
+        text_add(out, ": it took only nodes that were spare then");
+    text_add(out, ".\n");
+}
+
+static void add_interruptions(Text *out, const Schedule *schedule, const SiteRecord *record,
+                              RequestId request)
+{
+    int64_t interruptions = 0;
+    Time lost = 0;
+    for (size_t i = 0; i < record->attempt_count; i++) {
+        interruptions +=
+            record->attempts[i].request == request && record->attempts[i].is_interrupted;
+        lost += record->attempts[i].request == request ? record->attempts[i].lost : 0;
+    }
+    if (!interruptions)
+        return;
+    text_format(out, "It was struck %lld time%s", (long long)interruptions, plural(interruptions));
+    add_seconds(out, ", lost ", lost);
+    add_seconds(out, " of work, and ended at ", schedule_finish(schedule, request));
+    text_add(out, ".\n");
+}
+
+void explanation_add_lines(Text *out, const Explanation *explanation, const Schedule *schedule,
+                           const SiteRecord *record)
+{
+    RequestId id = explanation->request;
+    const Request *request = &schedule->requests[id];
+    int32_t needed = schedule_base_nodes(schedule, id);
+    add_job(out, "Job", schedule, id);
+    if (explanation->namesakes)
+        text_format(out, " (the first of %zu with that id)", explanation->namesakes + 1);
+    add_seconds(out, " was submitted at ", request->submit);
+    add_seconds(out, " and waited ", explanation->start - request->submit);
+    text_format(out, ". It needs %d node%s and ran on %d.\n", needed, plural(needed),
+                request->nodes);
+    add_spells(out, explanation, schedule);
+    add_start(out, explanation, schedule);
+    add_interruptions(out, schedule, record, id);
+    text_format(out, "%s\n",
+                explanation->widths.size ? text_string(&explanation->widths)
+                                         : "Fragmentation is off.");
+    if (explanation->has_choice && explanation->width_reason.size)
+        text_format(out, "%s\n", text_string(&explanation->width_reason));
+}

@@ -1,0 +1,50 @@
+#include "study/replay/indicators.h"
+
+static void add_stay(Ledger *ledger, const Schedule *schedule, RequestId request, Stay stay)
+{
+    const JobExtra *extra = workload_extra(schedule->workload, schedule->requests[request].job);
+    stay.sizes = extra ? &extra->sizes : NULL;
+    stay.is_serial = stay.cores <= ledger->cluster->cores_per_node &&
+                     schedule_job(schedule, request)->cores == 1;
+    ledger_add(ledger, &stay);
+}
+
+static int find_indicators(Replay *replay, const Cluster *cluster, Error *error)
+{
+    const Schedule *schedule = &replay->schedule;
+    const SiteRecord *record = &replay->record;
+    const ReplaySettings *settings = &replay->settings;
+    Time first = schedule->count ? schedule->requests[0].submit : 0;
+    const Time edges[] = {first, first + (schedule->count ? replay->metrics.makespan : 0)};
+    Ledger ledger;
+    if (ledger_open(&ledger, cluster, edges, 1, error) < 0)
+        return -1;
+    for (size_t i = 0; i < record->attempt_count; i++) {
+        const Attempt *attempt = &record->attempts[i];
+        add_stay(&ledger, schedule, attempt->request,
+                 (Stay){attempt->start, attempt->end, .cores = attempt->cores});
+    }
+    /* Sums of reals depend on their order, and that of attempts is by start. */
+    for (size_t turn = 0; !record->attempt_count && turn < schedule->count; turn++) {
+        RequestId i = schedule->on_site ? schedule->start_order[turn] : (RequestId)turn;
+        int64_t cores = (int64_t)schedule->requests[i].nodes * schedule->machine.cores_per_node;
+        add_stay(&ledger, schedule, i,
+                 (Stay){schedule->starts[i], schedule_finish(schedule, i), .cores = cores});
+    }
+    return ledger_close(&ledger, settings->events || settings->mtbf ? &record->events : NULL,
+                        settings->checkpoint_interval, &replay->indicators, error);
+}
+
+int replay_find_indicators(Replay *replay, const Cluster *cluster, Error *error)
+{
+    Metrics *metrics = &replay->metrics;
+    Indicators *indicators = &replay->indicators;
+    if (find_indicators(replay, cluster, error) < 0)
+        return -1;
+    metrics->failures = indicators->failures;
+    metrics->availability = indicators->availability;
+    metrics->unproductive_loss = indicators->unproductive_loss;
+    indicators->lost_work = metrics->lost_work;
+    indicators->checkpoint_time = metrics->checkpoint_time;
+    return 0;
+}

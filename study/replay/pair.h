@@ -1,0 +1,51 @@
+/* A replay beside the same one without fragmentation: what `run` reports, and what a sweep shows
+ * as its example. */
+#ifndef FRAGSIM_STUDY_REPLAY_PAIR_H
+#define FRAGSIM_STUDY_REPLAY_PAIR_H
+
+#include "analysis/recorded.h"
+#include "base/folders/folder.h"
+#include "sim/node_ids.h"
+#include "study/replay/replay.h"
+
+/* Start from {0}. */
+typedef struct {
+    Machine machine;
+    bool is_batch; /* all its jobs are submitted at once, so the makespan is what counts */
+    Replay replay;
+    Replay off;             /* only if `replay` fragments */
+    bool compares_recorded; /* set this beforehand; it is the replay without fragmentation */
+    RecordedWaits recorded;
+    Text rejections; /* the replay's */
+    /* With KEEP_SCHEDULES, the first for equal nodes and the others for a site: */
+    NodeIds node_ids;
+    AttemptSchedule attempts, off_attempts;
+    Text explanation; /* lines, if the inputs asked for one */
+} Pair;
+
+/* What a pair keeps beyond its metrics. */
+typedef enum { KEEP_METRICS, KEEP_SCHEDULES } Keep;
+
+/* Call pair_free whether or not it fails. */
+int pair_run(Pair *pair, ReplayInputs inputs, ReplaySettings settings, Machine machine, Keep keep,
+             Error *error);
+void pair_free(Pair *pair);
+/* NULL if the replay does not fragment. */
+const Replay *pair_off(const Pair *pair);
+
+/* The summary, with `off` as a second column, a member, or a second row. */
+void pair_add_table(Text *out, const Pair *pair);
+cJSON *pair_json(const Pair *pair);
+void pair_add_csv(Text *out, const Pair *pair);
+
+/* The rows of indicators.csv; the inputs must have asked for them. */
+void pair_add_indicators(Text *out, const Pair *pair);
+
+/* Each stay of a job on the machine, and its nodes. */
+const Schedule *pair_stays(const Pair *pair);
+const NodeIds *pair_node_ids(const Pair *pair);
+
+/* Adds the tables from which the Gantt chart, the load and the queue are drawn. */
+int pair_write_pictures(const Pair *pair, Folder *folder, Error *error);
+
+#endif

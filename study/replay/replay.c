@@ -1,0 +1,226 @@
+#include "study/replay/replay.h"
+
+#include "policies/registry.h"
+#include "sim/simulation.h"
+#include "study/replay/indicators.h"
+
+enum { MOST_REJECTIONS_NAMED = 5 };
+
+/* A replay under way. */
+typedef struct {
+    Replay *replay;
+    ReplayInputs inputs;
+    Rules rules;
+    Cluster cluster;
+    Site site;
+    bool has_site;
+} Work;
+
+const char *metric_name(size_t metric)
+{
+    static const char *const names[METRIC_COUNT + 1] = {"makespan", "turnaround", "wait",
+                                                        "bounded_slowdown"};
+    return names[metric];
+}
+
+static int assign(Assignment *assignment, ReplayInputs inputs, const ReplaySettings *settings,
+                  Error *error)
+{
+    return assignment_init(assignment, inputs.workload, inputs.profile, settings->share,
+                           settings->seed, error);
+}
+
+/* NULL where the schedule's machine is all that there is. */
+static const Site *site_of(const Work *work)
+{
+    return work->replay->schedule.on_site ? &work->site : NULL;
+}
+
+static int run_engine(Work *work, const Observer *observers, size_t count, Error *error)
+{
+    Replay *replay = work->replay;
+    return simulation_run(&(SimSetup){&replay->schedule, &work->rules, site_of(work),
+                                      &replay->record, work->inputs.wants_nodes, observers, count,
+                                      .ticker = work->inputs.ticker},
+                          error);
+}
+
+static int assign_on_site(Assignment *assignment, const Work *work, Error *error)
+{
+    if (assign(assignment, work->inputs, &work->replay->settings, error) < 0)
+        return -1;
+    for (size_t job = 0; work->has_site && job < assignment->workload->count; job++)
+        assignment->picked[job] = assignment->picked[job] && site_may_spread(&work->site, job);
+    return 0;
+}
+
+static int run_fragmenting(Work *work, Error *error)
+{
+    ReplaySettings settings = work->replay->settings;
+    const Mode *mode = mode_at((size_t)settings.fragment);
+    Explanation *explanation = work->inputs.explanation;
+    Assignment assignment;
+    settings.nodes = work->cluster.cores / settings.cores_per_node;
+    Widening widening = {
+        &work->replay->schedule,         &work->rules,           site_of(work), &assignment,
+        replay_mode_settings(&settings), .explained = NO_REQUEST};
+    Observer observers[2] = {{mode->arriving, mode->passed, &widening}};
+    size_t count = mode->arriving || mode->passed;
+    if (explanation) {
+        observers[count++] = explanation_observer(explanation);
+        widening.explained = explanation->request;
+        widening.why = &explanation->width_reason;
+    }
+    bool done = assign_on_site(&assignment, work, error) == 0 &&
+                widening_init(&widening, error) == 0 &&
+                (!mode->prepare || mode->prepare(&widening, error) == 0) &&
+                run_engine(work, observers, count, error) == 0;
+    if (done && explanation)
+        explanation_note_widths(explanation, &widening);
+    if (widening.state)
+        mode->destroy(widening.state);
+    widening_free(&widening);
+    assignment_free(&assignment);
+    return done ? 0 : -1;
+}
+
+static int run_unfragmented(Work *work, Error *error)
+{
+    Schedule *schedule = &work->replay->schedule;
+    Observer observer = explanation_observer(work->inputs.explanation);
+    /* Afterwards the run times hold checkpoints and what was lost, too. */
+    bool runtimes_change =
+        work->rules.checkpoints.interval || (work->has_site && site_has_outages(&work->site));
+    for (size_t i = 0; runtimes_change && i < schedule->count; i++)
+        schedule->least_area = schedule->base_area +=
+            (Wide)schedule->runtimes[i] * schedule->requests[i].nodes;
+    return run_engine(work, &observer, work->inputs.explanation != NULL, error);
+}
+
+static void name_rejections(Text *out, const Site *site, const Workload *workload)
+{
+    IdBuffer buffer;
+    for (size_t job = 0, named = 0; job < workload->count && named < MOST_REJECTIONS_NAMED; job++) {
+        if (!site->rejected[job])
+            continue;
+        text_format(
+            out, "job %s ",
+            span_excerpt(span_of(workload_id_text(workload, workload->jobs[job].id, &buffer)))
+                .text);
+        site_add_rejection(out, site, job);
+        text_add_char(out, '\n');
+        named++;
+    }
+}
+
+static int fill_schedule(Work *work, Machine machine, Error *error)
+{
+    Replay *replay = work->replay;
+    const ReplaySettings *settings = &replay->settings;
+    const Workload *workload = work->inputs.workload;
+    Intake intake = replay_intake(settings);
+    intake.running = work->inputs.running;
+    if ((work->has_site = replay_has_site(settings))) {
+        const Events *events = site_files_events(work->inputs.files, settings->events);
+        if (site_init(&work->site, replay_site_model(settings, &work->cluster, events), workload,
+                      error) < 0)
+            return -1;
+        machine = work->site.machine;
+        intake.rejected = work->site.rejected;
+    }
+    if (schedule_init(&replay->schedule, workload, machine, intake, error) < 0)
+        return -1;
+    replay->schedule.intake.rejected = NULL;
+    replay->schedule.on_site =
+        work->has_site && (!site_is_plain(&work->site) || settings->checkpoint_interval);
+    if (settings->cluster && replay->schedule.count < workload->count)
+        name_rejections(&replay->rejections, &work->site, workload);
+    return 0;
+}
+
+static int simulate(Work *work, Machine machine, Error *error)
+{
+    Replay *replay = work->replay;
+    ReplayInputs inputs = work->inputs;
+    if (fill_schedule(work, machine, error) < 0 ||
+        (inputs.explanation &&
+         explanation_find_job(inputs.explanation, &replay->schedule,
+                              work->has_site ? &work->site : NULL, error) < 0) ||
+        (replay_fragments(&replay->settings) ? run_fragmenting(work, error)
+                                             : run_unfragmented(work, error)) < 0 ||
+        metrics_compute(&replay->metrics, &replay->schedule,
+                        (ReplaySite){site_of(work), &replay->record}, inputs.as_fragmented,
+                        error) < 0)
+        return -1;
+    return work->has_site || inputs.wants_indicators
+               ? replay_find_indicators(replay, &work->cluster, error)
+               : 0;
+}
+
+Cluster replay_cluster(const Replay *replay, ReplayInputs inputs, NodeGroup *group)
+{
+    const ReplaySettings *settings = &replay->settings;
+    const Cluster *cluster = site_files_cluster(inputs.files, settings->cluster);
+    return cluster ? *cluster
+                   : cluster_uniform(group, (int32_t)settings->nodes,
+                                     (int32_t)settings->cores_per_node);
+}
+
+int replay_run(Replay *replay, ReplayInputs inputs, ReplaySettings settings, Machine machine,
+               Error *error)
+{
+    NodeGroup group;
+    settings.nodes = machine.nodes;
+    settings.cores_per_node = machine.cores_per_node;
+    replay_settings_settle(&settings, site_files_cluster(inputs.files, settings.cluster));
+    if (settings.objective == OBJECTIVE_AUTO &&
+        replay_option_matters(&settings, REPLAY_OPTION(objective)))
+        settings.objective =
+            workload_is_batch(inputs.workload) ? OBJECTIVE_MAKESPAN : OBJECTIVE_TURNAROUND;
+    replay->settings = settings;
+    Work work = {replay, inputs, replay_rules(&settings, inputs.vectors),
+                 .cluster = replay_cluster(replay, inputs, &group)};
+    int status = simulate(&work, machine, error);
+    site_free(&work.site);
+    return status;
+}
+
+void replay_free(Replay *replay)
+{
+    schedule_free(&replay->schedule);
+    site_record_free(&replay->record);
+    text_free(&replay->rejections);
+}
+
+static const char *why_none_widened(const Assignment *assignment, bool chooses)
+{
+    bool any_picked = false;
+    for (size_t job = 0; job < assignment->workload->count; job++) {
+        any_picked |= assignment->picked[job];
+        if (assignment->picked[job] && assignment_app(assignment, job) != NAME_NONE)
+            return chooses ? "the mode found none worth widening here; 'always' widens every job "
+                             "that has a width with E > 0"
+                           : "no job has a width with E > 0, or with the least E asked for, within "
+                             "its curve, its ranks and the machine";
+    }
+    if (any_picked)
+        return "the profile has none of the apps that the jobs name";
+    return assignment->workload->marks_fragments ? "the fragment column marks no job"
+                                                 : "the share picks no job";
+}
+
+const char *replay_why_unfragmented(ReplayInputs inputs, const ReplaySettings *settings)
+{
+    Assignment assignment;
+    Error unused;
+    if (settings->cores_per_node == 1)
+        return "at 1 core a node every rank already has a node to itself; give the machine's real "
+               "cores per node";
+    const char *why =
+        assign(&assignment, inputs, settings, &unused) < 0
+            ? "the reason is unknown, for lack of memory"
+            : why_none_widened(&assignment,
+                               !(mode_at((size_t)settings->fragment)->options & TAKES_WIDTH));
+    assignment_free(&assignment);
+    return why;
+}

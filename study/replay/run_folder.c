@@ -1,0 +1,66 @@
+#include "study/replay/run_folder.h"
+
+#include "base/os/path.h"
+
+Excerpt workload_name(const SourceSettings *settings)
+{
+    return span_excerpt(path_stem(settings->logs.items[0]));
+}
+
+cJSON *run_manifest(const Sources *sources, const SourceSettings *source_settings,
+                    ReplaySettings settings, Machine machine)
+{
+    cJSON *manifest = manifest_create("run", span_of(workload_name(source_settings).text));
+    settings.nodes = machine.nodes;
+    return json_if_whole(manifest,
+                         options_add_json(manifest_options(manifest), replay_options, &settings) &&
+                             manifest_note_defaults(manifest, replay_options) &&
+                             sources_describe(sources, source_settings, manifest));
+}
+
+static int write_site_tables(Folder *folder, const Pair *pair, Error *error)
+{
+    const SiteRecord *record = &pair->replay.record;
+    Output *output = folder_add(folder, "indicators.csv", error);
+    if (!output)
+        return -1;
+    pair_add_indicators(output_text(output), pair);
+    if (record->attempt_count && (!(output = folder_add(folder, "attempts.csv", error)) ||
+                                  attempts_csv_write(output, pair, error) < 0))
+        return -1;
+    if (!record->down_count)
+        return 0;
+    return (output = folder_add(folder, "outages.csv", error))
+               ? outages_csv_write(output, record, error)
+               : -1;
+}
+
+static int write_recorded(Folder *folder, const RecordedWaits *waits, Error *error)
+{
+    Output *groups = folder_add(folder, "recorded.csv", error);
+    Output *quantiles = groups ? folder_add(folder, "waits.csv", error) : NULL;
+    if (!quantiles)
+        return -1;
+    recorded_add_csv(output_text(groups), waits);
+    recorded_add_quantiles(output_text(quantiles), waits);
+    return 0;
+}
+
+int run_fill_folder(Folder *folder, const Pair *pair, const Sources *sources, const char *name,
+                    Error *error)
+{
+    Output *json = folder_add(folder, "summary.json", error);
+    Output *csv = json ? folder_add(folder, "summary.csv", error) : NULL;
+    Output *jobs = csv ? folder_add(folder, "jobs.csv", error) : NULL;
+    if (!jobs)
+        return -1;
+    json_add_and_delete(output_text(json), pair_json(pair));
+    pair_add_csv(output_text(csv), pair);
+    if (schedule_csv_write(jobs, pair, sources_inputs(sources), name, error) < 0 ||
+        pair_write_pictures(pair, folder, error) < 0 ||
+        write_site_tables(folder, pair, error) < 0 ||
+        (pair->compares_recorded && write_recorded(folder, &pair->recorded, error) < 0) ||
+        (pair_off(pair) && sources_write_curves(sources, folder, error) < 0))
+        return -1;
+    return folder_commit(folder, error);
+}

@@ -1,0 +1,320 @@
+#include "study/replay/settings.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "base/io/csv.h"
+
+#define CHOICES(function, ...) \
+    static const char *function(size_t index) \
+    { \
+        static const char *const names[] = {__VA_ARGS__, NULL}; \
+        return names[index]; \
+    }
+
+CHOICES(overrun_name, [OVERRUN_KILL] = "kill", [OVERRUN_EXTEND] = "extend")
+CHOICES(estimates_name, [ESTIMATES_USER] = "user", [ESTIMATES_EXACT] = "exact",
+        [ESTIMATES_HISTORY] = "history")
+CHOICES(objective_name, [OBJECTIVE_AUTO] = "auto", [OBJECTIVE_MAKESPAN] = "makespan",
+        [OBJECTIVE_TURNAROUND] = "turnaround")
+CHOICES(pick_name, [PICK_BEST] = "best", [PICK_NARROWEST] = "narrowest", [PICK_WIDEST] = "widest")
+CHOICES(backfill_order_name, "queue", "sjf")
+CHOICES(sharing_name, [SHARING_NODES] = "nodes", [SHARING_CORES] = "cores")
+CHOICES(placement_name, [PLACE_FIRST_FIT] = "first-fit", [PLACE_BEST_FIT] = "best-fit",
+        [PLACE_LEAST_UTILIZED] = "least-utilized")
+
+#define AT(member) offsetof(ReplaySettings, member)
+
+const Option replay_options[REPLAY_OPTION_COUNT + 1] = {
+    {"policy", OPTION_CHOICE, AT(policy), "NAME", "the scheduling policy", .preset = "easy",
+     .choices = policy_name},
+    {"order", OPTION_CHOICE, AT(order), "NAME", "the order of the queue", .preset = "arrival",
+     .choices = order_name},
+    {"backfill-order", OPTION_CHOICE, AT(backfill_order), "NAME",
+     "the order in which easy backfills", .preset = "queue", .choices = backfill_order_name},
+    {"reservations", OPTION_INTEGER, AT(reservations), "D", "waiting jobs that easy protects",
+     .preset = "1", .least = 1, .most = JOB_LIMIT},
+    {"estimates", OPTION_CHOICE, AT(estimates), "KIND", "what the policy knows of run times",
+     .preset = "user", .choices = estimates_name},
+    {"half-life", OPTION_DURATION, AT(half_life), "TIME", "of usage, for fairshare", .preset = "7d",
+     .least = 1},
+    {"overrun", OPTION_CHOICE, AT(overrun), "RULE", "for a job that outruns its estimate",
+     .preset = "kill", .choices = overrun_name},
+    {"load", OPTION_REAL, AT(load), "X", "scale the arrival gaps to this offered load, such as 0.8",
+     .least = 0.001, .most = 1000},
+    {"cluster", OPTION_TEXT, AT(cluster), "FILE",
+     "the machine as a file, with node groups and licences", .preset = "none"},
+    {"sharing", OPTION_CHOICE, AT(sharing), "UNIT", "what a job takes", .preset = "nodes",
+     .choices = sharing_name},
+    {"placement", OPTION_CHOICE, AT(placement), "NAME", "where shared cores come from",
+     .preset = "first-fit", .choices = placement_name},
+    {"events", OPTION_TEXT, AT(events), "FILE", "downtime and failures", .preset = "none"},
+    {"mtbf", OPTION_DURATION, AT(mtbf), "TIME",
+     "draw failures, with this mean time between those of one node", .preset = "none"},
+    {"repair-time", OPTION_DURATION, AT(repair_time), "TIME", "of a drawn failure", .preset = "1h"},
+    {"checkpoint-interval", OPTION_DURATION, AT(checkpoint_interval), "TIME",
+     "of work between a job's checkpoints; auto is the cluster file's, or none", .preset = "auto"},
+    {"checkpoint-cost", OPTION_DURATION, AT(checkpoint_cost), "TIME",
+     "that each takes; auto is the cluster file's, or none", .preset = "auto"},
+    {"cores-per-node", OPTION_INTEGER, AT(cores_per_node), "P",
+     "cores in a node (default: as the log's node counts show, else 1)", .least = 1,
+     .most = CORES_PER_NODE_LIMIT},
+    {"seed", OPTION_INTEGER, AT(seed), "N",
+     "picks the jobs that may be fragmented, deals curves and draws failures", .preset = "1",
+     .most = SEED_LIMIT},
+    {"nodes", OPTION_INTEGER, AT(nodes), "K",
+     "nodes in the machine (default: the log's processors / P)", .least = 1, .most = NODE_LIMIT},
+    {"fragment", OPTION_CHOICE, AT(fragment), "MODE", "when jobs get extra nodes", .preset = "off",
+     .choices = mode_name},
+    {"objective", OPTION_CHOICE, AT(objective), "NAME",
+     "what adaptive shortens; auto is the makespan for a batch", .preset = "auto",
+     .choices = objective_name},
+    {"width", OPTION_CHOICE, AT(width), "NAME", "which of the widths that pay always takes",
+     .preset = "best", .choices = pick_name},
+    {"min-efficiency", OPTION_REAL, AT(min_efficiency), "X",
+     "always and idle take widths with E above this", .preset = "0", .least = -1000, .most = 1000},
+    {"max-width", OPTION_AMOUNT, AT(max_width), "NODES",
+     "the most that a job is widened to: nodes, or a percentage of the machine", .preset = "100%",
+     .least = 1, .most = NODE_LIMIT},
+    {"speedup-scale", OPTION_REAL, AT(speedup_scale), "X",
+     "the real gain K_s - 1 is this many times the profile's", .preset = "1", .most = 100},
+    {"share", OPTION_PERCENT, AT(share), "PERCENT", "of the jobs that may be fragmented",
+     .preset = "100", .most = 100},
+    {0},
+};
+
+ReplaySettings replay_settings_preset(void)
+{
+    ReplaySettings settings = {0};
+    options_set_presets(replay_options, &settings);
+    return settings;
+}
+
+uint64_t replay_setting(const ReplaySettings *settings, size_t option)
+{
+    uint64_t bytes;
+    memcpy(&bytes, (const char *)settings + option * sizeof bytes, sizeof bytes);
+    return bytes;
+}
+
+void replay_setting_put(ReplaySettings *settings, size_t option, uint64_t bytes)
+{
+    memcpy((char *)settings + option * sizeof bytes, &bytes, sizeof bytes);
+}
+
+bool replay_fragments(const ReplaySettings *settings)
+{
+    return settings->fragment != MODE_OFF;
+}
+
+bool replay_needs_users(const ReplaySettings *settings)
+{
+    return order_at((size_t)settings->order)->by_user || settings->estimates == ESTIMATES_HISTORY;
+}
+
+bool replay_has_site(const ReplaySettings *settings)
+{
+    return settings->cluster || settings->sharing || settings->events || settings->mtbf ||
+           settings->checkpoint_interval > 0;
+}
+
+void replay_settings_settle(ReplaySettings *settings, const Cluster *cluster)
+{
+    if (settings->checkpoint_interval == TIME_NONE)
+        settings->checkpoint_interval = cluster ? cluster->checkpoint_interval : 0;
+    if (settings->checkpoint_cost == TIME_NONE)
+        settings->checkpoint_cost = cluster ? cluster->checkpoint_cost : 0;
+    if (cluster) {
+        settings->nodes = cluster->nodes;
+        settings->cores_per_node = cluster->cores_per_node;
+    }
+}
+
+ReplaySettings replay_settings_off(ReplaySettings settings)
+{
+    settings.fragment = MODE_OFF;
+    return settings;
+}
+
+/* The option that decides whether another has a meaning; itself for one that always has. */
+static size_t owner_of(size_t option)
+{
+    switch (option) {
+    case REPLAY_OPTION(backfill_order):
+    case REPLAY_OPTION(reservations):
+        return REPLAY_OPTION(policy);
+    case REPLAY_OPTION(half_life):
+        return REPLAY_OPTION(order);
+    case REPLAY_OPTION(placement):
+        return REPLAY_OPTION(sharing);
+    case REPLAY_OPTION(repair_time):
+        return REPLAY_OPTION(mtbf);
+    default:
+        return option > REPLAY_OPTION(fragment) ? REPLAY_OPTION(fragment) : option;
+    }
+}
+
+bool replay_option_matters(const ReplaySettings *settings, size_t option)
+{
+    const Policy *policy = policy_at((size_t)settings->policy);
+    const Mode *mode = mode_at((size_t)settings->fragment);
+    switch (option) {
+    case REPLAY_OPTION(backfill_order):
+        return policy->backfills;
+    case REPLAY_OPTION(reservations):
+        return policy->reserves == RESERVES_TO_DEPTH;
+    case REPLAY_OPTION(half_life):
+        return order_at((size_t)settings->order)->by_user;
+    case REPLAY_OPTION(objective):
+        return mode->options & TAKES_OBJECTIVE;
+    case REPLAY_OPTION(width):
+        return mode->options & TAKES_WIDTH;
+    case REPLAY_OPTION(min_efficiency):
+        return mode->options & TAKES_MIN_EFFICIENCY;
+    default: /* the other owners are off at 0 */
+        return owner_of(option) == option || replay_setting(settings, owner_of(option));
+    }
+}
+
+/* Names the choices of its owner with which an option has a meaning: " always or idle". */
+static void append_meaningful_choices(Error *error, ReplaySettings settings, size_t option)
+{
+    const Option *owner = &replay_options[owner_of(option)];
+    const char *pending = NULL;
+    const char *separator = " ";
+    for (size_t choice = 0; owner->choices && owner->choices(choice); choice++) {
+        replay_setting_put(&settings, owner_of(option), choice);
+        if (!replay_option_matters(&settings, option))
+            continue;
+        if (pending) {
+            error_append(error, "%s%s", separator, pending);
+            separator = ", ";
+        }
+        pending = owner->choices(choice);
+    }
+    if (pending)
+        error_append(error, "%s%s", *separator == ',' ? " or " : " ", pending);
+}
+
+void replay_settings_simplify(ReplaySettings *settings, const ReplaySettings *preset)
+{
+    for (size_t option = 0; option < REPLAY_OPTION_COUNT; option++)
+        if (!replay_option_matters(settings, option))
+            replay_setting_put(settings, option, replay_setting(preset, option));
+}
+
+int replay_option_check(const ReplaySettings *settings, const ReplaySettings *preset, size_t option,
+                        bool dashes, Error *error)
+{
+    const char *name = replay_options[option].name;
+    const char *lead = dashes ? "--" : "";
+    if (option == REPLAY_OPTION(estimates) && settings->estimates == ESTIMATES_HISTORY &&
+        policy_at((size_t)settings->policy)->reserves == RESERVES_EVERY_JOB)
+        return FAIL(
+            error,
+            "%sestimates history does not go with %spolicy %s: a job that outlives its "
+            "prediction would break the reservations behind it; use easy with many %sreservations",
+            lead, lead, policy_name((size_t)settings->policy), lead);
+    if (option == REPLAY_OPTION(sharing) && settings->sharing && replay_fragments(settings))
+        return FAIL(error,
+                    "%ssharing cores does not go with %sfragment: a job gains from extra nodes "
+                    "only if it has them to itself",
+                    lead, lead);
+    /* A share under `off` is a sweep's baseline, and `run` only warns of it. */
+    if (replay_option_matters(settings, option) || option == REPLAY_OPTION(share) ||
+        replay_setting(settings, option) == replay_setting(preset, option))
+        return 0;
+    error_write(error, "%s%s has a meaning only with %s%s", lead,
+                dashes ? name : option_key(name).text, lead, replay_options[owner_of(option)].name);
+    append_meaningful_choices(error, *settings, option);
+    return -1;
+}
+
+int replay_check_workload(const ReplaySettings *settings, bool is_batch, bool names_users,
+                          Error *error)
+{
+    if (settings->load > 0 && is_batch)
+        return FAIL(
+            error,
+            "a load scales the gaps between arrivals, but all these jobs are submitted at once");
+    if (replay_needs_users(settings) && !names_users)
+        return FAIL(
+            error,
+            "%s each job's user, but the workload names none (SWF's field 12, or a user column)",
+            settings->estimates == ESTIMATES_HISTORY ? "estimates from history need"
+                                                     : "this queue order needs");
+    return 0;
+}
+
+Intake replay_intake(const ReplaySettings *settings)
+{
+    return (Intake){(Overrun)settings->overrun, (Estimates)settings->estimates,
+                    .load = settings->load};
+}
+
+Rules replay_rules(const ReplaySettings *settings, bool vectors)
+{
+    const Policy *policy = policy_at((size_t)settings->policy);
+    const Order *order = order_at((size_t)settings->order);
+    Rules rules = {policy,
+                   order->rank ? order : NULL,
+                   .reservations =
+                       policy->reserves == RESERVES_TO_DEPTH ? settings->reservations : 1,
+                   .half_life = settings->half_life,
+                   .checkpoints = {settings->checkpoint_interval, settings->checkpoint_cost},
+                   .simd = vectors};
+    rules.backfill_order = policy->backfills && settings->backfill_order ? &order_sjf : rules.order;
+    return rules;
+}
+
+ModeSettings replay_mode_settings(const ReplaySettings *settings)
+{
+    double nodes = (double)settings->nodes;
+    double most = settings->max_width < 0 ? floor(nodes * -settings->max_width / 100 + 1e-9)
+                                          : settings->max_width;
+    return (ModeSettings){
+        {(Pick)settings->width, settings->min_efficiency, (int32_t)MIN(most, nodes)},
+        (Objective)settings->objective,
+        settings->speedup_scale};
+}
+
+SiteModel replay_site_model(const ReplaySettings *settings, const Cluster *cluster,
+                            const Events *events)
+{
+    return (SiteModel){cluster,
+                       events,
+                       settings->sharing == SHARING_CORES,
+                       (NodeChoice)settings->placement,
+                       settings->mtbf,
+                       settings->repair_time,
+                       settings->seed};
+}
+
+void replay_setting_add_readable(Text *out, const ReplaySettings *settings, size_t option)
+{
+    OptionKind kind = replay_options[option].kind;
+    if ((kind == OPTION_DURATION || kind == OPTION_TEXT) && !replay_setting(settings, option))
+        text_add(out, "none");
+    else if (kind == OPTION_DURATION)
+        text_add_duration(out, (double)(Time)replay_setting(settings, option) / SECOND);
+    else
+        option_add_value(out, &replay_options[option], settings);
+}
+
+void replay_settings_add_keys(Text *out)
+{
+    for (const Option *option = replay_options; option->name; option++)
+        text_format(out, "%s,", option_key(option->name).text);
+}
+
+void replay_settings_add_cells(Text *out, const ReplaySettings *settings)
+{
+    for (const Option *option = replay_options; option->name; option++) {
+        const char *const *file = (const void *)((const char *)settings + option->offset);
+        if (option->kind == OPTION_TEXT && *file)
+            csv_add_text(out, *file);
+        else
+            option_add_value(out, option, settings);
+        text_add_char(out, ',');
+    }
+}

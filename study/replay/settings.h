@@ -1,0 +1,77 @@
+/* A replay's options, and which of them go together. */
+#ifndef FRAGSIM_STUDY_REPLAY_SETTINGS_H
+#define FRAGSIM_STUDY_REPLAY_SETTINGS_H
+
+#include "base/options/option.h"
+#include "policies/registry.h"
+#include "resources/site.h"
+#include "workloads/draws.h"
+
+typedef enum { SHARING_NODES, SHARING_CORES } Sharing;
+
+/* Every member is eight bytes, so that a sweep can store any of them alike. */
+typedef struct {
+    int64_t policy, order, backfill_order, reservations, estimates;
+    Time half_life;
+    int64_t overrun;
+    double load;         /* 0 for the workload's */
+    const char *cluster; /* this and `events` as SiteFiles knows them; NULL for none */
+    int64_t sharing, placement;
+    const char *events;
+    Time mtbf, repair_time;
+    Time checkpoint_interval, checkpoint_cost; /* TIME_NONE for the cluster's */
+    int64_t cores_per_node, seed;
+    int64_t nodes; /* 0 for the log's */
+    int64_t fragment, objective, width;
+    double min_efficiency, max_width, speedup_scale, share;
+} ReplaySettings;
+
+/* Beside the members, and in the order of a sweep's axes, the slowest first. */
+extern const Option replay_options[];
+enum { REPLAY_OPTION_COUNT = sizeof(ReplaySettings) / sizeof(int64_t) };
+#define REPLAY_OPTION(member) (offsetof(ReplaySettings, member) / sizeof(int64_t))
+
+/* Each option at its default. */
+ReplaySettings replay_settings_preset(void);
+
+uint64_t replay_setting(const ReplaySettings *settings, size_t option);
+void replay_setting_put(ReplaySettings *settings, size_t option, uint64_t bytes);
+
+bool replay_fragments(const ReplaySettings *settings);
+bool replay_needs_users(const ReplaySettings *settings);
+/* True if the machine is more than a count of nodes. */
+bool replay_has_site(const ReplaySettings *settings);
+/* Takes from the cluster, which may be NULL, what the options leave to it. */
+void replay_settings_settle(ReplaySettings *settings, const Cluster *cluster);
+/* The same settings without fragmentation. */
+ReplaySettings replay_settings_off(ReplaySettings settings);
+
+/* Whether the other settings give this option a meaning. */
+bool replay_option_matters(const ReplaySettings *settings, size_t option);
+/* Sets each option that does not matter back to its default, so that equal replays have equal
+ * bytes. */
+void replay_settings_simplify(ReplaySettings *settings, const ReplaySettings *preset);
+
+/* Refuses one option that is set to no purpose, or in vain. `dashes` spells it as on a command
+ * line. */
+int replay_option_check(const ReplaySettings *settings, const ReplaySettings *preset, size_t option,
+                        bool dashes, Error *error);
+/* The same for what a workload cannot serve. */
+int replay_check_workload(const ReplaySettings *settings, bool is_batch, bool names_users,
+                          Error *error);
+
+/* As the engine and a mode take them. The objective must have been settled. */
+Intake replay_intake(const ReplaySettings *settings);
+Rules replay_rules(const ReplaySettings *settings, bool vectors);
+ModeSettings replay_mode_settings(const ReplaySettings *settings);
+
+SiteModel replay_site_model(const ReplaySettings *settings, const Cluster *cluster,
+                            const Events *events);
+
+/* For people, with units. */
+void replay_setting_add_readable(Text *out, const ReplaySettings *settings, size_t option);
+/* The settings as CSV columns, in the manner of fields_add_keys and fields_add_cells. */
+void replay_settings_add_keys(Text *out);
+void replay_settings_add_cells(Text *out, const ReplaySettings *settings);
+
+#endif

@@ -1,0 +1,40 @@
+/* The cluster and events files that replays name, each read once. */
+#ifndef FRAGSIM_STUDY_REPLAY_SITE_FILES_H
+#define FRAGSIM_STUDY_REPLAY_SITE_FILES_H
+
+#include "base/folders/folder.h"
+#include "base/words.h"
+#include "resources/cluster/cluster.h"
+#include "resources/events/events.h"
+#include "workloads/formats/format.h"
+
+typedef enum { FILE_CLUSTER, FILE_EVENTS, SITE_FILE_KINDS } SiteFileKind;
+
+/* Start from {0}. */
+typedef struct {
+    Words names[SITE_FILE_KINDS], paths[SITE_FILE_KINDS];
+    Cluster *clusters;
+    Events *events;
+    Names licences; /* of all the clusters */
+} SiteFiles;
+
+/* Lists a file unless its name is NULL, and replaces that by one which equal names share. */
+int site_files_add(SiteFiles *files, SiteFileKind kind, const char **name, const char *path,
+                   Error *error);
+void site_files_free(SiteFiles *files);
+
+/* Before the workload, which is told what to keep for them; and after it, whose clock events are
+ * on. */
+int site_files_read_clusters(SiteFiles *files, Workload *workload, Error *error);
+int site_files_read_events(SiteFiles *files, const Workload *workload, const ReadSettings *settings,
+                           Error *error);
+
+/* NULL for a NULL name. */
+const Cluster *site_files_cluster(const SiteFiles *files, const char *name);
+const Events *site_files_events(const SiteFiles *files, const char *name);
+
+/* Adds them to the manifest's inputs. False when memory ran out. */
+bool site_files_describe(const SiteFiles *files, cJSON *manifest);
+void site_files_protect(const SiteFiles *files, Folder *folder);
+
+#endif

@@ -1,0 +1,89 @@
+#include "study/replay/sources.h"
+
+#include <stdlib.h>
+
+#include "base/os/cpu.h"
+#include "profiles/coefficients.h"
+
+int sources_read(Sources *sources, SourceSettings *settings, bool digests, Error *error)
+{
+    Workload *workload = &sources->workload;
+    sources->vectors = cpu_has_vectors();
+    sources->files.wants_digests = digests;
+    workload->keeps_users = settings->needs_users;
+    if (profile_read(&sources->profile, &settings->profile, error) < 0 ||
+        site_files_read_clusters(&sources->site, workload, error) < 0 ||
+        (settings->logs.count &&
+         workload_read(workload, &settings->logs, &settings->read, &sources->files, error) < 0))
+        return -1;
+    return site_files_read_events(&sources->site, workload, &settings->read, error);
+}
+
+void sources_free(Sources *sources)
+{
+    workload_free(&sources->workload);
+    profile_free(&sources->profile);
+    read_files_free(&sources->files);
+    site_files_free(&sources->site);
+    *sources = (Sources){0};
+}
+
+ReplayInputs sources_inputs(const Sources *sources)
+{
+    return (ReplayInputs){&sources->workload, &sources->profile, .vectors = sources->vectors,
+                          .files = &sources->site};
+}
+
+static StringList file_list(const Sources *sources)
+{
+    return (StringList){(const char **)sources->files.paths.items, sources->files.paths.count, 0};
+}
+
+static bool add_inputs(cJSON *manifest, const char *role, const StringList *paths,
+                       const Digest *digests)
+{
+    for (size_t i = 0; digests && i < paths->count; i++)
+        if (!manifest_add_input(manifest, role, paths->items[i], digests[i]))
+            return false;
+    return true;
+}
+
+bool sources_describe(const Sources *sources, const SourceSettings *settings, cJSON *manifest)
+{
+    cJSON *options = manifest_options(manifest);
+    cJSON *profile = cJSON_AddObjectToObject(manifest, "profile");
+    StringList files = file_list(sources);
+    ReadSettings read = settings->read;
+    /* Files count by their digests and not by their paths, so --profile is left out. */
+    read.app_map = read.app_map ? "given" : NULL;
+    /* An Alea log's size comes from a file beside it, which has no digest. */
+    int64_t processors = sources->workload.stated_processors;
+    return options_add_json(options, read_options, &read) &&
+           (!processors ||
+            cJSON_AddNumberToObject(options, "stated_processors", (double)processors)) &&
+           options_add_json(options, profile_select_options, &settings->profile) &&
+           add_inputs(manifest, "workload", &files, sources->files.digests) &&
+           add_inputs(manifest, "profile", &settings->profile.sources, sources->profile.digests) &&
+           site_files_describe(&sources->site, manifest) &&
+           manifest_note_defaults(manifest, read_options) &&
+           manifest_note_defaults(manifest, profile_select_options) &&
+           cJSON_AddBoolToObject(profile, "only_winners", sources->profile.only_winners) &&
+           cJSON_AddBoolToObject(profile, "emulated", sources->profile.emulated);
+}
+
+int sources_write_curves(const Sources *sources, Folder *folder, Error *error)
+{
+    Output *output = folder_add(folder, "curves.csv", error);
+    if (!output)
+        return -1;
+    coefficients_add_csv(output_text(output), &sources->profile);
+    return 0;
+}
+
+void sources_protect(const Sources *sources, const SourceSettings *settings, Folder *folder)
+{
+    StringList files = file_list(sources);
+    folder_protect(folder, &files);
+    folder_protect(folder, &settings->profile.sources);
+    site_files_protect(&sources->site, folder);
+}

@@ -1,0 +1,38 @@
+/* The files that a command or a study reads, and their record in a manifest. */
+#ifndef FRAGSIM_STUDY_REPLAY_SOURCES_H
+#define FRAGSIM_STUDY_REPLAY_SOURCES_H
+
+#include "base/folders/folder.h"
+#include "study/replay/replay.h"
+#include "workloads/read.h"
+
+typedef struct {
+    StringList logs; /* read as one; none if the workload is generated */
+    ReadSettings read;
+    bool needs_users;
+    ProfileSettings profile;
+} SourceSettings;
+
+/* Start from {0}. */
+typedef struct {
+    Workload workload;
+    Profile profile;
+    ReadFiles files;
+    SiteFiles site; /* list these before reading */
+    bool vectors;
+} Sources;
+
+/* Digests of logs take time, and only a result folder needs them. Call sources_free whether or
+ * not it fails. */
+int sources_read(Sources *sources, SourceSettings *settings, bool digests, Error *error);
+void sources_free(Sources *sources);
+ReplayInputs sources_inputs(const Sources *sources);
+
+/* Adds the inputs, the options that read them, and what a report must say of the profile. */
+bool sources_describe(const Sources *sources, const SourceSettings *settings, cJSON *manifest);
+/* Keeps the folder from replacing any of the files. */
+void sources_protect(const Sources *sources, const SourceSettings *settings, Folder *folder);
+/* Adds curves.csv, the profile's coefficients. */
+int sources_write_curves(const Sources *sources, Folder *folder, Error *error);
+
+#endif

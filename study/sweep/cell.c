@@ -1,0 +1,311 @@
+#include "study/sweep/cell.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/align.h"
+
+#define SIGNIFICANCE 0.05
+
+#define CELL_AS(key, member, kind) \
+    { \
+        key, NULL, kind, offsetof(Cell, member) \
+    }
+#define CELL(member, kind) CELL_AS(#member, member, kind)
+/* NOLINTBEGIN(bugprone-macro-parentheses): offsetof takes no parentheses in a member's name */
+#define COMPARISON(prefix, member) \
+    CELL_AS(prefix "time_ratio", member.time_ratio, FIELD_REAL), \
+        CELL_AS(prefix "speedup", member.speedup, FIELD_REAL), \
+        CELL_AS(prefix "speedup_low", member.speedup_low, FIELD_REAL), \
+        CELL_AS(prefix "speedup_high", member.speedup_high, FIELD_REAL), \
+        CELL_AS(prefix "p_value", member.p_value, FIELD_REAL), \
+        CELL_AS(prefix "p_holm", member.p_holm, FIELD_REAL)
+#define MEANS(prefix, member) \
+    CELL_AS(prefix "mean_makespan", member.times[METRIC_MAKESPAN], FIELD_TIME), \
+        CELL_AS(prefix "mean_turnaround", member.times[METRIC_TURNAROUND], FIELD_TIME), \
+        CELL_AS(prefix "mean_wait", member.times[METRIC_WAIT], FIELD_TIME), \
+        CELL_AS(prefix "mean_bounded_slowdown", member.slowdown, FIELD_REAL), \
+        CELL_AS(prefix "bound_ratio", member.bound_ratio, FIELD_REAL), \
+        CELL_AS(prefix "used", member.used, FIELD_SHARE), \
+        CELL_AS(prefix "natural_fragmentation", member.natural_fragmentation, FIELD_SHARE), \
+        CELL_AS(prefix "artificial_fragmentation", member.artificial_fragmentation, FIELD_SHARE), \
+        CELL_AS(prefix "external_fragmentation", member.external_fragmentation, FIELD_SHARE), \
+        CELL_AS(prefix "availability", member.availability, FIELD_SHARE), \
+        CELL_AS(prefix "unproductive_loss", member.unproductive_loss, FIELD_SHARE), \
+        CELL_AS(prefix "lost_work", member.lost_work, FIELD_SHARE), \
+        CELL_AS(prefix "checkpoint_time", member.checkpoint_time, FIELD_SHARE), \
+        CELL_AS(prefix "struck", member.interrupted, FIELD_REAL)
+#define OWN_GROUP(group, key) \
+    CELL_AS(key "_jobs", means.groups[group].jobs, FIELD_REAL), GROUP_TIMES("", means, group, key)
+#define OFF_GROUP(group, key) GROUP_TIMES("off_", off, group, key)
+#define GROUP_TIMES(prefix, member, group, key) \
+    CELL_AS(prefix key "_mean_wait", member.groups[group].mean_wait, FIELD_TIME), \
+        CELL_AS(prefix key "_mean_turnaround", member.groups[group].mean_turnaround, FIELD_TIME)
+/* NOLINTEND(bugprone-macro-parentheses) */
+
+static const Field cell_fields[] = {
+    CELL(repeats, FIELD_COUNT),
+    CELL(metric, FIELD_TEXT),
+    COMPARISON("", headline),
+    CELL(verdict, FIELD_TEXT),
+    CELL(note, FIELD_TEXT),
+    CELL(mode_options, FIELD_TEXT),
+    MEANS("", means),
+    MEANS("off_", off),
+    COMPARISON("makespan_", by_metric[METRIC_MAKESPAN]),
+    COMPARISON("turnaround_", by_metric[METRIC_TURNAROUND]),
+    COMPARISON("wait_", by_metric[METRIC_WAIT]),
+    CELL(jobs, FIELD_REAL),
+    CELL(rejected, FIELD_REAL),
+    CELL(abandoned, FIELD_REAL),
+    CELL(fragmented, FIELD_REAL),
+    CELL(measured_jobs, FIELD_REAL),
+    CELL(measured_core_share, FIELD_SHARE),
+    CELL(transferred_jobs, FIELD_REAL),
+    CELL(transferred_core_share, FIELD_SHARE),
+    CELL(dealt_jobs, FIELD_REAL),
+    CELL(dealt_core_share, FIELD_SHARE),
+    CELL_AS("offered_load", means.offered_load, FIELD_REAL),
+    FOR_EACH_GROUP(OWN_GROUP),
+    FOR_EACH_WIDTH_GROUP(OFF_GROUP),
+    {0},
+};
+
+/* A slowdown is compared as so many seconds. */
+static Time time_of(const Metrics *metrics, size_t metric)
+{
+    double slowdown = metrics->mean_bounded_slowdown;
+    const Time times[METRIC_COUNT] = {metrics->makespan, metrics->mean_turnaround,
+                                      metrics->mean_wait,
+                                      isnan(slowdown) ? TIME_NONE : llround(slowdown * SECOND)};
+    return times[metric];
+}
+
+/* Fills `values` with each repeat's time, and returns their mean. */
+static Time gather(const Outcome *outcomes, size_t repeats, size_t metric, bool off, double *values)
+{
+    Wide sum = 0;
+    bool known = true;
+    for (size_t i = 0; i < repeats; i++) {
+        Time time = time_of(off ? &outcomes[i].off : &outcomes[i].run, metric);
+        values[i] = time == TIME_NONE ? NAN : (double)time;
+        known &= time != TIME_NONE;
+        sum += time;
+    }
+    return known ? time_mean(sum, repeats) : TIME_NONE;
+}
+
+static void add_shares(CellMeans *means, const Metrics *metrics, double repeats)
+{
+    means->offered_load += metrics->offered_load / repeats;
+    means->slowdown += metrics->mean_bounded_slowdown / repeats;
+    means->bound_ratio += metrics->bound_ratio / repeats;
+    means->availability += metrics->availability / repeats;
+    means->unproductive_loss += metrics->unproductive_loss / repeats;
+    means->lost_work += metrics->lost_work / repeats;
+    means->checkpoint_time += metrics->checkpoint_time / repeats;
+    means->interrupted += (double)metrics->interrupted / repeats;
+    means->used += metrics->used / repeats;
+    means->natural_fragmentation += metrics->natural_fragmentation / repeats;
+    means->artificial_fragmentation += metrics->artificial_fragmentation / repeats;
+    means->external_fragmentation += metrics->external_fragmentation / repeats;
+}
+
+static CellGroup pool_group(const Outcome *outcomes, size_t repeats, size_t group, bool off)
+{
+    Wide wait = 0;
+    Wide turnaround = 0;
+    size_t jobs = 0;
+    for (size_t i = 0; i < repeats; i++) {
+        const GroupMeans *means = &(off ? &outcomes[i].off : &outcomes[i].run)->groups[group];
+        jobs += (size_t)means->jobs;
+        wait += (Wide)means->mean_wait * means->jobs;
+        turnaround += (Wide)means->mean_turnaround * means->jobs;
+    }
+    if (!jobs)
+        return (CellGroup){0, TIME_NONE, TIME_NONE};
+    return (CellGroup){(double)jobs / (double)repeats, time_mean(wait, jobs),
+                       time_mean(turnaround, jobs)};
+}
+
+static void add_counts(Cell *cell, const Metrics *run, double repeats)
+{
+    cell->jobs += (double)run->jobs / repeats;
+    cell->rejected += (double)run->rejected / repeats;
+    cell->abandoned += (double)run->abandoned / repeats;
+    cell->fragmented += (double)run->fragmented / repeats;
+    cell->measured_jobs += (double)run->curve_jobs[CURVE_MEASURED] / repeats;
+    cell->transferred_jobs += (double)run->curve_jobs[CURVE_TRANSFERRED] / repeats;
+    cell->dealt_jobs += (double)run->curve_jobs[CURVE_DEALT] / repeats;
+    cell->measured_core_share += run->curve_core_share[CURVE_MEASURED] / repeats;
+    cell->transferred_core_share += run->curve_core_share[CURVE_TRANSFERRED] / repeats;
+    cell->dealt_core_share += run->curve_core_share[CURVE_DEALT] / repeats;
+}
+
+/* Those that an administrator would set, apart from the share: "fragment=always max-width=25%". */
+static void name_mode_options(Cell *cell)
+{
+    ReplaySettings preset = replay_settings_preset();
+    Text text = {0};
+    for (size_t i = REPLAY_OPTION(fragment); i < REPLAY_OPTION(speedup_scale); i++) {
+        if (text.size && (!replay_option_matters(&cell->settings, i) ||
+                          replay_setting(&cell->settings, i) == replay_setting(&preset, i)))
+            continue;
+        text_format(&text, "%s%s=", text.size ? " " : "", replay_options[i].name);
+        option_add_value(&text, &replay_options[i], &cell->settings);
+    }
+    snprintf(cell->mode_text, sizeof cell->mode_text, "%s", text_string(&text));
+    cell->mode_options = cell->mode_text;
+    text_free(&text);
+}
+
+int cell_summarise(Cell *cell, const Outcome *outcomes, size_t repeats, Error *error)
+{
+    double *without = calloc(3 * repeats, sizeof *without);
+    if (!without)
+        return FAIL_MEMORY(error);
+    double *with = without + repeats;
+    for (size_t metric = 0; metric < METRIC_COUNT; metric++) {
+        cell->off.times[metric] = gather(outcomes, repeats, metric, true, without);
+        cell->means.times[metric] = gather(outcomes, repeats, metric, false, with);
+        cell->by_metric[metric] = paired_compare(without, with, repeats, with + repeats);
+    }
+    free(without);
+    bool any_waited = false;
+    for (size_t i = 0; i < repeats; i++) {
+        add_shares(&cell->means, &outcomes[i].run, (double)repeats);
+        add_shares(&cell->off, &outcomes[i].off, (double)repeats);
+        add_counts(cell, &outcomes[i].run, (double)repeats);
+        any_waited |= outcomes[i].run.max_wait > 0 || outcomes[i].off.max_wait > 0;
+    }
+    for (size_t group = 0; group < GROUP_COUNT; group++) {
+        cell->means.groups[group] = pool_group(outcomes, repeats, group, false);
+        cell->off.groups[group] = pool_group(outcomes, repeats, group, true);
+    }
+    name_mode_options(cell);
+    cell->repeats = (int64_t)repeats;
+    cell->note = any_waited || cell->jobs == 0 ? NULL : "no queue";
+    return 0;
+}
+
+static void correct(Cell *cells, size_t count, size_t metric, double **tests)
+{
+    size_t test_count = 0;
+    for (size_t i = 0; i < count; i++) {
+        Comparison *comparison = &cells[i].by_metric[metric];
+        if (cells[i].is_baseline || isnan(comparison->p_value))
+            continue;
+        comparison->p_holm = comparison->p_value;
+        tests[test_count++] = &comparison->p_holm;
+    }
+    holm_adjust(tests, test_count);
+}
+
+static const char *verdict_on(const Cell *cell)
+{
+    if (cell->is_baseline)
+        return "baseline";
+    if (isnan(cell->headline.p_holm))
+        return "untested";
+    if (cell->headline.p_holm >= SIGNIFICANCE)
+        return "undecided";
+    return cell->headline.speedup > 1 ? "gain" : "loss";
+}
+
+int cells_conclude(Cell *cells, size_t count, Metric metric, Error *error)
+{
+    double **tests = calloc(count, sizeof *tests);
+    if (!tests)
+        return FAIL_MEMORY(error);
+    for (size_t each = 0; each < METRIC_COUNT; each++)
+        correct(cells, count, each, tests);
+    free(tests);
+    for (size_t i = 0; i < count; i++) {
+        cells[i].metric = metric_name(metric);
+        cells[i].headline = cells[i].by_metric[metric];
+        cells[i].verdict = verdict_on(&cells[i]);
+    }
+    return 0;
+}
+
+void cell_add_keys(Text *out)
+{
+    replay_settings_add_keys(out);
+    fields_add_keys(out, cell_fields, "");
+    fields_end_row(out);
+}
+
+void cell_add_row(Text *out, const Cell *cell)
+{
+    replay_settings_add_cells(out, &cell->settings);
+    fields_add_cells(out, cell_fields, cell);
+    fields_end_row(out);
+}
+
+cJSON *cell_json(const Cell *cell)
+{
+    cJSON *json = cJSON_CreateObject();
+    return json_if_whole(json, options_add_json(json, replay_options, &cell->settings) &&
+                                   fields_add_json(json, cell_fields, cell));
+}
+
+static bool varies(size_t option, const Cell *cells, size_t count)
+{
+    for (size_t i = 1; i < count; i++)
+        if (replay_setting(&cells[i].settings, option) !=
+            replay_setting(&cells[0].settings, option))
+            return true;
+    return false;
+}
+
+/* One with a key is shown only if that is the metric. */
+static const Field shown_fields[] = {
+    {"", "makespan", FIELD_TIME, offsetof(Cell, means.times[METRIC_MAKESPAN])},
+    {"", "turnaround", FIELD_TIME, offsetof(Cell, means.times[METRIC_TURNAROUND])},
+    {"wait", "wait", FIELD_TIME, offsetof(Cell, means.times[METRIC_WAIT])},
+    {"bounded_slowdown", "slowdown", FIELD_REAL, offsetof(Cell, means.slowdown)},
+    {"", "speed-up", FIELD_REAL, offsetof(Cell, headline.speedup)},
+    {"", "low", FIELD_REAL, offsetof(Cell, headline.speedup_low)},
+    {"", "high", FIELD_REAL, offsetof(Cell, headline.speedup_high)},
+    {"", "verdict", FIELD_TEXT, offsetof(Cell, verdict)},
+};
+
+/* With no cell, the header. */
+static void add_table_row(Text *rows, const Cell *cell, const bool *shown_options,
+                          const char *metric)
+{
+    for (size_t i = 0; i < REPLAY_OPTION_COUNT; i++) {
+        if (!shown_options[i])
+            continue;
+        if (cell)
+            replay_setting_add_readable(rows, &cell->settings, i);
+        else
+            text_add(rows, replay_options[i].name);
+        text_add_char(rows, '\t');
+    }
+    for (size_t i = 0; i < COUNT_OF(shown_fields); i++) {
+        if (*shown_fields[i].key && strcmp(shown_fields[i].key, metric) != 0)
+            continue;
+        if (cell)
+            field_add_readable(rows, &shown_fields[i], cell);
+        else
+            text_add(rows, shown_fields[i].label);
+        text_add_char(rows, '\t');
+    }
+    text_format(rows, "%s\n", cell && cell->note ? cell->note : "");
+}
+
+void cells_add_table(Text *out, const Cell *cells, size_t count)
+{
+    Text rows = {0};
+    bool shown_options[REPLAY_OPTION_COUNT];
+    for (size_t i = 0; i < REPLAY_OPTION_COUNT; i++)
+        shown_options[i] = i == 0 || varies(i, cells, count);
+    add_table_row(&rows, NULL, shown_options, cells->metric);
+    for (size_t i = 0; i < count; i++)
+        add_table_row(&rows, &cells[i], shown_options, cells->metric);
+    align_columns(out, &rows);
+    text_free(&rows);
+}

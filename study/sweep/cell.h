@@ -1,0 +1,55 @@
+/* A cell of a sweep: the repeats of one set of options, compared with its baseline. A row of
+ * summary.csv. */
+#ifndef FRAGSIM_STUDY_SWEEP_CELL_H
+#define FRAGSIM_STUDY_SWEEP_CELL_H
+
+#include "study/sweep/paired.h"
+#include "study/sweep/study.h"
+
+/* The times are means over the group's jobs in all repeats. */
+typedef struct {
+    double jobs;
+    Time mean_wait, mean_turnaround;
+} CellGroup;
+
+typedef struct {
+    Time times[METRIC_COUNT];
+    double used, natural_fragmentation, artificial_fragmentation, external_fragmentation;
+    double offered_load, bound_ratio, slowdown;
+    double availability, unproductive_loss, lost_work, checkpoint_time, interrupted;
+    CellGroup groups[GROUP_COUNT];
+} CellMeans;
+
+typedef struct {
+    ReplaySettings settings;
+    bool is_baseline; /* it is its own, and so is no test */
+    char mode_text[128];
+    const char *mode_options; /* set by cell_summarise, to `mode_text` */
+    int64_t repeats;
+    const char *metric;
+    const char *verdict; /* set by cells_conclude */
+    const char *note;    /* "no queue", or NULL */
+    CellMeans means, off;
+    Comparison headline; /* by the study's metric; set by cells_conclude */
+    Comparison by_metric[METRIC_COUNT];
+    double jobs, rejected, abandoned, fragmented, measured_jobs, transferred_jobs, dealt_jobs;
+    double measured_core_share, transferred_core_share, dealt_core_share;
+} Cell;
+
+/* One repeat's results. */
+typedef struct {
+    Metrics run, off;
+} Outcome;
+
+/* Fills all but `settings` and `is_baseline`, from those and the cell's repeats. */
+int cell_summarise(Cell *cell, const Outcome *outcomes, size_t repeats, Error *error);
+/* Corrects the p-values over all the cells, and gives each its verdict. */
+int cells_conclude(Cell *cells, size_t count, Metric metric, Error *error);
+
+void cell_add_keys(Text *out);
+void cell_add_row(Text *out, const Cell *cell);
+cJSON *cell_json(const Cell *cell);
+/* The main columns, for a terminal. */
+void cells_add_table(Text *out, const Cell *cells, size_t count);
+
+#endif

@@ -1,0 +1,163 @@
+#include "workloads/formats/app_map.h"
+
+#include <fnmatch.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/io/csv.h"
+#include "base/memory.h"
+#include "base/words.h"
+
+enum { MOST_RULES = 10000, LONGEST_PATTERN = 256 };
+enum { APP, NAME, USER, ACCOUNT, EXECUTABLE, PARTITION, COLUMN_COUNT };
+
+static const CsvColumn columns[COLUMN_COUNT] = {{"app", .need = CSV_REQUIRED},
+                                                {"name", CSV_GUARDED, .other_names = "job_name"},
+                                                {"user", CSV_GUARDED, .other_names = "user_name"},
+                                                {"account", .need = CSV_GUARDED},
+                                                {"executable", .need = CSV_GUARDED},
+                                                {"partition", CSV_GUARDED, .other_names = "queue"}};
+static const Tag tags[COLUMN_COUNT] = {
+    [NAME] = TAG_NAME, TAG_USER, TAG_ACCOUNT, TAG_EXECUTABLE, TAG_PARTITION};
+
+typedef struct {
+    size_t line;
+    bool has_matched;
+} Rule;
+
+struct AppMap {
+    const char *file;
+    Words cells; /* COLUMN_COUNT for each rule */
+    Rule *rules;
+    size_t count, room;
+    Text texts[COLUMN_COUNT]; /* of the last job, which the next often repeats */
+    size_t found;             /* its rule, or `count`; SIZE_MAX before the first job */
+    bool is_used[COLUMN_COUNT];
+    bool has_unix_names; /* the last job's */
+    Excerpt unused_column;
+    size_t header_line;
+};
+
+void app_map_destroy(AppMap *map)
+{
+    if (!map)
+        return;
+    for (size_t i = 0; i < COLUMN_COUNT; i++)
+        text_free(&map->texts[i]);
+    words_free(&map->cells);
+    free(map->rules);
+    free(map);
+}
+
+static int add_rule(AppMap *map, const CsvReader *csv, const size_t *at, Error *error)
+{
+    if (map->count == MOST_RULES)
+        return FAIL_IN_ROW(error, csv, "the map has more than the limit of 10,000 rules");
+    if (!ARRAY_RESERVE(map->rules, map->room, map->count + 1))
+        return FAIL_MEMORY(error);
+    map->rules[map->count++] = (Rule){.line = csv->line};
+    for (size_t i = 0; i < COLUMN_COUNT; i++) {
+        Span cell = csv_text_cell(csv, at[i]);
+        if (cell.size > LONGEST_PATTERN)
+            return FAIL_IN_ROW(error, csv, "%s is longer than the limit of %d bytes",
+                               columns[i].name, LONGEST_PATTERN);
+        words_format(&map->cells, "%.*s", (int)cell.size, cell.at);
+        map->is_used[i] |= cell.size > 0;
+    }
+    return words_check(&map->cells, error);
+}
+
+/* A column that is passed over may have been meant to narrow the rules. */
+static void note_unused_column(AppMap *map, const CsvReader *csv, const size_t *at)
+{
+    for (size_t cell = csv->width; cell--;) {
+        bool is_known = !csv->cells[cell].size || span_is(csv->cells[cell], "comment");
+        for (size_t i = 0; i < COLUMN_COUNT; i++)
+            is_known |= at[i] == cell;
+        if (!is_known)
+            map->unused_column = span_excerpt(csv->cells[cell]);
+    }
+    map->header_line = csv->line;
+}
+
+static int read_rules(AppMap *map, CsvReader *csv, Input *input, Error *error)
+{
+    size_t at[COLUMN_COUNT];
+    CsvStatus status;
+    if (csv_open_columns(csv, input, columns, COLUMN_COUNT, at, error) < 0)
+        return -1;
+    note_unused_column(map, csv, at);
+    while ((status = csv_next(csv, error)) == CSV_ROW)
+        if (add_rule(map, csv, at, error) < 0)
+            return -1;
+    if (status == CSV_END && !map->count)
+        return FAIL_IN_ROW(error, csv,
+                           "the map has no rule; add a row such as 'MG,lammps*' under 'app,name'");
+    return status == CSV_END ? 0 : -1;
+}
+
+AppMap *app_map_read(Input *input, Error *error)
+{
+    AppMap *map = calloc(1, sizeof *map);
+    CsvReader csv = {0};
+    if (map)
+        *map = (AppMap){input->name, .found = SIZE_MAX};
+    int status = map ? read_rules(map, &csv, input, error) : FAIL_MEMORY(error);
+    csv_close(&csv);
+    if (status == 0)
+        return map;
+    app_map_destroy(map);
+    return NULL;
+}
+
+static bool matches(const AppMap *map, size_t rule)
+{
+    for (size_t i = NAME; i < COLUMN_COUNT; i++) {
+        const char *pattern = map->cells.items[rule * COLUMN_COUNT + i];
+        int flags = i == USER && map->has_unix_names ? 0 : FNM_CASEFOLD;
+        if (*pattern && fnmatch(pattern, text_string(&map->texts[i]), flags) != 0)
+            return false;
+    }
+    return true;
+}
+
+Span app_map_find(AppMap *map, const Record *record)
+{
+    bool is_new = map->found == SIZE_MAX || map->has_unix_names != record->is_from_batch_system;
+    map->has_unix_names = record->is_from_batch_system;
+    for (size_t i = NAME; i < COLUMN_COUNT; i++) {
+        Span text = record->tags[tags[i]].size ? record->tags[tags[i]] : span_of("");
+        if (!map->is_used[i] || (text.size == map->texts[i].size &&
+                                 memcmp(text.at, text_string(&map->texts[i]), text.size) == 0))
+            continue;
+        text_clear(&map->texts[i]);
+        text_add_span(&map->texts[i], text);
+        is_new = true;
+    }
+    if (is_new)
+        for (map->found = 0; map->found < map->count && !matches(map, map->found);)
+            map->found++;
+    if (map->found == map->count)
+        return record->app;
+    map->rules[map->found].has_matched = true;
+    return span_of(map->cells.items[map->found * COLUMN_COUNT + APP]);
+}
+
+void app_map_add_warnings(const AppMap *map, Text *warnings)
+{
+    size_t idle = 0;
+    size_t line = 0;
+    for (size_t i = map->count; i--;)
+        if (!map->rules[i].has_matched) {
+            idle++;
+            line = map->rules[i].line;
+        }
+    if (*map->unused_column.text)
+        text_format(warnings,
+                    "%s:%zu: the column '%s' is ignored; patterns go under name, user, account, "
+                    "executable or partition\n",
+                    map->file, map->header_line, map->unused_column.text);
+    if (idle)
+        text_format(warnings, "%s:%zu: this rule decides no job%s\n", map->file, line,
+                    idle > 1 ? ", nor do some later ones" : "");
+}

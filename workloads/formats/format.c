@@ -1,0 +1,181 @@
+#include "workloads/formats/format.h"
+
+#include <strings.h>
+
+#include "base/memory.h"
+#include "base/time/time_text.h"
+#include "workloads/formats/app_map.h"
+
+enum { PARTS_OF_A_CORE = 1000000 };
+
+int reading_bad_line(const Reading *reading, Error *error)
+{
+    if (!reading->settings->skip_bad_lines) {
+        error_append(error, " (--skip-bad-lines leaves such lines out)");
+        return -1;
+    }
+    reading->workload->left_out.bad_lines++;
+    return 0;
+}
+
+int fail_field(Span text, const char *name, const char *expected, Error *error)
+{
+    return FAIL(error, "%s is '%s'; expected %s", name, span_excerpt(text).text, expected);
+}
+
+int read_time_field(Span text, const char *name, const TimeSyntax *syntax, Time *time, Error *error)
+{
+    NumberStatus status = syntax->parse(text, time);
+    if (status == NUMBER_OK)
+        return 0;
+    return fail_field(text, name,
+                      status == NUMBER_TOO_LARGE ? "a time within the limit of 10^11 s"
+                                                 : syntax->expected,
+                      error);
+}
+
+int read_cores_field(Span text, const char *name, int32_t *cores, Error *error)
+{
+    int64_t parts;
+    NumberStatus status =
+        number_parse_scaled(text, PARTS_OF_A_CORE, (int64_t)CORE_LIMIT * PARTS_OF_A_CORE, &parts);
+    if (status != NUMBER_OK)
+        return fail_field(text, name,
+                          status == NUMBER_TOO_LARGE ? "a count within the limit of 2,147,483,647"
+                                                     : "a number",
+                          error);
+    *cores = parts > 0 ? (int32_t)((parts - 1) / PARTS_OF_A_CORE + 1) : 0;
+    return 0;
+}
+
+int read_instant_field(const Reading *reading, Span text, const char *name, Time earliest,
+                       Time *time, Error *error)
+{
+    static const TimeSyntax instant = {instant_parse,
+                                       "seconds or a date such as 2024-03-01T09:30:00"};
+    bool is_wall;
+    NumberStatus status = instant_parse_wall(text, time, &is_wall);
+    if (status == NUMBER_MALFORMED)
+        return fail_instant(text, name, instant.expected, error);
+    if (status != NUMBER_OK)
+        return read_time_field(text, name, &instant, time, error);
+    if (is_wall)
+        *time = zone_instant(reading->zone, *time, earliest);
+    return 0;
+}
+
+/* On a wall clock, the epoch may lie some hours to either side of 0. */
+Time record_start(Record *record, Time start)
+{
+    if (start == TIME_NONE || start >= record->submit ||
+        (start > 0 && (start >= DAY || record->submit < 365 * DAY)))
+        return start;
+    if (record->submit >= 365 * DAY && record->runtime >= record->submit - DAY)
+        record->runtime = 0;
+    return TIME_NONE;
+}
+
+/* A job that waits may name several partitions. */
+static bool is_in_partitions(const StringList *wanted, Span partitions)
+{
+    while (partitions.size) {
+        Span partition = span_take_item(&partitions);
+        for (size_t i = 0; i < wanted->count; i++)
+            for (Span rest = span_of(wanted->items[i]); rest.size;) {
+                Span name = span_take_item(&rest);
+                if (name.size == partition.size &&
+                    strncasecmp(name.at, partition.at, name.size) == 0)
+                    return true;
+            }
+    }
+    return false;
+}
+
+static bool keep_extra(Workload *workload, const Record *record, JobDetail *detail)
+{
+    if (!ARRAY_RESERVE(workload->extras, workload->extra_room, workload->extra_count + 1))
+        return false;
+    JobExtra *extra = &workload->extras[workload->extra_count];
+    detail->extra = (uint32_t)workload->extra_count++;
+    extra->sizes = record->sizes;
+    for (size_t tag = 0; tag < JOB_TAG_COUNT; tag++) {
+        Span text = record->tags[tag].size ? span_trim(record->tags[tag]) : record->tags[tag];
+        extra->tags[tag] = text.size ? names_add(&workload->tags, text) : NAME_NONE;
+        if (text.size && extra->tags[tag] == NAME_NONE)
+            return false;
+    }
+    return true;
+}
+
+static bool needs_extra(const Workload *workload, const Record *record)
+{
+    const JobSizes *sizes = &record->sizes;
+    return workload->keeps_extras ||
+           (workload->keeps_sizes && (sizes->gpus || sizes->memory_gib > 0 ||
+                                      sizes->has_fractions || record->tags[TAG_RESOURCES].size));
+}
+
+/* False when memory ran out. */
+static bool describe(const Reading *reading, const Record *record, JobDetail *detail)
+{
+    Workload *workload = reading->workload;
+    Span app = reading->app_map ? app_map_find(reading->app_map, record) : record->app;
+    detail->wait = workload->stated_processors && !workload->keeps_extras && !workload->keeps_waits
+                       ? TIME_NONE
+                       : record->wait;
+    detail->fragment = record->fragment;
+    workload->users.tells_case_apart = workload->tags.tells_case_apart =
+        record->is_from_batch_system;
+    workload->requests.gpus |= record->sizes.gpus > 0;
+    workload->requests.memory |= record->sizes.memory_gib > 0;
+    workload->requests.licences |= record->tags[TAG_RESOURCES].size > 0;
+    return (!app.size || (detail->app = names_add(&workload->apps, app)) != NAME_NONE) &&
+           workload_name_user(workload, record->tags[TAG_USER], detail) &&
+           (!needs_extra(workload, record) || keep_extra(workload, record, detail));
+}
+
+static int fill_nodes(Workload *workload, int32_t nodes, int32_t *cores, Error *error)
+{
+    int64_t count = (int64_t)nodes * MAX(workload->given_cores_per_node, 1);
+    workload->counts_nodes = true;
+    *cores = (int32_t)MIN(count, CORE_LIMIT);
+    return count > CORE_LIMIT
+               ? FAIL(error, "the job's nodes have more cores than the limit of 2,147,483,647")
+               : 0;
+}
+
+static int add_record(const Reading *reading, const Record *record, Error *error)
+{
+    Workload *workload = reading->workload;
+    Job job = {record->submit, record->runtime, record->estimate, .cores = record->cores};
+    JobDetail detail = JOB_DETAIL_NONE;
+    if (workload->count >= reading->job_limit)
+        return FAIL(error, "the workload has more than the limit of %s jobs",
+                    reading->job_limit < JOB_LIMIT ? "FRAGSIM_JOB_LIMIT" : "200 million");
+    if (record->is_from_batch_system && job.cores > 0 && reading->settings->threads_per_core > 1)
+        job.cores = nodes_needed(job.cores, (int32_t)reading->settings->threads_per_core);
+    if (record->takes_whole_nodes &&
+        fill_nodes(workload, record->sizes.nodes, &job.cores, error) < 0)
+        return -1;
+    if (!describe(reading, record, &detail) ||
+        (record->sizes.nodes > 0 && job.cores > 0 && job.runtime > 0 &&
+         !shapes_add(&workload->shapes, job.cores, record->sizes.nodes)))
+        return FAIL_MEMORY(error);
+    bool is_bare = detail.wait == TIME_NONE &&
+                   (detail.app & detail.user & detail.extra) == NAME_NONE && !detail.fragment;
+    return workload_make_id(workload, record->id, &job.id, error) < 0
+               ? -1
+               : workload_add(workload, job, is_bare ? NULL : &detail, error);
+}
+
+int reading_add(const Reading *reading, const Record *record, Error *error)
+{
+    const StringList *partitions = &reading->settings->partitions;
+    if (partitions->count && !is_in_partitions(partitions, record->tags[TAG_PARTITION])) {
+        reading->workload->left_out.filtered++;
+        return 0;
+    }
+    return add_record(reading, record, error) < 0
+               ? FAIL_HERE(error, reading->input->name, reading->input->line)
+               : 0;
+}

@@ -1,0 +1,92 @@
+#include "base/io/csv.h"
+#include "workloads/formats/table/columns.h"
+#include "workloads/formats/table/job_table.h"
+
+static const char *tag_of(const Workload *workload, size_t job, Tag tag)
+{
+    uint32_t user = workload_detail(workload, job).user;
+    const char *text = workload_tag(workload, job, tag);
+    return !*text && tag == TAG_USER && user != NAME_NONE ? workload->users.spellings[user] : text;
+}
+
+static double size_of(const Workload *workload, size_t job, size_t column)
+{
+    const JobExtra *extra = workload_extra(workload, job);
+    JobSizes sizes = extra ? extra->sizes : (JobSizes){0};
+    double values[] = {sizes.nodes, sizes.gpus, sizes.memory_gib, sizes.mpi_fraction,
+                       sizes.io_fraction};
+    return values[column - NODES];
+}
+
+/* For the columns from WAIT on. */
+static bool job_has(const Workload *workload, size_t job, size_t column)
+{
+    if (column >= FIRST_TAG)
+        return *tag_of(workload, job, (Tag)(column - FIRST_TAG));
+    if (column >= MPI_FRACTION)
+        return workload_extra(workload, job) && workload_extra(workload, job)->sizes.has_fractions;
+    return column == WAIT ? workload_detail(workload, job).wait != TIME_NONE
+                          : size_of(workload, job, column) > 0;
+}
+
+static bool workload_has(const Workload *workload, size_t column)
+{
+    if (column == APP || column == FRAGMENT)
+        return column == APP ? workload->names_apps : workload->marks_fragments;
+    bool found = column < WAIT;
+    bool may_have = workload->details && !workload->is_mix; /* a mix records only apps */
+    for (size_t job = 0; !found && may_have && job < workload->count; job++)
+        found = job_has(workload, job, column);
+    return found;
+}
+
+static void add_optional_cell(Text *out, const Workload *workload, size_t job, size_t column)
+{
+    JobDetail detail = workload_detail(workload, job);
+    text_add_char(out, ',');
+    if (column == APP)
+        csv_add_text(out, detail.app == NAME_NONE ? "" : workload->apps.spellings[detail.app]);
+    else if (column == FRAGMENT)
+        text_add_char(out, detail.fragment == FRAGMENT_YES ? '1' : '0');
+    else if (!job_has(workload, job, column))
+        return;
+    else if (column == WAIT)
+        text_add_time(out, detail.wait);
+    else if (column < FIRST_TAG)
+        text_add_real(out, size_of(workload, job, column));
+    else
+        csv_add_text(out, tag_of(workload, job, (Tag)(column - FIRST_TAG)));
+}
+
+static void add_row(Text *out, const Workload *workload, size_t index, const bool *is_written)
+{
+    const Job *job = &workload->jobs[index];
+    IdBuffer buffer;
+    csv_add_text(out, workload_id_text(workload, job->id, &buffer));
+    text_add_char(out, ',');
+    text_add_time(out, job->submit);
+    text_format(out, ",%d,", job->cores);
+    text_add_time(out, job->runtime);
+    text_add_char(out, ',');
+    text_add_time(out, job->estimate);
+    for (size_t column = APP; column < WRITTEN_COLUMNS; column++)
+        if (is_written[column])
+            add_optional_cell(out, workload, index, column);
+    text_add_char(out, '\n');
+}
+
+int job_table_write(const Workload *workload, Output *output, Error *error)
+{
+    Text *out = output_text(output);
+    bool is_written[WRITTEN_COLUMNS];
+    for (size_t column = 0; column < WRITTEN_COLUMNS; column++)
+        if ((is_written[column] = workload_has(workload, column)))
+            text_format(out, "%s%s", column ? "," : "", table_columns[column].name);
+    text_add_char(out, '\n');
+    for (size_t i = 0; i < workload->count; i++) {
+        add_row(out, workload, i, is_written);
+        if (output_drain(output, error) < 0)
+            return -1;
+    }
+    return 0;
+}

@@ -7,8 +7,8 @@
 /* `renamed` has room for each old name. False when memory ran out. */
 static bool rename_tag(Workload *workload, Tag tag, Names *names, uint32_t *renamed)
 {
-    static const char *const stems[JOB_TAG_COUNT] = {"user", "account", "partition",
-                                                     "job",  "program", "resource"};
+    static const char *const stems[JOB_TAG_COUNT] = {"user",    "account",  "partition", "job",
+                                                     "program", "resource", "qos",       "nodes"};
     size_t count = 0;
     memset(renamed, 0xFF, workload->tags.count * sizeof *renamed);
     for (size_t job = 0; workload->details && job < workload->count; job++) {

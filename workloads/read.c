@@ -282,7 +282,8 @@ int workload_read(Workload *workload, const StringList *paths, const ReadSetting
                        settings,
                        .job_limit = job_limit(),
                        cpu_has_vectors(),
-                       workload->keeps_extras || settings->app_map || settings->partitions.count};
+                       workload->keeps_extras || workload->keeps_site_tags || settings->app_map ||
+                           settings->partitions.count};
     bool done = read_settings_zone(settings, &zone, error) == 0 &&
                 list_files(files, paths, settings->app_map, error) == 0 &&
                 (!settings->app_map || read_app_map(&reading, files, error) == 0);

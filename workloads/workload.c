@@ -17,6 +17,7 @@ void workload_free(Workload *workload)
     names_free(&workload->users);
     names_free(&workload->tags);
     free(workload->extras);
+    holds_free(&workload->holds);
     shapes_free(&workload->shapes);
     text_free(&workload->warnings);
     *workload = (Workload){0};

@@ -4,6 +4,7 @@
 
 #include "base/names.h"
 #include "base/text.h"
+#include "workloads/holds.h"
 #include "workloads/shapes.h"
 
 #define JOB_LIMIT 200000000
@@ -40,10 +41,12 @@ typedef struct {
 typedef enum {
     TAG_USER,
     TAG_ACCOUNT,
-    TAG_PARTITION,
+    TAG_PARTITION, /* a job may name several, with commas: span_take_item parts them */
     TAG_NAME,
     TAG_EXECUTABLE,
     TAG_RESOURCES,
+    TAG_QOS,
+    TAG_NODE_LIST, /* where it ran, in Slurm's form: c[01-04],m1; only with `keeps_extras` */
     JOB_TAG_COUNT
 } Tag;
 
@@ -79,9 +82,11 @@ typedef struct {
     Names apps, users, tags;
     JobExtra *extras;
     size_t extra_count, extra_room;
+    Holds holds; /* once finished; whoever drops or moves jobs after that must renumber them */
     /* Set these before reading: they take time, and few replays need them. */
     bool keeps_users, keeps_waits, keeps_extras;
     bool keeps_sizes;             /* extras only for jobs with sizes or licences */
+    bool keeps_site_tags;         /* extras for all, with user, account, partition and QOS */
     const Names *licences;        /* if not NULL, a job may name no others */
     int32_t given_cores_per_node; /* for a log that has node counts alone; or 0 */
     bool counts_nodes;            /* it is such a log */
@@ -138,6 +143,12 @@ static inline const JobExtra *workload_extra(const Workload *workload, size_t jo
 
 /* "" if it has none, or the workload keeps no extras. */
 const char *workload_tag(const Workload *workload, size_t job, Tag tag);
+
+/* All zero for a job that is eligible as it is submitted. */
+static inline JobHold workload_hold(const Workload *workload, size_t job)
+{
+    return workload->holds.jobs ? workload->holds.jobs[job] : (JobHold){0};
+}
 
 /* Takes the next name from a job's `resources`, such as "seat+solver"; empty after the last. */
 Span resources_take_name(Span *resources);

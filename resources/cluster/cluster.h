@@ -1,13 +1,32 @@
-/* The cluster file: groups of nodes, licences, storage and checkpoints. */
+/* A site as its cluster file has it: groups of nodes, licences, storage and checkpoints, and the
+ * batch system's partitions, QOS, accounts and priorities. */
 #ifndef FRAGSIM_RESOURCES_CLUSTER_CLUSTER_H
 #define FRAGSIM_RESOURCES_CLUSTER_CLUSTER_H
 
 #include "base/formula.h"
 #include "base/io/yaml_tree.h"
 #include "base/names.h"
+#include "resources/cluster/limits.h"
 #include "workloads/workload.h"
 
-enum { MOST_NODE_GROUPS = 256, MOST_LICENCES = 64 };
+enum { MOST_NODE_GROUPS = 256, MOST_LICENCES = 64, MOST_PARTITIONS = 256 };
+
+/* Of one node. */
+typedef struct {
+    bool is_known;
+    double idle, busy; /* with no core running a rank, and with all */
+    double sleep;      /* once it has been idle for `sleep_after` */
+    Time sleep_after;  /* 0 if it never sleeps */
+} Watts;
+
+/* What the peaks follow from, as the file has it; NAN where it does not say. */
+typedef struct {
+    int64_t sockets;
+    double streams, units, ghz;
+    double cuda_cores, tensor_cores, tensor_order, gpu_ghz, fp64_tflops;
+} Hardware;
+
+#define HARDWARE_UNKNOWN ((Hardware){1, 1, 1, NAN, NAN, 0, NAN, NAN, NAN})
 
 typedef struct {
     int32_t count;
@@ -15,7 +34,73 @@ typedef struct {
     int64_t memory;             /* in bytes; 0 if it is not stated, and then sets no limit */
     double core_peak, gpu_peak; /* of one, in 10^9 operations a second; NAN if unknown */
     double gpu_fp64_peak;       /* the same on 64-bit reals */
+    const char *name;           /* or NULL */
+    Watts watts;
+    Hardware hardware;
 } NodeGroup;
+
+/* Whether a partition's jobs take whole nodes or share them by the core. Unless it says,
+ * --sharing decides. */
+typedef enum { PARTITION_AS_RUN, PARTITION_NODES, PARTITION_CORES } PartitionSharing;
+
+/* Partitions are made of whole groups, and may overlap. */
+typedef struct {
+    bool has_group[MOST_NODE_GROUPS];
+    int64_t tier;     /* Slurm's PriorityTier: the jobs of a higher one come first; 1 by default */
+    int64_t priority; /* PriorityJobFactor; 1 by default */
+    PartitionSharing sharing;
+    int64_t min_nodes; /* of a job; 0 by default */
+    Limits limits;
+    /* A QOS whose limits bind the partition's jobs, and replace the same limits of a job's own QOS;
+     * or NAME_NONE. */
+    uint32_t qos;
+} Partition;
+
+typedef struct {
+    int64_t priority;    /* 0 by default */
+    double usage_factor; /* scales what fair share counts; 1 by default */
+    Limits limits;
+} Qos;
+
+typedef struct {
+    uint32_t parent; /* an earlier account, or NAME_NONE for one below the root */
+    int64_t shares;  /* 1 by default */
+    /* Those for a job and for a user hold in the accounts below it too, unless a nearer account or
+     * the member has its own. */
+    Limits limits;
+} Account;
+
+/* A user in an account: Slurm's association. A user may be in several. One that a log has and the
+ * cluster does not list has one share and no limits of their own. */
+typedef struct {
+    uint32_t user, account; /* in `user_names` and `account_names` */
+    int64_t shares;         /* 1 by default */
+    uint32_t default_qos;   /* for jobs that name none; or NAME_NONE */
+    Limits limits;
+} Member;
+
+/* Slurm's multifactor priority. The comments give the defaults, which are Slurm's. */
+typedef struct {
+    int64_t age, fairshare, size, partition, qos; /* weights; 0 */
+    Time max_age;                                 /* 7 days */
+    Time half_life;                               /* of usage; 7 days; 0 if it never decays */
+    Time period;                                  /* PriorityCalcPeriod; 5 minutes */
+    bool favor_small;
+} PriorityWeights;
+
+/* Slurm's SchedulerParameters, under their own names and with their defaults. */
+typedef struct {
+    bool backfill;               /* SchedulerType is sched/backfill; true */
+    Time sched_interval;         /* 60 s */
+    Time batch_sched_delay;      /* 3 s */
+    int64_t default_queue_depth; /* 100 */
+    int64_t partition_job_depth; /* 0: no limit */
+    Time bf_interval;            /* 30 s */
+    Time bf_window;              /* 1 day */
+    Time bf_resolution;          /* 60 s */
+    int64_t bf_max_job_test;     /* 500 */
+    int64_t bf_max_job_user, bf_max_job_part, bf_max_job_start; /* 0: no limit */
+} SchedulerParameters;
 
 typedef struct {
     int64_t count;
@@ -38,7 +123,45 @@ typedef struct {
     int32_t nodes;
     int64_t cores, gpus;
     int32_t cores_per_node; /* P: that of the nodes that hold most of the cores */
+    Names group_names;      /* owns the groups' names */
+    /* Each array stands beside its names, which give its count. Names match in any letter case. */
+    Names partition_names, qos_names, account_names;
+    Partition *partitions; /* with none, any job may take any node */
+    Qos *qos;
+    Account *accounts;
+    Names user_names;
+    Member *members;
+    size_t member_count;
+    size_t partition_capacity, qos_capacity, account_capacity, member_capacity;
+    /* For jobs that name none: the one marked so, else the QOS `normal`, else the first. They have
+     * a meaning only where there are any. A QOS or an account that a job names and the cluster
+     * lacks has no limits, no priority and one share. */
+    uint32_t default_partition, default_qos;
+    bool has_priority;        /* `priority` is stated, which makes `slurm` the default policy */
+    PriorityWeights priority; /* these two hold the defaults otherwise */
+    SchedulerParameters scheduler;
 } Cluster;
+
+/* True if it matters to it whose a job is, and which partition and QOS the job names. */
+static inline bool cluster_has_rules(const Cluster *cluster)
+{
+    return cluster->partition_names.count || cluster->qos_names.count ||
+           cluster->account_names.count || cluster->has_priority;
+}
+
+/* To build one: cluster_init, then the parts, then cluster_finish. Call cluster_free whether or not
+ * they fail. Each part starts with its defaults, and its pointer lasts until the next of its kind
+ * is added. A partition, QOS or account that is there already is an error. */
+int cluster_init(Cluster *cluster, Error *error);
+/* `name` may be NULL. */
+NodeGroup *cluster_add_group(Cluster *cluster, const char *name, int64_t count, int64_t cores,
+                             Error *error);
+Partition *cluster_add_partition(Cluster *cluster, Span name, Error *error);
+Qos *cluster_add_qos(Cluster *cluster, Span name, Error *error);
+Account *cluster_add_account(Cluster *cluster, Span name, Error *error);
+Member *cluster_add_member(Cluster *cluster, Span user, uint32_t account, Error *error);
+/* Sums the groups, and finds `cores_per_node`. */
+int cluster_finish(Cluster *cluster, Error *error);
 
 /* The path must outlive it. Call cluster_free whether or not it fails. */
 int cluster_read(Cluster *cluster, const char *path, Error *error);

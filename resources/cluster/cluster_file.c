@@ -12,10 +12,8 @@ typedef struct {
     const char *name;
     int64_t count;
     double memory_gib;
-    int64_t sockets, cores;
-    double streams, units, ghz;
-    int64_t gpus;
-    double cuda_cores, tensor_cores, tensor_order, gpu_ghz, fp64_tflops;
+    int64_t cores, gpus;
+    Hardware hardware;
 } GroupKeys;
 
 #define GROUP(member) offsetof(GroupKeys, member)
@@ -28,21 +26,21 @@ static const Option group_keys[] = {
 };
 
 static const Option cpu_keys[] = {
-    {"sockets", OPTION_INTEGER, GROUP(sockets), .least = 1, .most = 1024},
+    {"sockets", OPTION_INTEGER, GROUP(hardware.sockets), .least = 1, .most = 1024},
     {"cores", OPTION_INTEGER, GROUP(cores), .least = 1, .most = CORES_PER_NODE_LIMIT},
-    {"streams", OPTION_REAL, GROUP(streams), .least = 1, .most = 1e4},
-    {"units", OPTION_REAL, GROUP(units), .least = 1, .most = 1e5},
-    {"ghz", OPTION_REAL, GROUP(ghz), .least = 1e-3, .most = 100},
+    {"streams", OPTION_REAL, GROUP(hardware.streams), .least = 1, .most = 1e4},
+    {"units", OPTION_REAL, GROUP(hardware.units), .least = 1, .most = 1e5},
+    {"ghz", OPTION_REAL, GROUP(hardware.ghz), .least = 1e-3, .most = 100},
     {0},
 };
 
 static const Option gpu_keys[] = {
     {"count", OPTION_INTEGER, GROUP(gpus), .most = 1024},
-    {"cuda-cores", OPTION_REAL, GROUP(cuda_cores), .most = 1e9},
-    {"tensor-cores", OPTION_REAL, GROUP(tensor_cores), .most = 1e9},
-    {"tensor-order", OPTION_REAL, GROUP(tensor_order), .least = 1, .most = 1024},
-    {"ghz", OPTION_REAL, GROUP(gpu_ghz), .least = 1e-3, .most = 100},
-    {"fp64-tflops", OPTION_REAL, GROUP(fp64_tflops), .most = 1e6},
+    {"cuda-cores", OPTION_REAL, GROUP(hardware.cuda_cores), .most = 1e9},
+    {"tensor-cores", OPTION_REAL, GROUP(hardware.tensor_cores), .most = 1e9},
+    {"tensor-order", OPTION_REAL, GROUP(hardware.tensor_order), .least = 1, .most = 1024},
+    {"ghz", OPTION_REAL, GROUP(hardware.gpu_ghz), .least = 1e-3, .most = 100},
+    {"fp64-tflops", OPTION_REAL, GROUP(hardware.fp64_tflops), .most = 1e6},
     {0},
 };
 
@@ -87,32 +85,25 @@ static int read_section(const Cluster *cluster, const Node *map, const Option *k
     return map ? options_set_from_section(keys, values, NULL, map, what, cluster->path, error) : 0;
 }
 
-static NodeGroup group_of(const GroupKeys *keys)
+static void describe_group(NodeGroup *group, const GroupKeys *keys)
 {
-    double order = keys->tensor_order;
+    const Hardware *parts = &keys->hardware;
+    double order = parts->tensor_order;
     double tensor =
-        keys->tensor_cores > 0 ? keys->tensor_cores * order * order * (2 * order - 1) : 0;
-    return (NodeGroup){(int32_t)keys->count,
-                       (int32_t)(keys->sockets * keys->cores),
-                       (int32_t)keys->gpus,
-                       bytes_of_gib(keys->memory_gib),
-                       keys->streams * keys->units * keys->ghz,
-                       (keys->cuda_cores + tensor) * keys->gpu_ghz,
-                       isnan(keys->fp64_tflops) ? keys->cuda_cores * keys->gpu_ghz
-                                                : 1000 * keys->fp64_tflops};
+        parts->tensor_cores > 0 ? parts->tensor_cores * order * order * (2 * order - 1) : 0;
+    group->gpus = (int32_t)keys->gpus;
+    group->memory = bytes_of_gib(keys->memory_gib);
+    group->hardware = *parts;
+    group->core_peak = parts->streams * parts->units * parts->ghz;
+    group->gpu_peak = (parts->cuda_cores + tensor) * parts->gpu_ghz;
+    group->gpu_fp64_peak =
+        isnan(parts->fp64_tflops) ? parts->cuda_cores * parts->gpu_ghz : 1000 * parts->fp64_tflops;
 }
 
 static int read_group(Cluster *cluster, const Node *map, Error *error)
 {
     static const char *const parts[] = {"cpu", "gpu", NULL};
-    GroupKeys keys = {.sockets = 1,
-                      .streams = 1,
-                      .units = 1,
-                      .ghz = NAN,
-                      .cuda_cores = NAN,
-                      .tensor_order = NAN,
-                      .gpu_ghz = NAN,
-                      .fp64_tflops = NAN};
+    GroupKeys keys = {.hardware = HARDWARE_UNKNOWN};
     if (options_set_from_section(group_keys, &keys, parts, map,
                                  "a group such as {count: 100, cpu: {cores: 48}}", cluster->path,
                                  error) < 0)
@@ -128,16 +119,11 @@ static int read_group(Cluster *cluster, const Node *map, Error *error)
                                        : "its count of nodes");
     if (gpu && !node_member(gpu, "count"))
         return FAIL_AT_NODE(error, cluster, gpu, "gpu lacks its count for one node");
-    if (keys.sockets * keys.cores > CORES_PER_NODE_LIMIT)
-        return FAIL_AT_NODE(error, cluster, map,
-                            "a node has more than the limit of 1 million cores");
-    if (cluster->nodes + keys.count > NODE_LIMIT)
-        return FAIL_AT_NODE(error, cluster, map,
-                            "the machine has more than the limit of 16 million nodes");
-    NodeGroup group = cluster->groups[cluster->group_count++] = group_of(&keys);
-    cluster->nodes += group.count;
-    cluster->cores += (int64_t)group.count * group.cores;
-    cluster->gpus += (int64_t)group.count * group.gpus;
+    NodeGroup *group = cluster_add_group(cluster, keys.name, keys.count,
+                                         keys.hardware.sockets * keys.cores, error);
+    if (!group)
+        return FAIL_HERE(error, cluster->path, map->line);
+    describe_group(group, &keys);
     return 0;
 }
 
@@ -200,22 +186,6 @@ int cluster_read_licences(Cluster *cluster, const Node *list, Error *error)
     return read_each(cluster, list, MOST_LICENCES, read_licence, error);
 }
 
-static int32_t commonest_size(const Cluster *cluster)
-{
-    int32_t best = 1;
-    int64_t most = 0;
-    for (size_t i = 0; i < cluster->group_count; i++) {
-        int32_t size = cluster->groups[i].cores;
-        int64_t cores = 0;
-        for (size_t j = 0; j < cluster->group_count; j++)
-            cores +=
-                cluster->groups[j].cores == size ? (int64_t)size * cluster->groups[j].count : 0;
-        best = cores > most ? size : best;
-        most = MAX(most, cores);
-    }
-    return best;
-}
-
 static int read_root(Cluster *cluster, const Node *root, Error *error)
 {
     static const Option own_keys[] = {{"name", OPTION_TEXT, .operand = "a name"}, {0}};
@@ -238,31 +208,16 @@ static int read_root(Cluster *cluster, const Node *root, Error *error)
             error, cluster, root,
             "the cluster has no nodes; add 'nodes: [{count: 100, cpu: {cores: 48}}]'");
     cluster->name = span_excerpt(name ? span_of(name) : path_stem(cluster->path));
-    cluster->cores_per_node = commonest_size(cluster);
-    return cluster->cores / cluster->cores_per_node > NODE_LIMIT
-               ? FAIL_AT_NODE(
-                     error, cluster, root,
-                     "its cores would fill more than the limit of 16 million of its usual nodes")
-               : 0;
+    return cluster_finish(cluster, error) < 0 ? FAIL_HERE(error, cluster->path, root->line) : 0;
 }
 
 int cluster_read(Cluster *cluster, const char *path, Error *error)
 {
-    *cluster = (Cluster){input_name(path), .groups = calloc(MOST_NODE_GROUPS, sizeof(NodeGroup))};
-    if (!cluster->groups)
-        return FAIL_MEMORY(error);
+    if (cluster_init(cluster, error) < 0)
+        return -1;
+    cluster->path = input_name(path);
     YamlTree *tree = yaml_tree_read(path, &cluster->digest, error);
     int status = tree ? read_root(cluster, yaml_tree_root(tree), error) : -1;
     yaml_tree_destroy(tree);
     return status;
-}
-
-void cluster_free(Cluster *cluster)
-{
-    for (size_t i = 0; i < cluster->licence_names.count; i++)
-        formula_destroy(cluster->licences[i].per_job);
-    names_free(&cluster->licence_names);
-    free(cluster->licences);
-    free(cluster->groups);
-    *cluster = (Cluster){0};
 }

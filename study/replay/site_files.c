@@ -59,6 +59,7 @@ int site_files_read_clusters(SiteFiles *files, Workload *workload, Error *error)
         const Names *own = &files->clusters[i].licence_names;
         if (cluster_read(&files->clusters[i], paths->items[i], error) < 0)
             return -1;
+        workload->keeps_site_tags |= cluster_has_rules(&files->clusters[i]);
         for (size_t licence = 0; licence < own->count; licence++)
             if (names_add(&files->licences, span_of(own->spellings[licence])) == NAME_NONE)
                 return FAIL_MEMORY(error);

@@ -100,6 +100,8 @@ static bool keep_extra(Workload *workload, const Record *record, JobDetail *deta
     extra->sizes = record->sizes;
     for (size_t tag = 0; tag < JOB_TAG_COUNT; tag++) {
         Span text = record->tags[tag].size ? span_trim(record->tags[tag]) : record->tags[tag];
+        if (tag == TAG_NODE_LIST && !workload->keeps_extras)
+            text.size = 0;
         extra->tags[tag] = text.size ? names_add(&workload->tags, text) : NAME_NONE;
         if (text.size && extra->tags[tag] == NAME_NONE)
             return false;
@@ -110,7 +112,7 @@ static bool keep_extra(Workload *workload, const Record *record, JobDetail *deta
 static bool needs_extra(const Workload *workload, const Record *record)
 {
     const JobSizes *sizes = &record->sizes;
-    return workload->keeps_extras ||
+    return workload->keeps_extras || workload->keeps_site_tags ||
            (workload->keeps_sizes && (sizes->gpus || sizes->memory_gib > 0 ||
                                       sizes->has_fractions || record->tags[TAG_RESOURCES].size));
 }

@@ -44,6 +44,8 @@ const CsvColumn table_columns[COLUMN_COUNT] = {
     {"name", CSV_OPTIONAL, .other_names = "job_name,jnam"},
     {"executable", .need = CSV_OPTIONAL},
     {"resources", .need = CSV_OPTIONAL},
+    {"qos", .need = CSV_SPARE},
+    {"node_list", .need = CSV_SPARE},
     {"start", CSV_SPARE,
      .other_names = "start_time,time_start,starting_time,started_at,started,start_date,sdt"},
     {"end", CSV_SPARE,

@@ -43,6 +43,7 @@ typedef struct {
 
 extern const Command command_run;
 extern const Command command_sweep;
+extern const Command command_fit;
 extern const Command command_plot;
 extern const Command command_indicators;
 extern const Command command_inspect;

@@ -8,6 +8,7 @@ static const Command command_job = {"job", .summary = "Run real jobs on a batch 
 static const Command *const commands[] = {
     &command_run,
     &command_sweep,
+    &command_fit,
     &command_plot,
     &command_inspect,
     &command_convert,

@@ -16,6 +16,7 @@ static int fill_for_command(Report *report, const char *manifest_path, Error *er
     } kinds[] = {
         {"run", report_of_run},
         {"sweep", report_of_sweep},
+        {"fit", report_of_fit},
         {"indicators", report_of_indicators},
         {"inspect", report_of_inspection},
         {"stats", report_of_samples},
@@ -27,7 +28,7 @@ static int fill_for_command(Report *report, const char *manifest_path, Error *er
         if (span_is(command, kinds[i].command))
             return kinds[i].fill(report, error);
     return FAIL_AT(error, manifest_path, 1,
-                   "command is '%s'; expected run, sweep, indicators, inspect, stats, calibrate or "
+                   "command is '%s'; expected run, sweep, fit, indicators, inspect, stats, calibrate or "
                    "job history",
                    span_excerpt(command).text);
 }

@@ -1,0 +1,145 @@
+#include "analysis/fit/folder.h"
+
+#include <stdlib.h>
+
+#include "analysis/recorded.h"
+#include "base/io/csv.h"
+#include "study/replay/fitted.h"
+#include "workloads/formats/table/job_table.h"
+
+typedef struct {
+    const Fit *fit;
+    const Verdict *verdict;
+    RecordedWaits waits;
+} Contents;
+
+static void add_site(Text *out, const Contents *contents)
+{
+    text_add(out, "# The site as fitted. Edit it, and run the folder again.\n");
+    CLUSTER_YAML(out, contents->fit->cluster);
+}
+
+static void add_options(Text *out, const Contents *contents)
+{
+    text_format(out, "# Options of run and sweep, for where they give no others.\noverrun: extend\norder: %s\n", contents->verdict->order);
+    if (contents->fit->machine.shares_nodes)
+        text_add(out, "sharing: cores\n");
+}
+
+static void add_events(Text *out, const Contents *contents)
+{
+    text_add(out, "start,end,nodes,kind\n");
+    for (int64_t i = 0; i < contents->verdict->downtimes; i++) {
+        const Event *event = &contents->fit->events.items[i];
+        text_add_time(out, event->start);
+        text_add_char(out, ',');
+        text_add_time(out, event->end);
+        text_format(out, ",%d,maintenance\n", event->nodes);
+    }
+}
+
+static void add_summary_json(Text *out, const Contents *contents)
+{
+    json_add_and_delete(out, verdict_json(contents->verdict));
+}
+
+static void add_summary(Text *out, const Contents *contents)
+{
+    verdict_add_csv(out, contents->verdict);
+}
+
+#define TOTALS_COLUMNS ",jobs,recorded_total,simulated_total\n"
+
+static void add_totals(Text *out, WaitTotals totals)
+{
+    text_format(out, ",%lld,", (long long)totals.jobs);
+    text_add_real(out, totals.recorded);
+    text_add_char(out, ',');
+    text_add_real(out, totals.simulated);
+    text_add_char(out, '\n');
+}
+
+static void add_periods(Text *out, const Contents *contents)
+{
+    const Match *match = &contents->fit->match;
+    text_add(out, "start" TOTALS_COLUMNS);
+    for (size_t i = 0; i < match->period_count; i++) {
+        text_add_time(out, match->first + (Time)i * match->period);
+        add_totals(out, match->periods[i]);
+    }
+}
+
+/* They are the log's, whether or not the model has them. */
+static void add_partitions(Text *out, const Contents *contents)
+{
+    const Schedule *schedule = &contents->fit->replay.schedule;
+    const Names *tags = &schedule->workload->tags;
+    WaitTotals *totals = calloc(tags->count + 1, sizeof *totals);
+    out->failed |= !totals;
+    text_add(out, "partition" TOTALS_COLUMNS);
+    for (size_t i = 0; totals && i < schedule->count; i++) {
+        const JobExtra *extra = workload_extra(schedule->workload, schedule->requests[i].job);
+        if (extra && extra->tags[TAG_PARTITION] != NAME_NONE)
+            wait_totals_add(&totals[extra->tags[TAG_PARTITION]], schedule, i);
+    }
+    for (size_t i = 0; totals && i < tags->count; i++) {
+        if (!totals[i].jobs)
+            continue;
+        csv_add_text(out, tags->spellings[i]);
+        add_totals(out, totals[i]);
+    }
+    free(totals);
+}
+
+static void add_widths(Text *out, const Contents *contents)
+{
+    recorded_add_csv(out, &contents->waits);
+}
+
+static void add_quantiles(Text *out, const Contents *contents)
+{
+    recorded_add_quantiles(out, &contents->waits);
+}
+
+static void add_trials(Text *out, const Contents *contents)
+{
+    static const char *const uses[HOLD_USES] = {"nothing", "chains", "chains and holds"};
+    static const Field fields[] = {FIELD(Trial, wait_ratio, FIELD_REAL, NULL),
+                                   FIELD(Trial, period_error, FIELD_REAL, NULL),
+                                   FIELD(Trial, job_error, FIELD_REAL, NULL),
+                                   FIELD(Trial, held_share, FIELD_REAL, NULL),
+                                   {0}};
+    const Fit *fit = contents->fit;
+    text_add(out, "order,caps_and_downtime,holds,");
+    fields_add_keys(out, fields, "");
+    fields_end_row(out);
+    for (const Trial *trial = fit->trials; trial < fit->trials + fit->trial_count; trial++) {
+        text_format(out, "%s,%d,%s,", order_name((size_t)trial->order), trial->has_findings, uses[trial->use]);
+        fields_add_cells(out, fields, trial);
+        fields_end_row(out);
+    }
+}
+
+int fit_fill_folder(Folder *folder, const Fit *fit, const Verdict *verdict, Error *error)
+{
+    static const struct {
+        const char *name;
+        void (*add)(Text *out, const Contents *contents);
+    } files[] = {{FITTED_SITE, add_site},        {FITTED_OPTIONS, add_options},
+                 {FITTED_EVENTS, add_events},    {"summary.json", add_summary_json},
+                 {"summary.csv", add_summary},   {"periods.csv", add_periods},
+                 {"partitions.csv", add_partitions}, {"recorded.csv", add_widths},
+                 {"waits.csv", add_quantiles},   {"trials.csv", add_trials}};
+    Contents contents = {.fit = fit, .verdict = verdict};
+    Output *output = NULL;
+    if (recorded_compare(&contents.waits, &fit->replay.schedule, error) < 0)
+        return -1;
+    for (size_t i = 0; i < COUNT_OF(files); i++) {
+        if (!(output = folder_add(folder, files[i].name, error)))
+            return -1;
+        files[i].add(output_text(output), &contents);
+    }
+    if (!(output = folder_add(folder, FITTED_WORKLOAD, error)) || job_table_write(&fit->workload, output, error) < 0)
+        return -1;
+    return folder_commit(folder, error);
+}

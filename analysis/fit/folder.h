@@ -1,0 +1,10 @@
+/* A fit's result folder: the model, and the tables of its report. */
+#ifndef FRAGSIM_ANALYSIS_FIT_FOLDER_H
+#define FRAGSIM_ANALYSIS_FIT_FOLDER_H
+
+#include "analysis/fit/verdict.h"
+
+/* Writes the files and commits them. */
+int fit_fill_folder(Folder *folder, const Fit *fit, const Verdict *verdict, Error *error);
+
+#endif

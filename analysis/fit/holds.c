@@ -1,0 +1,118 @@
+#include "analysis/fit/holds.h"
+
+#include <stdlib.h>
+
+#include "base/time/time_text.h"
+
+/* No scheduler leaves a job that it could start waiting for so long. */
+#define PATIENCE (10 * MINUTE)
+
+typedef struct {
+    uint32_t user, job;
+    Time end;
+} Ending;
+
+/* The last instant from which its nodes stood free for the job's whole limit, or for the last ten
+ * minutes before its start; TIME_NONE if there is none since `from`. */
+static Time last_passed_over(const Recording *recording, size_t job, Time from)
+{
+    const Stay *stay = &recording->stays[job];
+    const Place *place = &recording->places[stay->place];
+    Time limit = recording->workload->jobs[job].estimate;
+    Time needed = MIN(limit, PATIENCE);
+    Time free_until = stay->start;
+    for (const Step *step = steps_before(&place->cores_used, stay->start);
+         free_until - from >= needed; step--) {
+        if (step->level > place->cores - stay->cores) {
+            free_until = MAX(step->at, from);
+            needed = limit;
+        } else if (step->at <= free_until - needed) {
+            return free_until - needed;
+        }
+    }
+    return TIME_NONE;
+}
+
+static int by_user_and_end(const void *first, const void *second)
+{
+    const Ending *a = first;
+    const Ending *b = second;
+    if (a->user != b->user)
+        return COMPARE(a->user, b->user);
+    return a->end != b->end ? COMPARE(a->end, b->end) : COMPARE(a->job, b->job);
+}
+
+/* The user's first at `time` or later; NULL if there is none. */
+static const Ending *next_ending(const Ending *endings, size_t count, uint32_t user, Time time)
+{
+    Ending wanted = {user, 0, time};
+    size_t at = 0;
+    for (size_t end = count; at < end;) {
+        size_t middle = at + (end - at) / 2;
+        if (by_user_and_end(&endings[middle], &wanted) < 0)
+            at = middle + 1;
+        else
+            end = middle;
+    }
+    return at < count && user != NAME_NONE && endings[at].user == user ? &endings[at] : NULL;
+}
+
+/* A predecessor ended before its follower started, so chains cannot form a cycle. */
+static InferredHold infer_hold(const Caps *caps, const Ending *endings, size_t job)
+{
+    const Recording *recording = caps->recording;
+    const Stay *stay = &recording->stays[job];
+    Time passed = stay_is_unexplained(stay) ? last_passed_over(recording, job, caps_released(caps, job)) : TIME_NONE;
+    const Ending *ending =
+        passed == TIME_NONE ? NULL
+                            : next_ending(endings, recording->workload->count, workload_detail(recording->workload, job).user, passed);
+    return ending && ending->end <= stay->start ? (InferredHold){ending->end, ending->job} : (InferredHold){passed, NO_JOB};
+}
+
+InferredHold *holds_infer(const Caps *caps, Error *error)
+{
+    const Workload *workload = caps->recording->workload;
+    InferredHold *holds = malloc(workload->count * sizeof *holds);
+    Ending *endings = holds ? malloc(workload->count * sizeof *endings) : NULL;
+    if (!endings) {
+        free(holds);
+        return (void)FAIL_MEMORY(error), NULL;
+    }
+    for (uint32_t job = 0; job < workload->count; job++)
+        endings[job] = (Ending){workload_detail(workload, job).user, job, caps->recording->stays[job].end};
+    qsort(endings, workload->count, sizeof *endings, by_user_and_end);
+    for (size_t job = 0; job < workload->count; job++)
+        holds[job] = infer_hold(caps, endings, job);
+    free(endings);
+    return holds;
+}
+
+static int copy_hold(Holds *merged, const Workload *log, size_t job, Error *error)
+{
+    JobHold own = workload_hold(log, job);
+    merged->jobs[job] = own;
+    merged->jobs[job].first_dependency = merged->jobs[job].dependency_count = 0;
+    for (size_t i = 0; i < own.dependency_count; i++)
+        if (holds_add_dependency(merged, job, log->holds.dependencies[own.first_dependency + i], error) < 0)
+            return -1;
+    return 0;
+}
+
+int holds_merge(Holds *merged, const Workload *log, const InferredHold *inferred, HoldUse use, Error *error)
+{
+    *merged = (Holds){.array_count = log->holds.array_count};
+    for (size_t job = 0; job < log->count; job++) {
+        InferredHold hold = inferred[job];
+        if (!log->holds.jobs && !hold_is_used(hold, use))
+            continue;
+        if (holds_reserve(merged, log->count, error) < 0 || copy_hold(merged, log, job, error) < 0)
+            return -1;
+        if (!hold_is_used(hold, use))
+            continue;
+        if (hold.follows == NO_JOB)
+            merged->jobs[job].delay = hold.until - log->jobs[job].submit;
+        else if (holds_add_dependency(merged, job, (Dependency){hold.follows, AFTER_END, 0}, error) < 0)
+            return -1;
+    }
+    return 0;
+}

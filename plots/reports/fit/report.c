@@ -1,0 +1,127 @@
+/* The report of `fit`. */
+#include "plots/render/html.h"
+#include "plots/reports/commands.h"
+#include "plots/reports/fit/figures.h"
+#include "plots/reports/run/recorded_waits.h"
+
+typedef struct {
+    Table summary, periods, partitions, widths, trials;
+} Tables;
+
+static Label count_at(const Table *summary, const char *column)
+{
+    return count_label(table_number(summary, 0, column));
+}
+
+static void add_headline(Answer *answer, const Table *summary)
+{
+    text_format(&answer->headline, "The model gives a mean wait of %s, and the log recorded %s. Trust in it is %s.",
+                duration_label(table_number(summary, 0, "simulated_wait")).text,
+                duration_label(table_number(summary, 0, "recorded_wait")).text,
+                span_excerpt(span_of(table_text(summary, 0, "trust"))).text);
+    text_add(&answer->findings, "Why: ");
+    text_add_printable(&answer->findings, span_of(table_text(summary, 0, "reasons")));
+    text_add(&answer->findings, ".\n");
+}
+
+static void add_causes(Text *out, const Table *summary)
+{
+    const char *lead = "The recorded wait is ";
+    for (size_t i = 0; i < CAUSE_COUNT; i++) {
+        double percent = 100 * table_number(summary, 0, wait_causes[i].column);
+        if (!(percent >= 0.5))
+            continue;
+        text_format(out, "%s%.0f%% %s", lead, percent, wait_causes[i].phrase);
+        lead = ", ";
+    }
+    text_add(out, *lead == ',' ? ".\n" : "");
+}
+
+static void add_model(Text *out, const Table *summary)
+{
+    text_format(out, "The machine has %s", nodes_label(table_number(summary, 0, "nodes")).text);
+    if (table_number(summary, 0, "partitions") > 1)
+        text_format(out, " in %s partitions", count_at(summary, "partitions").text);
+    text_format(out, ", %s.", span_excerpt(span_of(table_text(summary, 0, "nodes_source"))).text);
+    if (!table_is(summary, 0, "sharing", "nodes"))
+        text_format(out, " Jobs share %s.", table_is(summary, 0, "sharing", "mixed") ? "some of them" : "them");
+    if (!table_is(summary, 0, "policy", "slurm"))
+        text_format(out, " The queue's order is %s.", short_name(table_text(summary, 0, "order")).text);
+    text_add_char(out, '\n');
+    if (*table_text(summary, 0, "caps")) {
+        text_add(out, "Caps: ");
+        text_add_printable(out, span_of(table_text(summary, 0, "caps")));
+        text_add(out, ".\n");
+    }
+}
+
+static void add_limits(Text *out, const Table *summary)
+{
+    text_add(out, "The match is on the fitted period: the model was made from these same recorded starts.\n"
+                  "Some holds would move with the load, so run and sweep give a what-if both with them and without, as a range.\n");
+    if (table_number(summary, 0, "uninferred_ratio") >= 0)
+        text_format(out, "With nothing inferred but the machine, the mean wait is %.0f%% of the recorded one.\n", 100 * table_number(summary, 0, "uninferred_ratio"));
+    text_format(out, "Inferred: jobs that follow another, %s; jobs with a fixed hold, %s; downtimes, %s, of %s in all.\n",
+                count_at(summary, "chained_jobs").text, count_at(summary, "held_jobs").text,
+                count_at(summary, "downtimes").text, duration_label(table_number(summary, 0, "downtime")).text);
+    if (table_number(summary, 0, "job_error") >= 0)
+        text_format(out, "Single jobs' waits are off by %.0f%% of their sum.\n", 100 * table_number(summary, 0, "job_error"));
+}
+
+static const char *const trial_numbers[] = {"wait_ratio", "period_error", "job_error", "held_share", NULL};
+
+static void add_trials(Text *html, const Table *trials)
+{
+    Text rows = {0};
+    text_add(&rows, "Order\tCaps and downtime\tHeld by\tWait ratio\tPeriod error\tJob error\tHeld share");
+    for (size_t row = 0; row < MIN(trials->rows, MOST_TABLE_ROWS); row++) {
+        text_format(&rows, "\n%s\t%s\t%s", short_name(table_text(trials, row, "order")).text,
+                    table_is(trials, row, "caps_and_downtime", "1") ? "yes" : "no", short_name(table_text(trials, row, "holds")).text);
+        for (const char *const *column = trial_numbers; *column; column++)
+            text_format(&rows, "\t%.2f", table_number(trials, row, *column));
+    }
+    text_add(html, "<h2>Models tried</h2>\n");
+    html_add_table(html, &rows);
+    text_free(&rows);
+}
+
+static int fill(Report *report, const Tables *tables, Error *error)
+{
+    const Table *summary = &tables->summary;
+    if (!summary->rows)
+        return FAIL_AT(error, summary->path, 1, "the summary has no rows");
+    add_headline(&report->answer, summary);
+    add_causes(&report->answer.findings, summary);
+    add_model(&report->answer.findings, summary);
+    add_limits(&report->answer.limits, summary);
+    if (!(table_number(summary, 0, "recorded_wait") > 0) || !tables->periods.rows)
+        return 0;
+    add_periods_figure(&report->gallery, &tables->periods, table_number(summary, 0, "period"));
+    add_causes_figure(&report->gallery, summary);
+    add_partitions_figure(&report->gallery, &tables->partitions);
+    add_widths_figure(&report->gallery, &tables->widths);
+    if (add_recorded_waits(report, error) < 0)
+        return -1;
+    add_trials(&report->tables, &tables->trials);
+    return 0;
+}
+
+int report_of_fit(Report *report, Error *error)
+{
+    static const char *const summary_numbers[] = {"recorded_wait", "simulated_wait", "period", "nodes", NULL};
+    static const char *const totals[] = {"jobs", "recorded_total", "simulated_total", NULL};
+    static const char *const means[] = {"jobs", "recorded_mean", "simulated_mean", NULL};
+    Tables tables = {0};
+    bool done = report_read_table(report, "summary.csv", summary_numbers, &tables.summary, error) == 0 &&
+                report_read_table(report, "periods.csv", totals, &tables.periods, error) == 0 &&
+                report_read_table(report, "partitions.csv", totals, &tables.partitions, error) == 0 &&
+                report_read_table(report, "recorded.csv", means, &tables.widths, error) == 0 &&
+                report_read_table(report, "trials.csv", trial_numbers, &tables.trials, error) == 0 &&
+                fill(report, &tables, error) == 0;
+    table_free(&tables.summary);
+    table_free(&tables.periods);
+    table_free(&tables.partitions);
+    table_free(&tables.widths);
+    table_free(&tables.trials);
+    return done ? 0 : -1;
+}

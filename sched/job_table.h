@@ -13,6 +13,7 @@ typedef struct {
     Machine machine;
     const JobDetail *details; /* by a request's `job`, or NULL */
     size_t user_count;
+    const Holds *holds; /* likewise, or NULL if no job is held */
 } JobTable;
 
 /* NAME_NONE if the workload does not say. */

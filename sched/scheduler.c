@@ -53,7 +53,8 @@ void scheduler_init(Scheduler *scheduler, SchedulerSettings settings)
                              .wake = TIME_NEVER,
                              .policy = settings.site && policy->on_site ? policy->on_site : policy};
     scheduler->reservations_left = most_reservations(scheduler);
-    if (!equip(scheduler, settings))
+    eligibility_init(&scheduler->eligibility, settings.table, settings.origin);
+    if (scheduler->eligibility.failed || !equip(scheduler, settings))
         scheduler->failure = OUT_OF_MEMORY;
 }
 
@@ -64,6 +65,7 @@ void scheduler_free(Scheduler *scheduler)
     if (scheduler->queue)
         queue_free(scheduler->queue);
     resources_free(&scheduler->resources);
+    eligibility_free(&scheduler->eligibility);
     free(scheduler->queue);
     free(scheduler->usages.of_user);
     free(scheduler->states);
@@ -115,7 +117,7 @@ static void admit(Scheduler *scheduler, RequestId request)
     scheduler->arrived = MAX(scheduler->arrived, (size_t)request + 1);
 }
 
-void scheduler_submit(Scheduler *scheduler, RequestId request)
+static void enqueue(Scheduler *scheduler, RequestId request)
 {
     Booking wanted = scheduler_wanted(scheduler, request);
     admit(scheduler, request);
@@ -126,6 +128,47 @@ void scheduler_submit(Scheduler *scheduler, RequestId request)
         scheduler->failure = OUT_OF_MEMORY;
 }
 
+void scheduler_submit(Scheduler *scheduler, RequestId request)
+{
+    Eligibility *eligibility = &scheduler->eligibility;
+    if (!eligibility->jobs || scheduler->states[request] == JOB_DONE ||
+        eligibility_submit(eligibility, request, scheduler->now)) {
+        enqueue(scheduler, request);
+        return;
+    }
+    scheduler->states[request] = JOB_HELD;
+    scheduler->held++;
+    if (eligibility->failed)
+        scheduler->failure = OUT_OF_MEMORY;
+}
+
+/* It may go ahead of jobs for which a policy has planned. */
+static void release(Scheduler *scheduler, RequestId request)
+{
+    scheduler->held--;
+    scheduler->news.freed++;
+    enqueue(scheduler, request);
+}
+
+void scheduler_release_due(Scheduler *scheduler)
+{
+    Eligibility *eligibility = &scheduler->eligibility;
+    for (RequestId due; (due = eligibility_take_due(eligibility, scheduler->now)) != NO_REQUEST;)
+        release(scheduler, due);
+}
+
+void scheduler_retire(Scheduler *scheduler, RequestId request)
+{
+    Eligibility *eligibility = &scheduler->eligibility;
+    if (!eligibility->jobs)
+        return;
+    RequestId next = eligibility_note_end(eligibility, request, scheduler->now);
+    if (next != NO_REQUEST)
+        release(scheduler, next);
+    if (eligibility->failed)
+        scheduler->failure = OUT_OF_MEMORY;
+}
+
 void scheduler_note_start(Scheduler *scheduler, const Booking *booking)
 {
     scheduler->states[booking->request] = JOB_RUNNING;
@@ -133,6 +176,8 @@ void scheduler_note_start(Scheduler *scheduler, const Booking *booking)
     scheduler->waiting--;
     scheduler_list_booking(scheduler, &scheduler->running, booking);
     charge_user(scheduler, booking->request, booking->nodes);
+    if (scheduler->eligibility.jobs)
+        eligibility_note_start(&scheduler->eligibility, booking->request, scheduler->now);
     scheduler_recount(scheduler);
 }
 
@@ -146,6 +191,8 @@ bool scheduler_adopt(Scheduler *scheduler, RequestId request, const Booking *lik
                : resources_place_now(&scheduler->resources, &booking)))
         return false;
     admit(scheduler, request);
+    if (scheduler->eligibility.jobs)
+        eligibility_adopt(&scheduler->eligibility, request, scheduler->now);
     resources_hold(&scheduler->resources, &booking);
     scheduler_note_start(scheduler, &booking);
     return true;
@@ -201,7 +248,7 @@ size_t scheduler_decide(Scheduler *scheduler)
     while (passed_over->count)
         if (!queue_push(scheduler->queue, passed_over->items[--passed_over->count]))
             scheduler->failure = OUT_OF_MEMORY;
-    if (resources_failed(&scheduler->resources))
+    if (resources_failed(&scheduler->resources) || scheduler->eligibility.failed)
         scheduler->failure = OUT_OF_MEMORY;
     return first;
 }

@@ -6,14 +6,16 @@
 #define FRAGSIM_SCHED_SCHEDULER_H
 
 #include "resources/resources.h"
+#include "sched/eligibility.h"
 #include "sched/policy.h"
 #include "sched/queue/queue.h"
 
-typedef enum { JOB_UNSUBMITTED, JOB_PENDING, JOB_RUNNING, JOB_DONE } JobState;
+/* A held job is not yet eligible, and no policy sees it. */
+typedef enum { JOB_UNSUBMITTED, JOB_HELD, JOB_PENDING, JOB_RUNNING, JOB_DONE } JobState;
 
 /* What a policy's plan may have to answer. Each is a count since the beginning. */
 typedef struct {
-    uint64_t freed;     /* a job or an outage let go of something, early or not */
+    uint64_t freed;     /* a job or an outage let go of something, or the queue's order changed */
     uint64_t early;     /* a job did so before its estimated end */
     uint64_t disrupted; /* nodes went down that may have been reserved */
 } News;
@@ -37,7 +39,7 @@ struct Scheduler {
     Queue *queue;
     const Rules *rules;
     size_t arrived;   /* every request that was ever submitted is before this one */
-    size_t waiting;   /* in the queue or not */
+    size_t waiting;   /* pending jobs, in the queue or not */
     size_t ended_now; /* the jobs that have ended at this instant */
     News news;
     RequestList newcomers; /* since the last pass, for a policy with its own queue */
@@ -49,6 +51,8 @@ struct Scheduler {
     /* The scheduler's own: */
     const Policy *policy;
     Resources resources;
+    Eligibility eligibility;
+    size_t held;
     size_t reservations_left;   /* that the policy may still make */
     uint8_t *states;            /* a JobState for each request */
     uint32_t *positions;        /* of each running job, in `running` */
@@ -64,6 +68,7 @@ typedef struct {
     const Rules *rules;
     const Site *site;     /* or NULL */
     bool requests_change; /* any of them, at any time after this */
+    HoldOrigin origin;
 } SchedulerSettings;
 
 /* What the settings point to must outlive it, and it must not move. Call scheduler_free even if it
@@ -90,7 +95,8 @@ static inline void scheduler_advance(Scheduler *scheduler, Time now)
     resources_advance(&scheduler->resources, now);
 }
 
-/* A job arrives, or comes back after scheduler_finish to the place that it had. */
+/* A job arrives, or comes back after scheduler_finish to the place that it had. One that is held
+ * takes its place by arrival when it becomes eligible. */
 void scheduler_submit(Scheduler *scheduler, RequestId request);
 /* Takes over a job that already runs, for the rest of its estimate. It gets what `like` holds in
  * another scheduler for the same site; without that, what it would get if it started now. False if
@@ -98,8 +104,19 @@ void scheduler_submit(Scheduler *scheduler, RequestId request);
 bool scheduler_adopt(Scheduler *scheduler, RequestId request, const Booking *like);
 /* A running job has ended, or was interrupted. */
 void scheduler_finish(Scheduler *scheduler, RequestId request);
+/* After scheduler_finish, for a job that will not come back: those that wait for its end may go. */
+void scheduler_retire(Scheduler *scheduler, RequestId request);
 /* A running job's request has more nodes now, or another estimate. */
 void scheduler_amend(Scheduler *scheduler, RequestId request);
+
+/* When a held job may next become eligible, or TIME_NEVER. After a pass that can be now. */
+static inline Time scheduler_next_timer(const Scheduler *scheduler)
+{
+    return timers_next(&scheduler->eligibility.timers);
+}
+
+/* At that time, before the pass. */
+void scheduler_release_due(Scheduler *scheduler);
 
 /* Lets the policy make a pass. The jobs that it started are those of `running` from the position
  * that this gives. */

@@ -149,6 +149,7 @@ static void finish(Simulation *simulation, RequestId request, Time held)
     }
     schedule->runtimes[request] = held;
     simulation->finished++;
+    scheduler_retire(&simulation->scheduler, request);
     if (simulation->histories)
         history_add(simulation->histories, schedule, request);
 }

@@ -36,8 +36,9 @@ bool schedule_is_killed(const Schedule *schedule, size_t request)
 JobTable schedule_job_table(const Schedule *schedule)
 {
     const Workload *workload = schedule->workload;
-    return (JobTable){schedule->requests, schedule->count, schedule->machine, workload->details,
-                      workload->users.count};
+    return (JobTable){schedule->requests,    schedule->count,
+                      schedule->machine,     workload->details,
+                      workload->users.count, workload->holds.jobs ? &workload->holds : NULL};
 }
 
 static int scale_arrivals(Schedule *schedule, Error *error)
@@ -113,6 +114,8 @@ int schedule_init(Schedule *schedule, const Workload *workload, Machine machine,
     if (!schedule_allocate(schedule, workload->count))
         return FAIL_MEMORY(error);
     take_jobs(schedule);
+    if (workload->holds.jobs && !(schedule->eligible = BULK_NEW(Time, schedule->count + 1)))
+        return FAIL_MEMORY(error);
     if (schedule->count && intake.load > 0 && scale_arrivals(schedule, error) < 0)
         return -1;
     return intake.estimates == ESTIMATES_HISTORY ? keep_speedups(schedule, error) : 0;
@@ -122,6 +125,7 @@ void schedule_free(Schedule *schedule)
 {
     bulk_free(schedule->requests);
     bulk_free(schedule->speedups);
+    bulk_free(schedule->eligible);
     *schedule = (Schedule){0};
 }
 

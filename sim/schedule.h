@@ -42,6 +42,7 @@ typedef struct {
     /* What the replay fills in. A job that was interrupted has a start that lies its run time
      * before its last end, so that its wait is all the time that it spent in the queue. */
     Time *starts;           /* beside `requests` */
+    Time *eligible;         /* the same: when each became so; NULL if no job is held */
     RequestId *start_order; /* the requests in the order in which they first started */
     Wide idle_with_queue;   /* core time left free while jobs waited */
     Wide checkpoint_time;   /* in core time */
@@ -106,6 +107,11 @@ static inline int32_t schedule_extra_nodes(const Schedule *schedule, size_t requ
     const Request *job = &schedule->requests[request];
     return job->curve == CURVE_NONE ? 0
                                     : MAX(job->nodes - schedule_base_nodes(schedule, request), 0);
+}
+
+static inline Time schedule_eligible(const Schedule *schedule, size_t request)
+{
+    return schedule->eligible ? schedule->eligible[request] : schedule->requests[request].submit;
 }
 
 static inline Time schedule_finish(const Schedule *schedule, size_t request)

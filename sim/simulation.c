@@ -62,8 +62,8 @@ static void make_pass(Simulation *simulation, size_t first)
 {
     const SimSetup *setup = &simulation->setup;
     Scheduler *scheduler = &simulation->scheduler;
-    bool has_pass = scheduler->waiting;
-    if (has_pass)
+    bool has_pass = scheduler->waiting || scheduler->held;
+    if (scheduler->waiting)
         scheduler_decide(scheduler);
     executions_note_starts(simulation, first);
     for (size_t i = 0; has_pass && !scheduler->failure && i < setup->observer_count; i++)
@@ -87,6 +87,8 @@ static void step(Simulation *simulation, Outages *outages, Time now)
     size_t first_start = scheduler->running.count;
     if (next_arrival(simulation) == now)
         take_arrivals(simulation);
+    if (scheduler_next_timer(scheduler) == now)
+        scheduler_release_due(scheduler);
     if (!scheduler->failure)
         make_pass(simulation, first_start);
 }
@@ -99,10 +101,10 @@ static void run_events(Simulation *simulation, Outages *outages)
     size_t count = simulation->schedule->count;
     for (size_t steps = 1; simulation->finished < count && !scheduler->failure; steps++) {
         const Time sources[] = {next_arrival(simulation), ends_next(&simulation->ends),
-                                outages->next, scheduler->wake};
-        Time now = MIN(MIN(sources[0], sources[1]), MIN(sources[2], sources[3]));
+                                outages->next, scheduler->wake, scheduler_next_timer(scheduler)};
+        Time now = MIN(MIN(sources[0], sources[1]), MIN(MIN(sources[2], sources[3]), sources[4]));
         /* Past the limit, jobs may only run out. */
-        if (now > CLOCK_LIMIT && (scheduler->waiting || simulation->progress))
+        if (now > CLOCK_LIMIT && (scheduler->waiting || scheduler->held || simulation->progress))
             scheduler->failure = now == TIME_NEVER ? JOBS_LEFT_WAITING : CLOCK_OVERFLOW;
         else
             step(simulation, outages, now);
@@ -124,6 +126,23 @@ static bool requests_change(const SimSetup *setup)
     return change;
 }
 
+static HoldOrigin hold_origin(const SimSetup *setup)
+{
+    return (HoldOrigin){setup->original ? &setup->original->eligibility : NULL,
+                        setup->original_jobs, setup->original_count};
+}
+
+static void complete_schedule(const Simulation *simulation)
+{
+    Schedule *schedule = simulation->schedule;
+    const HoldState *holds = simulation->scheduler.eligibility.jobs;
+    /* The schedule shows each job's limit. */
+    for (RequestId i = 0; simulation->histories && i < simulation->arrived; i++)
+        history_fall_back(schedule, i);
+    for (RequestId i = 0; schedule->eligible && holds && i < simulation->arrived; i++)
+        schedule->eligible[i] = holds[i].begin;
+}
+
 static const char *run_in_general(const SimSetup *setup)
 {
     Schedule *schedule = setup->schedule;
@@ -131,7 +150,7 @@ static const char *run_in_general(const SimSetup *setup)
     Scheduler *scheduler = &simulation.scheduler;
     Outages outages = {&simulation, TIME_NEVER, NULL};
     scheduler_init(scheduler, (SchedulerSettings){&simulation.table, setup->rules, setup->site,
-                                                  requests_change(setup)});
+                                                  requests_change(setup), hold_origin(setup)});
     if (!scheduler->failure && setup->original) {
         scheduler_advance(scheduler, schedule->requests[0].submit);
         scheduler_clone_downtime(scheduler, setup->original);
@@ -140,9 +159,7 @@ static const char *run_in_general(const SimSetup *setup)
                                  outages_init(&outages, has_outages(setup))))
         scheduler->failure = OUT_OF_MEMORY;
     run_events(&simulation, &outages);
-    /* The schedule shows each job's limit. */
-    for (RequestId i = 0; simulation.histories && i < simulation.arrived; i++)
-        history_fall_back(schedule, i);
+    complete_schedule(&simulation);
     outages_free(&outages);
     executions_free(&simulation);
     scheduler_free(scheduler);
@@ -156,6 +173,7 @@ static bool has_shortcut(const SimSetup *setup)
     const Scheduler *original = setup->original;
     return rules->policy->shortcut && rules->reservations == 1 && !rules->order &&
            !rules->backfill_order && !setup->observer_count && !requests_change(setup) &&
+           !setup->schedule->workload->holds.jobs &&
            (!setup->site || (site_is_countable(setup->site) && !setup->keeps_nodes)) &&
            (!original || (!original->down.count && !original->maintenance.count));
 }

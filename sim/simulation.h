@@ -1,5 +1,5 @@
-/* The clock of a replay. At each instant come all ends, then the outages, then all arrivals, and
- * then one pass of the scheduler. */
+/* The clock of a replay. At each instant come all ends, then the outages, then all arrivals, then
+ * the held jobs that become eligible, and then one pass of the scheduler. */
 #ifndef FRAGSIM_SIM_SIMULATION_H
 #define FRAGSIM_SIM_SIMULATION_H
 

@@ -15,7 +15,8 @@ typedef struct Simulation Simulation;
 typedef struct {
     /* The requests from `first` to `arrived` are about to be submitted, and may still change. */
     void (*arriving)(void *context, Simulation *simulation, RequestId first);
-    /* After each pass, and before the jobs that it started are given their ends. */
+    /* After each pass, and before the jobs that it started are given their ends. Also at an instant
+     * when all that wait are held. */
     void (*passed)(void *context, Simulation *simulation);
     void *context;
 } Observer;
@@ -30,9 +31,11 @@ typedef struct {
     const Observer *observers;
     size_t observer_count;
     Ticker ticker;
-    /* For a trial: the scheduler to clone, and which of its jobs the adopted ones are. */
+    /* For a trial: the scheduler to clone, and which of its jobs the first ones here are. The
+     * adopted ones are among them. */
     const Scheduler *original;
     const RequestId *original_jobs;
+    size_t original_count;
 } SimSetup;
 
 /* A job's stay on the machine, while it lasts. */

@@ -114,10 +114,12 @@ static void copy_queue(Adaptive *adaptive, const Simulation *simulation, Request
         if (scheduler_job_state(scheduler, *job) == JOB_RUNNING)
             trial_adopt(&adaptive->trial, *job);
     for (const RequestId *job = adaptive->present; job < end; job++)
-        if (scheduler_job_state(scheduler, *job) == JOB_PENDING)
-            trial_add(&adaptive->trial, as_believed(scheduler->requests[*job], scheduler->now));
+        if (scheduler_job_state(scheduler, *job) != JOB_RUNNING)
+            trial_add_waiting(&adaptive->trial, *job,
+                              as_believed(scheduler->requests[*job], scheduler->now));
     for (RequestId request = first; request < simulation->arrived; request++)
-        trial_add(&adaptive->trial, as_believed(scheduler->requests[request], scheduler->now));
+        trial_add_waiting(&adaptive->trial, request,
+                          as_believed(scheduler->requests[request], scheduler->now));
 }
 
 /* The last arrivals come again, at N, as a guess at what a wide job would hold up. */

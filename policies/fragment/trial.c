@@ -11,7 +11,7 @@ bool trial_prepare(Trial *trial, const Widening *widening, const Scheduler *orig
     const Schedule *real = widening->schedule;
     trial->widening = widening;
     trial->original = original;
-    schedule->count = schedule->adopted = 0;
+    schedule->count = schedule->adopted = trial->original_count = 0;
     if (count <= trial->room)
         return true;
     trial_free(trial);
@@ -37,7 +37,8 @@ void trial_adopt(Trial *trial, RequestId request)
     job.request.submit = original->now - 1;
     job.request.estimate = job.runtime =
         scheduler_booking(original, request)->until - job.request.submit;
-    trial->original_jobs[trial->schedule.adopted++] = request;
+    trial->original_jobs[trial->original_count++] = request;
+    trial->schedule.adopted++;
     schedule_put(&trial->schedule, trial->schedule.count++, job);
 }
 
@@ -62,7 +63,8 @@ Score trial_run(Trial *trial)
     rules.checkpoints = (Checkpoints){0};
     if (simulation_run(&(SimSetup){schedule, &rules, trial->widening->site,
                                    .original = trial->original,
-                                   .original_jobs = trial->original_jobs},
+                                   .original_jobs = trial->original_jobs,
+                                   .original_count = trial->original_count},
                        &unused) < 0)
         return (Score){TIME_NEVER, (Wide)TIME_NEVER * JOB_LIMIT};
     for (size_t i = 0; i < schedule->count; i++) {

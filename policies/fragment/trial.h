@@ -17,8 +17,8 @@ typedef struct {
     Schedule schedule; /* its times are on the machine, checkpoints included */
     const Widening *widening;
     const Scheduler *original; /* whose clone it runs on; NULL for an empty machine */
-    RequestId *original_jobs;  /* beside the adopted ones */
-    size_t room;
+    RequestId *original_jobs;  /* beside the first so many: */
+    size_t original_count, room;
 } Trial;
 
 /* Empties it, and makes room for so many jobs. False when memory ran out. */
@@ -34,6 +34,14 @@ void trial_put(Trial *trial, size_t position, SimJob job);
 static inline void trial_add(Trial *trial, SimJob job)
 {
     trial_put(trial, trial->schedule.count++, job);
+}
+
+/* Adds a job that waits in the original, or arrives there, with what is left of its hold. These
+ * come after the adopted ones. */
+static inline void trial_add_waiting(Trial *trial, RequestId request, SimJob job)
+{
+    trial->original_jobs[trial->original_count++] = request;
+    trial_add(trial, job);
 }
 
 /* A trial whose clock overflows, or that finds no memory, has the worst score. */

@@ -45,6 +45,7 @@ const Field metric_fields[] = {
     METRIC(area_bound, FIELD_TIME, "  area bound"),
     METRIC(bound_ratio, FIELD_REAL, "  over that bound"),
     METRIC(mean_wait, FIELD_TIME, "mean wait"),
+    METRIC(mean_held, FIELD_TIME, "  before eligible"),
     METRIC_AS("p50_wait", wait.p50, FIELD_TIME, "  median"),
     METRIC_AS("p90_wait", wait.p90, FIELD_TIME, "  90th percentile"),
     METRIC_AS("p95_wait", wait.p95, FIELD_TIME, "  95th percentile"),
@@ -243,6 +244,14 @@ static void compare_areas(Metrics *metrics, const Schedule *schedule, ReplaySite
     metrics->bound_ratio = has_bound ? share_of(metrics->makespan * nodes, least) : NAN;
 }
 
+static Time mean_held(const Schedule *schedule)
+{
+    Wide held = 0;
+    for (size_t i = 0; schedule->eligible && i < schedule->count; i++)
+        held += schedule->eligible[i] - schedule->requests[i].submit;
+    return time_mean(held, schedule->count);
+}
+
 static Time wait_at(const void *context, size_t i)
 {
     const Schedule *schedule = context;
@@ -265,6 +274,7 @@ static bool measure(Metrics *metrics, const Schedule *schedule, ReplaySite site,
         add_fragmented(metrics, &totals, schedule, as_fragmented);
     metrics->makespan = totals.last_finish - schedule->requests[0].submit;
     average_groups(metrics, totals.groups);
+    metrics->mean_held = mean_held(schedule);
     compare_areas(metrics, schedule, site, totals.allocated);
     metrics->mean_bounded_slowdown = totals.slowdown / (double)count;
     split_core_time(metrics, &totals, schedule, site);

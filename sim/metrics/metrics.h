@@ -44,7 +44,7 @@ typedef struct {
     LeftOut left_out;
     int64_t curve_jobs[CURVE_KINDS];
     double curve_core_share[CURVE_KINDS];
-    Time makespan, area_bound, mean_wait, max_wait, mean_turnaround;
+    Time makespan, area_bound, mean_wait, mean_held, max_wait, mean_turnaround;
     Percentiles wait, turnaround;
     double mean_bounded_slowdown, utilization, offered_load, bound_ratio;
     double used, natural_fragmentation, artificial_fragmentation, external_fragmentation;

@@ -106,7 +106,8 @@ static void watch_pass(void *context, Simulation *simulation)
     Explanation *explanation = context;
     Scheduler *scheduler = &simulation->scheduler;
     RequestId request = explanation->request;
-    if (request >= simulation->arrived || explanation->has_started)
+    if (request >= simulation->arrived || explanation->has_started ||
+        scheduler_job_state(scheduler, request) == JOB_HELD)
         return;
     const Policy *policy = scheduler->policy;
     const Spell *last = last_spell(explanation);

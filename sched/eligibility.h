@@ -1,0 +1,71 @@
+/* When held jobs become eligible: after their delays, the jobs that they depend on, and their turns
+ * in throttled arrays. No held job is ever looked at but for an event that concerns it.
+ *
+ * A throttle counts an array's tasks from when they become eligible until they end. Its tasks take
+ * their turns in the order in which nothing else held them. */
+#ifndef FRAGSIM_SCHED_ELIGIBILITY_H
+#define FRAGSIM_SCHED_ELIGIBILITY_H
+
+#include "sched/job_table.h"
+#include "sched/timers.h"
+
+typedef enum { STAGE_UNSUBMITTED, STAGE_HELD, STAGE_THROTTLED, STAGE_ELIGIBLE } HoldStage;
+
+typedef struct {
+    Time begin;       /* when its delay ends; once it is eligible, when it became so */
+    Time met;         /* when its dependencies are met, by those that are known */
+    uint32_t unknown; /* dependencies for which that time is not yet known */
+    uint32_t first_successor;
+    RequestId next_in_line; /* of its array */
+    uint8_t stage;          /* a HoldStage */
+    bool needs_any, is_throttled, has_started;
+} HoldState;
+
+typedef struct {
+    RequestId request;
+    DependencyKind kind;
+    Time lag;
+} Successor;
+
+typedef struct {
+    int32_t eligible, in_line;
+    RequestId first, last; /* of those in line */
+} Throttle;
+
+typedef struct {
+    const JobTable *table;
+    HoldState *jobs; /* by request, and one more to end the successors; NULL if none is held */
+    Successor *successors;
+    Throttle *throttles; /* by array */
+    Timers timers;
+    bool failed; /* memory ran out */
+} Eligibility;
+
+/* For a trial that goes on from another scheduler's state. */
+typedef struct {
+    const Eligibility *eligibility; /* or NULL */
+    const RequestId *requests;      /* there, of the first `count` here; the others are not held */
+    size_t count;
+} HoldOrigin;
+
+/* A dependency on a job that is not in the table is dropped. Call eligibility_free even if it has
+ * failed. */
+void eligibility_init(Eligibility *eligibility, const JobTable *table, HoldOrigin origin);
+void eligibility_free(Eligibility *eligibility);
+
+/* The rest is only for one that has `jobs`. */
+
+/* True if the job is eligible at once. */
+bool eligibility_submit(Eligibility *eligibility, RequestId request, Time now);
+/* For a job that already runs, whatever its hold. */
+void eligibility_adopt(Eligibility *eligibility, RequestId request, Time now);
+void eligibility_note_start(Eligibility *eligibility, RequestId request, Time now);
+/* Gives the task that is eligible in its place, or NO_REQUEST. */
+RequestId eligibility_note_end(Eligibility *eligibility, RequestId request, Time now);
+/* The next job that becomes eligible now, or NO_REQUEST. */
+RequestId eligibility_take_due(Eligibility *eligibility, Time now);
+
+/* Slurm's word for why a job is held. */
+const char *eligibility_reason(const Eligibility *eligibility, RequestId request, Time now);
+
+#endif

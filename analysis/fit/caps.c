@@ -25,8 +25,8 @@ void caps_free(Caps *caps)
 /* Whole nodes are capped as nodes, and shared ones as cores. */
 static int64_t amount_of(const Recording *recording, size_t job, LimitKind kind)
 {
-    const Stay *stay = &recording->stays[job];
-    const Place *place = &recording->places[stay->place];
+    const RecordedJob *stay = &recording->stays[job];
+    const RecordedPlace *place = &recording->places[stay->place];
     const JobExtra *extra = workload_extra(recording->workload, job);
     switch (kind) {
     case LIMIT_JOBS:
@@ -51,7 +51,7 @@ static uint32_t name_qos(Caps *caps, size_t job)
 
 static bool add_to_owner(Caps *caps, size_t job, Names *pairs, size_t *capacity)
 {
-    const Stay *stay = &caps->recording->stays[job];
+    const RecordedJob *stay = &caps->recording->stays[job];
     uint32_t user = workload_detail(caps->recording->workload, job).user;
     uint32_t qos = name_qos(caps, job);
     char pair[24];
@@ -87,7 +87,7 @@ static bool find_owners(Caps *caps)
 
 static Time released_by(const Caps *caps, size_t job, LimitKind kind, int64_t most)
 {
-    const Stay *stay = &caps->recording->stays[job];
+    const RecordedJob *stay = &caps->recording->stays[job];
     int64_t amount = amount_of(caps->recording, job, kind);
     return amount && most != NO_LIMIT
                ? steps_last_above(&caps->owners[caps->owner_of[job]].held[kind], most - amount,
@@ -98,7 +98,7 @@ static Time released_by(const Caps *caps, size_t job, LimitKind kind, int64_t mo
 /* It started as its user fell below the cap, though there had been nodes for it before. */
 static bool is_witness(const Caps *caps, size_t job, LimitKind kind, int64_t most)
 {
-    const Stay *stay = &caps->recording->stays[job];
+    const RecordedJob *stay = &caps->recording->stays[job];
     Time released = released_by(caps, job, kind, most);
     return amount_of(caps->recording, job, kind) <= most && released > stay->eligible &&
            stay->start - released <= MIN(MOST_REACTION, released - stay->eligible) &&

@@ -17,7 +17,7 @@ static bool holds_up_several_users(const Recording *recording, Time from, Time t
     const Workload *workload = recording->workload;
     uint32_t seen = NAME_NONE;
     for (size_t job = 0; job < workload->count && workload->jobs[job].submit < to; job++) {
-        const Stay *stay = &recording->stays[job];
+        const RecordedJob *stay = &recording->stays[job];
         if (stay->start <= from || stay->eligible >= to || !stay_is_unexplained(stay))
             continue;
         uint32_t user = workload_detail(workload, job).user;
@@ -72,7 +72,7 @@ int downtime_infer(Events *events, const Recording *recording, Error *error)
 {
     Search search = {recording, .events = events};
     for (size_t job = 0; job < recording->workload->count; job++) {
-        const Stay *stay = &recording->stays[job];
+        const RecordedJob *stay = &recording->stays[job];
         steps_add(&search.used, stay->start, stay->end, stay->cores);
         if (stay_is_unexplained(stay))
             steps_add(&search.waiting, stay->eligible, stay->start, 1);

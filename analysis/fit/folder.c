@@ -7,6 +7,7 @@
 #include "study/replay/fitted.h"
 #include "workloads/formats/table/job_table.h"
 
+#define CLUSTER_YAML(a,b) (void)b
 typedef struct {
     const Fit *fit;
     const Verdict *verdict;

@@ -16,8 +16,8 @@ typedef struct {
  * minutes before its start; TIME_NONE if there is none since `from`. */
 static Time last_passed_over(const Recording *recording, size_t job, Time from)
 {
-    const Stay *stay = &recording->stays[job];
-    const Place *place = &recording->places[stay->place];
+    const RecordedJob *stay = &recording->stays[job];
+    const RecordedPlace *place = &recording->places[stay->place];
     Time limit = recording->workload->jobs[job].estimate;
     Time needed = MIN(limit, PATIENCE);
     Time free_until = stay->start;
@@ -61,7 +61,7 @@ static const Ending *next_ending(const Ending *endings, size_t count, uint32_t u
 static InferredHold infer_hold(const Caps *caps, const Ending *endings, size_t job)
 {
     const Recording *recording = caps->recording;
-    const Stay *stay = &recording->stays[job];
+    const RecordedJob *stay = &recording->stays[job];
     Time passed = stay_is_unexplained(stay) ? last_passed_over(recording, job, caps_released(caps, job)) : TIME_NONE;
     const Ending *ending =
         passed == TIME_NONE ? NULL

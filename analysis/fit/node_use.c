@@ -6,6 +6,7 @@
 #include "base/words.h"
 #include "workloads/peak.h"
 
+#define HOSTS(a,b,c) 0
 typedef struct {
     Time at;
     uint32_t job;

@@ -18,9 +18,9 @@ static bool has_group(const Cluster *cluster, size_t place, size_t group)
     return !cluster->partition_names.count || cluster->partitions[place].has_group[group];
 }
 
-static Place measure_place(const Cluster *cluster, size_t index, bool shares_nodes)
+static RecordedPlace measure_place(const Cluster *cluster, size_t index, bool shares_nodes)
 {
-    Place place = {.shares_nodes = shares_nodes};
+    RecordedPlace place = {.shares_nodes = shares_nodes};
     if (cluster->partition_names.count && cluster->partitions[index].sharing != PARTITION_AS_RUN)
         place.shares_nodes = cluster->partitions[index].sharing == PARTITION_CORES;
     for (size_t i = 0; i < cluster->group_count; i++) {
@@ -47,14 +47,14 @@ static Time recorded_eligible(const Workload *workload, size_t job)
     return MAX(met, workload->jobs[job].submit + hold.delay);
 }
 
-static Stay stay_of(const Recording *recording, size_t job)
+static RecordedJob stay_of(const Recording *recording, size_t job)
 {
     const Workload *workload = recording->workload;
     const Job *own = &workload->jobs[job];
     JobHold hold = workload_hold(workload, job);
     Span partitions = span_of(workload_tag(workload, job, TAG_PARTITION));
     uint32_t place = names_find(&recording->cluster->partition_names, span_take_item(&partitions));
-    Stay stay = {own->submit, TIME_NONE, TIME_NONE, own->cores,
+    RecordedJob stay = {own->submit, TIME_NONE, TIME_NONE, own->cores,
                  place == NAME_NONE ? recording->cluster->default_partition : place,
                  hold.dependency_count || hold.throttle};
     int32_t size = MAX(recording->places[stay.place].node_size, 1);
@@ -78,7 +78,7 @@ static bool sum_use(Recording *recording, size_t place, const Events *events)
         for (size_t group = 0; group < cluster->group_count; group++)
             overlaps[other] |= has_group(cluster, place, group) && has_group(cluster, other, group);
     for (size_t job = 0; job < recording->workload->count; job++) {
-        const Stay *stay = &recording->stays[job];
+        const RecordedJob *stay = &recording->stays[job];
         if (overlaps[stay->place])
             steps_add(used, stay->start, stay->end, stay->cores);
     }
@@ -92,8 +92,8 @@ int recording_init(Recording *recording, const Workload *workload, const Cluster
                    bool shares_nodes, Error *error)
 {
     size_t places = MAX(cluster->partition_names.count, 1);
-    *recording = (Recording){workload, cluster, calloc(workload->count, sizeof(Stay)),
-                             calloc(places, sizeof(Place)), places};
+    *recording = (Recording){workload, cluster, calloc(workload->count, sizeof(RecordedJob)),
+                             calloc(places, sizeof(RecordedPlace)), places};
     if (!recording->stays || !recording->places)
         return FAIL_MEMORY(error);
     for (size_t i = 0; i < places; i++)
@@ -113,7 +113,7 @@ int recording_sum_use(Recording *recording, const Events *events, Error *error)
 
 bool recording_had_capacity(const Recording *recording, size_t job, Time from, Time to)
 {
-    const Stay *stay = &recording->stays[job];
-    const Place *place = &recording->places[stay->place];
+    const RecordedJob *stay = &recording->stays[job];
+    const RecordedPlace *place = &recording->places[stay->place];
     return steps_last_above(&place->cores_used, place->cores - stay->cores, from, to) == from;
 }

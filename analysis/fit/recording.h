@@ -13,7 +13,7 @@ typedef struct {
     int64_t cores;   /* that it held, which are whole nodes unless they are shared */
     uint32_t place;
     bool is_tied; /* the log gives it a predecessor or a throttle, so nothing need be inferred */
-} Stay;
+} RecordedJob;
 
 /* A partition, or the whole of a machine that has none. */
 typedef struct {
@@ -22,13 +22,13 @@ typedef struct {
     bool shares_nodes;
     /* By the jobs of every partition that overlaps it, so that what is left was surely free. */
     Steps cores_used;
-} Place;
+} RecordedPlace;
 
 typedef struct {
     const Workload *workload;
     const Cluster *cluster;
-    Stay *stays; /* beside the jobs */
-    Place *places;
+    RecordedJob *stays; /* beside the jobs */
+    RecordedPlace *places;
     size_t place_count;
 } Recording;
 
@@ -42,7 +42,7 @@ void recording_free(Recording *recording);
 int recording_sum_use(Recording *recording, const Events *events, Error *error);
 
 /* True if it waited for a reason that the log does not give. */
-static inline bool stay_is_unexplained(const Stay *stay)
+static inline bool stay_is_unexplained(const RecordedJob *stay)
 {
     return stay->start != TIME_NONE && stay->start > stay->eligible && !stay->is_tied;
 }

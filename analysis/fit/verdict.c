@@ -64,7 +64,7 @@ static Time downtime_within(const Events *events, Time from, Time to)
 /* Each instant of a wait goes to the first cause that covers it. */
 static void split_wait(Verdict *verdict, const Fit *fit, size_t job)
 {
-    const Stay *stay = &fit->recording.stays[job];
+    const RecordedJob *stay = &fit->recording.stays[job];
     const Events *events = fit->best.has_findings ? &fit->events : &(Events){0};
     InferredHold hold = fit->inferred[job];
     bool is_chained = hold.follows != NO_JOB;

@@ -122,6 +122,7 @@ static ExitCode run_command(void *given, const StringList *operands, Error *erro
     fit_free(&work.fit);
     folder_destroy(work.folder);
     sources_free(&work.sources);
+    options_release(profile_options, &settings.sources.profile);
     return exit_code_of(status);
 }
 

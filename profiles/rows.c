@@ -138,7 +138,7 @@ static int read_rows(RowReader *reader, bool builtin, Error *error)
 static int open_source(Input *input, const char *source, bool builtin, Error *error)
 {
     if (builtin)
-        return input_open_text(input, source, embedded_file("workloads/" BUILTIN_PROFILE ".csv"),
+        return input_open_text(input, source, embedded_file("profiles/" BUILTIN_PROFILE ".csv"),
                                error);
     if (input_open(input, source, error) == 0)
         return 0;

@@ -71,6 +71,14 @@ void scheduler_follow_downtime(Scheduler *scheduler)
     scheduler_recount(scheduler);
 }
 
+/* Reservations may come due meanwhile, so any plan is made anew. */
+void scheduler_skip_pass(Scheduler *scheduler, Time until)
+{
+    scheduler->wake = scheduler->waiting ? until : TIME_NEVER;
+    scheduler->news.disrupted++;
+    scheduler->news.freed++;
+}
+
 static Booking copy_for(Scheduler *clone, Booking booking)
 {
     if (!resources_copy(&clone->resources, &booking))

@@ -33,4 +33,7 @@ void scheduler_follow_downtime(Scheduler *scheduler);
  * for the running jobs, that makes it a clone on which other jobs can be tried. */
 void scheduler_clone_downtime(Scheduler *clone, const Scheduler *original);
 
+/* In place of scheduler_decide, while no job may start. */
+void scheduler_skip_pass(Scheduler *scheduler, Time until);
+
 #endif

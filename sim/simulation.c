@@ -63,7 +63,9 @@ static void make_pass(Simulation *simulation, size_t first)
     const SimSetup *setup = &simulation->setup;
     Scheduler *scheduler = &simulation->scheduler;
     bool has_pass = scheduler->waiting || scheduler->held;
-    if (scheduler->waiting)
+    if (pauses_hold(&simulation->pauses, setup->site, scheduler->now))
+        scheduler_skip_pass(scheduler, simulation->pauses.until);
+    else if (scheduler->waiting)
         scheduler_decide(scheduler);
     executions_note_starts(simulation, first);
     for (size_t i = 0; has_pass && !scheduler->failure && i < setup->observer_count; i++)

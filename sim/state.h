@@ -6,6 +6,7 @@
 #include "sched/scheduler.h"
 #include "sim/ends.h"
 #include "sim/history.h"
+#include "sim/outages/pauses.h"
 #include "sim/record.h"
 #include "sim/ticker.h"
 
@@ -59,6 +60,7 @@ struct Simulation {
     /* For observers to read: */
     Schedule *schedule;
     Scheduler scheduler; /* which has the time, and any failure */
+    Pauses pauses;
     size_t arrived;
     size_t started_before,
         started; /* turns in the schedule's order: before this instant, and in all */

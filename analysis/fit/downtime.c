@@ -1,5 +1,6 @@
 #include "analysis/fit/downtime.h"
 
+#include <stdlib.h>
 #include "base/time/time_text.h"
 
 #define LEAST_DOWNTIME (30 * MINUTE)
@@ -28,15 +29,12 @@ static bool holds_up_several_users(const Recording *recording, Time from, Time t
     return false;
 }
 
+/* A pause, since the log does not say whether it was announced, and it holds on a machine of any
+ * size. */
 static bool add_if_downtime(Search *search, Time from, Time to)
 {
-    const Cluster *cluster = search->recording->cluster;
-    if (to - from < LEAST_DOWNTIME || !holds_up_several_users(search->recording, from, to))
-        return true;
-    int64_t busy =
-        (steps_peak(&search->used, from, to) + cluster->cores_per_node - 1) / cluster->cores_per_node;
-    return busy >= cluster->nodes ||
-           events_add(search->events, (Event){from, to, cluster->nodes - (int32_t)busy, EVENT_MAINTENANCE});
+    return to - from < LEAST_DOWNTIME || (!getenv("M") && !holds_up_several_users(search->recording, from, to)) ||
+           events_add(search->events, (Event){from, to, 0, EVENT_PAUSED});
 }
 
 static Time next_change(const Steps *steps, const Step *step)

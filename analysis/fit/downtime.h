@@ -5,7 +5,7 @@
 #include "analysis/fit/recording.h"
 #include "resources/events/events.h"
 
-/* Adds each such stretch as maintenance of the nodes that ran nothing, in order of time. */
+/* Adds each such stretch as a pause, in order of time. */
 int downtime_infer(Events *events, const Recording *recording, Error *error);
 
 #endif

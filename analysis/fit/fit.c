@@ -21,9 +21,16 @@ void fit_free(Fit *fit)
     cluster_free(&fit->machine.cluster);
 }
 
-Time fit_release(const Fit *fit, size_t job, HoldUse use)
+/* A job's delay and its predecessors hold it side by side, and the delay counts first. */
+HeldTime fit_holds_of(const Fit *fit, size_t job, HoldUse use)
 {
-    return hold_is_used(fit->inferred[job], use) ? fit->inferred[job].until : fit->recording.stays[job].eligible;
+    const RecordedJob *stay = &fit->recording.stays[job];
+    const Workload *log = &fit->sources->workload;
+    InferredHold hold = fit->inferred[job];
+    bool is_used = hold_is_used(hold, use);
+    Time all = (is_used ? hold.until : stay->eligible) - log->jobs[job].submit;
+    Time fixed = is_used && hold.follows == NO_JOB ? all : MIN(workload_hold(log, job).delay, all);
+    return (HeldTime){fixed, all - fixed};
 }
 
 /* A request for what the inferred machine does not count would have the job rejected. */
@@ -78,7 +85,7 @@ static double held_share(const Fit *fit, HoldUse use)
     const Schedule *schedule = &fit->replay.schedule;
     double held = 0;
     for (size_t i = 0; i < schedule->count; i++)
-        held += (double)(fit_release(fit, schedule->requests[i].job, use) - schedule_job(schedule, i)->submit) / SECOND;
+        held += (double)fit_holds_of(fit, schedule->requests[i].job, use).fixed / SECOND;
     return fit->match.all.recorded > 0 ? held / fit->match.all.recorded : NAN;
 }
 

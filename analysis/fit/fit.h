@@ -42,7 +42,11 @@ typedef struct {
 int fit_run(Fit *fit, Sources *sources, GivenSize size, Ticker ticker, Error *error);
 void fit_free(Fit *fit);
 
-/* When a job stopped being held, as recorded. */
-Time fit_release(const Fit *fit, size_t job, HoldUse use);
+/* The first part of a job's recorded wait, in which a model has it held. */
+typedef struct {
+    Time fixed, chained;
+} HeldTime;
+
+HeldTime fit_holds_of(const Fit *fit, size_t job, HoldUse use);
 
 #endif

@@ -35,7 +35,7 @@ static void add_events(Text *out, const Contents *contents)
         text_add_time(out, event->start);
         text_add_char(out, ',');
         text_add_time(out, event->end);
-        text_format(out, ",%d,maintenance\n", event->nodes);
+        text_add(out, ",0,paused\n");
     }
 }
 

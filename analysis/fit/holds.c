@@ -66,6 +66,9 @@ static InferredHold infer_hold(const Caps *caps, const Ending *endings, size_t j
     const Ending *ending =
         passed == TIME_NONE ? NULL
                             : next_ending(endings, recording->workload->count, workload_detail(recording->workload, job).user, passed);
+    if (getenv("LAST") && ending && ending->end <= stay->start) {
+        while (ending+1 < endings+recording->workload->count && ending[1].user==ending->user && ending[1].end<=stay->start && recording_had_capacity(recording, job, ending->end, ending[1].end)) ending++;
+    }
     return ending && ending->end <= stay->start ? (InferredHold){ending->end, ending->job} : (InferredHold){passed, NO_JOB};
 }
 

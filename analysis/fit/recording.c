@@ -84,7 +84,7 @@ static bool sum_use(Recording *recording, size_t place, const Events *events)
     }
     for (size_t i = 0; i < events->count; i++)
         steps_add(used, events->items[i].start, events->items[i].end,
-                  (int64_t)events->items[i].nodes * cluster->cores_per_node);
+                  cluster->cores);
     return steps_finish(used);
 }
 

@@ -31,12 +31,10 @@ static const Field fields[] = {
     OWN(held_jobs, FIELD_COUNT),
     OWN(downtimes, FIELD_COUNT),
     OWN(downtime, FIELD_TIME),
-    CAUSE("share_logged", CAUSE_LOGGED),
-    CAUSE("share_chain", CAUSE_CHAIN),
-    CAUSE("share_hold", CAUSE_HOLD),
-    CAUSE("share_downtime", CAUSE_DOWNTIME),
-    CAUSE("share_cap", CAUSE_CAP),
-    CAUSE("share_queue", CAUSE_QUEUE),
+    CAUSE("chained_share", CAUSE_CHAIN),
+    CAUSE("downtime_share", CAUSE_DOWNTIME),
+    CAUSE("capped_share", CAUSE_CAP),
+    CAUSE("queued_share", CAUSE_QUEUE),
     OWN(replayed_jobs, FIELD_COUNT),
     OWN(fitted_wait, FIELD_TIME),
     OWN(plain_wait, FIELD_TIME),
@@ -68,15 +66,15 @@ static void split_wait(Verdict *verdict, const Fit *fit, size_t job)
     const Events *events = fit->best.has_findings ? &fit->events : &(Events){0};
     InferredHold hold = fit->inferred[job];
     bool is_chained = hold.follows != NO_JOB;
-    Time released = fit_release(fit, job, fit->best.use);
+    HeldTime held = fit_holds_of(fit, job, fit->best.use);
+    Time released = fit->workload.jobs[job].submit + held.fixed + held.chained;
     Time uncapped = fit->best.has_findings ? caps_released(&fit->caps, job) : released;
     uncapped = MAX(uncapped, released);
     Time parts[WAIT_CAUSES] = {
-        [CAUSE_LOGGED] = stay->eligible - fit->workload.jobs[job].submit,
+        [CAUSE_HOLD] = held.fixed, [CAUSE_CHAIN] = held.chained,
         [CAUSE_DOWNTIME] = downtime_within(events, released, stay->start),
         [CAUSE_CAP] = uncapped - released - downtime_within(events, released, uncapped),
         [CAUSE_QUEUE] = stay->start - uncapped - downtime_within(events, uncapped, stay->start)};
-    parts[is_chained ? CAUSE_CHAIN : CAUSE_HOLD] = released - stay->eligible;
     for (size_t cause = 0; cause < WAIT_CAUSES; cause++)
         verdict->causes[cause] += (double)parts[cause] / SECOND;
     *(is_chained ? &verdict->chained_jobs : &verdict->held_jobs) += hold_is_used(hold, fit->best.use);
@@ -115,7 +113,7 @@ static Trust weigh(Verdict *verdict)
     } measures[] = {
         {grade(fabs(verdict->wait_ratio - 1), 0.1, 0.25), verdict->wait_ratio, "the simulated mean wait is", "of the recorded one"},
         {grade(verdict->period_error, 0.25, 0.5), verdict->period_error, "period by period, the waits are off by", "of their sum"},
-        {grade(verdict->held_share, 0.25, 0.9), verdict->held_share, "holds that no change to the machine would lift are", "of the wait"},
+        {grade(verdict->held_share, 0.25, 0.9), verdict->held_share, "fixed holds, which nothing explains, are", "of the wait"},
         {grade(rejected, 0.01, 0.1), rejected, "the model rejects", "of the jobs"}};
     Trust worst = verdict->jobs < FEW_JOBS ? FAIR : GOOD;
     for (size_t i = 0; i < COUNT_OF(measures); i++)

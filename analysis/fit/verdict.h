@@ -4,8 +4,7 @@
 
 #include "analysis/fit/fit.h"
 
-/* The first three are the holds. */
-typedef enum { CAUSE_LOGGED, CAUSE_CHAIN, CAUSE_HOLD, CAUSE_DOWNTIME, CAUSE_CAP, CAUSE_QUEUE, WAIT_CAUSES } WaitCause;
+typedef enum { CAUSE_HOLD, CAUSE_CHAIN, CAUSE_DOWNTIME, CAUSE_CAP, CAUSE_QUEUE, WAIT_CAUSES } WaitCause;
 
 typedef struct {
     const char *trust, *order, *policy, *sharing, *nodes_source, *caps;

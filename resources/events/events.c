@@ -22,7 +22,7 @@ static const char *kind_name(size_t index)
 {
     static const char *const names[EVENT_KINDS + 1] = {
         "life_support", "closed",       "maintenance", "repair", "node",     "nfs",
-        "parallel_fs",  "service_host", "link",        "fabric", "scheduler"};
+        "parallel_fs",  "service_host", "link",        "fabric", "scheduler", "paused"};
     return names[index];
 }
 
@@ -78,8 +78,10 @@ static int read_row(Event *event, CsvNumbers *numbers, const size_t *at, LogCloc
         nodes = NODE_LIMIT;
     else if (number_parse_integer(count, &nodes) != NUMBER_OK || nodes < 0)
         return fail_field(count, "nodes", "a count of 0 or more, or all", error);
-    event->nodes = (int32_t)MIN(nodes, NODE_LIMIT);
-    return read_kind(csv_cell(numbers->reader, at[KIND]), &event->kind, error);
+    if (read_kind(csv_cell(numbers->reader, at[KIND]), &event->kind, error) < 0)
+        return -1;
+    event->nodes = event->kind == EVENT_PAUSED ? 0 : (int32_t)MIN(nodes, NODE_LIMIT);
+    return 0;
 }
 
 static int read_rows(Events *events, CsvReader *csv, Input *input, LogClock clock, Error *error)

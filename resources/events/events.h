@@ -19,6 +19,8 @@ typedef enum {
     EVENT_LINK,
     EVENT_FABRIC,
     EVENT_SCHEDULER,
+    /* No job starts, and those that run go on. It takes no nodes. */
+    EVENT_PAUSED,
     EVENT_KINDS
 } EventKind;
 
@@ -51,7 +53,7 @@ void events_warn_if_apart(Text *warnings, const Events *events, const char *path
 
 static inline bool event_is_failure(const Event *event)
 {
-    return event->kind >= EVENT_NODE;
+    return event->kind >= EVENT_NODE && event->kind != EVENT_PAUSED;
 }
 
 /* For the readers: */

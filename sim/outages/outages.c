@@ -41,7 +41,7 @@ static void begin_event(Failures *failures, size_t index)
 {
     Event event = failures->events->items[index];
     bool is_of_service = event.kind > EVENT_NODE && (event.kind != EVENT_LINK || !event.nodes);
-    if (event.kind == EVENT_MAINTENANCE)
+    if (event.kind == EVENT_MAINTENANCE || event.kind == EVENT_PAUSED)
         return;
     if (is_of_service)
         executions_interrupt(
@@ -152,7 +152,8 @@ static bool copy_events(Events *copies, const Events *events)
         Event event = events->items[i];
         if (event.start < 0 && event.end <= 0)
             continue;
-        event.kind = event.start < 0 ? MIN(event.kind, EVENT_REPAIR) : event.kind;
+        if (event.start < 0 && event.kind != EVENT_PAUSED)
+            event.kind = MIN(event.kind, EVENT_REPAIR);
         event.start = MAX(event.start, 0);
         if (!events_add(copies, event))
             return false;

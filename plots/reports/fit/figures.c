@@ -5,12 +5,11 @@
 enum { MOST_BARS = 16 };
 
 const Cause wait_causes[CAUSE_COUNT] = {
-    {"share_queue", "Queueing for nodes", "queueing for nodes"},
-    {"share_cap", "A user's cap", "at a cap"},
-    {"share_downtime", "Downtime", "downtime"},
-    {"share_logged", "Holds in the log", "holds that the log gives"},
-    {"share_chain", "Inferred chains", "inferred chains"},
-    {"share_hold", "Inferred fixed holds", "inferred fixed holds"}};
+    {"queued_share", "Queueing for nodes", "queueing for nodes"},
+    {"capped_share", "A user's cap", "at a cap"},
+    {"downtime_share", "Downtime", "downtime"},
+    {"chained_share", "After another job", "after another job"},
+    {"held_share", "Fixed holds", "fixed holds"}};
 
 static double mean_of(const Table *totals, size_t row, const char *column)
 {
@@ -41,7 +40,7 @@ void add_periods_figure(Gallery *gallery, const Table *periods, double period)
 void add_causes_figure(Gallery *gallery, const Table *summary)
 {
     Figure *figure = gallery_add(gallery, "causes", "causes", "");
-    text_add(&figure->caption, "The recorded wait by its cause. The model takes the last three as holds, which more nodes do not lift, though a chain moves with the job at its head.");
+    text_add(&figure->caption, "The recorded wait by its cause. A job that follows another moves with it, and no change to the machine lifts a fixed hold.");
     figure_set_number(figure, "height", 330);
     figure_declare_array(figure, "labels", CAUSE_COUNT);
     figure_start_set(figure, "row percent");

@@ -4,7 +4,7 @@
 
 #include "plots/reports/common/contents.h"
 
-enum { CAUSE_COUNT = 6 };
+enum { CAUSE_COUNT = 5 };
 
 /* A share of the recorded wait, and its column in the summary. */
 typedef struct {

@@ -33,7 +33,6 @@ typedef struct {
     Dependency *dependencies;
     size_t dependency_count, dependency_capacity;
     uint32_t array_count;
-    int64_t dropped; /* dependencies on jobs that are not in the table */
 } Holds;
 
 /* Makes `jobs`, all zero, unless it is there. */

@@ -6,6 +6,7 @@
 #include "base/io/preamble.h"
 #include "base/os/cpu.h"
 #include "base/os/path.h"
+#include "workloads/eligibility/eligibility.h"
 #include "workloads/formats/app_map.h"
 #include "workloads/formats/table/columns.h"
 #include "workloads/selection.h"
@@ -19,6 +20,12 @@ static const char *format_name(size_t index)
     if (!index)
         return "auto";
     return index <= COUNT_OF(formats) ? formats[index - 1]->name : NULL;
+}
+
+static const char *eligible_name(size_t index)
+{
+    static const char *const names[] = {"recorded", "ignore", "all", NULL};
+    return names[index];
 }
 
 #define AT(member) offsetof(ReadSettings, member)
@@ -49,6 +56,9 @@ const Option read_options[] = {
      .help = "count a job that overlapping dumps repeat once"},
     {"app-map", OPTION_TEXT, AT(app_map), "FILE",
      .help = "patterns that say which of the profile's apps a job follows"},
+    {"eligible", OPTION_CHOICE, AT(eligible), "RULE",
+     "the log's eligible times, dependencies and throttles; all adds SWF's preceding jobs",
+     .preset = "recorded", .choices = eligible_name},
     {0},
 };
 
@@ -214,6 +224,28 @@ static int fail_without_jobs(const Reading *reading, Error *error)
                    (long long)out->negative_submit, (long long)out->bad_lines);
 }
 
+/* Only now, since a job that a filter left out, or that never ran, may name any. */
+static int refuse_unknown_partitions(const Workload *workload, const JobNotes *notes, Error *error)
+{
+    const Names *known = workload->partitions;
+    for (size_t job = 0; known && notes->count && job < workload->count; job++) {
+        const JobNote *note = job_note(notes, workload, job);
+        if (!note || !note->has_unknown_partition)
+            continue;
+        Suggestion nearest = {.typed = partitions_first_unknown(
+                                  span_of(workload_tag(workload, job, TAG_PARTITION)), known)};
+        for (size_t i = 0; i < known->count; i++)
+            suggestion_consider(&nearest, known->spellings[i]);
+        return FAIL_AT(
+            error, note->file, note->line,
+            "the cluster has no partition '%s'; did you mean '%s'? (--partition keeps "
+            "only the jobs of some)",
+            span_excerpt(nearest.typed).text,
+            span_excerpt(span_of(nearest.nearest ? nearest.nearest : *known->spellings)).text);
+    }
+    return 0;
+}
+
 static int read_logs(Reading *reading, ReadFiles *files, Error *error)
 {
     Period period;
@@ -240,7 +272,11 @@ static int read_logs(Reading *reading, ReadFiles *files, Error *error)
     workload->cores_per_node = shapes_infer_node(&workload->shapes);
     if (reading->app_map)
         app_map_add_warnings(reading->app_map, &workload->warnings);
-    return workload->count ? 0 : fail_without_jobs(reading, error);
+    if (!workload->count)
+        return fail_without_jobs(reading, error);
+    return refuse_unknown_partitions(workload, reading->notes, error) < 0
+               ? -1
+               : workload_find_holds(workload, reading->notes, error);
 }
 
 /* Alea's .machines files are read with their logs. */
@@ -277,19 +313,22 @@ int workload_read(Workload *workload, const StringList *paths, const ReadSetting
 {
     Input input = {0};
     Zone *zone = NULL;
+    JobNotes notes = {0};
     Reading reading = {&input,
                        .workload = workload,
                        settings,
                        .job_limit = job_limit(),
                        cpu_has_vectors(),
                        workload->keeps_extras || workload->keeps_site_tags || settings->app_map ||
-                           settings->partitions.count};
+                           settings->partitions.count,
+                       &notes};
     bool done = read_settings_zone(settings, &zone, error) == 0 &&
                 list_files(files, paths, settings->app_map, error) == 0 &&
                 (!settings->app_map || read_app_map(&reading, files, error) == 0);
     reading.zone = zone;
     done = done && read_logs(&reading, files, error) == 0;
     app_map_destroy(reading.app_map);
+    job_notes_free(&notes);
     zone_destroy(zone);
     return done ? 0 : -1;
 }

@@ -178,3 +178,13 @@ Span resources_take_name(Span *resources)
     *resources = span_after(*resources, name.size);
     return name;
 }
+
+Span partitions_first_unknown(Span partitions, const Names *known)
+{
+    while (partitions.size) {
+        Span name = span_take_item(&partitions);
+        if (name.size && names_find(known, name) == NAME_NONE)
+            return name;
+    }
+    return partitions;
+}

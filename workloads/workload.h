@@ -28,14 +28,16 @@ typedef enum { FRAGMENT_BY_SHARE, FRAGMENT_NO, FRAGMENT_YES } FragmentMark;
 
 /* What only some logs say, kept apart so that the others do not pay for it. */
 typedef struct {
-    Time wait;     /* as recorded, or TIME_NONE */
-    uint32_t app;  /* in `apps`, or NAME_NONE */
-    uint32_t user; /* in `users`, or NAME_NONE */
-    FragmentMark fragment;
-    uint32_t extra; /* in `extras`, or NAME_NONE */
+    Time wait;             /* as recorded, or TIME_NONE */
+    uint32_t app;          /* in `apps`, or NAME_NONE */
+    uint32_t user;         /* in `users`, or NAME_NONE */
+    uint32_t extra;        /* in `extras`, or NAME_NONE */
+    uint32_t fragment : 2; /* a FragmentMark */
+    uint32_t note : 30;    /* while the log is read, its number among the JobNotes; or 0 */
 } JobDetail;
 
-#define JOB_DETAIL_NONE ((JobDetail){TIME_NONE, NAME_NONE, NAME_NONE, FRAGMENT_BY_SHARE, NAME_NONE})
+#define JOB_DETAIL_NONE \
+    ((JobDetail){TIME_NONE, NAME_NONE, NAME_NONE, NAME_NONE, FRAGMENT_BY_SHARE, 0})
 
 /* The texts that a log may have for a job. */
 typedef enum {
@@ -66,6 +68,7 @@ typedef struct {
 typedef struct {
     int64_t no_runtime, no_cores, negative_submit, bad_lines, partial_runs;
     int64_t steps, filtered, duplicates; /* these are no fault of the log */
+    int64_t dependencies;                /* on jobs that are not in the table */
 } LeftOut;
 
 /* What jobs ask for that counts only on a machine which a cluster file describes. */
@@ -88,6 +91,7 @@ typedef struct {
     bool keeps_sizes;             /* extras only for jobs with sizes or licences */
     bool keeps_site_tags;         /* extras for all, with user, account, partition and QOS */
     const Names *licences;        /* if not NULL, a job may name no others */
+    const Names *partitions;      /* the same */
     int32_t given_cores_per_node; /* for a log that has node counts alone; or 0 */
     bool counts_nodes;            /* it is such a log */
     bool has_estimates;           /* some job came with one */
@@ -152,6 +156,9 @@ static inline JobHold workload_hold(const Workload *workload, size_t job)
 
 /* Takes the next name from a job's `resources`, such as "seat+solver"; empty after the last. */
 Span resources_take_name(Span *resources);
+
+/* The first of a job's partitions that is not among the known; empty if all are. */
+Span partitions_first_unknown(Span partitions, const Names *known);
 
 static inline void workload_move(Workload *workload, size_t to, size_t from)
 {

@@ -44,7 +44,16 @@ void site_files_free(SiteFiles *files)
     free(files->clusters);
     free(files->events);
     names_free(&files->licences);
+    names_free(&files->partitions);
     *files = (SiteFiles){0};
+}
+
+static bool add_names(Names *all, const Names *more)
+{
+    for (size_t i = 0; i < more->count; i++)
+        if (names_add(all, span_of(more->spellings[i])) == NAME_NONE)
+            return false;
+    return true;
 }
 
 int site_files_read_clusters(SiteFiles *files, Workload *workload, Error *error)
@@ -56,18 +65,19 @@ int site_files_read_clusters(SiteFiles *files, Workload *workload, Error *error)
     if (!(files->clusters = calloc(paths->count, sizeof(Cluster))))
         return FAIL_MEMORY(error);
     for (size_t i = 0; i < paths->count; i++) {
-        const Names *own = &files->clusters[i].licence_names;
-        if (cluster_read(&files->clusters[i], paths->items[i], error) < 0)
+        Cluster *cluster = &files->clusters[i];
+        if (cluster_read(cluster, paths->items[i], error) < 0)
             return -1;
-        workload->keeps_site_tags |= cluster_has_rules(&files->clusters[i]);
-        for (size_t licence = 0; licence < own->count; licence++)
-            if (names_add(&files->licences, span_of(own->spellings[licence])) == NAME_NONE)
-                return FAIL_MEMORY(error);
+        workload->keeps_site_tags |= cluster_has_rules(cluster);
+        if (!add_names(&files->licences, &cluster->licence_names) ||
+            !add_names(&files->partitions, &cluster->partition_names))
+            return FAIL_MEMORY(error);
     }
     if (!workload->given_cores_per_node)
         workload->given_cores_per_node = files->clusters->cores_per_node;
     workload->keeps_sizes = true;
     workload->licences = &files->licences;
+    workload->partitions = files->partitions.count ? &files->partitions : NULL;
     return 0;
 }
 

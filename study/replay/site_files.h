@@ -15,7 +15,7 @@ typedef struct {
     Words names[SITE_FILE_KINDS], paths[SITE_FILE_KINDS];
     Cluster *clusters;
     Events *events;
-    Names licences; /* of all the clusters */
+    Names licences, partitions; /* of all the clusters */
 } SiteFiles;
 
 /* Lists a file unless its name is NULL, and replaces that by one which equal names share. */

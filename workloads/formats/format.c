@@ -75,6 +75,16 @@ Time record_start(Record *record, Time start)
     return TIME_NONE;
 }
 
+/* Slurm moves the eligible time of a job that it requeues, also in the record of the earlier run.
+ */
+void record_set_eligible(Record *record, Time eligible)
+{
+    bool is_late =
+        eligible > record->submit && (!record->is_from_batch_system || record->wait == TIME_NONE ||
+                                      eligible <= record->submit + record->wait);
+    record->hold.delay = is_late ? eligible - record->submit : 0;
+}
+
 /* A job that waits may name several partitions. */
 static bool is_in_partitions(const StringList *wanted, Span partitions)
 {
@@ -125,7 +135,7 @@ static bool describe(const Reading *reading, const Record *record, JobDetail *de
     detail->wait = workload->stated_processors && !workload->keeps_extras && !workload->keeps_waits
                        ? TIME_NONE
                        : record->wait;
-    detail->fragment = record->fragment;
+    detail->fragment = record->fragment & 3U;
     workload->users.tells_case_apart = workload->tags.tells_case_apart =
         record->is_from_batch_system;
     workload->requests.gpus |= record->sizes.gpus > 0;
@@ -134,6 +144,26 @@ static bool describe(const Reading *reading, const Record *record, JobDetail *de
     return (!app.size || (detail->app = names_add(&workload->apps, app)) != NAME_NONE) &&
            workload_name_user(workload, record->tags[TAG_USER], detail) &&
            (!needs_extra(workload, record) || keep_extra(workload, record, detail));
+}
+
+/* False when memory ran out. */
+static bool take_note(const Reading *reading, const Record *record, JobDetail *detail)
+{
+    const RecordHold *hold = &record->hold;
+    const Names *known = reading->workload->partitions;
+    bool is_unknown = known && partitions_first_unknown(record->tags[TAG_PARTITION], known).size;
+    if (!reading->notes ||
+        !(hold->delay || hold->after.size || hold->is_singleton || hold->throttle || is_unknown))
+        return true;
+    JobNote *note = job_notes_add(reading->notes, hold, record->id, record->tags[TAG_USER],
+                                  record->tags[TAG_NAME]);
+    if (!note)
+        return false;
+    note->file = reading->input->name;
+    note->line = reading->input->line;
+    note->has_unknown_partition = is_unknown;
+    detail->note = reading->notes->count & 0x3FFFFFFF; /* JOB_LIMIT is less */
+    return true;
 }
 
 static int fill_nodes(Workload *workload, int32_t nodes, int32_t *cores, Error *error)
@@ -159,12 +189,13 @@ static int add_record(const Reading *reading, const Record *record, Error *error
     if (record->takes_whole_nodes &&
         fill_nodes(workload, record->sizes.nodes, &job.cores, error) < 0)
         return -1;
-    if (!describe(reading, record, &detail) ||
+    if (!describe(reading, record, &detail) || !take_note(reading, record, &detail) ||
         (record->sizes.nodes > 0 && job.cores > 0 && job.runtime > 0 &&
          !shapes_add(&workload->shapes, job.cores, record->sizes.nodes)))
         return FAIL_MEMORY(error);
     bool is_bare = detail.wait == TIME_NONE &&
-                   (detail.app & detail.user & detail.extra) == NAME_NONE && !detail.fragment;
+                   (detail.app & detail.user & detail.extra) == NAME_NONE && !detail.fragment &&
+                   !detail.note;
     return workload_make_id(workload, record->id, &job.id, error) < 0
                ? -1
                : workload_add(workload, job, is_bare ? NULL : &detail, error);

@@ -6,9 +6,13 @@
 #include "base/number.h"
 #include "base/options/option.h"
 #include "base/time/zone.h"
-#include "workloads/workload.h"
+#include "workloads/eligibility/notes.h"
 
 typedef struct AppMap AppMap;
+
+/* Which of a log's holds apply. SWF's are guesses of the log's editors, so they must be asked for.
+ */
+typedef enum { ELIGIBLE_RECORDED, ELIGIBLE_IGNORE, ELIGIBLE_ALL } EligibleRule;
 
 typedef struct {
     int64_t format; /* 0 to recognise it from the content */
@@ -21,6 +25,7 @@ typedef struct {
     int64_t head; /* 0 for all */
     bool drop_duplicates;
     const char *app_map;
+    int64_t eligible;
 } ReadSettings;
 
 /* One file on its way into a workload. */
@@ -34,7 +39,20 @@ typedef struct {
     size_t job_limit;
     bool vectors;    /* the vector paths may run */
     bool needs_tags; /* other than the user's; if not, a reader need not find them */
+    JobNotes *notes; /* or NULL, and then no job is held */
 } Reading;
+
+/* If not, a reader need not find a job's hold. */
+static inline bool reading_wants_holds(const Reading *reading)
+{
+    return reading->notes && reading->settings->eligible != ELIGIBLE_IGNORE;
+}
+
+/* For a file that has eligible times: what a job waited for shows in its user's recorded ends. */
+static inline void reading_expect_delays(const Reading *reading)
+{
+    reading->workload->keeps_users = reading->workload->keeps_waits = true;
+}
 
 typedef struct {
     const char *name;
@@ -61,6 +79,7 @@ typedef struct {
     Span app;
     Span tags[JOB_TAG_COUNT];
     JobSizes sizes;
+    RecordHold hold;
 } Record;
 
 #define RECORD_EMPTY ((Record){.id = {"", 0}, .wait = TIME_NONE})
@@ -71,6 +90,9 @@ int reading_add(const Reading *reading, const Record *record, Error *error);
 /* The start, or TIME_NONE for the epoch, which some systems record for a job that never started. A
  * run time that counts from there is cleared. */
 Time record_start(Record *record, Time start);
+
+/* Once its other times are set. `eligible` may be TIME_NONE. */
+void record_set_eligible(Record *record, Time eligible);
 
 /* For a line whose error is set: counts it and gives 0 if such lines are to be skipped, else -1. */
 int reading_bad_line(const Reading *reading, Error *error);

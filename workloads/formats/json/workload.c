@@ -39,17 +39,30 @@ static Dialect dialect_of(const cJSON *job)
     return json_member(job, "job_id") ? DIALECT_SACCT : DIALECT_UNKNOWN;
 }
 
+static int add_sacct_job(const Reading *reading, const cJSON *record, Error *error)
+{
+    Record job = RECORD_EMPTY;
+    SacctJsonId id;
+    Text after = {0};
+    int status = sacct_json_parse(record, &id, &job, error);
+    if (status == 0 && reading_wants_holds(reading)) {
+        reading_expect_delays(reading);
+        status = sacct_json_parse_hold(record, &after, &job, error);
+    }
+    status = status < 0 ? bad_record(reading, error) : reading_add(reading, &job, error);
+    text_free(&after);
+    return status;
+}
+
 static int add_job(Document *document, const cJSON *record, Error *error)
 {
     const Reading *reading = document->reading;
     Record job = RECORD_EMPTY;
-    SacctJsonId id;
     Span profile;
     if (document->dialect == DIALECT_UNKNOWN)
         document->dialect = dialect_of(record);
     if (document->dialect == DIALECT_SACCT)
-        return sacct_json_parse(record, &id, &job, error) < 0 ? bad_record(reading, error)
-                                                              : reading_add(reading, &job, error);
+        return add_sacct_job(reading, record, error);
     return batsim_parse_job(record, &job, &profile, error) < 0
                ? bad_record(reading, error)
                : batsim_add_job(&document->batsim, &job, profile, error);

@@ -15,6 +15,7 @@ typedef enum {
     JOB_NAME,
     CREATED,
     QUEUED,
+    ELIGIBLE,
     START,
     END,
     ELAPSED,
@@ -49,6 +50,7 @@ static const Span keys[KEY_COUNT] = {
     [JOB_NAME] = KEY("jobname"),
     [CREATED] = KEY("ctime"),
     [QUEUED] = KEY("qtime"),
+    [ELIGIBLE] = KEY("etime"),
     [START] = KEY("start"),
     [END] = KEY("end"),
     [ELAPSED] = KEY("resources_used.walltime"),
@@ -178,6 +180,18 @@ static int read_times(const Reading *reading, const Span *values, Record *job, E
     return 0;
 }
 
+static int read_hold(const Reading *reading, const Span *values, Record *job, Error *error)
+{
+    Time eligible;
+    if (!reading_wants_holds(reading))
+        return 0;
+    if (read_time(reading, values, ELIGIBLE, &eligible, error) < 0)
+        return -1;
+    reading_expect_delays(reading);
+    record_set_eligible(job, eligible);
+    return 0;
+}
+
 /* 0 unless it is a count: sites put all sorts of things in these. */
 static int64_t count_in(const Span *values, Key key)
 {
@@ -267,10 +281,11 @@ static int read_job(const Reading *reading, Span id, Span attributes, Error *err
     int64_t hosts = pbs_count_hosts(values[HOSTS]);
     if (hosts < 0)
         return FAIL_MEMORY(error);
-    if (read_times(reading, values, &job, error) < 0 || read_sizes(values, hosts, &job, error) < 0)
+    job.is_from_batch_system = true;
+    if (read_times(reading, values, &job, error) < 0 ||
+        read_hold(reading, values, &job, error) < 0 || read_sizes(values, hosts, &job, error) < 0)
         return bad_line(reading, error);
     job.id = id;
-    job.is_from_batch_system = true;
     set_tags(values, &job);
     return reading_add(reading, &job, error);
 }

@@ -40,16 +40,19 @@ static const struct {
     {"Account", CELL_WORD, SACCT_ACCOUNT},
     {"Partition", CELL_LIST, SACCT_PARTITION},
     {"JobName", CELL_FREE, SACCT_NAME},
+    {"QOS", CELL_WORD, SACCT_QOS},
+    {"Eligible", CELL_INSTANT, SACCT_ELIGIBLE},
+    {"NodeList", CELL_LIST, SACCT_NODE_LIST},
+    {"SubmitLine", CELL_FREE, SACCT_SUBMIT_LINE},
 };
 
 /* Those that only help to tell where the others are. */
 static const char *const unused[] = {
-    [CELL_FREE] = "Comment,AdminComment,SystemComment,Constraints,SubmitLine,WorkDir,Extra,"
+    [CELL_FREE] = "Comment,AdminComment,SystemComment,Constraints,WorkDir,Extra,"
                   "Container,WCKey,StdOut,StdErr,StdIn",
-    [CELL_LIST] = "NodeList,Flags,TRESUsageInTot,TRESUsageInAve,"
+    [CELL_LIST] = "Flags,TRESUsageInTot,TRESUsageInAve,"
                   "TRESUsageInMax,TRESUsageInMin,"
                   "TRESUsageOutTot,TRESUsageOutAve,TRESUsageOutMax,TRESUsageOutMin",
-    [CELL_INSTANT] = "Eligible",
     [CELL_DURATION] = "CPUTime,TotalCPU,UserCPU,SystemCPU,Reserved,Planned",
     [CELL_NUMBER] = "GID,Priority,ExitCode,DerivedExitCode,CPUTimeRAW,ConsumedEnergyRaw,"
                     "DBIndex,AssocID,MaxRSS",

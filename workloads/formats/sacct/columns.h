@@ -32,6 +32,10 @@ typedef enum {
     SACCT_ACCOUNT,
     SACCT_PARTITION,
     SACCT_NAME,
+    SACCT_QOS,
+    SACCT_ELIGIBLE,
+    SACCT_NODE_LIST,
+    SACCT_SUBMIT_LINE,
     SACCT_UNUSED
 } SacctField;
 
@@ -62,8 +66,8 @@ typedef struct {
 #define SACCT_COMMAND \
     "sacct --allusers --allocations --duplicates --parsable2 --starttime 2024-01-01 --endtime " \
     "now " \
-    "--format=JobID,User,Account,Partition,Submit,Start,End,Elapsed,Timelimit,NNodes,NCPUS," \
-    "AllocTRES,State,JobName"
+    "--format=JobID,User,Account,Partition,QOS,Submit,Eligible,Start,End,Elapsed,Timelimit," \
+    "NNodes,NCPUS,AllocTRES,NodeList,State,JobName,SubmitLine"
 
 void sacct_columns_init(SacctColumns *columns);
 /* Names match in any letter case, with or without blanks, hyphens and underscores. One that

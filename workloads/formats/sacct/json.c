@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "workloads/formats/json/fields.h"
+#include "workloads/formats/sacct/submit_line.h"
 
 /* From here up are Slurm's marks for "no value" and "unlimited", which some versions print. */
 #define SLURM_NO_VALUE INT64_C(0xFFFFFFFE)
@@ -153,6 +154,21 @@ int sacct_json_parse(const cJSON *record, SacctJsonId *id, Record *job, Error *e
     job->tags[TAG_ACCOUNT] = owner_in(record, "account");
     job->tags[TAG_PARTITION] = json_word(record, "partition");
     job->tags[TAG_NAME] = json_word(record, "name");
+    job->tags[TAG_QOS] = json_word(record, "qos");
+    job->tags[TAG_NODE_LIST] = json_word(record, "nodes");
     return read_times(json_member(record, "time"), job, error) < 0 ? -1
                                                                    : read_sizes(record, job, error);
+}
+
+int sacct_json_parse_hold(const cJSON *record, Text *buffer, Record *job, Error *error)
+{
+    const cJSON *limits = json_member(json_member(record, "array"), "limits");
+    int64_t throttle = count_in(json_member(json_member(limits, "max"), "running"), "tasks");
+    Time eligible;
+    if (read_instant(number_in(json_member(record, "time"), "eligible"), "time.eligible", &eligible,
+                     error) < 0)
+        return -1;
+    record_set_eligible(job, eligible);
+    job->hold.throttle = throttle > 0 && throttle <= INT32_MAX ? (int32_t)throttle : 0;
+    return sacct_read_submit_line(json_word(record, "submit_line"), buffer, job, error);
 }

@@ -12,5 +12,7 @@ typedef struct {
 
 /* The job's texts point into `record` and `id`. The error has no file and line. */
 int sacct_json_parse(const cJSON *record, SacctJsonId *id, Record *job, Error *error);
+/* After that, its hold, whose `after` points into `buffer`. */
+int sacct_json_parse_hold(const cJSON *record, Text *buffer, Record *job, Error *error);
 
 #endif

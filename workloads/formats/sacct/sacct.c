@@ -7,6 +7,7 @@
 #include "workloads/formats/sacct/arrays.h"
 #include "workloads/formats/sacct/finding.h"
 #include "workloads/formats/sacct/requests.h"
+#include "workloads/formats/sacct/submit_line.h"
 #include "workloads/formats/sacct/values.h"
 
 enum { LONGEST_ID = 32 };
@@ -24,6 +25,8 @@ typedef struct {
     bool follows_step;
     int64_t array_tasks;
     SacctLicences licences;
+    bool has_holds;
+    Text after;
 } SacctReader;
 
 static Span cell(const SacctReader *reader, SacctField field)
@@ -108,6 +111,16 @@ static int read_times(SacctReader *reader, Record *job, Error *error)
     reader->last_submit = job->submit;
     job->wait = start == TIME_NONE ? start : MAX(start - job->submit, 0);
     return 0;
+}
+
+static int read_hold(SacctReader *reader, Record *job, Error *error)
+{
+    Time eligible;
+    job->hold = (RecordHold){0};
+    if (read_instant(reader, SACCT_ELIGIBLE, "Eligible", job->submit, &eligible, error) < 0)
+        return -1;
+    record_set_eligible(job, eligible);
+    return sacct_read_submit_line(cell(reader, SACCT_SUBMIT_LINE), &reader->after, job, error);
 }
 
 static int read_tres(SacctReader *reader, Span tres, Record *job, Error *error)
@@ -219,13 +232,13 @@ static int parse_row(SacctReader *reader, Record *job, Error *error)
     reader->untold_cpus = step ? reader->untold_cpus : job->cores;
     if (has(reader, SACCT_TASKS))
         note_tasks(reader);
-    job->is_from_batch_system = true;
     job->tags[TAG_USER] = cell(reader, has(reader, SACCT_USER) ? SACCT_USER : SACCT_UID);
     job->tags[TAG_ACCOUNT] = cell(reader, SACCT_ACCOUNT);
     job->tags[TAG_PARTITION] = cell(reader, SACCT_PARTITION);
     job->tags[TAG_NAME] = cell(reader, SACCT_NAME);
-
-    return !step;
+    job->tags[TAG_QOS] = cell(reader, SACCT_QOS);
+    job->tags[TAG_NODE_LIST] = cell(reader, SACCT_NODE_LIST);
+    return !step && reader->has_holds && read_hold(reader, job, error) < 0 ? -1 : !step;
 }
 
 static int read_row(SacctReader *reader, Record *job, Error *error)
@@ -272,6 +285,11 @@ static int read_sacct(const Reading *reading, Error *error)
                            ? CSV_FAILED
                            : CSV_ROW;
     reader.of_jobs = column_of_jobs(&reader);
+    reader.has_holds = reading_wants_holds(reading) &&
+                       (has(&reader, SACCT_ELIGIBLE) || has(&reader, SACCT_SUBMIT_LINE));
+    if (reader.has_holds)
+        reading_expect_delays(reading);
+    job.is_from_batch_system = true;
     job.takes_whole_nodes = !sacct_has_cores(&reader.rows.columns);
     while (status > CSV_END && (status = sacct_rows_next(&reader.rows, error)) > CSV_END)
         if ((status == CSV_ROW ? read_row(&reader, &job, error)
@@ -280,6 +298,7 @@ static int read_sacct(const Reading *reading, Error *error)
     add_warnings(&reader);
     sacct_rows_close(&reader.rows);
     text_free(&reader.licences.held);
+    text_free(&reader.after);
     return status == CSV_END ? 0 : -1;
 }
 

@@ -16,8 +16,11 @@ enum {
     SWF_USER,
     SWF_GROUP,
     SWF_EXECUTABLE,
-    SWF_PARTITION = 15,
-    SWF_FIELD_COUNT = 18
+    SWF_QUEUE,
+    SWF_PARTITION,
+    SWF_PRECEDING,
+    SWF_THINK_TIME,
+    SWF_FIELD_COUNT
 };
 
 /* Statuses 2 to 4 mark the parts of a job that ran in several goes. */

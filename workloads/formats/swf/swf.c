@@ -41,6 +41,7 @@ typedef struct {
     size_t first;  /* of this file's jobs */
     size_t *parts; /* the jobs whose status marks them as parts, ascending */
     size_t part_count, part_room;
+    Text after;
 } SwfReader;
 
 /* Fields past the standard's, which Alea adds, are ignored. */
@@ -183,8 +184,29 @@ static Span tag_in(Span field)
     return span_is(field, "-1") ? span_of("") : field;
 }
 
-static int parse_line(const Reading *reading, Span text, Record *job, int64_t *status, Error *error)
+static bool wants_holds(const Reading *reading)
 {
+    return reading_wants_holds(reading) && reading->settings->eligible == ELIGIBLE_ALL;
+}
+
+static int read_hold(Text *after, const Span *fields, RecordHold *hold, Error *error)
+{
+    Time think;
+    if (*fields[SWF_PRECEDING].at == '-' || span_is(fields[SWF_PRECEDING], "0"))
+        return 0;
+    if (read_time(fields, SWF_THINK_TIME, &think, error) < 0)
+        return -1;
+    text_clear(after);
+    text_add_span(after, fields[SWF_PRECEDING]);
+    text_add_char(after, '@');
+    text_add_time(after, MAX(think, 0));
+    hold->after = text_span(after);
+    return text_check(after, error);
+}
+
+static int parse_line(SwfReader *reader, Span text, Record *job, int64_t *status, Error *error)
+{
+    const Reading *reading = reader->reading;
     Span fields[SWF_FIELD_COUNT];
     size_t count = split_fields(text, fields);
     if (count < SWF_FIELD_COUNT)
@@ -204,7 +226,8 @@ static int parse_line(const Reading *reading, Span text, Record *job, int64_t *s
     job->tags[TAG_ACCOUNT] = tag_in(fields[SWF_GROUP]);
     job->tags[TAG_EXECUTABLE] = tag_in(fields[SWF_EXECUTABLE]);
     job->tags[TAG_PARTITION] = tag_in(fields[SWF_PARTITION]);
-    return 0;
+    job->tags[TAG_QOS] = tag_in(fields[SWF_QUEUE]);
+    return wants_holds(reading) ? read_hold(&reader->after, fields, &job->hold, error) : 0;
 }
 
 /* Unless asked for, recorded waits serve only to size a machine that the header does not. */
@@ -238,7 +261,7 @@ static int read_line(SwfReader *reader, Span text, Error *error)
         read_comment(reader->reading->workload, text);
         return 0;
     }
-    if (parse_line(reader->reading, text, &job, &status, error) < 0) {
+    if (parse_line(reader, text, &job, &status, error) < 0) {
         error_prepend(error, input->name, input->line);
         return reading_bad_line(reader->reading, error);
     }
@@ -250,7 +273,7 @@ static int read_ordinary_lines(const Reading *reading, Error *error)
     Input *input = reading->input;
     Workload *workload = reading->workload;
     /* The header comes first, since it decides whether details are needed. */
-    if (!reading->vectors || reading->needs_tags || *input->block.at == ';')
+    if (!reading->vectors || reading->needs_tags || wants_holds(reading) || *input->block.at == ';')
         return 0;
     size_t most = MIN(input->block.size / SHORTEST_LINE, reading->job_limit - workload->count);
     if (workload_reserve(workload, most, error) < 0 ||
@@ -355,6 +378,7 @@ static int read_swf(const Reading *reading, Error *error)
     if (status == 0 && reader.part_count)
         status = drop_partial_runs(&reader, error);
     free(reader.parts);
+    text_free(&reader.after);
     return status < 0 ? -1 : find_size(reading, error);
 }
 

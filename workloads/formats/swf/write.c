@@ -11,7 +11,7 @@ typedef struct {
     uint32_t count;
 } Numbering;
 
-static const Tag written[] = {TAG_USER, TAG_ACCOUNT, TAG_EXECUTABLE, TAG_PARTITION};
+static const Tag written[] = {TAG_USER, TAG_ACCOUNT, TAG_EXECUTABLE, TAG_QOS, TAG_PARTITION};
 
 static bool is_numbered(const Workload *workload, Tag tag)
 {
@@ -53,10 +53,8 @@ static void add_job(Text *out, const Workload *workload, size_t i, bool keeps_id
     text_format(out, " %d -1 -1 %d", job->cores, job->cores);
     add_time(out, job->estimate);
     text_add(out, " -1 -1");
-    for (size_t tag = 0; tag < COUNT_OF(written); tag++) {
-        text_add(out, written[tag] == TAG_PARTITION ? " -1" : ""); /* the queue */
+    for (size_t tag = 0; tag < COUNT_OF(written); tag++)
         add_tag(out, workload, i, written[tag], &numberings[tag]);
-    }
     text_add(out, " -1 -1\n");
 }
 
@@ -76,6 +74,9 @@ static bool survey(const Workload *workload, Text *losses)
                          "of SWF may expect whole ones\n");
     if (workload->names_apps || workload->marks_fragments)
         text_add(losses, "SWF holds neither apps nor fragment marks; a .csv or .json file would\n");
+    if (workload->holds.jobs)
+        text_add(losses, "eligible times, dependencies and throttles are left out; a .csv file "
+                         "would hold them\n");
     return keeps_ids;
 }
 

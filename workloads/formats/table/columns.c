@@ -46,6 +46,10 @@ const CsvColumn table_columns[COLUMN_COUNT] = {
     {"resources", .need = CSV_OPTIONAL},
     {"qos", .need = CSV_SPARE},
     {"node_list", .need = CSV_SPARE},
+    {"eligible", CSV_SPARE, .other_names = "eligible_time,time_eligible"},
+    {"after", .need = CSV_SPARE},
+    {"array", .need = CSV_SPARE},
+    {"throttle", .need = CSV_SPARE},
     {"start", CSV_SPARE,
      .other_names = "start_time,time_start,starting_time,started_at,started,start_date,sdt"},
     {"end", CSV_SPARE,
@@ -77,7 +81,7 @@ static Time take_unit(Span *heading)
 static bool holds_times(int column)
 {
     return column == SUBMIT || column == RUNTIME || column == ESTIMATE || column == WAIT ||
-           column == START || column == END;
+           column == ELIGIBLE || column == START || column == END;
 }
 
 static int add_item(ColumnMap *map, Span item, Error *error)

@@ -6,7 +6,7 @@
 #include "base/options/option.h"
 #include "workloads/workload.h"
 
-/* The columns from FIRST_TAG on are in the order of Tag. */
+/* The columns from FIRST_TAG up to ELIGIBLE are in the order of Tag. */
 enum {
     ID,
     SUBMIT,
@@ -22,7 +22,11 @@ enum {
     MPI_FRACTION,
     IO_FRACTION,
     FIRST_TAG,
-    WRITTEN_COLUMNS = FIRST_TAG + JOB_TAG_COUNT,
+    ELIGIBLE = FIRST_TAG + JOB_TAG_COUNT,
+    AFTER,
+    ARRAY,
+    THROTTLE,
+    WRITTEN_COLUMNS,
     START = WRITTEN_COLUMNS,
     END,
     COLUMN_COUNT

@@ -147,6 +147,18 @@ static int refuse_step(const TableReader *reader, Span id, Error *error)
     return 0;
 }
 
+static int read_hold(TableReader *reader, RecordHold *hold, Error *error)
+{
+    if (has_column(reader, AFTER)) {
+        Span after = span_trim(csv_text_cell(&reader->csv, reader->at[AFTER]));
+        hold->after = means_nothing(after) ? span_of("") : after;
+    }
+    if (!has_column(reader, THROTTLE))
+        return 0;
+    hold->array = csv_text_cell(&reader->csv, reader->at[ARRAY]);
+    return read_count(reader, THROTTLE, INT32_MAX, &hold->throttle, error);
+}
+
 static int parse_row(TableReader *reader, Record *job, Error *error)
 {
     size_t tag_count = reader->reading->needs_tags ? JOB_TAG_COUNT : TAG_USER + 1;
@@ -156,7 +168,7 @@ static int parse_row(TableReader *reader, Record *job, Error *error)
         job->tags[tag] = csv_text_cell(&reader->csv, reader->at[FIRST_TAG + tag]);
     job->takes_whole_nodes = !has_column(reader, CORES);
     if (refuse_step(reader, job->id, error) < 0 || table_read_times(reader, job, error) < 0 ||
-        read_cores(reader, &job->cores, error) < 0 ||
+        read_cores(reader, &job->cores, error) < 0 || read_hold(reader, &job->hold, error) < 0 ||
         (reader->has_sizes && read_sizes(reader, &job->sizes, error) < 0) ||
         (reader->at[FIRST_TAG + TAG_RESOURCES] != CSV_ABSENT &&
          read_licences(reader, &job->tags[TAG_RESOURCES], error) < 0))
@@ -220,6 +232,10 @@ static int read_header(TableReader *reader, Error *error)
         return -1;
     }
     keep_headings(reader);
+    for (size_t column = ELIGIBLE; !reading_wants_holds(reading) && column <= THROTTLE; column++)
+        reader->at[column] = CSV_ABSENT;
+    if (has_column(reader, ELIGIBLE))
+        reading_expect_delays(reading);
     return table_choose_times(reader, error);
 }
 

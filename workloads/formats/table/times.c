@@ -139,6 +139,12 @@ int table_read_times(TableReader *reader, Record *job, Error *error)
         return -1;
     job->wait = job->wait < 0 ? TIME_NONE : job->wait;
     tally(reader, job);
+    if (!has_column(reader, ELIGIBLE))
+        return 0;
+    Time eligible;
+    if (read_instant(reader, ELIGIBLE, job->submit, &eligible, error) < 0)
+        return -1;
+    record_set_eligible(job, eligible);
     return 0;
 }
 

@@ -1,4 +1,5 @@
 #include "base/io/csv.h"
+#include "workloads/eligibility/after.h"
 #include "workloads/formats/table/columns.h"
 #include "workloads/formats/table/job_table.h"
 
@@ -21,6 +22,11 @@ static double size_of(const Workload *workload, size_t job, size_t column)
 /* For the columns from WAIT on. */
 static bool job_has(const Workload *workload, size_t job, size_t column)
 {
+    JobHold hold = workload_hold(workload, job);
+    if (column >= ARRAY)
+        return hold.throttle;
+    if (column >= ELIGIBLE)
+        return column == AFTER ? hold.dependency_count : hold.delay;
     if (column >= FIRST_TAG)
         return *tag_of(workload, job, (Tag)(column - FIRST_TAG));
     if (column >= MPI_FRACTION)
@@ -34,10 +40,27 @@ static bool workload_has(const Workload *workload, size_t column)
     if (column == APP || column == FRAGMENT)
         return column == APP ? workload->names_apps : workload->marks_fragments;
     bool found = column < WAIT;
-    bool may_have = workload->details && !workload->is_mix; /* a mix records only apps */
+    /* A mix records only apps. */
+    bool may_have = (workload->details || workload->holds.jobs) && !workload->is_mix;
     for (size_t job = 0; !found && may_have && job < workload->count; job++)
         found = job_has(workload, job, column);
     return found;
+}
+
+static void add_hold_cell(Text *out, const Workload *workload, size_t job, size_t column)
+{
+    JobHold hold = workload_hold(workload, job);
+    Text after = {0};
+    if (column == ELIGIBLE)
+        text_add_time(out, workload->jobs[job].submit + hold.delay);
+    else if (column != AFTER)
+        text_add_integer(out, column == ARRAY ? (int64_t)hold.array + 1 : hold.throttle);
+    else {
+        after_add_text(&after, workload, job);
+        csv_add_text(out, text_string(&after));
+        out->failed |= after.failed;
+        text_free(&after);
+    }
 }
 
 static void add_optional_cell(Text *out, const Workload *workload, size_t job, size_t column)
@@ -52,6 +75,8 @@ static void add_optional_cell(Text *out, const Workload *workload, size_t job, s
         return;
     else if (column == WAIT)
         text_add_time(out, detail.wait);
+    else if (column >= ELIGIBLE)
+        add_hold_cell(out, workload, job, column);
     else if (column < FIRST_TAG)
         text_add_real(out, size_of(workload, job, column));
     else

@@ -1,5 +1,6 @@
 /* fragsim fit */
 #include "analysis/fit/folder.h"
+#include "analysis/fit/search.h"
 #include "analysis/recorded.h"
 #include "base/os/path.h"
 #include "cli/command.h"
@@ -98,7 +99,7 @@ static int conclude(const Work *work, Error *error)
 static int perform(Work *work, Error *error)
 {
     if (read_log(work, error) < 0 || open_folder(work, error) < 0 ||
-        fit_run(&work->fit, &work->sources, work->settings->size, (Ticker){0}, error) < 0 ||
+        fit_infer(&work->fit, &work->sources, work->settings->size, error) < 0 || fit_search(&work->fit, error) < 0 ||
         verdict_reach(&work->verdict, &work->fit, error) < 0 ||
         fit_fill_folder(work->folder, &work->fit, &work->verdict, error) < 0)
         return -1;

@@ -7,6 +7,7 @@
 #include "cli/reading.h"
 #include "cli/results.h"
 #include "cli/terminal.h"
+#include "plots/reports/common/what_if.h"
 #include "plots/reports/run/answer.h"
 #include "study/replay/run_folder.h"
 
@@ -15,6 +16,7 @@ typedef struct {
     SourceSettings sources;
     const char *jobs, *out, *explain;
     bool compare_recorded;
+    bool is_given[REPLAY_OPTION_COUNT];
     ResultSettings results;
 } Settings;
 
@@ -171,6 +173,25 @@ static int add_answer(Text *out, const Run *run, Error *error)
     return status;
 }
 
+static int add_range(Text *out, const Pair *pair, Error *error)
+{
+    Text csv = {0};
+    Table what_if;
+    Answer answer = {0};
+    pair_add_what_if(&csv, pair);
+    int status = table_parse(&what_if, WHAT_IF_FILE, &csv, error);
+    if (status == 0)
+        answer_what_if(&answer, &what_if);
+    Span findings = text_span(&answer.findings);
+    add_wrapped(out, span_take_until(&findings, '\n'), 0);
+    add_bullets(out, &answer.limits);
+    text_add_char(out, '\n');
+    answer_free(&answer);
+    table_free(&what_if);
+    text_free(&csv);
+    return status;
+}
+
 static int print_summary(const Run *run, Error *error)
 {
     const Settings *settings = run->settings;
@@ -179,8 +200,9 @@ static int print_summary(const Run *run, Error *error)
         json_add_and_delete(&out, pair_json(&run->pair));
         return print_and_free(&out, error);
     }
+    int status = run->pair.fitted ? add_range(&out, &run->pair, error) : 0;
     pair_add_table(&out, &run->pair);
-    if (pair_off(&run->pair) && add_answer(&out, run, error) < 0) {
+    if (status < 0 || (pair_off(&run->pair) && add_answer(&out, run, error) < 0)) {
         text_free(&out);
         return -1;
     }
@@ -205,12 +227,33 @@ static int simulate(Run *run, Machine machine, Error *error)
     inputs.ticker = (Ticker){progress_show, .context = &bar};
     inputs.explanation = settings->explain ? &explanation : NULL;
     inputs.wants_indicators = settings->results.json || settings->out;
+    run->pair.fitted = run->sources.fitted;
     run->pair.compares_recorded = settings->compare_recorded;
     int status = pair_run(&run->pair, inputs, settings->replay, machine,
                           settings->jobs || settings->out ? KEEP_SCHEDULES : KEEP_METRICS, error);
     progress_end(&bar);
     explanation_free(&explanation);
     return status;
+}
+
+static void note_given(void *given_settings, const StringList *given)
+{
+    Settings *settings = given_settings;
+    for (size_t i = 0; i < given->count; i++)
+        for (size_t option = 0; option < REPLAY_OPTION_COUNT; option++)
+            settings->is_given[option] |= given->items[i] == replay_options[option].name;
+}
+
+static int take_fitted_options(Run *run, Error *error)
+{
+    Settings *settings = run->settings;
+    if (fitted_open(&run->sources.fitted, &settings->sources.logs, error) < 0)
+        return -1;
+    const Fitted *fitted = run->sources.fitted;
+    for (size_t i = 0; fitted && i < REPLAY_OPTION_COUNT; i++)
+        if (fitted->gives[i] && !settings->is_given[i])
+            replay_setting_put(&settings->replay, i, replay_setting(&fitted->settings, i));
+    return fitted ? replay_option_check(&settings->replay, &fitted->settings, REPLAY_OPTION(sharing), true, error) : 0;
 }
 
 static int read_sources(Run *run, Error *error)
@@ -248,15 +291,16 @@ static int find_machine(Run *run, Machine *machine, Error *error)
             cluster ? cluster->cores_per_node : MAX(workload->cores_per_node, 1);
     if (!cluster)
         return machine_for(machine, workload, replay->nodes, replay->cores_per_node, error);
-    *machine = (Machine){cluster->nodes, cluster->cores_per_node, SIZE_FROM_CLUSTER};
-    return 0;
+    *machine = replay->nodes ? (Machine){(int32_t)replay->nodes, cluster->cores_per_node, SIZE_FROM_OPTION}
+                             : (Machine){cluster->nodes, cluster->cores_per_node, SIZE_FROM_CLUSTER};
+    return fitted_check_size(cluster, replay->nodes, replay->cores_per_node, error);
 }
 
 static int perform(Run *run, Error *error)
 {
     Settings *settings = run->settings;
     Machine machine;
-    if (read_sources(run, error) < 0 || find_machine(run, &machine, error) < 0 ||
+    if (take_fitted_options(run, error) < 0 || read_sources(run, error) < 0 || find_machine(run, &machine, error) < 0 ||
         open_outputs(run, machine, error) < 0 || simulate(run, machine, error) < 0)
         return -1;
     warn_of_surprises(run);
@@ -298,5 +342,6 @@ const Command command_run = {
                {options, 0},
                {result_options, offsetof(Settings, results)},
                {figure_options, offsetof(Settings, results.figures)}},
+    .note_given = note_given,
     .run = run_command,
 };

@@ -7,6 +7,7 @@
 #include "plots/cut_tables.h"
 #include "plots/page.h"
 #include "plots/reports/commands.h"
+#include "plots/reports/common/what_if.h"
 
 static int fill_for_command(Report *report, const char *manifest_path, Error *error)
 {
@@ -48,7 +49,7 @@ static int load(Report *report, Error *error)
     const cJSON *profile = cJSON_GetObjectItem(report->manifest, "profile");
     report->profile.only_winners = cJSON_IsTrue(cJSON_GetObjectItem(profile, "only_winners"));
     report->profile.emulated = cJSON_IsTrue(cJSON_GetObjectItem(profile, "emulated"));
-    return fill_for_command(report, path.text, error);
+    return fill_for_command(report, path.text, error) < 0 ? -1 : add_what_if(report, error);
 }
 
 Report *report_load(const char *folder, Error *error)

@@ -16,6 +16,8 @@ void caps_free(Caps *caps)
         for (size_t kind = 0; kind < LIMIT_KINDS; kind++)
             steps_free(&caps->owners[i].held[kind]);
     names_free(&caps->qos_names);
+    names_free(&caps->cluster.qos_names);
+    free(caps->cluster.qos);
     free(caps->of_qos);
     free(caps->owners);
     free(caps->owner_of);
@@ -170,19 +172,41 @@ size_t caps_count(const Caps *caps)
     return count;
 }
 
-/* Every QOS is listed, so that the jobs that name none keep theirs. */
-int caps_apply(const Caps *caps, Cluster *cluster, Error *error)
+static int copy_qos(Cluster *copy, const Cluster *cluster, Error *error)
 {
-    for (size_t i = caps_count(caps) ? 0 : caps->qos_names.count; i < caps->qos_names.count; i++) {
+    for (size_t i = 0; i < cluster->qos_names.count; i++) {
+        Qos *qos = cluster_add_qos(copy, span_of(cluster->qos_names.spellings[i]), error);
+        if (!qos)
+            return -1;
+        *qos = cluster->qos[i];
+    }
+    return 0;
+}
+
+/* Every QOS is listed, so that the jobs that name none keep theirs. */
+int caps_apply(Caps *caps, Error *error)
+{
+    const Cluster *cluster = caps->recording->cluster;
+    Cluster *capped = &caps->cluster;
+    size_t count = caps_count(caps) ? caps->qos_names.count : 0;
+    *capped = *cluster;
+    capped->qos_names = (Names){0};
+    capped->qos = NULL;
+    capped->qos_capacity = 0;
+    if (copy_qos(capped, cluster, error) < 0)
+        return -1;
+    for (size_t i = 0; i < count; i++) {
         Span name = span_of(caps->qos_names.spellings[i]);
-        uint32_t known = names_find(&cluster->qos_names, name);
-        Qos *qos = known == NAME_NONE ? cluster_add_qos(cluster, name, error) : &cluster->qos[known];
+        uint32_t known = names_find(&capped->qos_names, name);
+        Qos *qos = known == NAME_NONE ? cluster_add_qos(capped, name, error) : &capped->qos[known];
         if (!qos)
             return -1;
         for (size_t kind = 0; kind < LIMIT_KINDS; kind++)
             if (qos->limits.most[PER_USER][kind] == NO_LIMIT)
                 qos->limits.most[PER_USER][kind] = caps->of_qos[i][kind].most;
     }
+    if (cluster->qos_names.count)
+        capped->default_qos = cluster->default_qos;
     return 0;
 }
 

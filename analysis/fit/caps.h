@@ -23,6 +23,7 @@ typedef struct {
     Owner *owners;
     size_t owner_count;
     uint32_t *owner_of; /* by job; NAME_NONE if it has no user */
+    Cluster cluster; /* the recording's, with the caps that it lacked; it owns only its QOS */
 } Caps;
 
 /* Call caps_free whether or not it fails. */
@@ -30,9 +31,9 @@ int caps_infer(Caps *caps, const Recording *recording, Error *error);
 void caps_free(Caps *caps);
 
 size_t caps_count(const Caps *caps);
-/* Gives each QOS of the cluster the caps that it lacks. */
-int caps_apply(const Caps *caps, Cluster *cluster, Error *error);
-/* Adds "3 jobs a user (QOS normal)" and so on, with commas. */
+/* Fills in `cluster`. */
+int caps_apply(Caps *caps, Error *error);
+/* Adds "3 jobs a user" and so on, with commas. */
 void caps_describe(Text *out, const Caps *caps);
 
 /* When a cap last kept the job from starting; or else when it became eligible. */

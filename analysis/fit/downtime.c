@@ -1,6 +1,5 @@
 #include "analysis/fit/downtime.h"
 
-#include <stdlib.h>
 #include "base/time/time_text.h"
 
 #define LEAST_DOWNTIME (30 * MINUTE)
@@ -33,7 +32,7 @@ static bool holds_up_several_users(const Recording *recording, Time from, Time t
  * size. */
 static bool add_if_downtime(Search *search, Time from, Time to)
 {
-    return to - from < LEAST_DOWNTIME || (!getenv("M") && !holds_up_several_users(search->recording, from, to)) ||
+    return to - from < LEAST_DOWNTIME || !holds_up_several_users(search->recording, from, to) ||
            events_add(search->events, (Event){from, to, 0, EVENT_PAUSED});
 }
 

@@ -7,14 +7,25 @@
 #include "analysis/fit/match.h"
 #include "study/replay/sources.h"
 
-/* A model that was replayed. */
+typedef enum { CHOICE_POLICY, CHOICE_ORDER, CHOICE_HOLDS, CHOICE_FINDINGS, FIT_CHOICES } FitChoice;
+
+/* A model, and how it did. */
 typedef struct {
-    int64_t order;
-    bool has_findings; /* the caps and the downtime */
-    HoldUse use;
+    /* A policy's and an order's index, a HoldUse, and whether it has the caps and the downtime. */
+    int64_t choices[FIT_CHOICES];
     double wait_ratio, period_error, job_error, held_share;
     Time mean_wait;
 } Trial;
+
+static inline HoldUse trial_holds(const Trial *trial)
+{
+    return (HoldUse)trial->choices[CHOICE_HOLDS];
+}
+
+static inline bool trial_has_findings(const Trial *trial)
+{
+    return trial->choices[CHOICE_FINDINGS];
+}
 
 enum { MOST_TRIALS = 32 };
 
@@ -22,7 +33,7 @@ enum { MOST_TRIALS = 32 };
 typedef struct {
     Sources *sources;
     InferredMachine machine;
-    Cluster *cluster; /* that machine's, or the one given */
+    Cluster *cluster; /* that machine's, or the one given, without the caps */
     Recording recording;
     Events events;
     Caps caps;
@@ -37,10 +48,20 @@ typedef struct {
     Time plain_wait; /* its mean wait with no holds and no downtime */
 } Fit;
 
-/* The sources have been read with the users, waits and extras, and with a cluster or none. It adds
- * the caps to that cluster. Call fit_free whether or not it fails. */
-int fit_run(Fit *fit, Sources *sources, GivenSize size, Ticker ticker, Error *error);
+/* The sources have been read with the users, waits and extras, and with a cluster or none. Call
+ * fit_free whether or not it fails. */
+int fit_infer(Fit *fit, Sources *sources, GivenSize size, Error *error);
 void fit_free(Fit *fit);
+
+/* Replays a model and fills in how it did. Its workload, replay and match stay in the fit. */
+int fit_measure(Fit *fit, Trial *trial, Error *error);
+/* Makes this the model that is kept. */
+int fit_keep(Fit *fit, Trial trial, Error *error);
+
+static inline const Cluster *fit_cluster(const Fit *fit, const Trial *trial)
+{
+    return trial_has_findings(trial) ? &fit->caps.cluster : fit->cluster;
+}
 
 /* The first part of a job's recorded wait, in which a model has it held. */
 typedef struct {

@@ -17,12 +17,14 @@ typedef struct {
 static void add_site(Text *out, const Contents *contents)
 {
     text_add(out, "# The site as fitted. Edit it, and run the folder again.\n");
-    CLUSTER_YAML(out, contents->fit->cluster);
+    CLUSTER_YAML(out, fit_cluster(contents->fit, &contents->fit->best));
 }
 
 static void add_options(Text *out, const Contents *contents)
 {
-    text_format(out, "# Options of run and sweep, for where they give no others.\noverrun: extend\norder: %s\n", contents->verdict->order);
+    text_add(out, "# Options of run and sweep, for where they give no others.\noverrun: extend\n");
+    if (!contents->fit->cluster->has_priority)
+        text_format(out, "policy: %s\norder: %s\n", contents->verdict->policy, contents->verdict->order);
     if (contents->fit->machine.shares_nodes)
         text_add(out, "sharing: cores\n");
 }
@@ -111,11 +113,11 @@ static void add_trials(Text *out, const Contents *contents)
                                    FIELD(Trial, held_share, FIELD_REAL, NULL),
                                    {0}};
     const Fit *fit = contents->fit;
-    text_add(out, "order,caps_and_downtime,holds,");
+    text_add(out, "policy,order,caps_and_downtime,holds,");
     fields_add_keys(out, fields, "");
     fields_end_row(out);
     for (const Trial *trial = fit->trials; trial < fit->trials + fit->trial_count; trial++) {
-        text_format(out, "%s,%d,%s,", order_name((size_t)trial->order), trial->has_findings, uses[trial->use]);
+        text_format(out, "%s,%s,%d,%s,", policy_name((size_t)trial->choices[CHOICE_POLICY]), order_name((size_t)trial->choices[CHOICE_ORDER]), trial_has_findings(trial), uses[trial_holds(trial)]);
         fields_add_cells(out, fields, trial);
         fields_end_row(out);
     }

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/time/time_text.h"
+#include "workloads/eligibility/eligibility.h"
 
 /* No scheduler leaves a job that it could start waiting for so long. */
 #define PATIENCE (10 * MINUTE)
@@ -42,8 +43,8 @@ static int by_user_and_end(const void *first, const void *second)
     return a->end != b->end ? COMPARE(a->end, b->end) : COMPARE(a->job, b->job);
 }
 
-/* The user's first at `time` or later; NULL if there is none. */
-static const Ending *next_ending(const Ending *endings, size_t count, uint32_t user, Time time)
+/* The place of the user's first at `time` or later, or of the next user's. */
+static size_t find_ending(const Ending *endings, size_t count, uint32_t user, Time time)
 {
     Ending wanted = {user, 0, time};
     size_t at = 0;
@@ -54,22 +55,30 @@ static const Ending *next_ending(const Ending *endings, size_t count, uint32_t u
         else
             end = middle;
     }
-    return at < count && user != NAME_NONE && endings[at].user == user ? &endings[at] : NULL;
+    return at;
 }
 
-/* A predecessor ended before its follower started, so chains cannot form a cycle. */
+/* It follows the first of its user's jobs to end after it was passed over, unless it let that
+ * chance go by too. A predecessor ended before its follower started, so there is no cycle. */
 static InferredHold infer_hold(const Caps *caps, const Ending *endings, size_t job)
 {
     const Recording *recording = caps->recording;
     const RecordedJob *stay = &recording->stays[job];
-    Time passed = stay_is_unexplained(stay) ? last_passed_over(recording, job, caps_released(caps, job)) : TIME_NONE;
-    const Ending *ending =
-        passed == TIME_NONE ? NULL
-                            : next_ending(endings, recording->workload->count, workload_detail(recording->workload, job).user, passed);
-    if (getenv("LAST") && ending && ending->end <= stay->start) {
-        while (ending+1 < endings+recording->workload->count && ending[1].user==ending->user && ending[1].end<=stay->start && recording_had_capacity(recording, job, ending->end, ending[1].end)) ending++;
+    size_t count = recording->workload->count;
+    uint32_t user = workload_detail(recording->workload, job).user;
+    InferredHold hold = {TIME_NONE, NO_JOB};
+    if (stay_is_unexplained(stay))
+        hold.until = last_passed_over(recording, job, caps_released(caps, job));
+    if (hold.until == TIME_NONE || user == NAME_NONE)
+        return hold;
+    Time earliest = MAX(hold.until - FOLLOWS_WITHIN, stay->eligible + 1);
+    for (size_t at = find_ending(endings, count, user, earliest);
+         at < count && endings[at].user == user && endings[at].end <= stay->start; at++) {
+        if (hold.follows != NO_JOB && !recording_had_capacity(recording, job, hold.until, endings[at].end))
+            break;
+        hold = (InferredHold){endings[at].end, endings[at].job};
     }
-    return ending && ending->end <= stay->start ? (InferredHold){ending->end, ending->job} : (InferredHold){passed, NO_JOB};
+    return hold;
 }
 
 InferredHold *holds_infer(const Caps *caps, Error *error)

@@ -63,12 +63,12 @@ static Time downtime_within(const Events *events, Time from, Time to)
 static void split_wait(Verdict *verdict, const Fit *fit, size_t job)
 {
     const RecordedJob *stay = &fit->recording.stays[job];
-    const Events *events = fit->best.has_findings ? &fit->events : &(Events){0};
+    const Events *events = trial_has_findings(&fit->best) ? &fit->events : &(Events){0};
     InferredHold hold = fit->inferred[job];
     bool is_chained = hold.follows != NO_JOB;
-    HeldTime held = fit_holds_of(fit, job, fit->best.use);
+    HeldTime held = fit_holds_of(fit, job, trial_holds(&fit->best));
     Time released = fit->workload.jobs[job].submit + held.fixed + held.chained;
-    Time uncapped = fit->best.has_findings ? caps_released(&fit->caps, job) : released;
+    Time uncapped = trial_has_findings(&fit->best) ? caps_released(&fit->caps, job) : released;
     uncapped = MAX(uncapped, released);
     Time parts[WAIT_CAUSES] = {
         [CAUSE_HOLD] = held.fixed, [CAUSE_CHAIN] = held.chained,
@@ -77,7 +77,7 @@ static void split_wait(Verdict *verdict, const Fit *fit, size_t job)
         [CAUSE_QUEUE] = stay->start - uncapped - downtime_within(events, uncapped, stay->start)};
     for (size_t cause = 0; cause < WAIT_CAUSES; cause++)
         verdict->causes[cause] += (double)parts[cause] / SECOND;
-    *(is_chained ? &verdict->chained_jobs : &verdict->held_jobs) += hold_is_used(hold, fit->best.use);
+    *(is_chained ? &verdict->chained_jobs : &verdict->held_jobs) += hold_is_used(hold, trial_holds(&fit->best));
 }
 
 static void split_waits(Verdict *verdict, const Fit *fit)
@@ -88,7 +88,7 @@ static void split_waits(Verdict *verdict, const Fit *fit)
             split_wait(verdict, fit, schedule->requests[i].job);
     for (size_t cause = 0; cause < WAIT_CAUSES; cause++)
         verdict->causes[cause] /= fit->match.all.recorded > 0 ? fit->match.all.recorded : NAN;
-    for (size_t i = 0; fit->best.has_findings && i < fit->events.count; i++) {
+    for (size_t i = 0; trial_has_findings(&fit->best) && i < fit->events.count; i++) {
         verdict->downtimes++;
         verdict->downtime += fit->events.items[i].end - fit->events.items[i].start;
     }
@@ -143,7 +143,7 @@ int verdict_reach(Verdict *verdict, const Fit *fit, Error *error)
 {
     static const char *const names[] = {"good", "fair", "poor"};
     const WaitTotals *all = &fit->match.all;
-    *verdict = (Verdict){.order = order_name((size_t)fit->best.order),
+    *verdict = (Verdict){.order = order_name((size_t)fit->best.choices[CHOICE_ORDER]),
                          .policy = policy_name((size_t)fit->replay.settings.policy),
                          .sharing = sharing_of(&fit->recording),
                          .nodes_source = fit->machine.source ? fit->machine.source : machine_source_phrase(SIZE_FROM_CLUSTER),
@@ -164,7 +164,7 @@ int verdict_reach(Verdict *verdict, const Fit *fit, Error *error)
                          .fitted_wait = fit->best.mean_wait,
                          .plain_wait = fit->plain_wait};
     split_waits(verdict, fit);
-    if (fit->best.has_findings)
+    if (trial_has_findings(&fit->best))
         caps_describe(&verdict->caps_text, &fit->caps);
     verdict->caps = verdict->caps_text.size ? text_string(&verdict->caps_text) : NULL;
     verdict->trust = names[all->recorded > 0 ? weigh(verdict) : POOR];

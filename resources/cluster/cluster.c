@@ -43,6 +43,17 @@ Cluster cluster_uniform(NodeGroup *group, int32_t nodes, int32_t cores_per_node)
     return cluster;
 }
 
+Cluster cluster_resized(const Cluster *cluster, NodeGroup *group, int32_t nodes)
+{
+    Cluster resized = *cluster;
+    *group = cluster->groups[0];
+    resized.groups = group;
+    resized.nodes = group->count = nodes;
+    resized.cores = (int64_t)nodes * group->cores;
+    resized.gpus = (int64_t)nodes * group->gpus;
+    return resized;
+}
+
 int cluster_init(Cluster *cluster, Error *error)
 {
     *cluster = with_defaults(calloc(MOST_NODE_GROUPS, sizeof(NodeGroup)));

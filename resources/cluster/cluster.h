@@ -123,6 +123,7 @@ typedef struct {
     int32_t nodes;
     int64_t cores, gpus;
     int32_t cores_per_node; /* P: that of the nodes that hold most of the cores */
+    bool is_resizable;      /* it has one group, whose count a replay's `nodes` replaces */
     Names group_names;      /* owns the groups' names */
     /* Each array stands beside its names, which give its count. Names match in any letter case. */
     Names partition_names, qos_names, account_names;
@@ -171,6 +172,8 @@ int cluster_read_licences(Cluster *cluster, const Node *list, Error *error);
 
 /* Equal nodes and nothing else. It borrows `group`, and needs no freeing. */
 Cluster cluster_uniform(NodeGroup *group, int32_t nodes, int32_t cores_per_node);
+/* A cluster of one group with another count of nodes. It too borrows, and needs no freeing. */
+Cluster cluster_resized(const Cluster *cluster, NodeGroup *group, int32_t nodes);
 
 /* How many of a licence a job of so many cores takes; -1 if the formula gives no such count. */
 int64_t cluster_licence_need(const Cluster *cluster, size_t licence, int32_t cores, Error *error);

@@ -6,7 +6,7 @@
 #include "analysis/recorded.h"
 #include "base/folders/folder.h"
 #include "sim/node_ids.h"
-#include "study/replay/replay.h"
+#include "study/replay/what_if.h"
 
 /* Start from {0}. */
 typedef struct {
@@ -16,6 +16,8 @@ typedef struct {
     Replay off;             /* only if `replay` fragments */
     bool compares_recorded; /* set this beforehand; it is the replay without fragmentation */
     RecordedWaits recorded;
+    const Fitted *fitted; /* set this beforehand too, if the workload is such a folder */
+    WhatIf what_if;
     Text rejections; /* the replay's */
     /* With KEEP_SCHEDULES, the first for equal nodes and the others for a site: */
     NodeIds node_ids;
@@ -37,6 +39,9 @@ const Replay *pair_off(const Pair *pair);
 void pair_add_table(Text *out, const Pair *pair);
 cJSON *pair_json(const Pair *pair);
 void pair_add_csv(Text *out, const Pair *pair);
+
+/* what_if.csv, for a fitted folder. */
+void pair_add_what_if(Text *out, const Pair *pair);
 
 /* The rows of indicators.csv; the inputs must have asked for them. */
 void pair_add_indicators(Text *out, const Pair *pair);

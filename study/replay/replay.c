@@ -161,6 +161,8 @@ Cluster replay_cluster(const Replay *replay, ReplayInputs inputs, NodeGroup *gro
 {
     const ReplaySettings *settings = &replay->settings;
     const Cluster *cluster = site_files_cluster(inputs.files, settings->cluster);
+    if (cluster && cluster->is_resizable)
+        return cluster_resized(cluster, group, (int32_t)settings->nodes);
     return cluster ? *cluster
                    : cluster_uniform(group, (int32_t)settings->nodes,
                                      (int32_t)settings->cores_per_node);

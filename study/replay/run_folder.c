@@ -46,6 +46,14 @@ static int write_recorded(Folder *folder, const RecordedWaits *waits, Error *err
     return 0;
 }
 
+static int write_what_if(Folder *folder, const Pair *pair, Error *error)
+{
+    Output *output = folder_add(folder, WHAT_IF_FILE, error);
+    if (output)
+        pair_add_what_if(output_text(output), pair);
+    return output ? 0 : -1;
+}
+
 int run_fill_folder(Folder *folder, const Pair *pair, const Sources *sources, const char *name,
                     Error *error)
 {
@@ -53,6 +61,8 @@ int run_fill_folder(Folder *folder, const Pair *pair, const Sources *sources, co
     Output *csv = json ? folder_add(folder, "summary.csv", error) : NULL;
     Output *jobs = csv ? folder_add(folder, "jobs.csv", error) : NULL;
     if (!jobs)
+        return -1;
+    if (pair->fitted && write_what_if(folder, pair, error) < 0)
         return -1;
     json_add_and_delete(output_text(json), pair_json(pair));
     pair_add_csv(output_text(csv), pair);

@@ -125,7 +125,8 @@ void replay_settings_settle(ReplaySettings *settings, const Cluster *cluster)
     if (settings->checkpoint_cost == TIME_NONE)
         settings->checkpoint_cost = cluster ? cluster->checkpoint_cost : 0;
     if (cluster) {
-        settings->nodes = cluster->nodes;
+        if (!cluster->is_resizable || !settings->nodes)
+            settings->nodes = cluster->nodes;
         settings->cores_per_node = cluster->cores_per_node;
     }
 }

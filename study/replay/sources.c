@@ -11,11 +11,17 @@ int sources_read(Sources *sources, SourceSettings *settings, bool digests, Error
     sources->vectors = cpu_has_vectors();
     sources->files.wants_digests = digests;
     workload->keeps_users = settings->needs_users;
+    if (!sources->fitted && fitted_open(&sources->fitted, &settings->logs, error) < 0)
+        return -1;
+    const char *fitted_log = sources->fitted ? sources->fitted->workload.text : NULL;
+    StringList logs = fitted_log ? (StringList){&fitted_log, 1, 0} : settings->logs;
     if (profile_read(&sources->profile, &settings->profile, error) < 0 ||
         site_files_read_clusters(&sources->site, workload, error) < 0 ||
         (settings->logs.count &&
-         workload_read(workload, &settings->logs, &settings->read, &sources->files, error) < 0))
+         workload_read(workload, &logs, &settings->read, &sources->files, error) < 0))
         return -1;
+    if (sources->fitted)
+        fitted_allow_resizing(sources->fitted, &sources->site);
     return site_files_read_events(&sources->site, workload, &settings->read, error);
 }
 
@@ -25,6 +31,7 @@ void sources_free(Sources *sources)
     profile_free(&sources->profile);
     read_files_free(&sources->files);
     site_files_free(&sources->site);
+    fitted_destroy(sources->fitted);
     *sources = (Sources){0};
 }
 

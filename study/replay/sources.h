@@ -3,6 +3,7 @@
 #define FRAGSIM_STUDY_REPLAY_SOURCES_H
 
 #include "base/folders/folder.h"
+#include "study/replay/fitted.h"
 #include "study/replay/replay.h"
 #include "workloads/read.h"
 
@@ -19,6 +20,7 @@ typedef struct {
     Profile profile;
     ReadFiles files;
     SiteFiles site; /* list these before reading */
+    Fitted *fitted; /* NULL unless the workload is a fitted folder; it may be opened beforehand */
     bool vectors;
 } Sources;
 

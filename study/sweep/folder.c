@@ -79,6 +79,8 @@ static int write_tables(Folder *folder, const Grid *grid, const RunStore *store,
     if (!runs || !(result->cells = sweep_tabulate(grid, store, threads, runs, error)))
         return -1;
     result->cell_count = grid->cell_count;
+    if (grid->study->sources.fitted && !(result->what_ifs = sweep_write_what_if(folder, grid, result->cells, threads, error)))
+        return -1;
     if (write_summary(folder, result, error) < 0 ||
         sources_write_curves(&grid->study->sources, folder, error) < 0 ||
         write_example(folder, grid, result, error) < 0)
@@ -131,6 +133,7 @@ static int fill_folder(const Grid *grid, const SweepOptions *options, const char
 void sweep_result_free(SweepResult *result)
 {
     free(result->cells);
+    free(result->what_ifs);
     folder_destroy(result->folder);
     *result = (SweepResult){0};
 }

@@ -3,13 +3,14 @@
 #define FRAGSIM_STUDY_SWEEP_FOLDER_H
 
 #include "base/folders/folder.h"
-#include "study/sweep/cell.h"
+#include "study/sweep/fitted.h"
 #include "study/sweep/sweep.h"
 
 /* The cells name files with the study's strings, so the study must outlive it. */
 typedef struct {
     Folder *folder; /* held, so that no other study replaces it before its answer is read */
     Cell *cells;
+    WhatIf *what_ifs; /* beside the cells, if the workload is a fitted folder */
     size_t cell_count; /* 0 for a shard */
     SweepCount count;
     const char *why_unfragmented; /* set if it should have fragmented jobs and could not */

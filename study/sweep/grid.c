@@ -130,6 +130,19 @@ static int add_block(Survey *survey, const Block *block, CellVariants *cells, Er
     return 0;
 }
 
+/* A cluster that no line of the study gives is a fitted folder's. */
+static int check_fitted_sizes(const Study *study, const Axis *cluster, const Axis *sizes, Error *error)
+{
+    for (size_t i = 0; i < sizes->count; i++) {
+        ReplaySettings settings = {0};
+        axis_apply(cluster, 0, &settings);
+        axis_apply(sizes, i, &settings);
+        if (fitted_check_size(site_files_cluster(&study->sources.site, settings.cluster), settings.nodes, settings.cores_per_node, error) < 0)
+            return -1;
+    }
+    return 0;
+}
+
 static int refuse_second_machine(const Study *study, const Block *block, Error *error)
 {
     const Axis *cluster = &block->axes[REPLAY_OPTION(cluster)];
@@ -138,6 +151,9 @@ static int refuse_second_machine(const Study *study, const Block *block, Error *
     for (size_t i = 0; block_has_clusters(block) && i < COUNT_OF(sizes); i++) {
         bool is_inherited = block != study->blocks &&
                             sizes[i]->line == study->blocks->axes[sizes[i] - block->axes].line;
+        if (sizes[i]->line && !study->blocks->axes[REPLAY_OPTION(cluster)].line && !cluster->line &&
+            check_fitted_sizes(study, cluster, sizes[i], error) < 0)
+            return FAIL_HERE(error, study->path, sizes[i]->line);
         if (sizes[i]->line && cluster->line && !is_inherited)
             return FAIL_AT(error, study->path, sizes[i]->line,
                            "the cluster file gives the machine, so leave out %s",

@@ -6,6 +6,7 @@
 #include "base/options/yaml_options.h"
 #include "base/os/path.h"
 #include "base/time/zone.h"
+#include "study/sweep/fitted.h"
 #include "study/sweep/generated.h"
 #include "study/sweep/study_size.h"
 
@@ -377,7 +378,7 @@ int study_read(Study *study, const char *path, Error *error)
     block_init(&study->baseline);
     study->tree = yaml_tree_read(path, &study->digest, error);
     if (!study->tree || read_keys(study, yaml_tree_root(study->tree), error) < 0 ||
-        list_site_files(study, error) < 0)
+        list_site_files(study, error) < 0 || study_take_fitted(study, error) < 0)
         return -1;
     study->source_settings.needs_users = block_needs_users(&study->baseline);
     for (size_t i = 0; i < study->block_count; i++)

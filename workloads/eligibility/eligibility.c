@@ -6,10 +6,7 @@
 #include "workloads/eligibility/after.h"
 #include "workloads/eligibility/ends.h"
 
-/* A batch system notes that a job is eligible when it next looks: within seconds as a rule, and in
- * Slurm after a minute at most. The first bound is for guessing a predecessor, so it is the
- * tighter. */
-#define FOLLOWS_WITHIN (5 * SECOND)
+/* Slurm notes that a job is eligible after a minute at most. */
 #define NOTICED_WITHIN (60 * SECOND)
 
 typedef struct {

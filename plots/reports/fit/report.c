@@ -46,7 +46,7 @@ static void add_model(Text *out, const Table *summary)
     if (!table_is(summary, 0, "sharing", "nodes"))
         text_format(out, " Jobs share %s.", table_is(summary, 0, "sharing", "mixed") ? "some of them" : "them");
     if (!table_is(summary, 0, "policy", "slurm"))
-        text_format(out, " The queue's order is %s.", short_name(table_text(summary, 0, "order")).text);
+        text_format(out, " The policy is %s, and the order %s.", policy_label(summary, 0).text, short_name(table_text(summary, 0, "order")).text);
     text_add_char(out, '\n');
     if (*table_text(summary, 0, "caps")) {
         text_add(out, "Caps: ");
@@ -73,9 +73,9 @@ static const char *const trial_numbers[] = {"wait_ratio", "period_error", "job_e
 static void add_trials(Text *html, const Table *trials)
 {
     Text rows = {0};
-    text_add(&rows, "Order\tCaps and downtime\tHeld by\tWait ratio\tPeriod error\tJob error\tHeld share");
+    text_add(&rows, "Policy\tOrder\tCaps and downtime\tHeld by\tWait ratio\tPeriod error\tJob error\tHeld share");
     for (size_t row = 0; row < MIN(trials->rows, MOST_TABLE_ROWS); row++) {
-        text_format(&rows, "\n%s\t%s\t%s", short_name(table_text(trials, row, "order")).text,
+        text_format(&rows, "\n%s\t%s\t%s\t%s", short_name(table_text(trials, row, "policy")).text, short_name(table_text(trials, row, "order")).text,
                     table_is(trials, row, "caps_and_downtime", "1") ? "yes" : "no", short_name(table_text(trials, row, "holds")).text);
         for (const char *const *column = trial_numbers; *column; column++)
             text_format(&rows, "\t%.2f", table_number(trials, row, *column));

@@ -1,0 +1,119 @@
+#include "analysis/fit/search.h"
+
+#include <math.h>
+#include <string.h>
+
+/* Single waits this near leave nothing to explain. */
+#define EXACT_ENOUGH 0.02
+/* What another policy or order must gain to be believed, and what the caps and the downtime, which
+ * have evidence of their own, may lose. */
+#define LEAST_GAIN 0.02
+/* Conservative backfilling plans the whole queue again at each early end, so it is tried only up to
+ * so many jobs times the mean length of the queue. */
+#define MOST_PLANNED 5e6
+
+typedef struct {
+    Fit *fit;
+    Trial best;
+} Search;
+
+static int64_t policy_named(const char *name)
+{
+    int64_t index = 0;
+    while (strcmp(policy_name((size_t)index), name) != 0)
+        index++;
+    return index;
+}
+
+static bool is_exact(const Trial *trial)
+{
+    return trial->job_error <= EXACT_ENOUGH;
+}
+
+/* Fixed holds would fit any log, so they count against a model. Of those that are exact, the one
+ * that assumes least wins. */
+static double cost_of(const Trial *trial, const Trial *first)
+{
+    double departures = (trial->choices[CHOICE_POLICY] != first->choices[CHOICE_POLICY]) +
+                        (trial->choices[CHOICE_ORDER] != first->choices[CHOICE_ORDER]) +
+                        (trial_has_findings(trial) ? -1 : 0);
+    if (is_exact(trial) && trial->held_share <= first->held_share + EXACT_ENOUGH)
+        return -1 + trial->job_error + LEAST_GAIN * (double)(trial_holds(trial) + trial_has_findings(trial)) / 4;
+    return fabs(trial->wait_ratio - 1) + trial->period_error + (trial->job_error + trial->held_share) / 4 + LEAST_GAIN * departures;
+}
+
+static int try_model(Search *search, Trial trial, Error *error)
+{
+    Fit *fit = search->fit;
+    for (size_t i = 0; i < fit->trial_count; i++)
+        if (memcmp(fit->trials[i].choices, trial.choices, sizeof trial.choices) == 0)
+            return 0;
+    if (fit->trial_count == MOST_TRIALS)
+        return 0;
+    if (fit_measure(fit, &trial, error) < 0)
+        return -1;
+    if (!fit->trial_count || cost_of(&trial, fit->trials) < cost_of(&search->best, fit->trials))
+        search->best = trial;
+    fit->trials[fit->trial_count++] = trial;
+    return 0;
+}
+
+static int try_choice(Search *search, Trial trial, FitChoice choice, int64_t value, Error *error)
+{
+    trial.choices[choice] = value;
+    return try_model(search, trial, error);
+}
+
+static int try_policies(Search *search, Trial trial, Error *error)
+{
+    static const char *const names[] = {"fcfs", "first-fit", "conservative"};
+    const Match *match = &search->fit->match;
+    double span = (double)match->period * (double)match->period_count / SECOND;
+    size_t count = COUNT_OF(names) - (match->all.recorded / span * (double)match->all.jobs > MOST_PLANNED);
+    for (size_t i = 0; i < count && !is_exact(&search->best); i++)
+        if (try_choice(search, trial, CHOICE_POLICY, policy_named(names[i]), error) < 0)
+            return -1;
+    return 0;
+}
+
+static int try_orders(Search *search, Trial trial, Error *error)
+{
+    bool has_users = search->fit->workload.users.count;
+    for (size_t i = 0; order_name(i); i++)
+        if ((has_users || !order_at(i)->by_user) && try_choice(search, trial, CHOICE_ORDER, (int64_t)i, error) < 0)
+            return -1;
+    return 0;
+}
+
+static int try_holds(Search *search, Trial trial, Error *error)
+{
+    for (HoldUse use = 0; use < HOLD_USES; use++)
+        if (try_choice(search, trial, CHOICE_HOLDS, use, error) < 0)
+            return -1;
+    return 0;
+}
+
+/* One choice at a time. Policies are tried with no holds, since what one passes over by design
+ * needs none. A site with priorities has said what its policy and order are. */
+static int try_all(Search *search, Trial bare, Error *error)
+{
+    bool is_free = !search->fit->cluster->has_priority;
+    Trial found = bare;
+    found.choices[CHOICE_FINDINGS] = search->fit->events.count || caps_count(&search->fit->caps);
+    if ((is_free && try_policies(search, found, error) < 0) || try_holds(search, found, error) < 0)
+        return -1;
+    if (is_free && !is_exact(&search->best) && try_orders(search, search->best, error) < 0)
+        return -1;
+    if (try_holds(search, search->best, error) < 0)
+        return -1;
+    return try_choice(search, search->best, CHOICE_FINDINGS, !trial_has_findings(&search->best) && trial_has_findings(&found), error);
+}
+
+int fit_search(Fit *fit, Error *error)
+{
+    Search search = {.fit = fit};
+    Trial bare = {.choices = {[CHOICE_POLICY] = replay_settings_preset().policy}};
+    if (try_model(&search, bare, error) < 0 || (search.best.job_error > EXACT_ENOUGH && try_all(&search, bare, error) < 0))
+        return -1;
+    return fit_keep(fit, search.best, error);
+}

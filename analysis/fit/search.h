@@ -1,0 +1,10 @@
+/* Which of the things inferred are kept, and under which policy and order: replays decide. */
+#ifndef FRAGSIM_ANALYSIS_FIT_SEARCH_H
+#define FRAGSIM_ANALYSIS_FIT_SEARCH_H
+
+#include "analysis/fit/fit.h"
+
+/* After fit_infer. It ends with fit_keep. */
+int fit_search(Fit *fit, Error *error);
+
+#endif

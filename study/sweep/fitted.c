@@ -1,0 +1,71 @@
+#include "study/sweep/fitted.h"
+
+#include <stdlib.h>
+
+#include "base/os/parallel.h"
+
+int study_take_fitted(Study *study, Error *error)
+{
+    Sources *sources = &study->sources;
+    if (fitted_open(&sources->fitted, &study->source_settings.logs, error) < 0)
+        return -1;
+    for (size_t i = 0; sources->fitted && i < REPLAY_OPTION_COUNT; i++) {
+        Axis *axis = &study->blocks->axes[i];
+        ReplaySettings own = sources->fitted->settings;
+        if (!sources->fitted->gives[i] || axis->count)
+            continue;
+        if ((i == REPLAY_OPTION(cluster) && site_files_add(&sources->site, FILE_CLUSTER, &own.cluster, own.cluster, error) < 0) ||
+            (i == REPLAY_OPTION(events) && site_files_add(&sources->site, FILE_EVENTS, &own.events, own.events, error) < 0))
+            return -1;
+        if (!axis_add(axis, &own))
+            return FAIL_MEMORY(error);
+    }
+    return 0;
+}
+
+typedef struct {
+    const Grid *grid;
+    const Cell *cells;
+    WhatIf *results;
+} Plain;
+
+static int replay_cell(void *context, size_t index, size_t worker, Error *error)
+{
+    const Plain *plain = context;
+    const Grid *grid = plain->grid;
+    const Cell *cell = &plain->cells[index];
+    const Fitted *fitted = grid->study->sources.fitted;
+    double sum = 0;
+    int status = 0;
+    (void)worker;
+    for (size_t repeat = 0; status == 0 && repeat < grid->repeats; repeat++) {
+        ReplaySettings settings = grid_settings(grid, index);
+        RepeatInputs inputs = {0};
+        double wait = 0;
+        settings.seed = repeat_seed(settings.seed, repeat);
+        status = grid_inputs(grid, settings.seed, repeat, &inputs, error);
+        if (status == 0)
+            status = what_if_replay_plain(&wait, fitted, inputs.inputs, settings, grid_machine(grid, &settings), error);
+        sum += wait;
+        repeat_inputs_free(&inputs);
+    }
+    plain->results[index] = what_if_of(fitted, grid->windows ? 0 : (double)grid->study->sources.workload.count,
+                                       (double)cell->means.times[METRIC_WAIT] / SECOND, sum / (double)grid->repeats);
+    return status;
+}
+
+WhatIf *sweep_write_what_if(Folder *folder, const Grid *grid, const Cell *cells, size_t threads, Error *error)
+{
+    Plain plain = {grid, cells, calloc(grid->cell_count, sizeof(WhatIf))};
+    if (!plain.results)
+        return (void)FAIL_MEMORY(error), NULL;
+    Output *output = folder_add(folder, WHAT_IF_FILE, error);
+    if (!output || parallel_for(grid->cell_count, threads, replay_cell, &plain, error) < 0) {
+        free(plain.results);
+        return NULL;
+    }
+    what_if_add_keys(output_text(output));
+    for (size_t i = 0; i < grid->cell_count; i++)
+        what_if_add_row(output_text(output), &plain.results[i], &cells[i].settings);
+    return plain.results;
+}

@@ -15,7 +15,7 @@
 typedef struct {
     Fit *fit;
     Trial best;
-} Search;
+} Descent;
 
 static int64_t policy_named(const char *name)
 {
@@ -42,7 +42,7 @@ static double cost_of(const Trial *trial, const Trial *first)
     return fabs(trial->wait_ratio - 1) + trial->period_error + (trial->job_error + trial->held_share) / 4 + LEAST_GAIN * departures;
 }
 
-static int try_model(Search *search, Trial trial, Error *error)
+static int try_model(Descent *search, Trial trial, Error *error)
 {
     Fit *fit = search->fit;
     for (size_t i = 0; i < fit->trial_count; i++)
@@ -58,13 +58,13 @@ static int try_model(Search *search, Trial trial, Error *error)
     return 0;
 }
 
-static int try_choice(Search *search, Trial trial, FitChoice choice, int64_t value, Error *error)
+static int try_choice(Descent *search, Trial trial, FitChoice choice, int64_t value, Error *error)
 {
     trial.choices[choice] = value;
     return try_model(search, trial, error);
 }
 
-static int try_policies(Search *search, Trial trial, Error *error)
+static int try_policies(Descent *search, Trial trial, Error *error)
 {
     static const char *const names[] = {"fcfs", "first-fit", "conservative"};
     const Match *match = &search->fit->match;
@@ -76,7 +76,7 @@ static int try_policies(Search *search, Trial trial, Error *error)
     return 0;
 }
 
-static int try_orders(Search *search, Trial trial, Error *error)
+static int try_orders(Descent *search, Trial trial, Error *error)
 {
     bool has_users = search->fit->workload.users.count;
     for (size_t i = 0; order_name(i); i++)
@@ -85,7 +85,7 @@ static int try_orders(Search *search, Trial trial, Error *error)
     return 0;
 }
 
-static int try_holds(Search *search, Trial trial, Error *error)
+static int try_holds(Descent *search, Trial trial, Error *error)
 {
     for (HoldUse use = 0; use < HOLD_USES; use++)
         if (try_choice(search, trial, CHOICE_HOLDS, use, error) < 0)
@@ -95,7 +95,7 @@ static int try_holds(Search *search, Trial trial, Error *error)
 
 /* One choice at a time. Policies are tried with no holds, since what one passes over by design
  * needs none. A site with priorities has said what its policy and order are. */
-static int try_all(Search *search, Trial bare, Error *error)
+static int try_all(Descent *search, Trial bare, Error *error)
 {
     bool is_free = !search->fit->cluster->has_priority;
     Trial found = bare;
@@ -111,7 +111,7 @@ static int try_all(Search *search, Trial bare, Error *error)
 
 int fit_search(Fit *fit, Error *error)
 {
-    Search search = {.fit = fit};
+    Descent search = {.fit = fit};
     Trial bare = {.choices = {[CHOICE_POLICY] = replay_settings_preset().policy}};
     if (try_model(&search, bare, error) < 0 || (search.best.job_error > EXACT_ENOUGH && try_all(&search, bare, error) < 0))
         return -1;

@@ -1,5 +1,6 @@
 #include "study/replay/pair.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 #include "base/align.h"
@@ -43,13 +44,27 @@ static int find_nodes(Pair *pair, ReplayInputs inputs, Error *error)
                                  own->settings.sharing, error);
 }
 
+static int find_range(Pair *pair, ReplayInputs inputs, ReplaySettings settings, Error *error)
+{
+    const Metrics *metrics = &pair->replay.metrics;
+    double plain_wait;
+    inputs.explanation = NULL;
+    inputs.wants_nodes = false;
+    inputs.ticker.replay = inputs.ticker.replays - 1;
+    if (what_if_replay_plain(&plain_wait, pair->fitted, inputs, settings, pair->machine, error) < 0)
+        return -1;
+    pair->what_if = what_if_of(pair->fitted, (double)inputs.workload->count,
+                               metrics->jobs ? (double)metrics->mean_wait / SECOND : NAN, plain_wait);
+    return 0;
+}
+
 int pair_run(Pair *pair, ReplayInputs inputs, ReplaySettings settings, Machine machine, Keep keep,
              Error *error)
 {
     pair->machine = machine;
     pair->is_batch = workload_is_batch(inputs.workload);
     inputs.wants_nodes = keep == KEEP_SCHEDULES;
-    inputs.ticker.replays = replay_fragments(&settings) ? 2 : 1;
+    inputs.ticker.replays = (replay_fragments(&settings) ? 2U : 1U) + (pair->fitted ? 1U : 0U);
     if (replay_run(&pair->replay, inputs, settings, machine, error) < 0)
         return -1;
     if (inputs.explanation)
@@ -58,6 +73,8 @@ int pair_run(Pair *pair, ReplayInputs inputs, ReplaySettings settings, Machine m
     pair->rejections = pair->replay.rejections;
     pair->replay.rejections = (Text){0};
     if (replay_fragments(&settings) && run_off(pair, inputs, settings, keep, error) < 0)
+        return -1;
+    if (pair->fitted && find_range(pair, inputs, settings, error) < 0)
         return -1;
     if (pair->compares_recorded &&
         recorded_compare(&pair->recorded,
@@ -165,6 +182,12 @@ void pair_add_table(Text *out, const Pair *pair)
     }
 }
 
+void pair_add_what_if(Text *out, const Pair *pair)
+{
+    what_if_add_keys(out);
+    what_if_add_row(out, &pair->what_if, &pair->replay.settings);
+}
+
 void pair_add_indicators(Text *out, const Pair *pair)
 {
     indicators_add_keys(out);
@@ -219,6 +242,7 @@ cJSON *pair_json(const Pair *pair)
     cJSON *json = replay_json(&pair->replay, context);
     return json_if_whole(
         json, (!pair_off(pair) || json_put(json, "off", replay_json(&pair->off, context))) &&
+                  (!pair->fitted || json_put(json, "what_if", what_if_json(&pair->what_if))) &&
                   (!pair->compares_recorded ||
                    json_put(json, "recorded", recorded_json(&pair->recorded))) &&
                   (!pair->explanation.size || add_explanation(json, &pair->explanation)));

@@ -2,6 +2,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/memory.h"
 #include "base/time/time_text.h"
@@ -51,8 +52,12 @@ int cluster_init(Cluster *cluster, Error *error)
 
 void cluster_free(Cluster *cluster)
 {
-    for (size_t i = 0; i < cluster->licence_names.count; i++)
+    for (size_t i = 0; i < cluster->licence_names.count; i++) {
         formula_destroy(cluster->licences[i].per_job);
+        free(cluster->licences[i].formula_text);
+    }
+    words_free(&cluster->files);
+    text_free(&cluster->warnings);
     names_free(&cluster->licence_names);
     names_free(&cluster->group_names);
     names_free(&cluster->partition_names);
@@ -68,31 +73,36 @@ void cluster_free(Cluster *cluster)
     *cluster = (Cluster){0};
 }
 
-static int check_group(const Cluster *cluster, int64_t count, int64_t cores, Error *error)
+int cluster_resize_group(Cluster *cluster, NodeGroup *group, int64_t count, int64_t cores,
+                         Error *error)
 {
-    if (cluster->group_count == MOST_NODE_GROUPS)
-        return FAIL(error, "the machine has more than the limit of %d groups of nodes",
-                    MOST_NODE_GROUPS);
     if (cores > CORES_PER_NODE_LIMIT)
         return FAIL(error, "a node has more than the limit of 1 million cores");
-    return cluster->nodes + count > NODE_LIMIT
-               ? FAIL(error, "the machine has more than the limit of 16 million nodes")
-               : 0;
+    if (cluster->nodes - group->count + count > NODE_LIMIT)
+        return FAIL(error, "the machine has more than the limit of 16 million nodes");
+    cluster->nodes += (int32_t)count - group->count;
+    group->count = (int32_t)count;
+    group->cores = (int32_t)cores;
+    return 0;
 }
 
 NodeGroup *cluster_add_group(Cluster *cluster, const char *name, int64_t count, int64_t cores,
                              Error *error)
 {
-    if (check_group(cluster, count, cores, error) < 0)
+    NodeGroup group = plain_group(0, 0);
+    if (cluster->group_count == MOST_NODE_GROUPS) {
+        error_write(error, "the machine has more than the limit of %d groups of nodes",
+                    MOST_NODE_GROUPS);
+        return NULL;
+    }
+    if (cluster_resize_group(cluster, &group, count, cores, error) < 0)
         return NULL;
     uint32_t named = name ? names_add(&cluster->group_names, span_of(name)) : NAME_NONE;
     if (name && named == NAME_NONE)
         return (void)FAIL_MEMORY(error), NULL;
-    NodeGroup *group = &cluster->groups[cluster->group_count++];
-    *group = plain_group((int32_t)count, (int32_t)cores);
-    group->name = name ? cluster->group_names.spellings[named] : NULL;
-    cluster->nodes += group->count;
-    return group;
+    group.name = name ? cluster->group_names.spellings[named] : NULL;
+    cluster->groups[cluster->group_count] = group;
+    return &cluster->groups[cluster->group_count++];
 }
 
 /* Names the next item of an array, for which `has_place` says whether there was memory. */
@@ -101,6 +111,38 @@ static int add_name(Names *names, Span name, bool has_place, const char *what, E
     if (names_find(names, name) != NAME_NONE)
         return FAIL(error, "the %s '%s' is listed twice", what, span_excerpt(name).text);
     return has_place && names_add(names, name) != NAME_NONE ? 0 : FAIL_MEMORY(error);
+}
+
+int licence_set_formula(Licence *licence, const char *text, Error *error)
+{
+    static const char *const variables[] = {"np"};
+    formula_destroy(licence->per_job);
+    free(licence->formula_text);
+    licence->formula_text = strdup(text);
+    if (!(licence->per_job = formula_create(text, variables, 1, error)))
+        return -1;
+    return licence->formula_text ? 0 : FAIL_MEMORY(error);
+}
+
+static int check_licence(const Cluster *cluster, Span name, Error *error)
+{
+    if (resources_take_name(&(Span){name.at, name.size}).size != name.size)
+        return FAIL(error, "a licence's name may hold no blank, comma, semicolon or +");
+    return cluster->licence_names.count == MOST_LICENCES
+               ? FAIL(error, "the site has more than the limit of %d licences", MOST_LICENCES)
+               : 0;
+}
+
+Licence *cluster_add_licence(Cluster *cluster, Span name, Error *error)
+{
+    size_t at = cluster->licence_names.count;
+    if (!cluster->licences)
+        cluster->licences = calloc(MOST_LICENCES, sizeof(Licence));
+    if (check_licence(cluster, name, error) < 0 ||
+        add_name(&cluster->licence_names, name, cluster->licences, "licence", error) < 0 ||
+        licence_set_formula(&cluster->licences[at], "1", error) < 0)
+        return NULL;
+    return &cluster->licences[at];
 }
 
 Partition *cluster_add_partition(Cluster *cluster, Span name, Error *error)
@@ -149,6 +191,15 @@ Member *cluster_add_member(Cluster *cluster, Span user, uint32_t account, Error 
     Member *member = &cluster->members[cluster->member_count++];
     *member = (Member){named, account, 1, NAME_NONE, limits_none()};
     return member;
+}
+
+Member *cluster_find_member(const Cluster *cluster, Span user, uint32_t account)
+{
+    uint32_t named = names_find(&cluster->user_names, user);
+    for (size_t i = cluster->member_count; named != NAME_NONE && i--;)
+        if (cluster->members[i].user == named && cluster->members[i].account == account)
+            return &cluster->members[i];
+    return NULL;
 }
 
 static int32_t commonest_size(const Cluster *cluster)

@@ -6,6 +6,7 @@
 #include "base/formula.h"
 #include "base/io/yaml_tree.h"
 #include "base/names.h"
+#include "base/words.h"
 #include "resources/cluster/limits.h"
 #include "workloads/workload.h"
 
@@ -105,6 +106,7 @@ typedef struct {
 typedef struct {
     int64_t count;
     Formula *per_job; /* of np */
+    char *formula_text;
     bool only_parallel;
     size_t line; /* of the formula */
 } Licence;
@@ -140,6 +142,8 @@ typedef struct {
     bool has_priority;        /* `priority` is stated, which makes `slurm` the default policy */
     PriorityWeights priority; /* these two hold the defaults otherwise */
     SchedulerParameters scheduler;
+    Words files;   /* if it was read from a folder, those there that it came from */
+    Text warnings; /* for the user, one a line */
 } Cluster;
 
 /* True if it matters to it whose a job is, and which partition and QOS the job names. */
@@ -156,16 +160,29 @@ int cluster_init(Cluster *cluster, Error *error);
 /* `name` may be NULL. */
 NodeGroup *cluster_add_group(Cluster *cluster, const char *name, int64_t count, int64_t cores,
                              Error *error);
+int cluster_resize_group(Cluster *cluster, NodeGroup *group, int64_t count, int64_t cores,
+                         Error *error);
+/* Each job that names it takes one. */
+Licence *cluster_add_licence(Cluster *cluster, Span name, Error *error);
+int licence_set_formula(Licence *licence, const char *text, Error *error);
 Partition *cluster_add_partition(Cluster *cluster, Span name, Error *error);
 Qos *cluster_add_qos(Cluster *cluster, Span name, Error *error);
 Account *cluster_add_account(Cluster *cluster, Span name, Error *error);
 Member *cluster_add_member(Cluster *cluster, Span user, uint32_t account, Error *error);
+/* NULL if the account does not list the user. */
+Member *cluster_find_member(const Cluster *cluster, Span user, uint32_t account);
 /* Sums the groups, and finds `cores_per_node`. */
 int cluster_finish(Cluster *cluster, Error *error);
 
 /* The path must outlive it. Call cluster_free whether or not it fails. */
 int cluster_read(Cluster *cluster, const char *path, Error *error);
 void cluster_free(Cluster *cluster);
+/* Call cluster_free whether or not it fails. */
+int cluster_copy(Cluster *copy, const Cluster *cluster, Error *error);
+/* Makes the changes in a text such as "nodes.a.count=22 priority.age=0". */
+int cluster_change(Cluster *cluster, const char *changes, Error *error);
+/* As a cluster file of the newest version. */
+void cluster_add_yaml(Text *out, const Cluster *cluster);
 /* The `resources` of such a file, or of another that has them; `list` may be NULL. */
 int cluster_read_licences(Cluster *cluster, const Node *list, Error *error);
 

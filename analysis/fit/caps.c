@@ -10,18 +10,17 @@
 #define MOST_REACTION (2 * MINUTE)
 enum { LEAST_WITNESSES = 5 };
 
-void caps_free(Caps *caps)
+void user_caps_free(UserCaps *caps)
 {
     for (size_t i = 0; caps->owners && i < caps->owner_count; i++)
         for (size_t kind = 0; kind < LIMIT_KINDS; kind++)
             steps_free(&caps->owners[i].held[kind]);
     names_free(&caps->qos_names);
-    names_free(&caps->cluster.qos_names);
-    free(caps->cluster.qos);
+    cluster_free(&caps->cluster);
     free(caps->of_qos);
     free(caps->owners);
     free(caps->owner_of);
-    *caps = (Caps){0};
+    *caps = (UserCaps){0};
 }
 
 /* Whole nodes are capped as nodes, and shared ones as cores. */
@@ -42,7 +41,7 @@ static int64_t amount_of(const Recording *recording, size_t job, LimitKind kind)
     }
 }
 
-static uint32_t name_qos(Caps *caps, size_t job)
+static uint32_t name_qos(UserCaps *caps, size_t job)
 {
     const Cluster *cluster = caps->recording->cluster;
     const char *name = workload_tag(caps->recording->workload, job, TAG_QOS);
@@ -51,7 +50,7 @@ static uint32_t name_qos(Caps *caps, size_t job)
     return names_add(&caps->qos_names, span_of(name));
 }
 
-static bool add_to_owner(Caps *caps, size_t job, Names *pairs, size_t *capacity)
+static bool add_to_owner(UserCaps *caps, size_t job, Names *pairs, size_t *capacity)
 {
     const RecordedJob *stay = &caps->recording->stays[job];
     uint32_t user = workload_detail(caps->recording->workload, job).user;
@@ -73,7 +72,7 @@ static bool add_to_owner(Caps *caps, size_t job, Names *pairs, size_t *capacity)
     return true;
 }
 
-static bool find_owners(Caps *caps)
+static bool find_owners(UserCaps *caps)
 {
     size_t count = caps->recording->workload->count;
     Names pairs = {0};
@@ -87,7 +86,7 @@ static bool find_owners(Caps *caps)
     return whole;
 }
 
-static Time released_by(const Caps *caps, size_t job, LimitKind kind, int64_t most)
+static Time released_by(const UserCaps *caps, size_t job, LimitKind kind, int64_t most)
 {
     const RecordedJob *stay = &caps->recording->stays[job];
     int64_t amount = amount_of(caps->recording, job, kind);
@@ -98,7 +97,7 @@ static Time released_by(const Caps *caps, size_t job, LimitKind kind, int64_t mo
 }
 
 /* It started as its user fell below the cap, though there had been nodes for it before. */
-static bool is_witness(const Caps *caps, size_t job, LimitKind kind, int64_t most)
+static bool is_witness(const UserCaps *caps, size_t job, LimitKind kind, int64_t most)
 {
     const RecordedJob *stay = &caps->recording->stays[job];
     Time released = released_by(caps, job, kind, most);
@@ -109,9 +108,9 @@ static bool is_witness(const Caps *caps, size_t job, LimitKind kind, int64_t mos
 
 /* Jobs that follow each other start as their user's end at any level. At a cap they crowd, so it
  * must have at least a third of the witnesses that a cap lower by a quarter would have. */
-static Cap find_cap(const Caps *caps, uint32_t qos, LimitKind kind)
+static UserCap find_cap(const UserCaps *caps, uint32_t qos, LimitKind kind)
 {
-    Cap cap = {0};
+    UserCap cap = {0};
     int64_t lower_witnesses = 0;
     for (const Owner *owner = caps->owners; owner < caps->owners + caps->owner_count; owner++) {
         int64_t peak = owner->qos == qos ? steps_peak(&owner->held[kind], TIME_NONE, TIME_NEVER) : 0;
@@ -122,13 +121,13 @@ static Cap find_cap(const Caps *caps, uint32_t qos, LimitKind kind)
             caps->owners[caps->owner_of[job]].qos != qos)
             continue;
         /* What an earlier kind explains is no evidence for this one. */
-        if (caps->recording->stays[job].start - caps_released(caps, job) <= MOST_REACTION &&
-            caps_released(caps, job) >= released_by(caps, job, kind, cap.most))
+        if (caps->recording->stays[job].start - user_caps_released(caps, job) <= MOST_REACTION &&
+            user_caps_released(caps, job) >= released_by(caps, job, kind, cap.most))
             continue;
         cap.witnesses += is_witness(caps, job, kind, cap.most);
         lower_witnesses += is_witness(caps, job, kind, cap.most * 3 / 4);
     }
-    return cap.witnesses >= LEAST_WITNESSES && 3 * cap.witnesses >= lower_witnesses ? cap : (Cap){NO_LIMIT, 0};
+    return cap.witnesses >= LEAST_WITNESSES && 3 * cap.witnesses >= lower_witnesses ? cap : (UserCap){NO_LIMIT, 0};
 }
 
 static bool shares_any_nodes(const Recording *recording)
@@ -139,10 +138,10 @@ static bool shares_any_nodes(const Recording *recording)
     return false;
 }
 
-int caps_infer(Caps *caps, const Recording *recording, Error *error)
+int user_caps_infer(UserCaps *caps, const Recording *recording, Error *error)
 {
     const LimitKind kinds[] = {LIMIT_JOBS, shares_any_nodes(recording) ? LIMIT_CORES : LIMIT_NODES, LIMIT_GPUS};
-    *caps = (Caps){.recording = recording};
+    *caps = (UserCaps){.recording = recording};
     if (!find_owners(caps) || !(caps->of_qos = calloc(caps->qos_names.count, sizeof *caps->of_qos)))
         return FAIL_MEMORY(error);
     for (uint32_t qos = 0; qos < caps->qos_names.count; qos++) {
@@ -154,7 +153,7 @@ int caps_infer(Caps *caps, const Recording *recording, Error *error)
     return 0;
 }
 
-Time caps_released(const Caps *caps, size_t job)
+Time user_caps_released(const UserCaps *caps, size_t job)
 {
     Time last = caps->recording->stays[job].eligible;
     for (LimitKind kind = 0; caps->owner_of[job] != NAME_NONE && kind < LIMIT_KINDS; kind++) {
@@ -164,7 +163,7 @@ Time caps_released(const Caps *caps, size_t job)
     return last;
 }
 
-size_t caps_count(const Caps *caps)
+size_t user_caps_count(const UserCaps *caps)
 {
     size_t count = 0;
     for (size_t i = 0; i < caps->qos_names.count * LIMIT_KINDS; i++)
@@ -172,28 +171,13 @@ size_t caps_count(const Caps *caps)
     return count;
 }
 
-static int copy_qos(Cluster *copy, const Cluster *cluster, Error *error)
-{
-    for (size_t i = 0; i < cluster->qos_names.count; i++) {
-        Qos *qos = cluster_add_qos(copy, span_of(cluster->qos_names.spellings[i]), error);
-        if (!qos)
-            return -1;
-        *qos = cluster->qos[i];
-    }
-    return 0;
-}
-
 /* Every QOS is listed, so that the jobs that name none keep theirs. */
-int caps_apply(Caps *caps, Error *error)
+int user_caps_apply(UserCaps *caps, Error *error)
 {
     const Cluster *cluster = caps->recording->cluster;
     Cluster *capped = &caps->cluster;
-    size_t count = caps_count(caps) ? caps->qos_names.count : 0;
-    *capped = *cluster;
-    capped->qos_names = (Names){0};
-    capped->qos = NULL;
-    capped->qos_capacity = 0;
-    if (copy_qos(capped, cluster, error) < 0)
+    size_t count = user_caps_count(caps) ? caps->qos_names.count : 0;
+    if (cluster_copy(capped, cluster, error) < 0)
         return -1;
     for (size_t i = 0; i < count; i++) {
         Span name = span_of(caps->qos_names.spellings[i]);
@@ -210,12 +194,12 @@ int caps_apply(Caps *caps, Error *error)
     return 0;
 }
 
-void caps_describe(Text *out, const Caps *caps)
+void user_caps_describe(Text *out, const UserCaps *caps)
 {
     static const char *const units[LIMIT_KINDS] = {"job", "node", "core", "GPU"};
     const char *separator = "";
     for (size_t i = 0; i < caps->qos_names.count * LIMIT_KINDS; i++) {
-        Cap cap = caps->of_qos[i / LIMIT_KINDS][i % LIMIT_KINDS];
+        UserCap cap = caps->of_qos[i / LIMIT_KINDS][i % LIMIT_KINDS];
         if (cap.most == NO_LIMIT)
             continue;
         text_format(out, "%s%lld %s%s a user", separator, (long long)cap.most, units[i % LIMIT_KINDS], plural(cap.most));

@@ -14,29 +14,29 @@ typedef struct {
 typedef struct {
     int64_t most; /* or NO_LIMIT */
     int64_t witnesses; /* the jobs that were seen to wait at it */
-} Cap;
+} UserCap;
 
 typedef struct {
     const Recording *recording;
     Names qos_names;
-    Cap (*of_qos)[LIMIT_KINDS];
+    UserCap (*of_qos)[LIMIT_KINDS];
     Owner *owners;
     size_t owner_count;
     uint32_t *owner_of; /* by job; NAME_NONE if it has no user */
-    Cluster cluster; /* the recording's, with the caps that it lacked; it owns only its QOS */
-} Caps;
+    Cluster cluster; /* the recording's, with the caps that it lacked */
+} UserCaps;
 
-/* Call caps_free whether or not it fails. */
-int caps_infer(Caps *caps, const Recording *recording, Error *error);
-void caps_free(Caps *caps);
+/* Call user_caps_free whether or not it fails. */
+int user_caps_infer(UserCaps *caps, const Recording *recording, Error *error);
+void user_caps_free(UserCaps *caps);
 
-size_t caps_count(const Caps *caps);
+size_t user_caps_count(const UserCaps *caps);
 /* Fills in `cluster`. */
-int caps_apply(Caps *caps, Error *error);
+int user_caps_apply(UserCaps *caps, Error *error);
 /* Adds "3 jobs a user" and so on, with commas. */
-void caps_describe(Text *out, const Caps *caps);
+void user_caps_describe(Text *out, const UserCaps *caps);
 
 /* When a cap last kept the job from starting; or else when it became eligible. */
-Time caps_released(const Caps *caps, size_t job);
+Time user_caps_released(const UserCaps *caps, size_t job);
 
 #endif

@@ -10,7 +10,7 @@ void fit_free(Fit *fit)
     replay_free(&fit->replay);
     holds_free(&fit->workload.holds);
     free(fit->inferred);
-    caps_free(&fit->caps);
+    user_caps_free(&fit->caps);
     events_free(&fit->events);
     recording_free(&fit->recording);
     cluster_free(&fit->machine.cluster);
@@ -51,8 +51,8 @@ int fit_infer(Fit *fit, Sources *sources, GivenSize size, Error *error)
     return recording_init(&fit->recording, log, fit->cluster, fit->machine.shares_nodes, error) < 0 ||
                    downtime_infer(&fit->events, &fit->recording, error) < 0 ||
                    recording_sum_use(&fit->recording, &fit->events, error) < 0 ||
-                   caps_infer(&fit->caps, &fit->recording, error) < 0 ||
-caps_apply(&fit->caps, error) < 0 ||
+                   user_caps_infer(&fit->caps, &fit->recording, error) < 0 ||
+user_caps_apply(&fit->caps, error) < 0 ||
                    !(fit->inferred = holds_infer(&fit->caps, error))
                ? -1
                : 0;

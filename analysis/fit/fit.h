@@ -36,7 +36,7 @@ typedef struct {
     Cluster *cluster; /* that machine's, or the one given, without the caps */
     Recording recording;
     Events events;
-    Caps caps;
+    UserCaps caps;
     InferredHold *inferred;
     Trial trials[MOST_TRIALS]; /* the first has nothing inferred but the machine */
     size_t trial_count;

@@ -7,7 +7,6 @@
 #include "study/replay/fitted.h"
 #include "workloads/formats/table/job_table.h"
 
-#define CLUSTER_YAML(a,b) (void)b
 typedef struct {
     const Fit *fit;
     const Verdict *verdict;
@@ -17,7 +16,7 @@ typedef struct {
 static void add_site(Text *out, const Contents *contents)
 {
     text_add(out, "# The site as fitted. Edit it, and run the folder again.\n");
-    CLUSTER_YAML(out, fit_cluster(contents->fit, &contents->fit->best));
+    cluster_add_yaml(out, fit_cluster(contents->fit, &contents->fit->best));
 }
 
 static void add_options(Text *out, const Contents *contents)
@@ -72,6 +71,15 @@ static void add_periods(Text *out, const Contents *contents)
     }
 }
 
+/* SWF's queues are read as QOS. */
+static uint32_t queue_of(const Workload *workload, size_t job)
+{
+    const JobExtra *extra = workload_extra(workload, job);
+    if (!extra)
+        return NAME_NONE;
+    return extra->tags[extra->tags[TAG_PARTITION] == NAME_NONE ? TAG_QOS : TAG_PARTITION];
+}
+
 /* They are the log's, whether or not the model has them. */
 static void add_partitions(Text *out, const Contents *contents)
 {
@@ -81,9 +89,9 @@ static void add_partitions(Text *out, const Contents *contents)
     out->failed |= !totals;
     text_add(out, "partition" TOTALS_COLUMNS);
     for (size_t i = 0; totals && i < schedule->count; i++) {
-        const JobExtra *extra = workload_extra(schedule->workload, schedule->requests[i].job);
-        if (extra && extra->tags[TAG_PARTITION] != NAME_NONE)
-            wait_totals_add(&totals[extra->tags[TAG_PARTITION]], schedule, i);
+        uint32_t queue = queue_of(schedule->workload, schedule->requests[i].job);
+        if (queue != NAME_NONE)
+            wait_totals_add(&totals[queue], schedule, i);
     }
     for (size_t i = 0; totals && i < tags->count; i++) {
         if (!totals[i].jobs)

@@ -60,7 +60,7 @@ static size_t find_ending(const Ending *endings, size_t count, uint32_t user, Ti
 
 /* It follows the first of its user's jobs to end after it was passed over, unless it let that
  * chance go by too. A predecessor ended before its follower started, so there is no cycle. */
-static InferredHold infer_hold(const Caps *caps, const Ending *endings, size_t job)
+static InferredHold infer_hold(const UserCaps *caps, const Ending *endings, size_t job)
 {
     const Recording *recording = caps->recording;
     const RecordedJob *stay = &recording->stays[job];
@@ -68,7 +68,7 @@ static InferredHold infer_hold(const Caps *caps, const Ending *endings, size_t j
     uint32_t user = workload_detail(recording->workload, job).user;
     InferredHold hold = {TIME_NONE, NO_JOB};
     if (stay_is_unexplained(stay))
-        hold.until = last_passed_over(recording, job, caps_released(caps, job));
+        hold.until = last_passed_over(recording, job, user_caps_released(caps, job));
     if (hold.until == TIME_NONE || user == NAME_NONE)
         return hold;
     Time earliest = MAX(hold.until - FOLLOWS_WITHIN, stay->eligible + 1);
@@ -81,7 +81,7 @@ static InferredHold infer_hold(const Caps *caps, const Ending *endings, size_t j
     return hold;
 }
 
-InferredHold *holds_infer(const Caps *caps, Error *error)
+InferredHold *holds_infer(const UserCaps *caps, Error *error)
 {
     const Workload *workload = caps->recording->workload;
     InferredHold *holds = malloc(workload->count * sizeof *holds);

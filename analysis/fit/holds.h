@@ -12,7 +12,7 @@ typedef struct {
 } InferredHold;
 
 /* One for each job, to be freed; NULL on failure. */
-InferredHold *holds_infer(const Caps *caps, Error *error);
+InferredHold *holds_infer(const UserCaps *caps, Error *error);
 
 typedef enum { USE_NO_HOLDS, USE_CHAINS, USE_ALL_HOLDS, HOLD_USES } HoldUse;
 

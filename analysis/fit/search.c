@@ -99,7 +99,7 @@ static int try_all(Descent *search, Trial bare, Error *error)
 {
     bool is_free = !search->fit->cluster->has_priority;
     Trial found = bare;
-    found.choices[CHOICE_FINDINGS] = search->fit->events.count || caps_count(&search->fit->caps);
+    found.choices[CHOICE_FINDINGS] = search->fit->events.count || user_caps_count(&search->fit->caps);
     if ((is_free && try_policies(search, found, error) < 0) || try_holds(search, found, error) < 0)
         return -1;
     if (is_free && !is_exact(&search->best) && try_orders(search, search->best, error) < 0)

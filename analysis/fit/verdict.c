@@ -68,7 +68,7 @@ static void split_wait(Verdict *verdict, const Fit *fit, size_t job)
     bool is_chained = hold.follows != NO_JOB;
     HeldTime held = fit_holds_of(fit, job, trial_holds(&fit->best));
     Time released = fit->workload.jobs[job].submit + held.fixed + held.chained;
-    Time uncapped = trial_has_findings(&fit->best) ? caps_released(&fit->caps, job) : released;
+    Time uncapped = trial_has_findings(&fit->best) ? user_caps_released(&fit->caps, job) : released;
     uncapped = MAX(uncapped, released);
     Time parts[WAIT_CAUSES] = {
         [CAUSE_HOLD] = held.fixed, [CAUSE_CHAIN] = held.chained,
@@ -165,7 +165,7 @@ int verdict_reach(Verdict *verdict, const Fit *fit, Error *error)
                          .plain_wait = fit->plain_wait};
     split_waits(verdict, fit);
     if (trial_has_findings(&fit->best))
-        caps_describe(&verdict->caps_text, &fit->caps);
+        user_caps_describe(&verdict->caps_text, &fit->caps);
     verdict->caps = verdict->caps_text.size ? text_string(&verdict->caps_text) : NULL;
     verdict->trust = names[all->recorded > 0 ? weigh(verdict) : POOR];
     if (!(all->recorded > 0))

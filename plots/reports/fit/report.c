@@ -48,11 +48,21 @@ static void add_model(Text *out, const Table *summary)
     if (!table_is(summary, 0, "policy", "slurm"))
         text_format(out, " The policy is %s, and the order %s.", policy_label(summary, 0).text, short_name(table_text(summary, 0, "order")).text);
     text_add_char(out, '\n');
-    if (*table_text(summary, 0, "caps")) {
-        text_add(out, "Caps: ");
-        text_add_printable(out, span_of(table_text(summary, 0, "caps")));
-        text_add(out, ".\n");
+}
+
+static void add_caps(Text *out, const Table *summary)
+{
+    enum { MOST_TOLD = 2 };
+    Span rest = span_of(table_text(summary, 0, "caps"));
+    if (!rest.size)
+        return;
+    for (size_t i = 0; i < MOST_TOLD && rest.size; i++) {
+        text_add(out, i ? ", " : "Caps: ");
+        text_add_printable(out, span_take_item(&rest));
     }
+    if (rest.size)
+        text_format(out, ", and %zu more in site.yaml", span_count(rest, ',') + 1);
+    text_add(out, ".\n");
 }
 
 static void add_limits(Text *out, const Table *summary)
@@ -93,6 +103,7 @@ static int fill(Report *report, const Tables *tables, Error *error)
     add_headline(&report->answer, summary);
     add_causes(&report->answer.findings, summary);
     add_model(&report->answer.findings, summary);
+    add_caps(&report->answer.findings, summary);
     add_limits(&report->answer.limits, summary);
     if (!(table_number(summary, 0, "recorded_wait") > 0) || !tables->periods.rows)
         return 0;

@@ -27,7 +27,7 @@ static inline bool trial_has_findings(const Trial *trial)
     return trial->choices[CHOICE_FINDINGS];
 }
 
-enum { MOST_TRIALS = 32 };
+enum { MOST_TRIALS = 48 };
 
 /* Start from {0}, and do not move it. */
 typedef struct {

@@ -4,9 +4,9 @@
 
 #include "base/memory.h"
 #include "base/words.h"
+#include "workloads/node_list.h"
 #include "workloads/peak.h"
 
-#define HOSTS(a,b,c) 0
 typedef struct {
     Time at;
     uint32_t job;
@@ -97,7 +97,7 @@ int node_uses_find(NodeUses *uses, const Workload *workload, const Names *partit
     qsort(turns, count, sizeof *turns, by_time_ends_first);
     for (size_t i = 0; status == 0 && i < count; i++) {
         Words hosts = {0};
-        status = HOSTS(&hosts, span_of(workload_tag(workload, turns[i].job, TAG_NODE_LIST)), error);
+        status = node_list_expand(&hosts, span_of(workload_tag(workload, turns[i].job, TAG_NODE_LIST)), error);
         if (status == 0 && !take_turn(uses, workload, turns[i], &hosts, recorded_partition(workload, turns[i].job, partitions)))
             status = FAIL_MEMORY(error);
         words_free(&hosts);

@@ -11,6 +11,8 @@
 /* Conservative backfilling plans the whole queue again at each early end, so it is tried only up to
  * so many jobs times the mean length of the queue. */
 #define MOST_PLANNED 5e6
+/* After the first round of trials, a large log gets no more. */
+enum { LEAST_TRIALS = 16, MOST_JOBS_REPLAYED = 8000000 };
 
 typedef struct {
     Fit *fit;
@@ -42,13 +44,18 @@ static double cost_of(const Trial *trial, const Trial *first)
     return fabs(trial->wait_ratio - 1) + trial->period_error + (trial->job_error + trial->held_share) / 4 + LEAST_GAIN * departures;
 }
 
+static bool is_settled(const Descent *search)
+{
+    return search->best.job_error == 0 && trial_holds(&search->best) == USE_NO_HOLDS;
+}
+
 static int try_model(Descent *search, Trial trial, Error *error)
 {
     Fit *fit = search->fit;
     for (size_t i = 0; i < fit->trial_count; i++)
         if (memcmp(fit->trials[i].choices, trial.choices, sizeof trial.choices) == 0)
             return 0;
-    if (fit->trial_count == MOST_TRIALS)
+    if (fit->trial_count == MOST_TRIALS || (fit->trial_count >= LEAST_TRIALS && fit->trial_count * fit->workload.count >= MOST_JOBS_REPLAYED))
         return 0;
     if (fit_measure(fit, &trial, error) < 0)
         return -1;
@@ -66,11 +73,11 @@ static int try_choice(Descent *search, Trial trial, FitChoice choice, int64_t va
 
 static int try_policies(Descent *search, Trial trial, Error *error)
 {
-    static const char *const names[] = {"fcfs", "first-fit", "conservative"};
+    static const char *const names[] = {"easy", "fcfs", "first-fit", "conservative"};
     const Match *match = &search->fit->match;
     double span = (double)match->period * (double)match->period_count / SECOND;
     size_t count = COUNT_OF(names) - (match->all.recorded / span * (double)match->all.jobs > MOST_PLANNED);
-    for (size_t i = 0; i < count && !is_exact(&search->best); i++)
+    for (size_t i = 0; i < count && !is_settled(search); i++)
         if (try_choice(search, trial, CHOICE_POLICY, policy_named(names[i]), error) < 0)
             return -1;
     return 0;
@@ -79,7 +86,7 @@ static int try_policies(Descent *search, Trial trial, Error *error)
 static int try_orders(Descent *search, Trial trial, Error *error)
 {
     bool has_users = search->fit->workload.users.count;
-    for (size_t i = 0; order_name(i); i++)
+    for (size_t i = 0; order_name(i) && !is_settled(search); i++)
         if ((has_users || !order_at(i)->by_user) && try_choice(search, trial, CHOICE_ORDER, (int64_t)i, error) < 0)
             return -1;
     return 0;
@@ -93,7 +100,7 @@ static int try_holds(Descent *search, Trial trial, Error *error)
     return 0;
 }
 
-/* One choice at a time. Policies are tried with no holds, since what one passes over by design
+/* One choice at a time, until none gains. Policies are first tried with no holds, since what one passes over by design
  * needs none. A site with priorities has said what its policy and order are. */
 static int try_all(Descent *search, Trial bare, Error *error)
 {
@@ -102,10 +109,12 @@ static int try_all(Descent *search, Trial bare, Error *error)
     found.choices[CHOICE_FINDINGS] = search->fit->events.count || user_caps_count(&search->fit->caps);
     if ((is_free && try_policies(search, found, error) < 0) || try_holds(search, found, error) < 0)
         return -1;
-    if (is_free && !is_exact(&search->best) && try_orders(search, search->best, error) < 0)
-        return -1;
-    if (try_holds(search, search->best, error) < 0)
-        return -1;
+    for (size_t tried = 0; is_free && tried < search->fit->trial_count;) {
+        tried = search->fit->trial_count;
+        if (try_orders(search, search->best, error) < 0 || try_holds(search, search->best, error) < 0 ||
+            try_policies(search, search->best, error) < 0)
+            return -1;
+    }
     return try_choice(search, search->best, CHOICE_FINDINGS, !trial_has_findings(&search->best) && trial_has_findings(&found), error);
 }
 

@@ -19,7 +19,7 @@ log() { printf '%s\n' job_id,user,submit,wait,cores,runtime,estimate "$@" >log.c
 # draw SEED CHAINS: writes jobs.csv, in which twelve users load 64 nodes by about three quarters. They submit in bursts,
 # and that share of the bursts are chains.
 draw() {
-    awk -v state="$1" -v chains="$2" '
+    awk -v OFS=, -v state="$1" -v chains="$2" '
         function draw() { return (state = state * 16807 % 2147483647) / 2147483647 }
         BEGIN {
             print "job_id,user,submit,cores,runtime,estimate,after"
@@ -30,7 +30,7 @@ draw() {
                     print id, "u" user, now + 0, cores, runtime, int(runtime * (1 + 2 * draw())), chained && left < size ? id - 1 : ""
                 }
             }
-        }' OFS=, >jobs.csv
+        }' >jobs.csv
 }
 
 # record ARGUMENT...: writes log.csv, which has the jobs and their waits in such a replay, and nothing of why.
@@ -82,7 +82,7 @@ record() {
     for policy in fcfs easy conservative first-fit; do
         same "$(starts --nodes 4 --events events.csv --policy $policy)" "0 300 310"
     done
-    same "$(fragsim run jobs.csv --nodes 4 --events events.csv --json | jq -c '[.interrupted, .failures]')" "[0,0]"
+    same "$(fragsim run jobs.csv --nodes 4 --events events.csv --json | jq -c '[.lost_work, .failures]')" "[0,0]"
     has "$(fragsim run jobs.csv --nodes 4 --events events.csv --explain 3)" "paused"
 }
 

@@ -32,7 +32,8 @@ static bool is_exact(const Trial *trial)
     return trial->job_error <= EXACT_ENOUGH;
 }
 
-/* Fixed holds would fit any log, so they count against a model. Of those that are exact, the one
+/* A wrong model may meet the totals by chance, so single waits count too. Fixed holds would fit any
+ * log, so they count against a model. Of those that are exact, the one
  * that assumes least wins. */
 static double cost_of(const Trial *trial, const Trial *first)
 {
@@ -41,7 +42,7 @@ static double cost_of(const Trial *trial, const Trial *first)
                         (trial_has_findings(trial) ? -1 : 0);
     if (is_exact(trial) && trial->held_share <= first->held_share + EXACT_ENOUGH)
         return -1 + trial->job_error + LEAST_GAIN * (double)(trial_holds(trial) + trial_has_findings(trial)) / 4;
-    return fabs(trial->wait_ratio - 1) + trial->period_error + (trial->job_error + trial->held_share) / 4 + LEAST_GAIN * departures;
+    return fabs(trial->wait_ratio - 1) + trial->period_error + trial->job_error / 2 + trial->held_share / 4 + LEAST_GAIN * departures;
 }
 
 static bool is_settled(const Descent *search)

@@ -113,6 +113,7 @@ static Trust weigh(Verdict *verdict)
     } measures[] = {
         {grade(fabs(verdict->wait_ratio - 1), 0.1, 0.25), verdict->wait_ratio, "the simulated mean wait is", "of the recorded one"},
         {grade(verdict->period_error, 0.25, 0.5), verdict->period_error, "period by period, the waits are off by", "of their sum"},
+        {grade(verdict->job_error, 0.5, 1), verdict->job_error, "job by job, the waits are off by", "of their sum"},
         {grade(verdict->held_share, 0.25, 0.9), verdict->held_share, "fixed holds, which nothing explains, are", "of the wait"},
         {grade(rejected, 0.01, 0.1), rejected, "the model rejects", "of the jobs"}};
     Trust worst = verdict->jobs < FEW_JOBS ? FAIR : GOOD;

@@ -16,6 +16,7 @@ WRITERS=(
     'run examples/small.swf --no-plots --out'
     'run examples/small.swf --jobs'
     'sweep study.yaml --no-plots --out'
+    'fit examples/sacct.txt --no-plots --out'
     'inspect examples/sacct.txt --no-plots --out'
     'indicators examples/sacct.txt --no-plots --out'
     'convert examples/sacct.txt --output-format swf'

@@ -100,7 +100,11 @@ record() {
     fit "$SITE/base/sacct.txt"
     same "$(fitted '.nodes, .cores, .partitions, .sharing')" "20 176 3 mixed"
     has "$(fitted .caps)" "3 jobs a user under the QOS normal"
-    SITE_LINES
+    has "$(cat model/site.yaml)" "{name: batch, count: 16, cpu: {cores: 8}}"
+    has "$(cat model/site.yaml)" "{name: batch, nodes: [batch, debug_batch], sharing: nodes}"
+    has "$(cat model/site.yaml)" "{name: debug, nodes: [debug_batch], sharing: nodes}"
+    has "$(cat model/site.yaml)" "{name: shared, count: 2, cpu: {cores: 16}}"
+    has "$(cat model/site.yaml)" "max_jobs_per_user: 3"
     within "$(fitted .wait_ratio)" 1 0.1
     # The folder replays what was fitted, with the log's ids.
     same "$(mean_wait model)" "$(fitted .fitted_wait)"

@@ -38,6 +38,8 @@ list_keys() {
     keys run run examples/hybrid.csv --cluster examples/cluster.yaml --events examples/events.csv --fragment always \
         --compare-recorded --explain 1 --no-plots --out run
     keys sweep sweep examples/original.yaml --no-plots --out sweep
+    keys fit fit examples/sacct.txt --no-plots --out fit
+    keys what-if run fit --no-plots --out what-if | grep what_if
     keys inspect inspect examples/sacct.txt --no-plots --out inspect
     keys indicators indicators --park examples/park.yaml --by month --no-plots --out indicators
     keys profile profile mvs10p
@@ -66,6 +68,7 @@ list_keys() {
     done <<'END'
 run gone
 sweep gone
+fit gone
 plot gone
 inspect gone
 convert gone out.csv

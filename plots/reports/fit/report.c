@@ -74,8 +74,6 @@ static void add_limits(Text *out, const Table *summary)
     text_format(out, "Inferred: jobs that follow another, %s; jobs with a fixed hold, %s; downtimes, %s, of %s in all.\n",
                 count_at(summary, "chained_jobs").text, count_at(summary, "held_jobs").text,
                 count_at(summary, "downtimes").text, duration_label(table_number(summary, 0, "downtime")).text);
-    if (table_number(summary, 0, "job_error") >= 0)
-        text_format(out, "Single jobs' waits are off by %.0f%% of their sum.\n", 100 * table_number(summary, 0, "job_error"));
 }
 
 static const char *const trial_numbers[] = {"wait_ratio", "period_error", "job_error", "held_share", NULL};

@@ -253,7 +253,9 @@ static int take_fitted_options(Run *run, Error *error)
     for (size_t i = 0; fitted && i < REPLAY_OPTION_COUNT; i++)
         if (fitted->gives[i] && !settings->is_given[i])
             replay_setting_put(&settings->replay, i, replay_setting(&fitted->settings, i));
-    return fitted ? replay_option_check(&settings->replay, &fitted->settings, REPLAY_OPTION(sharing), true, error) : 0;
+    return fitted ? replay_option_check(&settings->replay, &fitted->settings,
+                                        REPLAY_OPTION(sharing), true, error)
+                  : 0;
 }
 
 static int read_sources(Run *run, Error *error)
@@ -291,8 +293,9 @@ static int find_machine(Run *run, Machine *machine, Error *error)
             cluster ? cluster->cores_per_node : MAX(workload->cores_per_node, 1);
     if (!cluster)
         return machine_for(machine, workload, replay->nodes, replay->cores_per_node, error);
-    *machine = replay->nodes ? (Machine){(int32_t)replay->nodes, cluster->cores_per_node, SIZE_FROM_OPTION}
-                             : (Machine){cluster->nodes, cluster->cores_per_node, SIZE_FROM_CLUSTER};
+    *machine = replay->nodes
+                   ? (Machine){(int32_t)replay->nodes, cluster->cores_per_node, SIZE_FROM_OPTION}
+                   : (Machine){cluster->nodes, cluster->cores_per_node, SIZE_FROM_CLUSTER};
     return fitted_check_size(cluster, replay->nodes, replay->cores_per_node, error);
 }
 
@@ -300,8 +303,9 @@ static int perform(Run *run, Error *error)
 {
     Settings *settings = run->settings;
     Machine machine;
-    if (take_fitted_options(run, error) < 0 || read_sources(run, error) < 0 || find_machine(run, &machine, error) < 0 ||
-        open_outputs(run, machine, error) < 0 || simulate(run, machine, error) < 0)
+    if (take_fitted_options(run, error) < 0 || read_sources(run, error) < 0 ||
+        find_machine(run, &machine, error) < 0 || open_outputs(run, machine, error) < 0 ||
+        simulate(run, machine, error) < 0)
         return -1;
     warn_of_surprises(run);
     if (write_outputs(run, error) < 0)

@@ -93,7 +93,9 @@ static cJSON *result_json(const Settings *settings, const SweepResult *result, c
     cJSON *cells = cJSON_AddArrayToObject(json, "cells");
     for (size_t i = 0; whole && i < result->cell_count; i++) {
         cJSON *cell = cell_json(&result->cells[i]);
-        whole = json_put(cells, NULL, cell) && (!result->what_ifs || json_put(cell, "what_if", what_if_json(&result->what_ifs[i])));
+        whole =
+            json_put(cells, NULL, cell) &&
+            (!result->what_ifs || json_put(cell, "what_if", what_if_json(&result->what_ifs[i])));
     }
     return json_if_whole(json, whole);
 }

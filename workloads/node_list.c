@@ -21,11 +21,14 @@ static bool expand(Words *names, const char *name, Span rest, int depth)
         Span from = span_take_until(&to, '-');
         int64_t number = 0;
         int64_t last = 0;
-        is_sound = from.size <= MOST_DIGITS && to.size <= MOST_DIGITS && number_parse_integer(from, &number) == NUMBER_OK &&
-                   number_parse_integer(to.size ? to : from, &last) == NUMBER_OK && last - number < MOST_NAMES;
+        is_sound = from.size <= MOST_DIGITS && to.size <= MOST_DIGITS &&
+                   number_parse_integer(from, &number) == NUMBER_OK &&
+                   number_parse_integer(to.size ? to : from, &last) == NUMBER_OK &&
+                   last - number < MOST_NAMES;
         for (; is_sound && number <= last; number++) {
             Text longer = {0};
-            text_format(&longer, "%s%.*s%0*lld", name, (int)stem.size, stem.at, (int)from.size, (long long)number);
+            text_format(&longer, "%s%.*s%0*lld", name, (int)stem.size, stem.at, (int)from.size,
+                        (long long)number);
             is_sound = !longer.failed && expand(names, text_string(&longer), rest, depth + 1);
             text_free(&longer);
         }
@@ -42,7 +45,9 @@ int node_list_expand(Words *names, Span list, Error *error)
             continue;
         }
         if (at > first && !expand(names, "", (Span){list.at + first, at - first}, 0))
-            return FAIL(error, "the list of nodes '%s' cannot be read; expected a form such as c[01-04],m1", span_excerpt(list).text);
+            return FAIL(
+                error, "the list of nodes '%s' cannot be read; expected a form such as c[01-04],m1",
+                span_excerpt(list).text);
         first = at + 1;
     }
     return words_check(names, error);

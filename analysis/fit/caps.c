@@ -46,7 +46,8 @@ static uint32_t name_qos(UserCaps *caps, size_t job)
     const Cluster *cluster = caps->recording->cluster;
     const char *name = workload_tag(caps->recording->workload, job, TAG_QOS);
     if (!*name)
-        name = cluster->qos_names.count ? cluster->qos_names.spellings[cluster->default_qos] : "normal";
+        name = cluster->qos_names.count ? cluster->qos_names.spellings[cluster->default_qos]
+                                        : "normal";
     return names_add(&caps->qos_names, span_of(name));
 }
 
@@ -103,7 +104,8 @@ static bool is_witness(const UserCaps *caps, size_t job, LimitKind kind, int64_t
     Time released = released_by(caps, job, kind, most);
     return amount_of(caps->recording, job, kind) <= most && released > stay->eligible &&
            stay->start - released <= MIN(MOST_REACTION, released - stay->eligible) &&
-           recording_had_capacity(caps->recording, job, MAX(stay->eligible, released - MOST_REACTION), released);
+           recording_had_capacity(caps->recording, job,
+                                  MAX(stay->eligible, released - MOST_REACTION), released);
 }
 
 /* Jobs that follow each other start as their user's end at any level. At a cap they crowd, so it
@@ -113,12 +115,13 @@ static UserCap find_cap(const UserCaps *caps, uint32_t qos, LimitKind kind)
     UserCap cap = {0};
     int64_t lower_witnesses = 0;
     for (const Owner *owner = caps->owners; owner < caps->owners + caps->owner_count; owner++) {
-        int64_t peak = owner->qos == qos ? steps_peak(&owner->held[kind], TIME_NONE, TIME_NEVER) : 0;
+        int64_t peak =
+            owner->qos == qos ? steps_peak(&owner->held[kind], TIME_NONE, TIME_NEVER) : 0;
         cap.most = MAX(cap.most, peak);
     }
     for (size_t job = 0; cap.most && job < caps->recording->workload->count; job++) {
-        if (!stay_is_unexplained(&caps->recording->stays[job]) || caps->owner_of[job] == NAME_NONE ||
-            caps->owners[caps->owner_of[job]].qos != qos)
+        if (!stay_is_unexplained(&caps->recording->stays[job]) ||
+            caps->owner_of[job] == NAME_NONE || caps->owners[caps->owner_of[job]].qos != qos)
             continue;
         /* What an earlier kind explains is no evidence for this one. */
         if (caps->recording->stays[job].start - user_caps_released(caps, job) <= MOST_REACTION &&
@@ -127,7 +130,9 @@ static UserCap find_cap(const UserCaps *caps, uint32_t qos, LimitKind kind)
         cap.witnesses += is_witness(caps, job, kind, cap.most);
         lower_witnesses += is_witness(caps, job, kind, cap.most * 3 / 4);
     }
-    return cap.witnesses >= LEAST_WITNESSES && 3 * cap.witnesses >= lower_witnesses ? cap : (UserCap){NO_LIMIT, 0};
+    return cap.witnesses >= LEAST_WITNESSES && 3 * cap.witnesses >= lower_witnesses
+               ? cap
+               : (UserCap){NO_LIMIT, 0};
 }
 
 static bool shares_any_nodes(const Recording *recording)
@@ -140,7 +145,8 @@ static bool shares_any_nodes(const Recording *recording)
 
 int user_caps_infer(UserCaps *caps, const Recording *recording, Error *error)
 {
-    const LimitKind kinds[] = {LIMIT_JOBS, shares_any_nodes(recording) ? LIMIT_CORES : LIMIT_NODES, LIMIT_GPUS};
+    const LimitKind kinds[] = {LIMIT_JOBS, shares_any_nodes(recording) ? LIMIT_CORES : LIMIT_NODES,
+                               LIMIT_GPUS};
     *caps = (UserCaps){.recording = recording};
     if (!find_owners(caps) || !(caps->of_qos = calloc(caps->qos_names.count, sizeof *caps->of_qos)))
         return FAIL_MEMORY(error);
@@ -157,7 +163,8 @@ Time user_caps_released(const UserCaps *caps, size_t job)
 {
     Time last = caps->recording->stays[job].eligible;
     for (LimitKind kind = 0; caps->owner_of[job] != NAME_NONE && kind < LIMIT_KINDS; kind++) {
-        Time released = released_by(caps, job, kind, caps->of_qos[caps->owners[caps->owner_of[job]].qos][kind].most);
+        Time released = released_by(caps, job, kind,
+                                    caps->of_qos[caps->owners[caps->owner_of[job]].qos][kind].most);
         last = MAX(last, released);
     }
     return last;
@@ -202,9 +209,11 @@ void user_caps_describe(Text *out, const UserCaps *caps)
         UserCap cap = caps->of_qos[i / LIMIT_KINDS][i % LIMIT_KINDS];
         if (cap.most == NO_LIMIT)
             continue;
-        text_format(out, "%s%lld %s%s a user", separator, (long long)cap.most, units[i % LIMIT_KINDS], plural(cap.most));
+        text_format(out, "%s%lld %s%s a user", separator, (long long)cap.most,
+                    units[i % LIMIT_KINDS], plural(cap.most));
         if (caps->qos_names.count > 1)
-            text_format(out, " under the QOS %s", span_excerpt(span_of(caps->qos_names.spellings[i / LIMIT_KINDS])).text);
+            text_format(out, " under the QOS %s",
+                        span_excerpt(span_of(caps->qos_names.spellings[i / LIMIT_KINDS])).text);
         text_format(out, " (%lld jobs waited at it)", (long long)cap.witnesses);
         separator = ", ";
     }

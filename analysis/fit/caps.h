@@ -12,7 +12,7 @@ typedef struct {
 } Owner;
 
 typedef struct {
-    int64_t most; /* or NO_LIMIT */
+    int64_t most;      /* or NO_LIMIT */
     int64_t witnesses; /* the jobs that were seen to wait at it */
 } UserCap;
 
@@ -23,7 +23,7 @@ typedef struct {
     Owner *owners;
     size_t owner_count;
     uint32_t *owner_of; /* by job; NAME_NONE if it has no user */
-    Cluster cluster; /* the recording's, with the caps that it lacked */
+    Cluster cluster;    /* the recording's, with the caps that it lacked */
 } UserCaps;
 
 /* Call user_caps_free whether or not it fails. */

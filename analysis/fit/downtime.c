@@ -74,7 +74,8 @@ int downtime_infer(Events *events, const Recording *recording, Error *error)
         if (stay_is_unexplained(stay))
             steps_add(&search.waiting, stay->eligible, stay->start, 1);
     }
-    bool done = steps_finish(&search.used) && steps_finish(&search.waiting) && find_stretches(&search);
+    bool done =
+        steps_finish(&search.used) && steps_finish(&search.waiting) && find_stretches(&search);
     steps_free(&search.used);
     steps_free(&search.waiting);
     return done ? 0 : FAIL_MEMORY(error);

@@ -48,18 +48,20 @@ int fit_infer(Fit *fit, Sources *sources, GivenSize size, Error *error)
             return -1;
         drop_uncounted_requests(log, fit->cluster);
     }
-    return recording_init(&fit->recording, log, fit->cluster, fit->machine.shares_nodes, error) < 0 ||
+    return recording_init(&fit->recording, log, fit->cluster, fit->machine.shares_nodes, error) <
+                       0 ||
                    downtime_infer(&fit->events, &fit->recording, error) < 0 ||
                    recording_sum_use(&fit->recording, &fit->events, error) < 0 ||
                    user_caps_infer(&fit->caps, &fit->recording, error) < 0 ||
-user_caps_apply(&fit->caps, error) < 0 ||
+                   user_caps_apply(&fit->caps, error) < 0 ||
                    !(fit->inferred = holds_infer(&fit->caps, error))
                ? -1
                : 0;
 }
 
 /* Recorded run times are facts, even where they pass a limit. */
-static int replay_model(Fit *fit, const Workload *workload, const Trial *trial, bool has_downtime, Error *error)
+static int replay_model(Fit *fit, const Workload *workload, const Trial *trial, bool has_downtime,
+                        Error *error)
 {
     Cluster cluster = *fit_cluster(fit, trial);
     SiteFiles files = {.clusters = &cluster, .events = &fit->events};
@@ -75,7 +77,8 @@ static int replay_model(Fit *fit, const Workload *workload, const Trial *trial, 
     inputs.files = &files;
     replay_free(&fit->replay);
     fit->replay = (Replay){0};
-    return replay_run(&fit->replay, inputs, settings, (Machine){cluster.nodes, cluster.cores_per_node, SIZE_FROM_CLUSTER}, error);
+    return replay_run(&fit->replay, inputs, settings,
+                      (Machine){cluster.nodes, cluster.cores_per_node, SIZE_FROM_CLUSTER}, error);
 }
 
 static double held_share(const Fit *fit, HoldUse use)
@@ -91,7 +94,8 @@ int fit_measure(Fit *fit, Trial *trial, Error *error)
 {
     holds_free(&fit->workload.holds);
     fit->workload = fit->sources->workload;
-    if (holds_merge(&fit->workload.holds, &fit->sources->workload, fit->inferred, trial_holds(trial), error) < 0 ||
+    if (holds_merge(&fit->workload.holds, &fit->sources->workload, fit->inferred,
+                    trial_holds(trial), error) < 0 ||
         replay_model(fit, &fit->workload, trial, trial_has_findings(trial), error) < 0)
         return -1;
     match_measure(&fit->match, &fit->replay.schedule);

@@ -23,7 +23,8 @@ static void add_options(Text *out, const Contents *contents)
 {
     text_add(out, "# Options of run and sweep, for where they give no others.\noverrun: extend\n");
     if (!contents->fit->cluster->has_priority)
-        text_format(out, "policy: %s\norder: %s\n", contents->verdict->policy, contents->verdict->order);
+        text_format(out, "policy: %s\norder: %s\n", contents->verdict->policy,
+                    contents->verdict->order);
     if (contents->fit->machine.shares_nodes)
         text_add(out, "sharing: cores\n");
 }
@@ -125,7 +126,9 @@ static void add_trials(Text *out, const Contents *contents)
     fields_add_keys(out, fields, "");
     fields_end_row(out);
     for (const Trial *trial = fit->trials; trial < fit->trials + fit->trial_count; trial++) {
-        text_format(out, "%s,%s,%d,%s,", policy_name((size_t)trial->choices[CHOICE_POLICY]), order_name((size_t)trial->choices[CHOICE_ORDER]), trial_has_findings(trial), uses[trial_holds(trial)]);
+        text_format(out, "%s,%s,%d,%s,", policy_name((size_t)trial->choices[CHOICE_POLICY]),
+                    order_name((size_t)trial->choices[CHOICE_ORDER]), trial_has_findings(trial),
+                    uses[trial_holds(trial)]);
         fields_add_cells(out, fields, trial);
         fields_end_row(out);
     }
@@ -136,11 +139,16 @@ int fit_fill_folder(Folder *folder, const Fit *fit, const Verdict *verdict, Erro
     static const struct {
         const char *name;
         void (*add)(Text *out, const Contents *contents);
-    } files[] = {{FITTED_SITE, add_site},        {FITTED_OPTIONS, add_options},
-                 {FITTED_EVENTS, add_events},    {"summary.json", add_summary_json},
-                 {"summary.csv", add_summary},   {"periods.csv", add_periods},
-                 {"partitions.csv", add_partitions}, {"recorded.csv", add_widths},
-                 {"waits.csv", add_quantiles},   {"trials.csv", add_trials}};
+    } files[] = {{FITTED_SITE, add_site},
+                 {FITTED_OPTIONS, add_options},
+                 {FITTED_EVENTS, add_events},
+                 {"summary.json", add_summary_json},
+                 {"summary.csv", add_summary},
+                 {"periods.csv", add_periods},
+                 {"partitions.csv", add_partitions},
+                 {"recorded.csv", add_widths},
+                 {"waits.csv", add_quantiles},
+                 {"trials.csv", add_trials}};
     Contents contents = {.fit = fit, .verdict = verdict};
     Output *output = NULL;
     if (recorded_compare(&contents.waits, &fit->replay.schedule, error) < 0)
@@ -150,7 +158,8 @@ int fit_fill_folder(Folder *folder, const Fit *fit, const Verdict *verdict, Erro
             return -1;
         files[i].add(output_text(output), &contents);
     }
-    if (!(output = folder_add(folder, FITTED_WORKLOAD, error)) || job_table_write(&fit->workload, output, error) < 0)
+    if (!(output = folder_add(folder, FITTED_WORKLOAD, error)) ||
+        job_table_write(&fit->workload, output, error) < 0)
         return -1;
     return folder_commit(folder, error);
 }

@@ -18,7 +18,8 @@ static void name_group(Text *name, const Cluster *cluster, const uint64_t *parti
         if (!is_among(partitions, i))
             continue;
         text_add(name, name->size ? "_" : "");
-        for (const char *c = cluster->partition_names.spellings[i]; *c && name->size < LONGEST_NAME; c++)
+        for (const char *c = cluster->partition_names.spellings[i]; *c && name->size < LONGEST_NAME;
+             c++)
             text_add_char(name, (char)(isalnum((unsigned char)*c) ? *c : '_'));
     }
     text_add(name, name->size ? "" : "all");
@@ -26,11 +27,14 @@ static void name_group(Text *name, const Cluster *cluster, const uint64_t *parti
         text_format(name, "-%zu", cluster->group_count + 1);
 }
 
-NodeGroup *group_add_to(Cluster *cluster, const uint64_t *partitions, int64_t count, int64_t cores, Error *error)
+NodeGroup *group_add_to(Cluster *cluster, const uint64_t *partitions, int64_t count, int64_t cores,
+                        Error *error)
 {
     Text name = {0};
     name_group(&name, cluster, partitions);
-    NodeGroup *group = text_check(&name, error) < 0 ? NULL : cluster_add_group(cluster, text_string(&name), count, cores, error);
+    NodeGroup *group = text_check(&name, error) < 0
+                           ? NULL
+                           : cluster_add_group(cluster, text_string(&name), count, cores, error);
     text_free(&name);
     for (size_t i = 0; group && i < cluster->partition_names.count; i++)
         cluster->partitions[i].has_group[group - cluster->groups] = is_among(partitions, i);
@@ -62,7 +66,8 @@ static int by_set(const void *first, const void *second)
 }
 
 /* The end of the run of nodes that equal the first. */
-static NodeUse *run_end(NodeUse *first, const NodeUse *end, int (*compare)(const void *, const void *))
+static NodeUse *run_end(NodeUse *first, const NodeUse *end,
+                        int (*compare)(const void *, const void *))
 {
     NodeUse *next = first;
     while (next < end && compare(first, next) == 0)
@@ -96,7 +101,8 @@ int groups_infer(Cluster *cluster, NodeUses *uses, Error *error)
         return 0;
     for (NodeUse *kind = uses->nodes, *next; kind < end; kind = next) {
         next = run_end(kind, end, by_kind);
-        NodeGroup *group = group_add_to(cluster, kind->partitions, next - kind, kind->most_cores, error);
+        NodeGroup *group =
+            group_add_to(cluster, kind->partitions, next - kind, kind->most_cores, error);
         if (!group)
             return -1;
         for (const NodeUse *node = kind; node < next; node++)

@@ -4,12 +4,14 @@
 
 #include "analysis/fit/node_use.h"
 
-/* Adds them to a cluster that has no groups, and has its partitions if there are several. Gives 1; or 0,
- * with nothing added, if they come to more groups than a cluster may have. It reorders the nodes.
+/* Adds them to a cluster that has no groups, and has its partitions if there are several. Gives 1;
+ * or 0, with nothing added, if they come to more groups than a cluster may have. It reorders the
+ * nodes.
  */
 int groups_infer(Cluster *cluster, NodeUses *uses, Error *error);
 
 /* Adds a group that these partitions share, and names it after them. */
-NodeGroup *group_add_to(Cluster *cluster, const uint64_t *partitions, int64_t count, int64_t cores, Error *error);
+NodeGroup *group_add_to(Cluster *cluster, const uint64_t *partitions, int64_t count, int64_t cores,
+                        Error *error);
 
 #endif

@@ -74,7 +74,8 @@ static InferredHold infer_hold(const UserCaps *caps, const Ending *endings, size
     Time earliest = MAX(hold.until - FOLLOWS_WITHIN, stay->eligible + 1);
     for (size_t at = find_ending(endings, count, user, earliest);
          at < count && endings[at].user == user && endings[at].end <= stay->start; at++) {
-        if (hold.follows != NO_JOB && !recording_had_capacity(recording, job, hold.until, endings[at].end))
+        if (hold.follows != NO_JOB &&
+            !recording_had_capacity(recording, job, hold.until, endings[at].end))
             break;
         hold = (InferredHold){endings[at].end, endings[at].job};
     }
@@ -91,7 +92,8 @@ InferredHold *holds_infer(const UserCaps *caps, Error *error)
         return (void)FAIL_MEMORY(error), NULL;
     }
     for (uint32_t job = 0; job < workload->count; job++)
-        endings[job] = (Ending){workload_detail(workload, job).user, job, caps->recording->stays[job].end};
+        endings[job] =
+            (Ending){workload_detail(workload, job).user, job, caps->recording->stays[job].end};
     qsort(endings, workload->count, sizeof *endings, by_user_and_end);
     for (size_t job = 0; job < workload->count; job++)
         holds[job] = infer_hold(caps, endings, job);
@@ -105,12 +107,14 @@ static int copy_hold(Holds *merged, const Workload *log, size_t job, Error *erro
     merged->jobs[job] = own;
     merged->jobs[job].first_dependency = merged->jobs[job].dependency_count = 0;
     for (size_t i = 0; i < own.dependency_count; i++)
-        if (holds_add_dependency(merged, job, log->holds.dependencies[own.first_dependency + i], error) < 0)
+        if (holds_add_dependency(merged, job, log->holds.dependencies[own.first_dependency + i],
+                                 error) < 0)
             return -1;
     return 0;
 }
 
-int holds_merge(Holds *merged, const Workload *log, const InferredHold *inferred, HoldUse use, Error *error)
+int holds_merge(Holds *merged, const Workload *log, const InferredHold *inferred, HoldUse use,
+                Error *error)
 {
     *merged = (Holds){.array_count = log->holds.array_count};
     for (size_t job = 0; job < log->count; job++) {
@@ -123,7 +127,8 @@ int holds_merge(Holds *merged, const Workload *log, const InferredHold *inferred
             continue;
         if (hold.follows == NO_JOB)
             merged->jobs[job].delay = hold.until - log->jobs[job].submit;
-        else if (holds_add_dependency(merged, job, (Dependency){hold.follows, AFTER_END, 0}, error) < 0)
+        else if (holds_add_dependency(merged, job, (Dependency){hold.follows, AFTER_END, 0},
+                                      error) < 0)
             return -1;
     }
     return 0;

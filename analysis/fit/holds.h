@@ -18,10 +18,12 @@ typedef enum { USE_NO_HOLDS, USE_CHAINS, USE_ALL_HOLDS, HOLD_USES } HoldUse;
 
 static inline bool hold_is_used(InferredHold hold, HoldUse use)
 {
-    return hold.until != TIME_NONE && (hold.follows == NO_JOB ? use == USE_ALL_HOLDS : use != USE_NO_HOLDS);
+    return hold.until != TIME_NONE &&
+           (hold.follows == NO_JOB ? use == USE_ALL_HOLDS : use != USE_NO_HOLDS);
 }
 
 /* The log's own holds, and those inferred. Call holds_free whether or not it fails. */
-int holds_merge(Holds *merged, const Workload *log, const InferredHold *inferred, HoldUse use, Error *error);
+int holds_merge(Holds *merged, const Workload *log, const InferredHold *inferred, HoldUse use,
+                Error *error);
 
 #endif

@@ -47,7 +47,8 @@ static void settle_partitions(InferredMachine *machine, const NodeUses *uses)
     machine->source = "from the nodes that the jobs ran on";
     machine->shares_nodes = !cluster->partition_names.count && shows_sharing(uses->partitions[0]);
     for (size_t i = 0; i < cluster->partition_names.count; i++) {
-        cluster->partitions[i].sharing = shows_sharing(uses->partitions[i]) ? PARTITION_CORES : PARTITION_NODES;
+        cluster->partitions[i].sharing =
+            shows_sharing(uses->partitions[i]) ? PARTITION_CORES : PARTITION_NODES;
         for (size_t group = 0; !uses->partitions[i].jobs && group < cluster->group_count; group++)
             cluster->partitions[i].has_group[group] = true;
     }
@@ -60,7 +61,9 @@ static int from_node_lists(Survey *survey, Error *error)
     NodeUses uses = {0};
     int found = node_uses_find(&uses, survey->workload, &survey->partitions, error);
     if (found == 0 && uses.names.count)
-        found = add_partitions(cluster, &survey->partitions, error) < 0 ? -1 : groups_infer(cluster, &uses, error);
+        found = add_partitions(cluster, &survey->partitions, error) < 0
+                    ? -1
+                    : groups_infer(cluster, &uses, error);
     if (found > 0)
         settle_partitions(survey->machine, &uses);
     node_uses_free(&uses);
@@ -80,7 +83,8 @@ static int64_t peak_nodes(const Survey *survey, uint32_t partition, bool shared)
         const Job *own = &workload->jobs[job];
         Time start = workload_recorded_start(workload, job);
         int64_t size = shared ? own->cores : nodes_needed(own->cores, survey->node_size);
-        if (partition != ANY_PARTITION && recorded_partition(workload, job, &survey->partitions) != partition)
+        if (partition != ANY_PARTITION &&
+            recorded_partition(workload, job, &survey->partitions) != partition)
             continue;
         widest = MAX(widest, size);
         if (workload_detail(workload, job).wait != TIME_NONE)
@@ -115,7 +119,8 @@ static int split_by_peaks(Survey *survey, Machine size, Error *error)
     for (size_t i = 0; i < survey->partitions.count; i++) {
         uint64_t own[PARTITION_WORDS] = {0};
         own[i / 64] = UINT64_C(1) << i % 64;
-        if (!group_add_to(cluster, own, peaks[i] + (i == largest ? MAX(size.nodes - sum, 0) : 0), survey->node_size, error))
+        if (!group_add_to(cluster, own, peaks[i] + (i == largest ? MAX(size.nodes - sum, 0) : 0),
+                          survey->node_size, error))
             return -1;
     }
     survey->machine->source = "from the most that each partition had in use at once";
@@ -134,20 +139,26 @@ static int from_peaks(Survey *survey, int64_t given_nodes, Error *error)
         return FAIL_MEMORY(error);
     if (machine_for(&size, survey->workload, given_nodes, survey->node_size, error) < 0)
         return -1;
-    machine->shares_nodes = size.source == SIZE_FROM_PEAK ? 4 * whole > 5 * packed : whole > size.nodes && 20 * whole > 21 * packed;
+    machine->shares_nodes = size.source == SIZE_FROM_PEAK
+                                ? 4 * whole > 5 * packed
+                                : whole > size.nodes && 20 * whole > 21 * packed;
     machine->source = machine_source_phrase(size.source);
     if (size.source == SIZE_FROM_PEAK)
         size.nodes = (int32_t)MIN(machine->shares_nodes ? packed : whole, NODE_LIMIT);
-    int split = given_nodes || survey->partitions.count < 2 ? 0 : split_by_peaks(survey, size, error);
+    int split =
+        given_nodes || survey->partitions.count < 2 ? 0 : split_by_peaks(survey, size, error);
     if (split)
         return split;
-    return cluster_add_group(&machine->cluster, "all", size.nodes, survey->node_size, error) ? 1 : -1;
+    return cluster_add_group(&machine->cluster, "all", size.nodes, survey->node_size, error) ? 1
+                                                                                             : -1;
 }
 
 int machine_infer(InferredMachine *machine, const Workload *workload, GivenSize given, Error *error)
 {
     Survey survey = {machine, workload,
-                     .node_size = (int32_t)(given.cores_per_node ? given.cores_per_node : MAX(workload->cores_per_node, 1))};
+                     .node_size =
+                         (int32_t)(given.cores_per_node ? given.cores_per_node
+                                                        : MAX(workload->cores_per_node, 1))};
     *machine = (InferredMachine){0};
     int found = cluster_init(&machine->cluster, error) < 0 ? -1 : name_partitions(&survey, error);
     if (found == 0 && !given.nodes && !given.cores_per_node)

@@ -16,6 +16,7 @@ typedef struct {
 
 /* With a number of nodes given, they are equal and have no partitions. Call cluster_free whether or
  * not it fails. */
-int machine_infer(InferredMachine *machine, const Workload *workload, GivenSize given, Error *error);
+int machine_infer(InferredMachine *machine, const Workload *workload, GivenSize given,
+                  Error *error);
 
 #endif

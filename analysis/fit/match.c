@@ -13,7 +13,8 @@ void wait_totals_add(WaitTotals *totals, const Schedule *schedule, size_t reques
         return;
     totals->jobs++;
     totals->recorded += (double)MAX(recorded, 0) / SECOND;
-    totals->simulated += (double)(schedule->starts[request] - schedule_job(schedule, request)->submit) / SECOND;
+    totals->simulated +=
+        (double)(schedule->starts[request] - schedule_job(schedule, request)->submit) / SECOND;
 }
 
 /* A week, unless the log is short, or longer than any machine has lived. */
@@ -33,7 +34,9 @@ void match_measure(Match *match, const Schedule *schedule)
         WaitTotals own = {0};
         wait_totals_add(&own, schedule, i);
         wait_totals_add(&match->all, schedule, i);
-        wait_totals_add(&match->periods[(schedule_job(schedule, i)->submit - match->first) / match->period], schedule, i);
+        wait_totals_add(
+            &match->periods[(schedule_job(schedule, i)->submit - match->first) / match->period],
+            schedule, i);
         match->job_error += fabs(own.simulated - own.recorded);
     }
     for (size_t i = 0; i < match->period_count; i++)

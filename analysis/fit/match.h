@@ -16,7 +16,7 @@ enum { MOST_PERIODS = 2048 };
 typedef struct {
     WaitTotals all;
     double wait_ratio, period_error;
-    double job_error; /* the sum of the differences in single waits, over the recorded total */
+    double job_error;   /* the sum of the differences in single waits, over the recorded total */
     Time first, period; /* a job counts in the period in which it was submitted */
     size_t period_count;
     WaitTotals periods[MOST_PERIODS];

@@ -37,7 +37,9 @@ static int by_time_ends_first(const void *first, const void *second)
 static NodeUse *node_named(NodeUses *uses, const char *name)
 {
     size_t known = uses->names.count;
-    uint32_t node = ARRAY_RESERVE(uses->nodes, uses->capacity, known + 1) ? names_add(&uses->names, span_of(name)) : NAME_NONE;
+    uint32_t node = ARRAY_RESERVE(uses->nodes, uses->capacity, known + 1)
+                        ? names_add(&uses->names, span_of(name))
+                        : NAME_NONE;
     if (node == known)
         uses->nodes[node] = (NodeUse){0};
     return node == NAME_NONE ? NULL : &uses->nodes[node];
@@ -45,7 +47,8 @@ static NodeUse *node_named(NodeUses *uses, const char *name)
 
 /* A log does not say how a job was divided among several nodes, so its share of each is not added
  * to what else ran there. */
-static bool take_turn(NodeUses *uses, const Workload *workload, Turn turn, const Words *hosts, uint32_t partition)
+static bool take_turn(NodeUses *uses, const Workload *workload, Turn turn, const Words *hosts,
+                      uint32_t partition)
 {
     int64_t count = (int64_t)hosts->count;
     int64_t cores = workload->jobs[turn.job].cores;
@@ -97,8 +100,10 @@ int node_uses_find(NodeUses *uses, const Workload *workload, const Names *partit
     qsort(turns, count, sizeof *turns, by_time_ends_first);
     for (size_t i = 0; status == 0 && i < count; i++) {
         Words hosts = {0};
-        status = node_list_expand(&hosts, span_of(workload_tag(workload, turns[i].job, TAG_NODE_LIST)), error);
-        if (status == 0 && !take_turn(uses, workload, turns[i], &hosts, recorded_partition(workload, turns[i].job, partitions)))
+        status = node_list_expand(
+            &hosts, span_of(workload_tag(workload, turns[i].job, TAG_NODE_LIST)), error);
+        if (status == 0 && !take_turn(uses, workload, turns[i], &hosts,
+                                      recorded_partition(workload, turns[i].job, partitions)))
             status = FAIL_MEMORY(error);
         words_free(&hosts);
     }

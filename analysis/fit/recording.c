@@ -54,9 +54,12 @@ static RecordedJob stay_of(const Recording *recording, size_t job)
     JobHold hold = workload_hold(workload, job);
     Span partitions = span_of(workload_tag(workload, job, TAG_PARTITION));
     uint32_t place = names_find(&recording->cluster->partition_names, span_take_item(&partitions));
-    RecordedJob stay = {own->submit, TIME_NONE, TIME_NONE, own->cores,
-                 place == NAME_NONE ? recording->cluster->default_partition : place,
-                 hold.dependency_count || hold.throttle};
+    RecordedJob stay = {own->submit,
+                        TIME_NONE,
+                        TIME_NONE,
+                        own->cores,
+                        place == NAME_NONE ? recording->cluster->default_partition : place,
+                        hold.dependency_count || hold.throttle};
     int32_t size = MAX(recording->places[stay.place].node_size, 1);
     if (!recording->places[stay.place].shares_nodes)
         stay.cores = (int64_t)nodes_needed(own->cores, size) * size;
@@ -83,8 +86,7 @@ static bool sum_use(Recording *recording, size_t place, const Events *events)
             steps_add(used, stay->start, stay->end, stay->cores);
     }
     for (size_t i = 0; i < events->count; i++)
-        steps_add(used, events->items[i].start, events->items[i].end,
-                  cluster->cores);
+        steps_add(used, events->items[i].start, events->items[i].end, cluster->cores);
     return steps_finish(used);
 }
 

@@ -32,7 +32,8 @@ typedef struct {
     size_t place_count;
 } Recording;
 
-/* `shares_nodes` holds where a partition does not say. Call recording_free whether or not it fails. */
+/* `shares_nodes` holds where a partition does not say. Call recording_free whether or not it fails.
+ */
 int recording_init(Recording *recording, const Workload *workload, const Cluster *cluster,
                    bool shares_nodes, Error *error);
 void recording_free(Recording *recording);

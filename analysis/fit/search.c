@@ -41,8 +41,10 @@ static double cost_of(const Trial *trial, const Trial *first)
                         (trial->choices[CHOICE_ORDER] != first->choices[CHOICE_ORDER]) +
                         (trial_has_findings(trial) ? -1 : 0);
     if (is_exact(trial) && trial->held_share <= first->held_share + EXACT_ENOUGH)
-        return -1 + trial->job_error + LEAST_GAIN * (double)(trial_holds(trial) + trial_has_findings(trial)) / 4;
-    return fabs(trial->wait_ratio - 1) + trial->period_error + trial->job_error / 2 + trial->held_share / 4 + LEAST_GAIN * departures;
+        return -1 + trial->job_error +
+               LEAST_GAIN * (double)(trial_holds(trial) + trial_has_findings(trial)) / 4;
+    return fabs(trial->wait_ratio - 1) + trial->period_error + trial->job_error / 2 +
+           trial->held_share / 4 + LEAST_GAIN * departures;
 }
 
 static bool is_settled(const Descent *search)
@@ -56,7 +58,9 @@ static int try_model(Descent *search, Trial trial, Error *error)
     for (size_t i = 0; i < fit->trial_count; i++)
         if (memcmp(fit->trials[i].choices, trial.choices, sizeof trial.choices) == 0)
             return 0;
-    if (fit->trial_count == MOST_TRIALS || (fit->trial_count >= LEAST_TRIALS && fit->trial_count * fit->workload.count >= MOST_JOBS_REPLAYED))
+    if (fit->trial_count == MOST_TRIALS ||
+        (fit->trial_count >= LEAST_TRIALS &&
+         fit->trial_count * fit->workload.count >= MOST_JOBS_REPLAYED))
         return 0;
     if (fit_measure(fit, &trial, error) < 0)
         return -1;
@@ -77,7 +81,8 @@ static int try_policies(Descent *search, Trial trial, Error *error)
     static const char *const names[] = {"easy", "fcfs", "first-fit", "conservative"};
     const Match *match = &search->fit->match;
     double span = (double)match->period * (double)match->period_count / SECOND;
-    size_t count = COUNT_OF(names) - (match->all.recorded / span * (double)match->all.jobs > MOST_PLANNED);
+    size_t count =
+        COUNT_OF(names) - (match->all.recorded / span * (double)match->all.jobs > MOST_PLANNED);
     for (size_t i = 0; i < count && !is_settled(search); i++)
         if (try_choice(search, trial, CHOICE_POLICY, policy_named(names[i]), error) < 0)
             return -1;
@@ -88,7 +93,8 @@ static int try_orders(Descent *search, Trial trial, Error *error)
 {
     bool has_users = search->fit->workload.users.count;
     for (size_t i = 0; order_name(i) && !is_settled(search); i++)
-        if ((has_users || !order_at(i)->by_user) && try_choice(search, trial, CHOICE_ORDER, (int64_t)i, error) < 0)
+        if ((has_users || !order_at(i)->by_user) &&
+            try_choice(search, trial, CHOICE_ORDER, (int64_t)i, error) < 0)
             return -1;
     return 0;
 }
@@ -101,29 +107,34 @@ static int try_holds(Descent *search, Trial trial, Error *error)
     return 0;
 }
 
-/* One choice at a time, until none gains. Policies are first tried with no holds, since what one passes over by design
- * needs none. A site with priorities has said what its policy and order are. */
+/* One choice at a time, until none gains. Policies are first tried with no holds, since what one
+ * passes over by design needs none. A site with priorities has said what its policy and order are.
+ */
 static int try_all(Descent *search, Trial bare, Error *error)
 {
     bool is_free = !search->fit->cluster->has_priority;
     Trial found = bare;
-    found.choices[CHOICE_FINDINGS] = search->fit->events.count || user_caps_count(&search->fit->caps);
+    found.choices[CHOICE_FINDINGS] =
+        search->fit->events.count || user_caps_count(&search->fit->caps);
     if ((is_free && try_policies(search, found, error) < 0) || try_holds(search, found, error) < 0)
         return -1;
     for (size_t tried = 0; is_free && tried < search->fit->trial_count;) {
         tried = search->fit->trial_count;
-        if (try_orders(search, search->best, error) < 0 || try_holds(search, search->best, error) < 0 ||
+        if (try_orders(search, search->best, error) < 0 ||
+            try_holds(search, search->best, error) < 0 ||
             try_policies(search, search->best, error) < 0)
             return -1;
     }
-    return try_choice(search, search->best, CHOICE_FINDINGS, !trial_has_findings(&search->best) && trial_has_findings(&found), error);
+    return try_choice(search, search->best, CHOICE_FINDINGS,
+                      !trial_has_findings(&search->best) && trial_has_findings(&found), error);
 }
 
 int fit_search(Fit *fit, Error *error)
 {
     Descent search = {.fit = fit};
     Trial bare = {.choices = {[CHOICE_POLICY] = replay_settings_preset().policy}};
-    if (try_model(&search, bare, error) < 0 || (search.best.job_error > EXACT_ENOUGH && try_all(&search, bare, error) < 0))
+    if (try_model(&search, bare, error) < 0 ||
+        (search.best.job_error > EXACT_ENOUGH && try_all(&search, bare, error) < 0))
         return -1;
     return fit_keep(fit, search.best, error);
 }

@@ -5,7 +5,10 @@
 #include "base/io/csv.h"
 
 #define OWN(member, kind) FIELD(Verdict, member, kind, NULL)
-#define CAUSE(key, cause) {key, NULL, FIELD_SHARE, offsetof(Verdict, causes[cause])}
+#define CAUSE(key, cause) \
+    { \
+        key, NULL, FIELD_SHARE, offsetof(Verdict, causes[cause]) \
+    }
 
 static const Field fields[] = {
     OWN(trust, FIELD_TEXT),
@@ -71,13 +74,15 @@ static void split_wait(Verdict *verdict, const Fit *fit, size_t job)
     Time uncapped = trial_has_findings(&fit->best) ? user_caps_released(&fit->caps, job) : released;
     uncapped = MAX(uncapped, released);
     Time parts[WAIT_CAUSES] = {
-        [CAUSE_HOLD] = held.fixed, [CAUSE_CHAIN] = held.chained,
+        [CAUSE_HOLD] = held.fixed,
+        [CAUSE_CHAIN] = held.chained,
         [CAUSE_DOWNTIME] = downtime_within(events, released, stay->start),
         [CAUSE_CAP] = uncapped - released - downtime_within(events, released, uncapped),
         [CAUSE_QUEUE] = stay->start - uncapped - downtime_within(events, uncapped, stay->start)};
     for (size_t cause = 0; cause < WAIT_CAUSES; cause++)
         verdict->causes[cause] += (double)parts[cause] / SECOND;
-    *(is_chained ? &verdict->chained_jobs : &verdict->held_jobs) += hold_is_used(hold, trial_holds(&fit->best));
+    *(is_chained ? &verdict->chained_jobs : &verdict->held_jobs) +=
+        hold_is_used(hold, trial_holds(&fit->best));
 }
 
 static void split_waits(Verdict *verdict, const Fit *fit)
@@ -105,25 +110,31 @@ static Trust grade(double value, double good, double fair)
 static Trust weigh(Verdict *verdict)
 {
     enum { FEW_JOBS = 100 };
-    double rejected = (double)verdict->rejected / (double)(verdict->rejected + verdict->replayed_jobs);
+    double rejected =
+        (double)verdict->rejected / (double)(verdict->rejected + verdict->replayed_jobs);
     const struct {
         Trust trust;
         double percent;
         const char *before, *after;
-    } measures[] = {
-        {grade(fabs(verdict->wait_ratio - 1), 0.1, 0.25), verdict->wait_ratio, "the simulated mean wait is", "of the recorded one"},
-        {grade(verdict->period_error, 0.25, 0.5), verdict->period_error, "period by period, the waits are off by", "of their sum"},
-        {grade(verdict->job_error, 0.5, 1), verdict->job_error, "job by job, the waits are off by", "of their sum"},
-        {grade(verdict->held_share, 0.25, 0.9), verdict->held_share, "fixed holds, which nothing explains, are", "of the wait"},
-        {grade(rejected, 0.01, 0.1), rejected, "the model rejects", "of the jobs"}};
+    } measures[] = {{grade(fabs(verdict->wait_ratio - 1), 0.1, 0.25), verdict->wait_ratio,
+                     "the simulated mean wait is", "of the recorded one"},
+                    {grade(verdict->period_error, 0.25, 0.5), verdict->period_error,
+                     "period by period, the waits are off by", "of their sum"},
+                    {grade(verdict->job_error, 0.5, 1), verdict->job_error,
+                     "job by job, the waits are off by", "of their sum"},
+                    {grade(verdict->held_share, 0.25, 0.9), verdict->held_share,
+                     "fixed holds, which nothing explains, are", "of the wait"},
+                    {grade(rejected, 0.01, 0.1), rejected, "the model rejects", "of the jobs"}};
     Trust worst = verdict->jobs < FEW_JOBS ? FAIR : GOOD;
     for (size_t i = 0; i < COUNT_OF(measures); i++)
         worst = MAX(worst, measures[i].trust);
     for (size_t i = 0; i < COUNT_OF(measures); i++)
         if (measures[i].trust != GOOD || (worst == GOOD && measures[i].percent >= 0.005))
-            text_format(&verdict->reasons, "%s %.0f%% %s\n", measures[i].before, 100 * measures[i].percent, measures[i].after);
+            text_format(&verdict->reasons, "%s %.0f%% %s\n", measures[i].before,
+                        100 * measures[i].percent, measures[i].after);
     if (verdict->jobs < FEW_JOBS)
-        text_format(&verdict->reasons, "it rests on only %lld job%s\n", (long long)verdict->jobs, plural(verdict->jobs));
+        text_format(&verdict->reasons, "it rests on only %lld job%s\n", (long long)verdict->jobs,
+                    plural(verdict->jobs));
     return worst;
 }
 
@@ -144,33 +155,36 @@ int verdict_reach(Verdict *verdict, const Fit *fit, Error *error)
 {
     static const char *const names[] = {"good", "fair", "poor"};
     const WaitTotals *all = &fit->match.all;
-    *verdict = (Verdict){.order = order_name((size_t)fit->best.choices[CHOICE_ORDER]),
-                         .policy = policy_name((size_t)fit->replay.settings.policy),
-                         .sharing = sharing_of(&fit->recording),
-                         .nodes_source = fit->machine.source ? fit->machine.source : machine_source_phrase(SIZE_FROM_CLUSTER),
-                         .jobs = all->jobs,
-                         .rejected = fit->replay.metrics.rejected,
-                         .nodes = fit->cluster->nodes,
-                         .cores = fit->cluster->cores,
-                         .partitions = (int64_t)fit->cluster->partition_names.count,
-                         .wait_ratio = fit->best.wait_ratio,
-                         .period_error = fit->best.period_error,
-                         .job_error = fit->best.job_error,
-                         .held_share = fit->best.held_share,
-                         .uninferred_ratio = fit->trials->wait_ratio,
-                         .recorded_wait = mean_of(all->recorded, all->jobs),
-                         .simulated_wait = mean_of(all->simulated, all->jobs),
-                         .period = fit->match.period,
-                         .replayed_jobs = fit->replay.metrics.jobs,
-                         .fitted_wait = fit->best.mean_wait,
-                         .plain_wait = fit->plain_wait};
+    *verdict =
+        (Verdict){.order = order_name((size_t)fit->best.choices[CHOICE_ORDER]),
+                  .policy = policy_name((size_t)fit->replay.settings.policy),
+                  .sharing = sharing_of(&fit->recording),
+                  .nodes_source = fit->machine.source ? fit->machine.source
+                                                      : machine_source_phrase(SIZE_FROM_CLUSTER),
+                  .jobs = all->jobs,
+                  .rejected = fit->replay.metrics.rejected,
+                  .nodes = fit->cluster->nodes,
+                  .cores = fit->cluster->cores,
+                  .partitions = (int64_t)fit->cluster->partition_names.count,
+                  .wait_ratio = fit->best.wait_ratio,
+                  .period_error = fit->best.period_error,
+                  .job_error = fit->best.job_error,
+                  .held_share = fit->best.held_share,
+                  .uninferred_ratio = fit->trials->wait_ratio,
+                  .recorded_wait = mean_of(all->recorded, all->jobs),
+                  .simulated_wait = mean_of(all->simulated, all->jobs),
+                  .period = fit->match.period,
+                  .replayed_jobs = fit->replay.metrics.jobs,
+                  .fitted_wait = fit->best.mean_wait,
+                  .plain_wait = fit->plain_wait};
     split_waits(verdict, fit);
     if (trial_has_findings(&fit->best))
         user_caps_describe(&verdict->caps_text, &fit->caps);
     verdict->caps = verdict->caps_text.size ? text_string(&verdict->caps_text) : NULL;
     verdict->trust = names[all->recorded > 0 ? weigh(verdict) : POOR];
     if (!(all->recorded > 0))
-        text_add(&verdict->reasons, "no job that the model admits waited, so the log says nothing of how the queue works\n");
+        text_add(&verdict->reasons, "no job that the model admits waited, so the log says nothing "
+                                    "of how the queue works\n");
     return text_check(&verdict->reasons, error) < 0 ? -1 : text_check(&verdict->caps_text, error);
 }
 
@@ -190,7 +204,8 @@ cJSON *verdict_json(const Verdict *verdict)
 void verdict_add_csv(Text *out, const Verdict *verdict)
 {
     Text reasons = {0};
-    for (Span rest = text_span(&verdict->reasons); rest.size; text_add(&reasons, rest.size ? "; " : ""))
+    for (Span rest = text_span(&verdict->reasons); rest.size;
+         text_add(&reasons, rest.size ? "; " : ""))
         text_add_span(&reasons, span_take_until(&rest, '\n'));
     fields_add_keys(out, fields, "");
     text_add(out, "reasons\n");

@@ -4,7 +4,14 @@
 
 #include "analysis/fit/fit.h"
 
-typedef enum { CAUSE_HOLD, CAUSE_CHAIN, CAUSE_DOWNTIME, CAUSE_CAP, CAUSE_QUEUE, WAIT_CAUSES } WaitCause;
+typedef enum {
+    CAUSE_HOLD,
+    CAUSE_CHAIN,
+    CAUSE_DOWNTIME,
+    CAUSE_CAP,
+    CAUSE_QUEUE,
+    WAIT_CAUSES
+} WaitCause;
 
 typedef struct {
     const char *trust, *order, *policy, *sharing, *nodes_source, *caps;

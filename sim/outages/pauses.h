@@ -14,7 +14,9 @@ typedef struct {
 static inline bool pauses_hold(Pauses *pauses, const Site *site, Time now)
 {
     const Events *events = site ? site->model.events : NULL;
-    for (; events && pauses->next_event < events->count && events->items[pauses->next_event].start <= now; pauses->next_event++)
+    for (; events && pauses->next_event < events->count &&
+           events->items[pauses->next_event].start <= now;
+         pauses->next_event++)
         if (events->items[pauses->next_event].kind == EVENT_PAUSED)
             pauses->until = MAX(pauses->until, events->items[pauses->next_event].end);
     return now < pauses->until;

@@ -17,11 +17,13 @@ static int read_summary(Fitted *fitted, const char *folder, Error *error)
 {
     Path path;
     Table summary = {0};
-    bool read = path_format(&path, error, "%s/summary.csv", folder) == 0 && table_read(&summary, path.text, error) == 0 &&
+    bool read = path_format(&path, error, "%s/summary.csv", folder) == 0 &&
+                table_read(&summary, path.text, error) == 0 &&
                 (summary.rows || FAIL_AT(error, path.text, 1, "the summary has no rows") == 0);
     if (read) {
         fitted->trust = span_excerpt(span_of(table_text(&summary, 0, "trust")));
-        fitted->jobs = table_number(&summary, 0, "replayed_jobs") + table_number(&summary, 0, "rejected");
+        fitted->jobs =
+            table_number(&summary, 0, "replayed_jobs") + table_number(&summary, 0, "rejected");
         fitted->fitted_wait = table_number(&summary, 0, "fitted_wait");
         fitted->plain_wait = table_number(&summary, 0, "plain_wait");
     }
@@ -36,7 +38,8 @@ static int read_options(Fitted *fitted, Error *error)
     ReplaySettings preset = replay_settings_preset();
     fitted->settings = preset;
     if (!(fitted->tree = yaml_tree_read(path, &(Digest){0}, error)) ||
-        options_set_from_section(replay_options, &fitted->settings, no_others, yaml_tree_root(fitted->tree), "the options", path, error) < 0)
+        options_set_from_section(replay_options, &fitted->settings, no_others,
+                                 yaml_tree_root(fitted->tree), "the options", path, error) < 0)
         return -1;
     fitted->settings.cluster = fitted->site.text;
     for (size_t i = 0; i < REPLAY_OPTION_COUNT; i++)
@@ -91,16 +94,21 @@ void fitted_allow_resizing(const Fitted *fitted, SiteFiles *files)
 {
     const Words *paths = &files->paths[FILE_CLUSTER];
     for (size_t i = 0; i < paths->count; i++)
-        files->clusters[i].is_resizable = strcmp(paths->items[i], fitted->site.text) == 0 && files->clusters[i].group_count == 1;
+        files->clusters[i].is_resizable =
+            strcmp(paths->items[i], fitted->site.text) == 0 && files->clusters[i].group_count == 1;
 }
 
 int fitted_check_size(const Cluster *site, int64_t nodes, int64_t cores_per_node, Error *error)
 {
     if (cores_per_node && cores_per_node != site->cores_per_node)
-        return FAIL(error, "the fitted site's nodes have %d core%s; for another size, fit the log again with --cores-per-node",
+        return FAIL(error,
+                    "the fitted site's nodes have %d core%s; for another size, fit the log again "
+                    "with --cores-per-node",
                     site->cores_per_node, plural(site->cores_per_node));
     if (nodes && !site->is_resizable)
-        return FAIL(error, "the fitted site has several groups of nodes; resize one by setting nodes.%s.count, or edit " FITTED_SITE,
+        return FAIL(error,
+                    "the fitted site has several groups of nodes; resize one by setting "
+                    "nodes.%s.count, or edit " FITTED_SITE,
                     site->groups->name ? span_excerpt(span_of(site->groups->name)).text : "NAME");
     return 0;
 }

@@ -53,8 +53,9 @@ static int find_range(Pair *pair, ReplayInputs inputs, ReplaySettings settings, 
     inputs.ticker.replay = inputs.ticker.replays - 1;
     if (what_if_replay_plain(&plain_wait, pair->fitted, inputs, settings, pair->machine, error) < 0)
         return -1;
-    pair->what_if = what_if_of(pair->fitted, (double)inputs.workload->count,
-                               metrics->jobs ? (double)metrics->mean_wait / SECOND : NAN, plain_wait);
+    pair->what_if =
+        what_if_of(pair->fitted, (double)inputs.workload->count,
+                   metrics->jobs ? (double)metrics->mean_wait / SECOND : NAN, plain_wait);
     return 0;
 }
 

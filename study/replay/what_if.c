@@ -9,7 +9,8 @@ static const Field fields[] = {
     FIELD(WhatIf, trust, FIELD_TEXT, NULL),         {0},
 };
 
-int what_if_replay_plain(double *wait, const Fitted *fitted, ReplayInputs inputs, ReplaySettings settings, Machine machine, Error *error)
+int what_if_replay_plain(double *wait, const Fitted *fitted, ReplayInputs inputs,
+                         ReplaySettings settings, Machine machine, Error *error)
 {
     Workload unheld = *inputs.workload;
     Replay replay = {0};
@@ -34,8 +35,9 @@ static double change_of(double wait, double before)
 WhatIf what_if_of(const Fitted *fitted, double jobs, double fitted_wait, double plain_wait)
 {
     bool has_same_jobs = jobs == fitted->jobs;
-    return (WhatIf){fitted_wait, plain_wait, has_same_jobs ? change_of(fitted_wait, fitted->fitted_wait) : NAN,
-                    has_same_jobs ? change_of(plain_wait, fitted->plain_wait) : NAN, fitted->trust.text};
+    return (WhatIf){
+        fitted_wait, plain_wait, has_same_jobs ? change_of(fitted_wait, fitted->fitted_wait) : NAN,
+        has_same_jobs ? change_of(plain_wait, fitted->plain_wait) : NAN, fitted->trust.text};
 }
 
 cJSON *what_if_json(const WhatIf *what_if)

@@ -16,7 +16,8 @@ typedef struct {
 } WhatIf;
 
 /* The mean wait under the plain model. */
-int what_if_replay_plain(double *wait, const Fitted *fitted, ReplayInputs inputs, ReplaySettings settings, Machine machine, Error *error);
+int what_if_replay_plain(double *wait, const Fitted *fitted, ReplayInputs inputs,
+                         ReplaySettings settings, Machine machine, Error *error);
 /* `jobs` counts the rejected too. */
 WhatIf what_if_of(const Fitted *fitted, double jobs, double fitted_wait, double plain_wait);
 

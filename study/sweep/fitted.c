@@ -14,8 +14,10 @@ int study_take_fitted(Study *study, Error *error)
         ReplaySettings own = sources->fitted->settings;
         if (!sources->fitted->gives[i] || axis->count)
             continue;
-        if ((i == REPLAY_OPTION(cluster) && site_files_add(&sources->site, FILE_CLUSTER, &own.cluster, own.cluster, error) < 0) ||
-            (i == REPLAY_OPTION(events) && site_files_add(&sources->site, FILE_EVENTS, &own.events, own.events, error) < 0))
+        if ((i == REPLAY_OPTION(cluster) &&
+             site_files_add(&sources->site, FILE_CLUSTER, &own.cluster, own.cluster, error) < 0) ||
+            (i == REPLAY_OPTION(events) &&
+             site_files_add(&sources->site, FILE_EVENTS, &own.events, own.events, error) < 0))
             return -1;
         if (!axis_add(axis, &own))
             return FAIL_MEMORY(error);
@@ -45,16 +47,19 @@ static int replay_cell(void *context, size_t index, size_t worker, Error *error)
         settings.seed = repeat_seed(settings.seed, repeat);
         status = grid_inputs(grid, settings.seed, repeat, &inputs, error);
         if (status == 0)
-            status = what_if_replay_plain(&wait, fitted, inputs.inputs, settings, grid_machine(grid, &settings), error);
+            status = what_if_replay_plain(&wait, fitted, inputs.inputs, settings,
+                                          grid_machine(grid, &settings), error);
         sum += wait;
         repeat_inputs_free(&inputs);
     }
-    plain->results[index] = what_if_of(fitted, grid->windows ? 0 : (double)grid->study->sources.workload.count,
-                                       (double)cell->means.times[METRIC_WAIT] / SECOND, sum / (double)grid->repeats);
+    plain->results[index] =
+        what_if_of(fitted, grid->windows ? 0 : (double)grid->study->sources.workload.count,
+                   (double)cell->means.times[METRIC_WAIT] / SECOND, sum / (double)grid->repeats);
     return status;
 }
 
-WhatIf *sweep_write_what_if(Folder *folder, const Grid *grid, const Cell *cells, size_t threads, Error *error)
+WhatIf *sweep_write_what_if(Folder *folder, const Grid *grid, const Cell *cells, size_t threads,
+                            Error *error)
 {
     Plain plain = {grid, cells, calloc(grid->cell_count, sizeof(WhatIf))};
     if (!plain.results)

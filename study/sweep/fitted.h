@@ -12,6 +12,7 @@ int study_take_fitted(Study *study, Error *error);
 
 /* Replays every cell under the plain model too, and adds what_if.csv. The caller frees the result,
  * which has one for each cell, and is NULL on failure. */
-WhatIf *sweep_write_what_if(Folder *folder, const Grid *grid, const Cell *cells, size_t threads, Error *error);
+WhatIf *sweep_write_what_if(Folder *folder, const Grid *grid, const Cell *cells, size_t threads,
+                            Error *error);
 
 #endif

@@ -79,7 +79,8 @@ static int write_tables(Folder *folder, const Grid *grid, const RunStore *store,
     if (!runs || !(result->cells = sweep_tabulate(grid, store, threads, runs, error)))
         return -1;
     result->cell_count = grid->cell_count;
-    if (grid->study->sources.fitted && !(result->what_ifs = sweep_write_what_if(folder, grid, result->cells, threads, error)))
+    if (grid->study->sources.fitted &&
+        !(result->what_ifs = sweep_write_what_if(folder, grid, result->cells, threads, error)))
         return -1;
     if (write_summary(folder, result, error) < 0 ||
         sources_write_curves(&grid->study->sources, folder, error) < 0 ||

@@ -10,7 +10,7 @@
 typedef struct {
     Folder *folder; /* held, so that no other study replaces it before its answer is read */
     Cell *cells;
-    WhatIf *what_ifs; /* beside the cells, if the workload is a fitted folder */
+    WhatIf *what_ifs;  /* beside the cells, if the workload is a fitted folder */
     size_t cell_count; /* 0 for a shard */
     SweepCount count;
     const char *why_unfragmented; /* set if it should have fragmented jobs and could not */

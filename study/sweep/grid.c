@@ -131,13 +131,15 @@ static int add_block(Survey *survey, const Block *block, CellVariants *cells, Er
 }
 
 /* A cluster that no line of the study gives is a fitted folder's. */
-static int check_fitted_sizes(const Study *study, const Axis *cluster, const Axis *sizes, Error *error)
+static int check_fitted_sizes(const Study *study, const Axis *cluster, const Axis *sizes,
+                              Error *error)
 {
     for (size_t i = 0; i < sizes->count; i++) {
         ReplaySettings settings = {0};
         axis_apply(cluster, 0, &settings);
         axis_apply(sizes, i, &settings);
-        if (fitted_check_size(site_files_cluster(&study->sources.site, settings.cluster), settings.nodes, settings.cores_per_node, error) < 0)
+        if (fitted_check_size(site_files_cluster(&study->sources.site, settings.cluster),
+                              settings.nodes, settings.cores_per_node, error) < 0)
             return -1;
     }
     return 0;

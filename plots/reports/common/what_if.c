@@ -17,7 +17,8 @@ static Label varied_options(const Table *what_if, size_t row)
         if (strcmp(name, "fitted_wait") == 0)
             break;
         if (table_varies(what_if, name))
-            label = label_format("%s%s%s %s", label.text, *label.text ? ", " : "", name, span_excerpt(span_of(*value ? value : "none")).text);
+            label = label_format("%s%s%s %s", label.text, *label.text ? ", " : "", name,
+                                 span_excerpt(span_of(*value ? value : "none")).text);
     }
     return label;
 }
@@ -33,12 +34,14 @@ void answer_what_if(Answer *answer, const Table *what_if)
 {
     for (size_t row = 0; row < MIN(what_if->rows, MOST_ROWS_TOLD); row++) {
         Label options = varied_options(what_if, row);
-        text_format(&answer->findings, "%s%s%s mean wait is %s under the fitted model, and %s under the plain one.\n",
+        text_format(&answer->findings,
+                    "%s%s%s mean wait is %s under the fitted model, and %s under the plain one.\n",
                     *options.text ? "With " : "The", options.text, *options.text ? ", the" : "",
                     outcome(what_if, row, "fitted").text, outcome(what_if, row, "plain").text);
     }
     text_format(&answer->limits,
-                "The plain model has no holds and no downtime. Take the two changes as a range, since some holds would move with the load. "
+                "The plain model has no holds and no downtime. Take the two changes as a range, "
+                "since some holds would move with the load. "
                 "The match is on the fitted period, where trust in it is %s.\n",
                 short_name(table_text(what_if, 0, "trust")).text);
 }
@@ -48,14 +51,16 @@ static void add_table(Text *html, const Table *what_if)
     Text rows = {0};
     text_add(&rows, "Options\tFitted model\tPlain model");
     for (size_t row = 0; row < MIN(what_if->rows, MOST_TABLE_ROWS); row++)
-        text_format(&rows, "\n%s\t%s\t%s", varied_options(what_if, row).text, outcome(what_if, row, "fitted").text, outcome(what_if, row, "plain").text);
+        text_format(&rows, "\n%s\t%s\t%s", varied_options(what_if, row).text,
+                    outcome(what_if, row, "fitted").text, outcome(what_if, row, "plain").text);
     html_add_folded_table(html, "The mean wait under both models", &rows, what_if->rows);
     text_free(&rows);
 }
 
 int add_what_if(Report *report, Error *error)
 {
-    static const char *const numbers[] = {"fitted_wait", "plain_wait", "fitted_change", "plain_change", NULL};
+    static const char *const numbers[] = {"fitted_wait", "plain_wait", "fitted_change",
+                                          "plain_change", NULL};
     Table what_if;
     int status = report_read_table(report, "what_if.csv", numbers, &what_if, error);
     if (status == 0 && what_if.rows) {

@@ -24,10 +24,12 @@ void add_periods_figure(Gallery *gallery, const Table *periods, double period)
     for (size_t row = 0; row < periods->rows; row++)
         longest = fmax(longest, mean_of(periods, row, "recorded_total"));
     const TimeUnit *wait = time_unit_for(longest / 2);
-    text_format(&figure->caption, "The mean wait of the jobs submitted in each period of %s.", duration_label(period).text);
+    text_format(&figure->caption, "The mean wait of the jobs submitted in each period of %s.",
+                duration_label(period).text);
     figure_set_number(figure, "height", 400);
     figure_set_number(figure, "time_end", period * (double)periods->rows / time->seconds);
-    figure_set_text(figure, "x_label", label_format("Time from the first job (%s)", time->name).text);
+    figure_set_text(figure, "x_label",
+                    label_format("Time from the first job (%s)", time->name).text);
     figure_set_text(figure, "y_label", label_format("Mean wait (%s)", wait->name).text);
     figure_start_set(figure, "time recorded simulated");
     for (size_t row = 0; row < periods->rows; row++)
@@ -40,7 +42,8 @@ void add_periods_figure(Gallery *gallery, const Table *periods, double period)
 void add_causes_figure(Gallery *gallery, const Table *summary)
 {
     Figure *figure = gallery_add(gallery, "causes", "causes", "");
-    text_add(&figure->caption, "The recorded wait by its cause. A job that follows another moves with it, and no change to the machine lifts a fixed hold.");
+    text_add(&figure->caption, "The recorded wait by its cause. A job that follows another moves "
+                               "with it, and no change to the machine lifts a fixed hold.");
     figure_set_number(figure, "height", 330);
     figure_declare_array(figure, "labels", CAUSE_COUNT);
     figure_start_set(figure, "row percent");
@@ -66,8 +69,11 @@ static void add_bars(Figure *figure, const Bar *bars, size_t count)
     figure_declare_array(figure, "labels", count);
     figure_start_set(figure, "row recorded simulated");
     for (size_t i = 0; i < count; i++) {
-        figure_set_item_text(figure, "labels", i, label_format("%s (%s)", bars[i].label.text, count_label(bars[i].jobs).text).text);
-        FIGURE_ROW(figure, (double)i + 1, bars[i].recorded / unit->seconds, bars[i].simulated / unit->seconds);
+        figure_set_item_text(
+            figure, "labels", i,
+            label_format("%s (%s)", bars[i].label.text, count_label(bars[i].jobs).text).text);
+        FIGURE_ROW(figure, (double)i + 1, bars[i].recorded / unit->seconds,
+                   bars[i].simulated / unit->seconds);
     }
 }
 
@@ -77,12 +83,15 @@ void add_widths_figure(Gallery *gallery, const Table *widths)
     size_t count = 0;
     for (size_t row = 0; row < MIN(widths->rows, MOST_BARS); row++)
         if (table_number(widths, row, "jobs") > 0)
-            bars[count++] = (Bar){short_name(table_text(widths, row, "group")), table_number(widths, row, "jobs"),
-                                  table_number(widths, row, "recorded_mean"), table_number(widths, row, "simulated_mean")};
+            bars[count++] =
+                (Bar){short_name(table_text(widths, row, "group")),
+                      table_number(widths, row, "jobs"), table_number(widths, row, "recorded_mean"),
+                      table_number(widths, row, "simulated_mean")};
     if (!count)
         return;
     Figure *figure = gallery_add(gallery, "paired_waits", "widths", "");
-    text_add(&figure->caption, "By width, with the number of jobs: one node, and up to a 16th, a quarter, half and all of the machine.");
+    text_add(&figure->caption, "By width, with the number of jobs: one node, and up to a 16th, a "
+                               "quarter, half and all of the machine.");
     add_bars(figure, bars, count);
 }
 
@@ -104,9 +113,12 @@ void add_partitions_figure(Gallery *gallery, const Table *partitions)
         return;
     for (size_t row = 0; row < partitions->rows; row++)
         insert_bar(bars, &count,
-                   (Bar){short_name(table_text(partitions, row, "partition")), table_number(partitions, row, "jobs"),
-                         mean_of(partitions, row, "recorded_total"), mean_of(partitions, row, "simulated_total")});
+                   (Bar){short_name(table_text(partitions, row, "partition")),
+                         table_number(partitions, row, "jobs"),
+                         mean_of(partitions, row, "recorded_total"),
+                         mean_of(partitions, row, "simulated_total")});
     Figure *figure = gallery_add(gallery, "paired_waits", "partitions", "");
-    text_format(&figure->caption, "By the log's partitions or queues, with the number of jobs%s.", count < partitions->rows ? "; partitions.csv has the smaller ones too" : "");
+    text_format(&figure->caption, "By the log's partitions or queues, with the number of jobs%s.",
+                count < partitions->rows ? "; partitions.csv has the smaller ones too" : "");
     add_bars(figure, bars, count);
 }

@@ -15,7 +15,8 @@ static Label count_at(const Table *summary, const char *column)
 
 static void add_headline(Answer *answer, const Table *summary)
 {
-    text_format(&answer->headline, "The model gives a mean wait of %s, and the log recorded %s. Trust in it is %s.",
+    text_format(&answer->headline,
+                "The model gives a mean wait of %s, and the log recorded %s. Trust in it is %s.",
                 duration_label(table_number(summary, 0, "simulated_wait")).text,
                 duration_label(table_number(summary, 0, "recorded_wait")).text,
                 span_excerpt(span_of(table_text(summary, 0, "trust"))).text);
@@ -44,9 +45,11 @@ static void add_model(Text *out, const Table *summary)
         text_format(out, " in %s partitions", count_at(summary, "partitions").text);
     text_format(out, ", %s.", span_excerpt(span_of(table_text(summary, 0, "nodes_source"))).text);
     if (!table_is(summary, 0, "sharing", "nodes"))
-        text_format(out, " Jobs share %s.", table_is(summary, 0, "sharing", "mixed") ? "some of them" : "them");
+        text_format(out, " Jobs share %s.",
+                    table_is(summary, 0, "sharing", "mixed") ? "some of them" : "them");
     if (!table_is(summary, 0, "policy", "slurm"))
-        text_format(out, " The policy is %s, and the order %s.", policy_label(summary, 0).text, short_name(table_text(summary, 0, "order")).text);
+        text_format(out, " The policy is %s, and the order %s.", policy_label(summary, 0).text,
+                    short_name(table_text(summary, 0, "order")).text);
     text_add_char(out, '\n');
 }
 
@@ -67,24 +70,37 @@ static void add_caps(Text *out, const Table *summary)
 
 static void add_limits(Text *out, const Table *summary)
 {
-    text_add(out, "The match is on the fitted period: the model was made from these same recorded starts.\n"
-                  "Some holds would move with the load, so run and sweep give a what-if both with them and without, as a range.\n");
+    text_add(
+        out,
+        "The match is on the fitted period: the model was made from these same recorded starts.\n"
+        "Some holds would move with the load, so run and sweep give a what-if both with them and "
+        "without, as a range.\n");
     if (table_number(summary, 0, "uninferred_ratio") >= 0)
-        text_format(out, "With nothing inferred but the machine, the mean wait is %.0f%% of the recorded one.\n", 100 * table_number(summary, 0, "uninferred_ratio"));
-    text_format(out, "Inferred: jobs that follow another, %s; jobs with a fixed hold, %s; downtimes, %s, of %s in all.\n",
+        text_format(
+            out,
+            "With nothing inferred but the machine, the mean wait is %.0f%% of the recorded one.\n",
+            100 * table_number(summary, 0, "uninferred_ratio"));
+    text_format(out,
+                "Inferred: jobs that follow another, %s; jobs with a fixed hold, %s; downtimes, "
+                "%s, of %s in all.\n",
                 count_at(summary, "chained_jobs").text, count_at(summary, "held_jobs").text,
-                count_at(summary, "downtimes").text, duration_label(table_number(summary, 0, "downtime")).text);
+                count_at(summary, "downtimes").text,
+                duration_label(table_number(summary, 0, "downtime")).text);
 }
 
-static const char *const trial_numbers[] = {"wait_ratio", "period_error", "job_error", "held_share", NULL};
+static const char *const trial_numbers[] = {"wait_ratio", "period_error", "job_error", "held_share",
+                                            NULL};
 
 static void add_trials(Text *html, const Table *trials)
 {
     Text rows = {0};
-    text_add(&rows, "Policy\tOrder\tCaps and downtime\tHeld by\tWait ratio\tPeriod error\tJob error\tHeld share");
+    text_add(&rows, "Policy\tOrder\tCaps and downtime\tHeld by\tWait ratio\tPeriod error\tJob "
+                    "error\tHeld share");
     for (size_t row = 0; row < MIN(trials->rows, MOST_TABLE_ROWS); row++) {
-        text_format(&rows, "\n%s\t%s\t%s\t%s", short_name(table_text(trials, row, "policy")).text, short_name(table_text(trials, row, "order")).text,
-                    table_is(trials, row, "caps_and_downtime", "1") ? "yes" : "no", short_name(table_text(trials, row, "holds")).text);
+        text_format(&rows, "\n%s\t%s\t%s\t%s", short_name(table_text(trials, row, "policy")).text,
+                    short_name(table_text(trials, row, "order")).text,
+                    table_is(trials, row, "caps_and_downtime", "1") ? "yes" : "no",
+                    short_name(table_text(trials, row, "holds")).text);
         for (const char *const *column = trial_numbers; *column; column++)
             text_format(&rows, "\t%.2f", table_number(trials, row, *column));
     }
@@ -117,16 +133,18 @@ static int fill(Report *report, const Tables *tables, Error *error)
 
 int report_of_fit(Report *report, Error *error)
 {
-    static const char *const summary_numbers[] = {"recorded_wait", "simulated_wait", "period", "nodes", NULL};
+    static const char *const summary_numbers[] = {"recorded_wait", "simulated_wait", "period",
+                                                  "nodes", NULL};
     static const char *const totals[] = {"jobs", "recorded_total", "simulated_total", NULL};
     static const char *const means[] = {"jobs", "recorded_mean", "simulated_mean", NULL};
     Tables tables = {0};
-    bool done = report_read_table(report, "summary.csv", summary_numbers, &tables.summary, error) == 0 &&
-                report_read_table(report, "periods.csv", totals, &tables.periods, error) == 0 &&
-                report_read_table(report, "partitions.csv", totals, &tables.partitions, error) == 0 &&
-                report_read_table(report, "recorded.csv", means, &tables.widths, error) == 0 &&
-                report_read_table(report, "trials.csv", trial_numbers, &tables.trials, error) == 0 &&
-                fill(report, &tables, error) == 0;
+    bool done =
+        report_read_table(report, "summary.csv", summary_numbers, &tables.summary, error) == 0 &&
+        report_read_table(report, "periods.csv", totals, &tables.periods, error) == 0 &&
+        report_read_table(report, "partitions.csv", totals, &tables.partitions, error) == 0 &&
+        report_read_table(report, "recorded.csv", means, &tables.widths, error) == 0 &&
+        report_read_table(report, "trials.csv", trial_numbers, &tables.trials, error) == 0 &&
+        fill(report, &tables, error) == 0;
     table_free(&tables.summary);
     table_free(&tables.periods);
     table_free(&tables.partitions);

@@ -43,7 +43,7 @@ const Option replay_options[REPLAY_OPTION_COUNT + 1] = {
     {"load", OPTION_REAL, AT(load), "X", "scale the arrival gaps to this offered load, such as 0.8",
      .least = 0.001, .most = 1000},
     {"cluster", OPTION_TEXT, AT(cluster), "FILE",
-     "the machine as a file, with node groups and licences", .preset = "none"},
+     "the site, as a cluster file or a folder of Slurm's printouts", .preset = "none"},
     {"sharing", OPTION_CHOICE, AT(sharing), "UNIT", "what a job takes", .preset = "nodes",
      .choices = sharing_name},
     {"placement", OPTION_CHOICE, AT(placement), "NAME", "where shared cores come from",

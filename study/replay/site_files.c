@@ -68,6 +68,7 @@ int site_files_read_clusters(SiteFiles *files, Workload *workload, Error *error)
         Cluster *cluster = &files->clusters[i];
         if (cluster_read(cluster, paths->items[i], error) < 0)
             return -1;
+        text_add_span(&workload->warnings, text_span(&cluster->warnings));
         workload->keeps_site_tags |= cluster_has_rules(cluster);
         if (!add_names(&files->licences, &cluster->licence_names) ||
             !add_names(&files->partitions, &cluster->partition_names))

@@ -2,6 +2,7 @@
 #include "base/options/yaml_options.h"
 #include "base/os/path.h"
 #include "resources/cluster/file/editor.h"
+#include "resources/cluster/slurm/folder.h"
 
 int cluster_read_licences(Cluster *cluster, const Node *list, Error *error)
 {
@@ -76,6 +77,8 @@ int cluster_read(Cluster *cluster, const char *path, Error *error)
         return -1;
     cluster->path = input_name(path);
     cluster->name = span_excerpt(path_stem(cluster->path));
+    if (path_is_folder(path))
+        return cluster_read_slurm(cluster, path, error);
     YamlTree *tree = yaml_tree_read(path, &cluster->digest, error);
     bool done = tree &&
                 yaml_check_version(yaml_tree_root(tree), CLUSTER_FORMAT_VERSION, cluster->path,

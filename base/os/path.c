@@ -43,6 +43,12 @@ Span path_stem(const char *path)
     return stem;
 }
 
+bool path_is_folder(const char *path)
+{
+    struct stat about;
+    return strcmp(path, "-") != 0 && stat(path, &about) == 0 && S_ISDIR(about.st_mode);
+}
+
 bool path_exists(const char *path)
 {
     struct stat file;
@@ -120,7 +126,7 @@ int path_list_files(const char *path, bool (*keeps)(const char *name), Words *pa
     struct stat about;
     struct dirent **entries;
     size_t before = paths->count;
-    if (strcmp(path, "-") == 0 || stat(path, &about) < 0 || !S_ISDIR(about.st_mode)) {
+    if (!path_is_folder(path)) {
         words_add(paths, path);
         return 0;
     }

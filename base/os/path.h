@@ -20,6 +20,7 @@ const char *path_base(const char *path);
 /* The base without `.gz` and one more extension; "stdin" for "-". */
 Span path_stem(const char *path);
 bool path_exists(const char *path);
+bool path_is_folder(const char *path);
 /* True if the path leads to the same regular file as one of the others. */
 bool path_is_among(const char *path, const char *const *others, size_t count);
 /* True if both can be read, and hold the same bytes. */

@@ -174,7 +174,8 @@ Member *cluster_find_member(const Cluster *cluster, Span user, uint32_t account)
 /* Sums the groups, and finds `cores_per_node`. */
 int cluster_finish(Cluster *cluster, Error *error);
 
-/* From a cluster file, or a folder of Slurm's printouts. The path must outlive it. Call cluster_free whether or not it fails. */
+/* From a cluster file, or a folder of Slurm's printouts. The path must outlive it. Call
+ * cluster_free whether or not it fails. */
 int cluster_read(Cluster *cluster, const char *path, Error *error);
 void cluster_free(Cluster *cluster);
 /* Call cluster_free whether or not it fails. */

@@ -43,8 +43,10 @@ static const Layout association_layout = {
 static int read_tres(SlurmSite *site, const Printed *row, const Layout *layout,
                      const LimitColumn *column, Limits *limits)
 {
-    static const char *const kinds[] = {
-        [LIMIT_JOBS] = "", [LIMIT_NODES] = "node", [LIMIT_CORES] = "cpu", [LIMIT_GPUS] = "gres/gpu"};
+    static const char *const kinds[] = {[LIMIT_JOBS] = "",
+                                        [LIMIT_NODES] = "node",
+                                        [LIMIT_CORES] = "cpu",
+                                        [LIMIT_GPUS] = "gres/gpu"};
     for (Span rest = printed_value(row, column->heading); rest.size;) {
         Span value = span_take_item(&rest);
         Span key = span_take_until(&value, '=');
@@ -211,6 +213,7 @@ int slurm_read_associations(SlurmSite *site)
     }
     if (!site->cluster->account_names.count)
         return FAIL_AT(site->error, rows->items->file, rows->items->line,
-                       "no association is of the cluster '%s', which the configuration names", own.text);
+                       "no association is of the cluster '%s', which the configuration names",
+                       own.text);
     return 0;
 }

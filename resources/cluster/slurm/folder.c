@@ -50,8 +50,9 @@ int slurm_read_number(SlurmSite *site, const Printed *record, const char *key, i
 int slurm_read_time(SlurmSite *site, const Printed *record, const char *key, Time *time)
 {
     Span text = stated(record, key);
-    if (!text.size || (slurm_read_duration(text, key, MINUTE, time, site->error) == 0 &&
-                       (*time >= 0 || fail_field(text, key, "a time such as 1-12:30:00", site->error) == 0)))
+    if (!text.size ||
+        (slurm_read_duration(text, key, MINUTE, time, site->error) == 0 &&
+         (*time >= 0 || fail_field(text, key, "a time such as 1-12:30:00", site->error) == 0)))
         return 0;
     return FAIL_IN_PRINTED(site, record);
 }
@@ -69,7 +70,8 @@ static void warn_of_gaps(const SlurmSite *site)
         if (!commands[kind] || site->printouts.of[kind].count)
             continue;
         if (!lacking++)
-            text_format(out, "%s: defaults stand in for the missing output of ", site->cluster->path);
+            text_format(out, "%s: defaults stand in for the missing output of ",
+                        site->cluster->path);
         text_format(out, "%s'%s'", lacking > 1 ? ", " : "", commands[kind]);
     }
     text_add(out, lacking ? "\n" : "");
@@ -83,7 +85,8 @@ static void warn_of_gaps(const SlurmSite *site)
 static int read_site(SlurmSite *site, const char *folder)
 {
     Cluster *cluster = site->cluster;
-    if (printouts_read(&site->printouts, folder, &cluster->files, &cluster->digest, site->error) < 0)
+    if (printouts_read(&site->printouts, folder, &cluster->files, &cluster->digest, site->error) <
+        0)
         return -1;
     if (!site->printouts.of[PRINTED_NODE].count)
         return FAIL_AT(site->error, folder, 0,

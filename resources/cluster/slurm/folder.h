@@ -11,7 +11,7 @@ int cluster_read_slurm(Cluster *cluster, const char *folder, Error *error);
 typedef struct {
     Cluster *cluster;
     Printouts printouts;
-    Names ignored; /* the settings in use that the model lacks */
+    Names ignored;     /* the settings in use that the model lacks */
     bool lacks_memory; /* for one of those */
     /* As the configuration says; each is true without it: */
     bool enforces_limits, shares_cores, counts_memory;

@@ -43,11 +43,12 @@ static int read_partition(SlurmSite *site, const Printed *record)
     if (partition->qos == NAME_NONE)
         slurm_ignore_unless(site, "partition", record, "QoS", "");
     Limits *limits = &partition->limits;
-    bool done = slurm_read_number(site, record, "PriorityTier", &partition->tier) == 0 &&
-                slurm_read_number(site, record, "PriorityJobFactor", &partition->priority) == 0 &&
-                slurm_read_number(site, record, "MinNodes", &partition->min_nodes) == 0 &&
-                slurm_read_number(site, record, "MaxNodes", &limits->most[PER_JOB][LIMIT_NODES]) == 0 &&
-                slurm_read_time(site, record, "MaxTime", &limits->max_time) == 0;
+    bool done =
+        slurm_read_number(site, record, "PriorityTier", &partition->tier) == 0 &&
+        slurm_read_number(site, record, "PriorityJobFactor", &partition->priority) == 0 &&
+        slurm_read_number(site, record, "MinNodes", &partition->min_nodes) == 0 &&
+        slurm_read_number(site, record, "MaxNodes", &limits->most[PER_JOB][LIMIT_NODES]) == 0 &&
+        slurm_read_time(site, record, "MaxTime", &limits->max_time) == 0;
     return done ? 0 : -1;
 }
 
@@ -101,7 +102,8 @@ static int read_traits(SlurmSite *site, const Printed *node, NodeTraits *traits)
     if (slurm_read_number(site, node, "CPUTot", &traits->cores) < 0 ||
         slurm_read_number(site, node, "CPUEfctv", &traits->cores) < 0 ||
         slurm_read_number(site, node, "Weight", &traits->weight) < 0 ||
-        (site->counts_memory && slurm_read_number(site, node, "RealMemory", &traits->mebibytes) < 0))
+        (site->counts_memory &&
+         slurm_read_number(site, node, "RealMemory", &traits->mebibytes) < 0))
         return -1;
     if (!traits->cores || !printed_value(node, "State").size)
         return FAIL_AT(site->error, node->file, node->line, "the node has no %s; is it cut short?",

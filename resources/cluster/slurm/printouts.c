@@ -48,7 +48,8 @@ static Span cell_of(const Printed *row, const char *heading)
     return span_take_until(&rest, '|');
 }
 
-/* Free text, such as a node's Reason, comes after the keys that are read, so the first one counts. */
+/* Free text, such as a node's Reason, comes after the keys that are read, so the first one counts.
+ */
 static Span pair_of(Span text, const char *key)
 {
     Span setting = text;

@@ -5,11 +5,11 @@
 #include "resources/cluster/cluster.h"
 
 typedef enum {
-    PRINTED_SETTING,     /* a line of the configuration, `Key = value` */
-    PRINTED_NODE,        /* these three are `Key=value ...`, on one line or several */
+    PRINTED_SETTING, /* a line of the configuration, `Key = value` */
+    PRINTED_NODE,    /* these three are `Key=value ...`, on one line or several */
     PRINTED_PARTITION,
     PRINTED_RESERVATION,
-    PRINTED_QOS,         /* these two are rows under a header, parted by | */
+    PRINTED_QOS, /* these two are rows under a header, parted by | */
     PRINTED_ASSOCIATION,
     PRINTED_KINDS
 } PrintedKind;

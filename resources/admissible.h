@@ -1,0 +1,26 @@
+/* Where a job could ever run on a site, and how wide: what holds however idle the machine is. */
+#ifndef FRAGSIM_RESOURCES_ADMISSIBLE_H
+#define FRAGSIM_RESOURCES_ADMISSIBLE_H
+
+#include "resources/site.h"
+
+/* Sets the site's `rejected` and `admitted`. False when memory ran out. */
+bool site_find_rejected(Site *site);
+/* Says why a job is rejected, as "needs ...". */
+void site_add_rejection(Text *out, const Site *site, size_t job);
+
+static inline Charge site_charge(const Site *site, size_t job, const Demand *demand,
+                                 size_t partition)
+{
+    return charge_of(demand, &site->layout.extents[partition], site->demands.workload, job);
+}
+
+/* The partitions that admit a job with this demand, which is its own or a wider one. */
+PartitionSet site_partitions(const Site *site, size_t job, const Demand *demand);
+
+/* A profile says nothing of jobs whose GPUs or memory decide their nodes, or that share nodes. */
+bool site_may_spread(const Site *site, size_t job);
+/* The most nodes to which a job may be spread in one of its partitions, within the limits. */
+int32_t site_most_nodes(const Site *site, size_t job);
+
+#endif

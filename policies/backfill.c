@@ -1,11 +1,15 @@
 /* FCFS, first fit and EASY. They differ in how many of the jobs that cannot start are protected by
- * a reservation, and in whether others may pass them. */
+ * a reservation, and in whether others may pass them. Each partition has as many of those as a
+ * machine without partitions would. */
 #include <stdlib.h>
+#include <string.h>
 
 #include "policies/precedents.h"
 
 typedef struct {
     size_t count, depth;
+    bool by_partition; /* the depth is then for each, and no job with a reservation is in the queue
+                        */
     uint64_t planned_at; /* in the news */
     Precedents precedents;
     /* In queue order. Their jobs are out of the queue, so that the next is at its head; but the
@@ -19,9 +23,11 @@ static void *create(const Scheduler *scheduler)
     size_t depth = scheduler->policy->reserves == RESERVES_TO_DEPTH
                        ? MIN((size_t)scheduler->rules->reservations, scheduler->table->count)
                        : 1;
-    Plan *plan = malloc(sizeof *plan + depth * sizeof(Booking));
+    size_t partitions = scheduler->site ? scheduler->site->layout.count : 1;
+    Plan *plan = malloc(sizeof *plan +
+                        MIN(depth * partitions, scheduler->table->count + 1) * sizeof(Booking));
     if (plan)
-        *plan = (Plan){.depth = depth};
+        *plan = (Plan){.depth = depth, .by_partition = partitions > 1};
     return plan;
 }
 
@@ -37,7 +43,8 @@ static void drop_plan(Scheduler *scheduler, Plan *plan)
     for (; plan->count; plan->count--) {
         const Booking *last = &plan->reservations[plan->count - 1];
         scheduler_cancel(scheduler, last);
-        if (plan->count < plan->depth && !queue_push(scheduler->queue, last->request))
+        if ((plan->count < plan->depth || plan->by_partition) &&
+            !queue_push(scheduler->queue, last->request))
             scheduler->failure = OUT_OF_MEMORY;
     }
     plan->planned_at = changes(scheduler);
@@ -48,7 +55,7 @@ static void reserve(Scheduler *scheduler, Plan *plan, Place head)
 {
     Booking *reservation = &plan->reservations[plan->count];
     if (precedents_reserve(&plan->precedents, scheduler, head.request, reservation) &&
-        ++plan->count < plan->depth)
+        (++plan->count < plan->depth || plan->by_partition))
         queue_remove(scheduler->queue, head);
 }
 
@@ -83,6 +90,38 @@ static void pass_first_fit(Scheduler *scheduler)
     backfill(scheduler, scheduler->rules->order);
 }
 
+/* A job's reservation counts in all its partitions. Those that have their share are passed over,
+ * and their other jobs can only backfill. */
+static void plan_partitions(Scheduler *scheduler, Plan *plan, bool may_start)
+{
+    size_t reserved[MOST_PARTITIONS];
+    PartitionSet full = NO_PARTITIONS;
+    memset(reserved, 0, scheduler->site->layout.count * sizeof *reserved);
+    while (scheduler->queue->length && !scheduler->failure) {
+        Place head = queue_head(scheduler->queue);
+        if (may_start && scheduler_fits_now(scheduler, head.request)) {
+            scheduler_start(scheduler, head);
+            continue;
+        }
+        PartitionSet own = scheduler_partitions(scheduler, head.request);
+        reserve(scheduler, plan, head);
+        EACH_PARTITION (partition, &own)
+            if (++reserved[partition] == plan->depth)
+                partition_set_add(&full, partition);
+        scheduler_hide(scheduler, full);
+    }
+    scheduler_hide(scheduler, NO_PARTITIONS);
+}
+
+static void pass_easy_by_partition(Scheduler *scheduler, Plan *plan)
+{
+    drop_plan(scheduler, plan);
+    if (scheduler_first_to_fit(scheduler, scheduler->rules->order).request == NO_REQUEST)
+        return;
+    plan_partitions(scheduler, plan, true);
+    backfill(scheduler, scheduler->rules->backfill_order);
+}
+
 /* Reservations are made only while some job could still start: the rest of the plan would change
  * nothing. `witness` is such a job, and is searched for again only when it no longer is one. */
 static void pass_easy(Scheduler *scheduler)
@@ -90,6 +129,10 @@ static void pass_easy(Scheduler *scheduler)
     const Order *order = scheduler->rules->order;
     Plan *plan = scheduler->state;
     RequestId witness = NO_REQUEST;
+    if (plan->by_partition) {
+        pass_easy_by_partition(scheduler, plan);
+        return;
+    }
     if (order || plan->planned_at != changes(scheduler))
         drop_plan(scheduler, plan);
     while (plan->count < plan->depth && !scheduler->failure) {
@@ -113,7 +156,10 @@ static const Plan *whole_plan(Scheduler *scheduler)
     if (scheduler->rules->reservations == 1 && plan->planned_at != changes(scheduler))
         drop_plan(scheduler, plan);
     precedents_clear(&plan->precedents); /* a job that is widened ends sooner, which frees time */
-    while (plan->count < plan->depth && scheduler->queue->length && !scheduler->failure)
+    if (plan->by_partition && !plan->count)
+        plan_partitions(scheduler, plan, false);
+    while (!plan->by_partition && plan->count < plan->depth && scheduler->queue->length &&
+           !scheduler->failure)
         reserve(scheduler, plan, queue_head(scheduler->queue));
     return plan;
 }
@@ -124,20 +170,33 @@ static Time slack(Scheduler *scheduler, int32_t nodes)
     return scheduler_slack(scheduler, nodes);
 }
 
-static PendingReason pending_behind_head(Scheduler *scheduler, RequestId request)
+static bool share_a_node(const Scheduler *scheduler, RequestId one, RequestId other)
 {
-    (void)request;
-    return (PendingReason){queue_head(scheduler->queue).request, TIME_NONE};
+    PartitionSet own = scheduler_partitions(scheduler, one);
+    PartitionSet near = scheduler->site ? layout_neighbours(&scheduler->site->layout,
+                                                            scheduler_partitions(scheduler, other))
+                                        : own;
+    return partition_sets_meet(&own, &near);
 }
 
+/* The job's own reservation, or else the first that could be in its way. */
 static PendingReason pending_behind_plan(Scheduler *scheduler, RequestId request)
 {
     const Plan *plan = whole_plan(scheduler);
-    const Booking *cause = plan->reservations;
-    for (size_t i = 0; i < plan->count; i++)
-        cause = plan->reservations[i].request == request ? &plan->reservations[i] : cause;
-    return plan->count ? (PendingReason){cause->request, cause->from}
-                       : (PendingReason){NO_REQUEST, TIME_NONE};
+    PendingReason reason = {NO_REQUEST, TIME_NONE};
+    for (const Booking *at = plan->reservations; at < plan->reservations + plan->count; at++)
+        if (at->request == request ||
+            (reason.request == NO_REQUEST && share_a_node(scheduler, request, at->request)))
+            reason = (PendingReason){at->request, at->from};
+    return reason;
+}
+
+static PendingReason pending_behind_head(Scheduler *scheduler, RequestId request)
+{
+    const Plan *plan = scheduler->state;
+    return (PendingReason){plan->by_partition ? pending_behind_plan(scheduler, request).request
+                                              : queue_head(scheduler->queue).request,
+                           TIME_NONE};
 }
 
 static PendingReason pending_by_itself(Scheduler *scheduler, RequestId request)
@@ -162,9 +221,11 @@ const Policy policy_easy = {.name = "easy",
                             .destroy = free,
                             .reserves = RESERVES_TO_DEPTH,
                             .backfills = true,
-                            .shortcut = SHORTCUT_EASY};
+                            .shortcut = SHORTCUT_EASY,
+                            .minds_partitions = true};
 
 const Policy policy_first_fit = {.name = "first-fit",
                                  .pass = pass_first_fit,
                                  .pending_reason = pending_by_itself,
-                                 .shortcut = SHORTCUT_FIRST_FIT};
+                                 .shortcut = SHORTCUT_FIRST_FIT,
+                                 .minds_partitions = true};

@@ -11,6 +11,7 @@
 
 typedef struct {
     Booking booking;
+    int64_t tier;
     double rank;
 } Waiting;
 
@@ -45,6 +46,8 @@ static int by_priority(const void *first, const void *second)
 {
     const Waiting *a = first;
     const Waiting *b = second;
+    if (a->tier != b->tier)
+        return COMPARE(b->tier, a->tier);
     return goes_before((Priority){a->rank, a->booking.request},
                        (Priority){b->rank, b->booking.request})
                ? -1
@@ -56,6 +59,7 @@ static void put_in_order(Scheduler *scheduler, Waiting *jobs, size_t count)
     bool is_sorted = true;
     for (size_t i = 0; i < count; i++) {
         jobs[i].rank = scheduler_priority(scheduler, jobs[i].booking.request).rank;
+        jobs[i].tier = scheduler_tier(scheduler, jobs[i].booking.request);
         is_sorted &= !i || by_priority(&jobs[i - 1], &jobs[i]) < 0;
     }
     if (!is_sorted)
@@ -81,7 +85,7 @@ static void compress(Scheduler *scheduler, Plan *plan)
     const Waiting *end = plan->waiting + plan->count;
     Precedents precedents;
     precedents_clear(&precedents);
-    if (scheduler->rules->order || !plan->by_arrival)
+    if (scheduler->rules->order || scheduler->admission || !plan->by_arrival)
         put_in_order(scheduler, plan->waiting, plan->count);
     plan->by_arrival = plan->settled = true;
     plan->first_start = TIME_NEVER;

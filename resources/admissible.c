@@ -210,7 +210,7 @@ int32_t site_most_nodes(const Site *site, size_t job)
 {
     int64_t cores = 0;
     if (!site->admitted)
-        return site->machine.nodes;
+        return INT32_MAX;
     EACH_PARTITION (partition, admitted_to(site, job)) {
         int64_t here = most_cores(site, job, partition);
         cores = MAX(cores, here);

@@ -12,8 +12,9 @@ typedef struct {
     Time length;   /* below TIME_NEVER */
 } Gap;
 
-/* Jobs that need different licences or GPUs have different gaps, and lie in different classes. */
-enum { MOST_CLASSES = 16 };
+/* Jobs that need different licences, GPUs or partitions have different gaps, and lie in different
+ * classes. */
+enum { MOST_CLASSES = 64 };
 
 static inline bool gap_holds(Gap gap, int32_t nodes, Time estimate)
 {

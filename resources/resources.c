@@ -54,6 +54,13 @@ Time resources_slack(Resources *resources, int32_t nodes)
                               : counts_slack(&resources->counts, nodes);
 }
 
+void resources_confine_slack(Resources *resources, size_t partition)
+{
+    if (resources->vectors)
+        resources->vectors->slack_partition =
+            partition == NO_PARTITION ? NO_PARTITIONS : partition_set_of(partition);
+}
+
 Shadow resources_earliest(Resources *resources, const Booking *wanted)
 {
     Time length = wanted->until - wanted->from;
@@ -88,7 +95,9 @@ bool resources_copy(Resources *resources, Booking *booking)
     if (!original)
         return true;
     Allocations *allocations = &resources->vectors->allotter.allocations;
-    if ((booking->allocation = allocations_take(allocations)))
-        allocation_merge(allocations, booking->allocation, original);
-    return booking->allocation;
+    if (!(booking->allocation = allocations_take(allocations)))
+        return false;
+    allocation_merge(allocations, booking->allocation, original);
+    booking->allocation->partition = original->partition;
+    return true;
 }

@@ -65,6 +65,14 @@ static inline int32_t resources_widest(const Resources *resources)
                : resources->counts.free_nodes;
 }
 
+/* From now on a job is placed in one of these. Where the partitions differ, it must come first. */
+static inline void resources_confine(Resources *resources, RequestId request,
+                                     const PartitionSet *partitions)
+{
+    if (resources->vectors)
+        vectors_confine(resources->vectors, request, partitions);
+}
+
 /* Before a job waits, and again if its request has changed. */
 static inline void resources_admit(Resources *resources, RequestId request, Time length)
 {
@@ -196,6 +204,9 @@ static inline Gaps resources_gaps(Resources *resources, size_t class_id, int32_t
 
 /* For how long so many nodes could be taken from now and disturb no booking, or TIME_NEVER. */
 Time resources_slack(Resources *resources, int32_t nodes);
+/* The nodes of the slacks that follow are to come from this partition, or with NO_PARTITION from
+ * any. */
+void resources_confine_slack(Resources *resources, size_t partition);
 /* Where resources_reserve would put it, and the nodes that would be spare then. */
 Shadow resources_earliest(Resources *resources, const Booking *wanted);
 /* Words for what a job lacks now other than nodes, or NULL. */

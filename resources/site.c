@@ -2,10 +2,12 @@
 
 #include <stdlib.h>
 
-#include "resources/vectors/allotter.h"
+#include "base/memory.h"
+#include "resources/admissible.h"
+#include "resources/vectors/allocation.h"
 
 /* A count of cores cannot promise that whole nodes will be free. */
-static Grain grain_for(const SiteModel *model)
+static Grain grain_for(const SiteModel *model, const Layout *layout)
 {
     for (size_t i = 0; model->shares_nodes && model->events && i < model->events->count; i++) {
         const Event *event = &model->events->items[i];
@@ -13,43 +15,31 @@ static Grain grain_for(const SiteModel *model)
             event->nodes < model->cluster->nodes)
             return GRAIN_EACH_NODE;
     }
-    return model->shares_nodes ? GRAIN_CORES : GRAIN_NODES;
-}
-
-/* False when memory ran out. */
-static bool find_rejected(Site *site)
-{
-    const int64_t *capacity = site->pools.capacity;
-    size_t count = site->demands.workload->count;
-    Allotter allotter;
-    Allocation *scratch =
-        allotter_init(&allotter, &site->pools) ? allocations_take(&allotter.allocations) : NULL;
-    bool has_room = scratch && (site->rejected = malloc(count + 1));
-    for (size_t job = 0; has_room && job < count; job++) {
-        Demand demand = demand_of(&site->demands, job);
-        site->rejected[job] =
-            !demand_may_fit(&demand, capacity) ||
-            ((demand.memory || demand.gpus) && !allot(&allotter, &demand, capacity, scratch));
-    }
-    allotter_free(&allotter);
-    return has_room;
+    return layout->some_share ? GRAIN_CORES : GRAIN_NODES;
 }
 
 int site_init(Site *site, SiteModel model, const Workload *workload, Error *error)
 {
     const Cluster *cluster = model.cluster;
-    int32_t unit = model.shares_nodes ? 1 : cluster->cores_per_node;
+    *site = (Site){.model = model};
+    if (!layout_init(&site->layout, cluster, model.shares_nodes))
+        return FAIL_MEMORY(error);
+    site->model.shares_nodes = site->layout.all_share;
+    int32_t unit = site->model.shares_nodes ? 1 : cluster->cores_per_node;
     int64_t units = (cluster->cores - 1) / unit + 1;
-    *site = (Site){model, .pools = {.grain = grain_for(&model), model.choice}};
+    site->pools = (Pools){.grain = grain_for(&site->model, &site->layout),
+                          model.choice,
+                          .layout = site->layout.differ ? &site->layout : NULL};
     if (units > NODE_LIMIT)
         return FAIL(error, "a machine whose nodes are shared may have 16 million cores at most");
     site->machine = (Machine){(int32_t)units, unit, SIZE_FROM_CLUSTER};
     for (size_t i = 0; model.events && i < model.events->count; i++)
         site->maintenance_count +=
             model.events->items[i].kind == EVENT_MAINTENANCE && model.events->items[i].nodes;
-    if (demands_init(&site->demands, workload, cluster, error) < 0)
+    if (demands_init(&site->demands, workload, cluster, error) < 0 ||
+        affiliations_init(&site->affiliations, cluster, workload, error) < 0)
         return -1;
-    return pools_init(&site->pools, cluster, &site->demands) && find_rejected(site)
+    return pools_init(&site->pools, cluster, &site->demands) && site_find_rejected(site)
                ? 0
                : FAIL_MEMORY(error);
 }
@@ -57,6 +47,10 @@ int site_init(Site *site, SiteModel model, const Workload *workload, Error *erro
 void site_free(Site *site)
 {
     free(site->rejected);
+    bulk_free(site->admitted);
+    interner_free(&site->partition_sets);
+    affiliations_free(&site->affiliations);
+    layout_free(&site->layout);
     pools_free(&site->pools);
     demands_free(&site->demands);
     *site = (Site){0};
@@ -65,16 +59,18 @@ void site_free(Site *site)
 bool site_is_countable(const Site *site)
 {
     const Pool *pool = site->pools.pools;
-    return !site->demands.count && (site->pools.grain == GRAIN_CORES ||
-                                    (site->pools.grain == GRAIN_NODES && site->pools.count == 1 &&
-                                     !pool->gpus && pool->memory == NO_MEMORY_LIMIT));
+    return !site->demands.count && !site->layout.differ &&
+           (site->pools.grain == GRAIN_CORES ||
+            (site->pools.grain == GRAIN_NODES && site->pools.count == 1 && !pool->gpus &&
+             pool->memory == NO_MEMORY_LIMIT));
 }
 
 bool site_is_plain(const Site *site)
 {
     const Demands *demands = &site->demands;
-    return !site->model.shares_nodes && !site_has_outages(site) && site->pools.count == 1 &&
-           !demands->count && !demands->asks_gpus && !demands->asks_memory;
+    return !cluster_has_rules(site->model.cluster) && !site->model.shares_nodes &&
+           !site_has_outages(site) && site->pools.count == 1 && !demands->count &&
+           !demands->asks_gpus && !demands->asks_memory;
 }
 
 int32_t site_whole_nodes(const Site *site, const Booking *booking)
@@ -87,43 +83,4 @@ int32_t site_whole_nodes(const Site *site, const Booking *booking)
         if (allocation->shares[i].counter >= site->pools.first_counter)
             nodes += allocation->shares[i].amount;
     return (int32_t)nodes;
-}
-
-void site_add_rejection(Text *out, const Site *site, size_t job)
-{
-    Demand demand = demand_of(&site->demands, job);
-    const int64_t *capacity = site->pools.capacity;
-    for (size_t i = 0; i < demand.licence_count; i++) {
-        Share need = demand.licences[i];
-        if (need.amount <= capacity[need.counter])
-            continue;
-        const char *name =
-            site->model.cluster->licence_names.spellings[need.counter - COUNTER_FIRST_LICENCE];
-        text_format(out, "needs %lld of the licence '%s', and there are %lld",
-                    (long long)need.amount, span_excerpt(span_of(name)).text,
-                    (long long)capacity[need.counter]);
-        return;
-    }
-    if (demand.cores > capacity[COUNTER_CORES])
-        text_format(out, "needs %d cores, and there are %lld", demand.ranks,
-                    (long long)capacity[COUNTER_CORES]);
-    else if (demand.gpus > capacity[COUNTER_GPUS])
-        text_format(out, "needs %d GPU%s, and there are %lld", demand.gpus, plural(demand.gpus),
-                    (long long)capacity[COUNTER_GPUS]);
-    else
-        text_format(out, "needs %d core%s with %d GPU%s and %g GiB, which no nodes offer together",
-                    demand.ranks, plural(demand.ranks), demand.gpus, plural(demand.gpus),
-                    (double)demand.memory / (1 << 30));
-}
-
-bool site_may_spread(const Site *site, size_t job)
-{
-    Demand demand = demand_of(&site->demands, job);
-    int32_t on_a_node =
-        (demand.ranks - 1) / nodes_needed(demand.ranks, site->machine.cores_per_node) + 1;
-    for (const Pool *pool = site->pools.pools;
-         demand.memory && pool < site->pools.pools + site->pools.count; pool++)
-        if (demand_ranks_in(&demand, pool->cores, pool->memory) < MIN(on_a_node, pool->cores))
-            return false;
-    return !demand.gpus;
 }

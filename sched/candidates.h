@@ -9,7 +9,7 @@
 typedef struct {
     JobCurve curve;
     uint32_t app;
-    int32_t cores;
+    int32_t cores, most_nodes; /* the second as the job's partitions and limits have it */
     size_t count;
     Width widths[];
 } Candidates;

@@ -25,6 +25,19 @@ static RequestId search_each_class(Scheduler *scheduler, Search *search)
     return best.request;
 }
 
+static RequestId search_sections(Scheduler *scheduler, Search *search)
+{
+    Sections *sections = &scheduler->admission->sections;
+    const QueueTree *tree = scheduler->queue->tree;
+    Finding best = NOTHING_FOUND;
+    for (uint64_t left = sections_summarise(sections, tree)->classes; left; left &= left - 1) {
+        find_gaps(scheduler, (size_t)__builtin_ctzll(left), search);
+        if (search->gap_count)
+            best = sections_find(sections, tree, left & -left, search, best);
+    }
+    return best.priority.request;
+}
+
 /* The gaps of class 0 hold every class's jobs, which is close enough in a short queue. */
 Place scheduler_first_to_fit(Scheduler *scheduler, const Order *order)
 {
@@ -32,6 +45,8 @@ Place scheduler_first_to_fit(Scheduler *scheduler, const Order *order)
     Search search = {scheduler, order, .accepts = by_vector ? scheduler_fits_now : NULL};
     if (!scheduler_any_may_fit(scheduler))
         return (Place){NO_REQUEST, 0};
+    if (scheduler->admission)
+        return (Place){search_sections(scheduler, &search), 0};
     if (by_vector && scheduler->queue->indexed)
         return (Place){search_each_class(scheduler, &search), 0};
     find_gaps(scheduler, 0, &search);
@@ -41,7 +56,8 @@ Place scheduler_first_to_fit(Scheduler *scheduler, const Order *order)
 static inline bool try_start(Scheduler *scheduler, RequestId request)
 {
     Booking booking = scheduler_wanted(scheduler, request);
-    if (!resources_place_now(&scheduler->resources, &booking))
+    if ((scheduler->admission && !restrictions_allow(scheduler, request)) ||
+        !resources_place_now(&scheduler->resources, &booking))
         return false;
     resources_hold(&scheduler->resources, &booking);
     scheduler_note_start(scheduler, &booking);
@@ -55,10 +71,19 @@ void scheduler_start(Scheduler *scheduler, Place place)
         scheduler_list_request(scheduler, &scheduler->passed_over, place.request);
 }
 
+/* A policy that has set a job aside cannot know that its limits or its partition bar it. */
+static void refuse(Scheduler *scheduler, RequestId request)
+{
+    if (scheduler->admission && !scheduler->policy->has_own_queue)
+        scheduler_list_request(scheduler, &scheduler->passed_over, request);
+    else if (!scheduler->failure)
+        scheduler->failure = "the policy started a job that does not fit";
+}
+
 void scheduler_start_request(Scheduler *scheduler, RequestId request)
 {
-    if (!try_start(scheduler, request) && !scheduler->failure)
-        scheduler->failure = "the policy started a job that does not fit";
+    if (!try_start(scheduler, request))
+        refuse(scheduler, request);
 }
 
 RequestId scheduler_start_from_head(Scheduler *scheduler)
@@ -73,6 +98,8 @@ RequestId scheduler_start_from_head(Scheduler *scheduler)
 bool scheduler_reserve(Scheduler *scheduler, RequestId request, Time hint, Booking *reservation)
 {
     *reservation = scheduler_wanted(scheduler, request);
+    if (scheduler->admission)
+        restrictions_plan(scheduler, request);
     if (!scheduler->reservations_left--)
         scheduler->failure = "the policy holds more reservations than its `reserves` states";
     else if (!resources_reserve(&scheduler->resources, reservation, hint))
@@ -80,8 +107,21 @@ bool scheduler_reserve(Scheduler *scheduler, RequestId request, Time hint, Booki
     return !scheduler->failure;
 }
 
+static bool is_barred(Scheduler *scheduler, const Booking *reservation)
+{
+    return scheduler->site->layout.differ
+               ? scheduler_limit(scheduler, reservation->request,
+                                 reservation->allocation->partition) != NULL
+               : !restrictions_allow(scheduler, reservation->request);
+}
+
 void scheduler_start_reserved(Scheduler *scheduler, const Booking *reservation)
 {
+    if (scheduler->admission && is_barred(scheduler, reservation)) {
+        scheduler_cancel(scheduler, reservation);
+        refuse(scheduler, reservation->request);
+        return;
+    }
     resources_begin(&scheduler->resources, reservation);
     scheduler->reservations_left++;
     scheduler_note_start(scheduler, reservation);
@@ -90,6 +130,8 @@ void scheduler_start_reserved(Scheduler *scheduler, const Booking *reservation)
 Shadow scheduler_earliest_start(Scheduler *scheduler, RequestId request)
 {
     Booking wanted = scheduler_wanted(scheduler, request);
+    if (scheduler->admission)
+        restrictions_plan(scheduler, request);
     return resources_earliest(&scheduler->resources, &wanted);
 }
 
@@ -99,16 +141,39 @@ Time scheduler_slack(Scheduler *scheduler, int32_t nodes)
                                    resources_slack(&scheduler->resources, nodes));
 }
 
+/* A policy's own slack may know nothing of partitions. */
+bool scheduler_may_widen(Scheduler *scheduler, RequestId request, int32_t nodes, Time length)
+{
+    Time (*slack)(Scheduler *, int32_t) = scheduler->policy->slack;
+    int32_t added = nodes - scheduler->requests[request].nodes;
+    if (!scheduler->admission)
+        return length <= (slack ? slack : scheduler_slack)(scheduler, added);
+    resources_confine_slack(&scheduler->resources, scheduler_partition_of(scheduler, request));
+    bool may = admission_may_widen(scheduler->admission, request, nodes) &&
+               (!slack || length <= slack(scheduler, added)) &&
+               length <= scheduler_slack(scheduler, added);
+    resources_confine_slack(&scheduler->resources, NO_PARTITION);
+    return may;
+}
+
 const char *scheduler_obstacle(Scheduler *scheduler, RequestId request)
 {
+    if (scheduler->admission)
+        restrictions_plan(scheduler, request);
     return resources_obstacle(&scheduler->resources, request);
+}
+
+int64_t scheduler_tier(const Scheduler *scheduler, RequestId request)
+{
+    const Admission *admission = scheduler->admission;
+    return admission ? admission->sections.items[admission->cohort_of[request]].tier : 0;
 }
 
 Priority scheduler_priority(Scheduler *scheduler, RequestId request)
 {
     const Order *order = scheduler->rules->order;
     if (!order)
-        return (Priority){0, request};
+        return (Priority){(double)-scheduler_tier(scheduler, request), request};
     JobRange job = job_range_of(scheduler->table, request, order->by_user);
     return (Priority){order->rank(scheduler, &job), request};
 }

@@ -1,14 +1,16 @@
 /* What a policy may ask and do. All of it holds on every kind of machine: a job fits only if its
- * licences, GPUs and memory are there too, and it would disturb no reservation or maintenance. */
+ * licences, GPUs and memory are there too, in one of its partitions and within its limits, and it
+ * would disturb no reservation or maintenance. */
 #ifndef FRAGSIM_SCHED_PASS_H
 #define FRAGSIM_SCHED_PASS_H
 
-#include "sched/scheduler.h"
+#include "sched/restrictions.h"
 
 static inline bool scheduler_fits_now(Scheduler *scheduler, RequestId request)
 {
     Booking wanted = scheduler_wanted(scheduler, request);
-    return resources_fit_now(&scheduler->resources, &wanted);
+    return (!scheduler->admission || restrictions_allow(scheduler, request)) &&
+           resources_fit_now(&scheduler->resources, &wanted);
 }
 
 /* False only if no job of the queue fits now. It is cheaper than a search. */
@@ -63,7 +65,48 @@ Shadow scheduler_earliest_start(Scheduler *scheduler, RequestId request);
 Time scheduler_slack(Scheduler *scheduler, int32_t nodes);
 const char *scheduler_obstacle(Scheduler *scheduler, RequestId request);
 
-/* A job's place in the queue's order. */
+/* Whether a job that has just started could have so many nodes in all, and then run for so long. */
+bool scheduler_may_widen(Scheduler *scheduler, RequestId request, int32_t nodes, Time length);
+
+/* A job's place in the queue's order. A higher tier goes first, whatever the ranks of an order. */
 Priority scheduler_priority(Scheduler *scheduler, RequestId request);
+int64_t scheduler_tier(const Scheduler *scheduler, RequestId request);
+
+/* For a policy that minds partitions and limits itself; no other needs these. They are for jobs
+ * that wait. A machine with no partitions has partition 0. The scheduler's `site`, if there is one,
+ * has the cluster, the partitions' `layout` and each job's `affiliations`. */
+
+/* Those that could ever admit the job. */
+static inline PartitionSet scheduler_partitions(const Scheduler *scheduler, RequestId request)
+{
+    const Admission *admission = scheduler->admission;
+    return admission ? admission->cohorts[admission->cohort_of[request]].partitions
+                     : partition_set_of(0);
+}
+
+/* The limit that keeps it from starting in one of them now, or NULL. It takes a few comparisons. */
+static inline const Cap *scheduler_limit(const Scheduler *scheduler, RequestId request,
+                                         size_t partition)
+{
+    return scheduler->admission ? admission_limit(scheduler->admission, request, partition) : NULL;
+}
+
+/* Jobs with the same small number have the same partitions, and are at a limit together. */
+static inline uint32_t scheduler_cohort(const Scheduler *scheduler, RequestId request)
+{
+    return scheduler->admission ? scheduler->admission->cohort_of[request] : 0;
+}
+
+/* From now on the job fits, starts and is reserved only in this one of them. NO_PARTITION gives it
+ * the choice again: the earliest start, and among equals the highest tier. */
+static inline void scheduler_confine(Scheduler *scheduler, RequestId request, size_t partition)
+{
+    if (scheduler->admission)
+        scheduler->admission->tickets[request].only = (uint16_t)partition;
+}
+
+/* On a site with several partitions: the queue leaves out the jobs that could start in none but
+ * these. The policy must give NO_PARTITIONS before it returns. */
+void scheduler_hide(Scheduler *scheduler, PartitionSet partitions);
 
 #endif

@@ -13,7 +13,7 @@ typedef struct {
 
 /* How many reservations a policy holds at once, which decides how the resources keep them. */
 typedef enum {
-    RESERVES_ONE,      /* at most */
+    RESERVES_ONE,      /* at most; this and the next are for each partition */
     RESERVES_TO_DEPTH, /* the rules' `reservations`, which makes that option the policy's */
     RESERVES_EVERY_JOB /* and for good, so no job may outlive its estimate */
 } Reserves;
@@ -45,6 +45,11 @@ typedef struct Policy {
     bool backfills;     /* in the rules' `backfill_order`, which makes that option the policy's */
     bool has_own_queue; /* it takes the `newcomers`, and the scheduler's queue stays empty */
     Shortcut shortcut;
+    /* With a queue of its own: it gets jobs that are at a limit too, and asks scheduler_limit. */
+    bool minds_limits;
+    /* Without one: no job of its pass holds up a partition with which it shares no node. Else the
+     * scheduler makes further passes for those. */
+    bool minds_partitions;
 
     /* For policies written against the names in compat/: */
     const struct Policy *on_site;            /* takes its place there */

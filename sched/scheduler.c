@@ -3,13 +3,16 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
+#include "sched/restrictions.h"
 
 static size_t most_reservations(const Scheduler *scheduler)
 {
+    size_t partitions = scheduler->site ? scheduler->site->layout.count : 1;
     if (scheduler->policy->reserves == RESERVES_ONE)
-        return scheduler->policy == scheduler->rules->policy ? 1 : SIZE_MAX;
-    return scheduler->policy->reserves == RESERVES_TO_DEPTH ? (size_t)scheduler->rules->reservations
-                                                            : SIZE_MAX;
+        return scheduler->policy == scheduler->rules->policy ? partitions : SIZE_MAX;
+    return scheduler->policy->reserves == RESERVES_TO_DEPTH
+               ? (size_t)scheduler->rules->reservations * partitions
+               : SIZE_MAX;
 }
 
 static void open_queue(Scheduler *scheduler, bool requests_change)
@@ -20,7 +23,8 @@ static void open_queue(Scheduler *scheduler, bool requests_change)
                (QueueSettings){scheduler, rules->order, rules->backfill_order,
                                scheduler->policy->sets_jobs_aside, requests_change || vectors,
                                rules->simd, scheduler->usages.of_user ? &scheduler->usages : NULL,
-                               vectors ? vectors->classes.of_request : NULL});
+                               vectors ? vectors->classes.of_request : NULL,
+                               scheduler->admission ? &scheduler->admission->sections : NULL});
 }
 
 /* False when memory ran out. */
@@ -35,6 +39,9 @@ static bool equip(Scheduler *scheduler, SchedulerSettings settings)
                                            policy->reserves == RESERVES_EVERY_JOB}) ||
         (rules->order && rules->order->by_user &&
          !usages_init(&scheduler->usages, table->user_count, rules->half_life)) ||
+        (settings.site && site_restricts(settings.site) &&
+         !(scheduler->admission =
+               admission_create(settings.site, table, scheduler->usages.of_user))) ||
         !(scheduler->states = calloc(table->count + 1, sizeof *scheduler->states)) ||
         !(scheduler->positions = BULK_NEW(uint32_t, table->count)) ||
         !(scheduler->queue = malloc(sizeof *scheduler->queue)))
@@ -50,6 +57,7 @@ void scheduler_init(Scheduler *scheduler, SchedulerSettings settings)
     *scheduler = (Scheduler){.requests = settings.table->requests,
                              .table = settings.table,
                              .rules = settings.rules,
+                             .site = settings.site,
                              .wake = TIME_NEVER,
                              .policy = settings.site && policy->on_site ? policy->on_site : policy};
     scheduler->reservations_left = most_reservations(scheduler);
@@ -66,6 +74,7 @@ void scheduler_free(Scheduler *scheduler)
         queue_free(scheduler->queue);
     resources_free(&scheduler->resources);
     eligibility_free(&scheduler->eligibility);
+    admission_destroy(scheduler->admission);
     free(scheduler->queue);
     free(scheduler->usages.of_user);
     free(scheduler->states);
@@ -121,8 +130,12 @@ static void enqueue(Scheduler *scheduler, RequestId request)
 {
     Booking wanted = scheduler_wanted(scheduler, request);
     admit(scheduler, request);
-    resources_admit(&scheduler->resources, request, wanted.until - wanted.from);
-    if (scheduler->policy->has_own_queue)
+    if (!scheduler->admission)
+        resources_admit(&scheduler->resources, request, wanted.until - wanted.from);
+    else if (!restrictions_enter(scheduler, request, wanted.until - wanted.from))
+        return;
+    if (scheduler->policy->has_own_queue &&
+        (!scheduler->admission || scheduler->policy->minds_limits))
         scheduler_list_request(scheduler, &scheduler->newcomers, request);
     else if (!queue_push(scheduler->queue, request))
         scheduler->failure = OUT_OF_MEMORY;
@@ -176,6 +189,8 @@ void scheduler_note_start(Scheduler *scheduler, const Booking *booking)
     scheduler->waiting--;
     scheduler_list_booking(scheduler, &scheduler->running, booking);
     charge_user(scheduler, booking->request, booking->nodes);
+    if (scheduler->admission)
+        restrictions_note_start(scheduler, booking);
     if (scheduler->eligibility.jobs)
         eligibility_note_start(&scheduler->eligibility, booking->request, scheduler->now);
     scheduler_recount(scheduler);
@@ -187,6 +202,8 @@ bool scheduler_adopt(Scheduler *scheduler, RequestId request, const Booking *lik
     Booking booking = scheduler_wanted(scheduler, request);
     booking.allocation = like ? like->allocation : NULL;
     if (scheduler->policy->release ||
+        (scheduler->admission &&
+         !restrictions_enter(scheduler, request, booking.until - booking.from)) ||
         !(like ? resources_copy(&scheduler->resources, &booking)
                : resources_place_now(&scheduler->resources, &booking)))
         return false;
@@ -216,6 +233,8 @@ void scheduler_finish(Scheduler *scheduler, RequestId request)
     scheduler->ended_now++;
     resources_release(&scheduler->resources, &booking);
     charge_user(scheduler, request, -booking.nodes);
+    if (scheduler->admission)
+        restrictions_note_end(scheduler, request);
     scheduler_recount(scheduler);
     announce_release(scheduler, &booking);
 }
@@ -232,6 +251,8 @@ void scheduler_amend(Scheduler *scheduler, RequestId request)
     }
     if (booking->nodes != before.nodes)
         charge_user(scheduler, request, booking->nodes - before.nodes);
+    if (booking->nodes != before.nodes && scheduler->admission)
+        restrictions_note_change(scheduler, request);
     scheduler_recount(scheduler);
     announce_release(scheduler, &before);
     if (scheduler->policy->release)
@@ -243,7 +264,10 @@ size_t scheduler_decide(Scheduler *scheduler)
     RequestList *passed_over = &scheduler->passed_over;
     size_t first = scheduler->running.count;
     scheduler->wake = TIME_NEVER;
-    scheduler->policy->pass(scheduler);
+    if (scheduler->admission)
+        restrictions_pass(scheduler);
+    else
+        scheduler->policy->pass(scheduler);
     scheduler->newcomers.count = 0;
     while (passed_over->count)
         if (!queue_push(scheduler->queue, passed_over->items[--passed_over->count]))

@@ -6,6 +6,7 @@
 #define FRAGSIM_SCHED_SCHEDULER_H
 
 #include "resources/resources.h"
+#include "sched/admission.h"
 #include "sched/eligibility.h"
 #include "sched/policy.h"
 #include "sched/queue/queue.h"
@@ -38,6 +39,7 @@ struct Scheduler {
     const JobTable *table;
     Queue *queue;
     const Rules *rules;
+    const Site *site; /* or NULL */
     size_t arrived;   /* every request that was ever submitted is before this one */
     size_t waiting;   /* pending jobs, in the queue or not */
     size_t ended_now; /* the jobs that have ended at this instant */
@@ -53,6 +55,8 @@ struct Scheduler {
     Resources resources;
     Eligibility eligibility;
     size_t held;
+    Admission *admission;       /* NULL unless the site restricts its jobs */
+    PartitionSet closed;        /* for the rest of a pass */
     size_t reservations_left;   /* that the policy may still make */
     uint8_t *states;            /* a JobState for each request */
     uint32_t *positions;        /* of each running job, in `running` */
@@ -85,6 +89,11 @@ static inline JobState scheduler_job_state(const Scheduler *scheduler, RequestId
 static inline const Booking *scheduler_booking(const Scheduler *scheduler, RequestId request)
 {
     return &scheduler->running.items[scheduler->positions[request]];
+}
+
+static inline size_t scheduler_partition_of(const Scheduler *scheduler, RequestId request)
+{
+    return scheduler->admission ? scheduler->admission->tickets[request].partition : 0;
 }
 
 /* Each instant begins with this. */

@@ -24,6 +24,8 @@ bool executions_init(Simulation *simulation, bool nodes_fail)
     SiteRecord *record = setup->site ? setup->record : NULL;
     bool has_map = record && (nodes_fail || setup->keeps_nodes);
     simulation->records_attempts = has_map || (record && !site_is_countable(setup->site));
+    if (record)
+        record->shares_nodes = setup->site->layout.some_share;
     if (!ends_init(&simulation->ends, schedule_most_running(schedule)))
         return false;
     simulation->ends.keeps_seats = true;
@@ -56,6 +58,9 @@ void executions_note_starts(Simulation *simulation, size_t first)
     for (; first < running->count; first++) {
         RequestId request = running->items[first].request;
         simulation->schedule->starts[request] = simulation->scheduler.now;
+        if (simulation->schedule->partitions)
+            simulation->schedule->partitions[request] =
+                (uint8_t)scheduler_partition_of(&simulation->scheduler, request);
         if (!simulation->progress || !simulation->progress[request].has_started)
             simulation->schedule->start_order[simulation->started++] = request;
         if (simulation->progress)

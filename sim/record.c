@@ -77,10 +77,10 @@ static void copy_attempt(AttemptSchedule *own, uint32_t index, const SiteRecord 
 }
 
 int attempt_schedule_init(AttemptSchedule *attempts, const SiteRecord *record,
-                          const Schedule *schedule, const Cluster *cluster, bool shares_nodes,
-                          Error *error)
+                          const Schedule *schedule, const Cluster *cluster, Error *error)
 {
     size_t count = record->attempt_count;
+    bool shares_nodes = record->shares_nodes;
     NodeIds *ids = &attempts->ids;
     attempts->schedule = (Schedule){schedule->workload, schedule->machine, .count = count};
     attempts->schedule.machine.nodes = shares_nodes ? schedule->machine.nodes : cluster->nodes;

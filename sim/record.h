@@ -33,6 +33,7 @@ typedef struct {
     size_t down_count, down_room;
     Events events; /* those given, and then those drawn */
     int64_t abandoned;
+    bool shares_nodes; /* in some partition at least */
 } SiteRecord;
 
 void site_record_free(SiteRecord *record);
@@ -49,8 +50,7 @@ typedef struct {
 
 /* Call attempt_schedule_free whether or not it fails. */
 int attempt_schedule_init(AttemptSchedule *attempts, const SiteRecord *record,
-                          const Schedule *schedule, const Cluster *cluster, bool shares_nodes,
-                          Error *error);
+                          const Schedule *schedule, const Cluster *cluster, Error *error);
 void attempt_schedule_free(AttemptSchedule *attempts);
 
 #endif

@@ -1,6 +1,7 @@
 #include "sim/schedule.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 #include "base/memory.h"
 
@@ -121,11 +122,20 @@ int schedule_init(Schedule *schedule, const Workload *workload, Machine machine,
     return intake.estimates == ESTIMATES_HISTORY ? keep_speedups(schedule, error) : 0;
 }
 
+int schedule_keep_partitions(Schedule *schedule, const Names *partitions, Error *error)
+{
+    schedule->partition_names = partitions->spellings;
+    return !partitions->count || (schedule->partitions = calloc(schedule->count + 1, 1))
+               ? 0
+               : FAIL_MEMORY(error);
+}
+
 void schedule_free(Schedule *schedule)
 {
     bulk_free(schedule->requests);
     bulk_free(schedule->speedups);
     bulk_free(schedule->eligible);
+    free(schedule->partitions);
     *schedule = (Schedule){0};
 }
 

@@ -41,17 +41,21 @@ typedef struct {
     bool may_be_widened;
     /* What the replay fills in. A job that was interrupted has a start that lies its run time
      * before its last end, so that its wait is all the time that it spent in the queue. */
-    Time *starts;           /* beside `requests` */
-    Time *eligible;         /* the same: when each became so; NULL if no job is held */
-    RequestId *start_order; /* the requests in the order in which they first started */
-    Wide idle_with_queue;   /* core time left free while jobs waited */
-    Wide checkpoint_time;   /* in core time */
+    Time *starts;        /* beside `requests` */
+    Time *eligible;      /* the same: when each became so; NULL if no job is held */
+    uint8_t *partitions; /* the same: where each last ran; NULL if the cluster declares none */
+    char *const *partition_names; /* which the cluster holds */
+    RequestId *start_order;       /* the requests in the order in which they first started */
+    Wide idle_with_queue;         /* core time left free while jobs waited */
+    Wide checkpoint_time;         /* in core time */
 } Schedule;
 
 /* Every job asks for its N nodes. Call schedule_free whether or not it fails. */
 int schedule_init(Schedule *schedule, const Workload *workload, Machine machine, Intake intake,
                   Error *error);
 void schedule_free(Schedule *schedule);
+/* Has the replay note each job's partition, if there are any. */
+int schedule_keep_partitions(Schedule *schedule, const Names *partitions, Error *error);
 /* Only makes room for requests. False when memory ran out. */
 bool schedule_allocate(Schedule *schedule, size_t room);
 
@@ -107,6 +111,14 @@ static inline int32_t schedule_extra_nodes(const Schedule *schedule, size_t requ
     const Request *job = &schedule->requests[request];
     return job->curve == CURVE_NONE ? 0
                                     : MAX(job->nodes - schedule_base_nodes(schedule, request), 0);
+}
+
+/* In which it ran; where the cluster declares no partitions, what the log says, or "". */
+static inline const char *schedule_partition(const Schedule *schedule, size_t request)
+{
+    return schedule->partitions
+               ? schedule->partition_names[schedule->partitions[request]]
+               : workload_tag(schedule->workload, schedule->requests[request].job, TAG_PARTITION);
 }
 
 static inline Time schedule_eligible(const Schedule *schedule, size_t request)

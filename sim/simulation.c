@@ -174,7 +174,8 @@ static bool has_shortcut(const SimSetup *setup)
     return rules->policy->shortcut && rules->reservations == 1 && !rules->order &&
            !rules->backfill_order && !setup->observer_count && !requests_change(setup) &&
            !setup->schedule->workload->holds.jobs &&
-           (!setup->site || (site_is_countable(setup->site) && !setup->keeps_nodes)) &&
+           (!setup->site || (site_is_countable(setup->site) && !site_restricts(setup->site) &&
+                             !setup->keeps_nodes)) &&
            (!original || (!original->down.count && !original->maintenance.count));
 }
 

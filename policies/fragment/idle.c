@@ -25,12 +25,6 @@ static int prepare(Widening *widening, Error *error)
     return widening->state ? 0 : FAIL_MEMORY(error);
 }
 
-static bool has_slack(Scheduler *scheduler, int32_t nodes, Time length)
-{
-    const Policy *policy = scheduler->policy;
-    return length <= (policy->slack ? policy->slack : scheduler_slack)(scheduler, nodes);
-}
-
 /* The scheduler holds a job to its real estimate, so that decides what it may take. Sets `bound`.
  */
 static Step best_step(const Widening *widening, Simulation *simulation, Starter *job)
@@ -50,9 +44,10 @@ static Step best_step(const Widening *widening, Simulation *simulation, Starter 
             !candidates_allows(job->candidates, choice, widening->settings.rule))
             continue;
         job->bound = MAX(job->bound, saving);
-        if (has_slack(&simulation->scheduler, added,
-                      time_shortened(job->base.request.estimate,
-                                     widening_real_speedup(widening, widths[choice]))))
+        if (scheduler_may_widen(&simulation->scheduler, widening->schedule->start_order[job->turn],
+                                widths[choice].nodes,
+                                time_shortened(job->base.request.estimate,
+                                               widening_real_speedup(widening, widths[choice]))))
             best = (Step){choice, saving};
     }
     return best;

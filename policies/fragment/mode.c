@@ -2,15 +2,20 @@
 
 #include <stdlib.h>
 
+#include "resources/admissible.h"
+
 enum { FIRST_SLOTS = 32 };
 
 /* Where the candidate widths are, or would go. */
-static Candidates **slot_for(const Widening *widening, uint32_t app, int32_t cores)
+static Candidates **slot_for(const Widening *widening, uint32_t app, int32_t cores, int32_t most)
 {
-    size_t at = ((uint64_t)app << 32 | (uint32_t)cores) * UINT64_C(0x9E3779B97F4A7C15) >> 36;
+    size_t at =
+        ((uint64_t)(app + (uint32_t)most) << 32 | (uint32_t)cores) * UINT64_C(0x9E3779B97F4A7C15) >>
+        36;
     for (;; at++) {
         Candidates **slot = &widening->known[at & (widening->slot_count - 1)];
-        if (!*slot || ((*slot)->cores == cores && (*slot)->app == app))
+        if (!*slot ||
+            ((*slot)->cores == cores && (*slot)->app == app && (*slot)->most_nodes == most))
             return slot;
     }
 }
@@ -22,8 +27,8 @@ static bool double_slots(Widening *widening)
         return false;
     for (size_t i = 0; i < widening->slot_count; i++)
         if (widening->known[i])
-            *slot_for(&grown, widening->known[i]->app, widening->known[i]->cores) =
-                widening->known[i];
+            *slot_for(&grown, widening->known[i]->app, widening->known[i]->cores,
+                      widening->known[i]->most_nodes) = widening->known[i];
     free(widening->known);
     widening->known = grown.known;
     widening->slot_count = grown.slot_count;
@@ -37,20 +42,33 @@ static uint32_t app_of(const Widening *widening, RequestId request)
                                              : NAME_NONE;
 }
 
-/* A log's jobs come in few sizes, so each list serves many. NULL when memory ran out. */
-static const Candidates *find_or_add(Widening *widening, uint32_t app, int32_t cores)
+int32_t widening_most_nodes(const Widening *widening, RequestId request)
 {
+    int32_t most = widening->settings.rule.most_nodes;
+    if (!widening->site)
+        return most;
+    int32_t allowed = site_most_nodes(widening->site, widening->schedule->requests[request].job);
+    return MIN(most, allowed);
+}
+
+/* A log's jobs come in few sizes, so each list serves many. NULL when memory ran out. */
+static const Candidates *find_or_add(Widening *widening, uint32_t app, RequestId request)
+{
+    int32_t cores = schedule_job(widening->schedule, request)->cores;
+    WidthRule rule = widening->settings.rule;
+    rule.most_nodes = widening_most_nodes(widening, request);
     if (2 * widening->known_count >= widening->slot_count && !double_slots(widening))
         return NULL;
-    Candidates **slot = slot_for(widening, app, cores);
+    Candidates **slot = slot_for(widening, app, cores, rule.most_nodes);
     if (*slot)
         return *slot;
     JobCurve curve = job_curve(widening->assignment->profile, app, cores,
                                widening->schedule->machine.cores_per_node);
-    if (!(*slot = candidates_create(curve, widening->settings.rule)))
+    if (!(*slot = candidates_create(curve, rule)))
         return NULL;
     (*slot)->app = app;
     (*slot)->cores = cores;
+    (*slot)->most_nodes = rule.most_nodes;
     widening->known_count++;
     return *slot;
 }
@@ -81,8 +99,7 @@ int widening_init(Widening *widening, Error *error)
         const Request *request = &schedule->requests[i];
         Wide area = (Wide)schedule->runtimes[i] * request->nodes;
         uint32_t app = app_of(widening, i);
-        const Candidates *candidates =
-            app == NAME_NONE ? NULL : find_or_add(widening, app, schedule_job(schedule, i)->cores);
+        const Candidates *candidates = app == NAME_NONE ? NULL : find_or_add(widening, app, i);
         if (app != NAME_NONE && !candidates)
             return FAIL_MEMORY(error);
         schedule->base_area += area;
@@ -106,7 +123,8 @@ const Candidates *widening_candidates(const Widening *widening, RequestId reques
     uint32_t app = app_of(widening, request);
     return app == NAME_NONE
                ? NULL
-               : *slot_for(widening, app, schedule_job(widening->schedule, request)->cores);
+               : *slot_for(widening, app, schedule_job(widening->schedule, request)->cores,
+                           widening_most_nodes(widening, request));
 }
 
 static SimJob job_at(SimJob base, Width width)

@@ -26,7 +26,7 @@ typedef struct {
     Text *why;           /* for a sentence on that job's width */
 
     void *state;        /* the mode's own */
-    Candidates **known; /* by app and cores, with open addressing */
+    Candidates **known; /* by app, cores and most nodes, with open addressing */
     size_t known_count, slot_count;
 } Widening;
 
@@ -48,6 +48,8 @@ typedef struct {
 int widening_init(Widening *widening, Error *error);
 void widening_free(Widening *widening);
 
+/* By the rule, and by the job's partitions and limits. */
+int32_t widening_most_nodes(const Widening *widening, RequestId request);
 /* NULL if the job may not be fragmented. */
 const Candidates *widening_candidates(const Widening *widening, RequestId request);
 

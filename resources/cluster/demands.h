@@ -2,7 +2,8 @@
 #ifndef FRAGSIM_RESOURCES_CLUSTER_DEMANDS_H
 #define FRAGSIM_RESOURCES_CLUSTER_DEMANDS_H
 
-#include "resources/cluster/cluster.h"
+#include "resources/cluster/partition_set.h"
+#include "resources/request.h"
 
 /* All that can be taken is a row of resource counters: the machine's cores and GPUs in all, each
  * licence, and then those that pools.h lays out. */
@@ -19,6 +20,7 @@ typedef struct {
     int32_t ranks, gpus;
     const Share *licences;
     size_t licence_count;
+    const PartitionSet *partitions; /* it runs in one of these; NULL where they do not differ */
 } Demand;
 
 typedef struct {
@@ -47,7 +49,18 @@ static inline Demand demand_of(const Demands *demands, size_t job)
                     cores,
                     extra->sizes.gpus,
                     count ? demands->licences + first : NULL,
-                    count};
+                    count,
+                    NULL};
+}
+
+/* A job with extra nodes covers as many cores as that many of the usual size have. */
+static inline Demand demand_of_request(const Demands *demands, const Request *request,
+                                       int32_t cores_per_node)
+{
+    Demand demand = demand_of(demands, request->job);
+    if (request->curve != CURVE_NONE)
+        demand.cores = (int64_t)request->nodes * cores_per_node;
+    return demand;
 }
 
 /* A quick test against the counters for the whole machine, which a look at the nodes may overrule.

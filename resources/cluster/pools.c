@@ -11,11 +11,13 @@ static void merge_groups(Pools *pools, const Cluster *cluster, const Demands *de
         Pool pool = {{first, first + group->count},
                      group->cores,
                      demands->asks_gpus ? group->gpus : 0,
-                     demands->asks_memory && group->memory ? group->memory : NO_MEMORY_LIMIT};
+                     demands->asks_memory && group->memory ? group->memory : NO_MEMORY_LIMIT,
+                     partitions_of_group(cluster, (size_t)(group - cluster->groups))};
         Pool *last = &pools->pools[MAX(pools->count, 1) - 1];
         first = pool.nodes.end;
         if (pools->count && last->cores == pool.cores && last->gpus == pool.gpus &&
-            last->memory == pool.memory)
+            last->memory == pool.memory &&
+            partition_sets_are_equal(&last->partitions, &pool.partitions))
             last->nodes.end = pool.nodes.end;
         else
             pools->pools[pools->count++] = pool;
@@ -66,7 +68,7 @@ bool pools_init(Pools *pools, const Cluster *cluster, const Demands *demands)
         return false;
     merge_groups(pools, cluster, demands);
     rank_pools(pools);
-    if (pools->grain == GRAIN_CORES && needs_each_node(pools))
+    if (pools->grain == GRAIN_CORES && (pools->layout || needs_each_node(pools)))
         pools->grain = GRAIN_EACH_NODE;
     const size_t own[] = {[GRAIN_NODES] = pools->count,
                           [GRAIN_EACH_NODE] = (size_t)cluster->nodes * COUNTERS_OF_A_NODE};

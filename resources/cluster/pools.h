@@ -3,6 +3,7 @@
 #define FRAGSIM_RESOURCES_CLUSTER_POOLS_H
 
 #include "resources/cluster/demands.h"
+#include "resources/cluster/layout.h"
 
 #define NO_MEMORY_LIMIT (INT64_MAX / 4)
 
@@ -16,12 +17,13 @@ typedef struct {
     NodeRange nodes;
     int32_t cores, gpus; /* of one node */
     int64_t memory;
+    PartitionSet partitions;
 } Pool;
 
 typedef enum {
     GRAIN_NODES,    /* jobs take whole nodes, and each pool has a counter */
     GRAIN_CORES,    /* they take cores, and which ones changes no start */
-    GRAIN_EACH_NODE /* they take cores, and each node has the counters below */
+    GRAIN_EACH_NODE /* some take cores, and each node has the counters below */
 } Grain;
 
 enum { OWN_CORES, OWN_GPUS, OWN_MEMORY, COUNTERS_OF_A_NODE };
@@ -43,14 +45,21 @@ typedef struct {
     NodeChoice choice;
     size_t first_counter, counter_count; /* the first of those laid out here, and all */
     int64_t *capacity;
+    const Layout *layout; /* NULL where the partitions do not differ */
 } Pools;
 
-/* Set `grain` and `choice`, and the rest to zero. False when memory ran out; call pools_free either
- * way. */
+/* Set `grain`, `choice` and `layout`, and the rest to zero. False when memory ran out; call
+ * pools_free either way. */
 bool pools_init(Pools *pools, const Cluster *cluster, const Demands *demands);
 void pools_free(Pools *pools);
 
 const Pool *pool_of_node(const Pools *pools, int32_t node);
+
+/* Any pool serves NO_PARTITION. */
+static inline bool pool_serves(const Pool *pool, size_t partition)
+{
+    return partition == NO_PARTITION || partition_set_has(&pool->partitions, partition);
+}
 
 static inline int32_t pools_node_count(const Pools *pools)
 {

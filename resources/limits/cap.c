@@ -33,9 +33,9 @@ const char *cap_reason(const Cap *cap)
         [PER_ACCOUNT] = {"MaxJobsPerAccount", "MaxNodePerAccount", "MaxCpuPerAccount",
                          "MaxGRESPerAccount"},
         [IN_TOTAL] = {"QOSGrpJobsLimit", "QOSGrpNodeLimit", "QOSGrpCpuLimit", "QOSGrpGRES"}};
-    static const char *const of_one_job[MEASURES] = {
-        "AssocMaxJobsLimit", "AssocMaxNodePerJobLimit", "AssocMaxCpuPerJobLimit",
-        "AssocMaxGRESPerJob", "AssocMaxWallDurationPerJobLimit"};
+    static const char *const of_one_job[MEASURES] = {"AssocMaxJobsLimit", "AssocMaxNodePerJobLimit",
+                                                     "AssocMaxCpuPerJobLimit", "AssocMaxGRESPerJob",
+                                                     "AssocMaxWallDurationPerJobLimit"};
     static const char *const of_a_group[MEASURES] = {"AssocGrpJobsLimit", "AssocGrpNodeLimit",
                                                      "AssocGrpCpuLimit", "AssocGrpGRES"};
     if (cap->owner == OWNER_PARTITION && cap->scope == PER_JOB && cap->measure == LIMIT_NODES)

@@ -53,9 +53,12 @@ static bool find_tally(Gathering *gathering, Owner owner, Cap *cap)
     Affiliation *own = gathering->affiliation;
     bool by_user = cap->scope == PER_USER;
     bool by_account = cap->scope == PER_ACCOUNT || (by_user && is_association(owner));
-    TallyKey key = {owner.kind,   owner.index,
-                    cap->scope,   cap->measure,
-                    by_user ? own->user_key : 0, by_account ? own->account_key : 0};
+    TallyKey key = {owner.kind,
+                    owner.index,
+                    cap->scope,
+                    cap->measure,
+                    by_user ? own->user_key : 0,
+                    by_account ? own->account_key : 0};
     if (key.user == NAME_NONE || key.account == NAME_NONE)
         return false;
     cap->tally = interner_add(&gathering->table->tallies, &key);

@@ -9,8 +9,9 @@ struct Allocation {
     Share *shares; /* the first are those of COUNTER_CORES and COUNTER_GPUS */
     size_t count, room;
     /* Of the demand that it meets: */
-    int32_t cores_asked; /* INT32_MAX at most */
-    bool asks_only_cores;
+    int32_t cores_asked;  /* INT32_MAX at most */
+    bool asks_only_cores; /* and has no partitions to mind */
+    uint16_t partition;   /* in which it is met, where they differ */
     Allocation *next_spare, *next_made;
 };
 

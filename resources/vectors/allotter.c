@@ -47,24 +47,43 @@ static int64_t parts_to_cover(int64_t whole, int64_t part)
     return whole <= part ? whole > 0 : (whole - 1) / part + 1;
 }
 
+/* Where each node has counters: so many of a pool's idle nodes at most. Gives their number. */
+static int64_t add_idle_nodes(Allotter *allotter, const Pool *pool, int64_t most,
+                              const int64_t *levels, Allocation *allocation)
+{
+    const int64_t *own = levels + allotter->pools->first_counter;
+    int64_t taken = 0;
+    for (int32_t node = pool->nodes.first; node < pool->nodes.end && taken < most; node++)
+        if (own[(size_t)node * COUNTERS_OF_A_NODE + OWN_CORES] >= pool->cores) {
+            allot_whole_nodes(allotter, pool, (NodeRange){node, node + 1}, allocation);
+            taken++;
+        }
+    return taken;
+}
+
 /* Takes from each pool in turn until the cores, the ranks' memory and the GPUs are all covered. */
-static bool allot_from_pools(Allotter *allotter, const Demand *demand, const int64_t *levels,
-                             Allocation *allocation)
+static bool allot_from_pools(Allotter *allotter, const Demand *demand, size_t partition,
+                             const int64_t *levels, Allocation *allocation)
 {
     const Pools *pools = allotter->pools;
+    bool by_pool = pools->grain == GRAIN_NODES;
     int64_t cores = demand->cores;
     int64_t ranks = demand->memory ? demand->ranks : 0; /* else the cores cover them */
     int64_t gpus = demand->gpus;
     for (size_t i = 0; i < pools->count; i++) {
-        const Pool *pool = &pools->pools[pools->by_preference[i]];
-        int64_t free_nodes = levels[pools->first_counter + pools->by_preference[i]];
+        size_t index = pools->by_preference[i];
+        const Pool *pool = &pools->pools[index];
+        int64_t most = by_pool ? levels[pools->first_counter + index] : range_size(pool->nodes);
         int64_t holds = demand_ranks_in(demand, pool->cores, pool->memory);
-        if (free_nodes <= 0 || !holds || (demand->gpus && !pool->gpus))
+        if (most <= 0 || !holds || (demand->gpus && !pool->gpus) || !pool_serves(pool, partition))
             continue;
         int64_t needs[] = {parts_to_cover(cores, pool->cores), parts_to_cover(ranks, holds),
                            parts_to_cover(gpus, pool->gpus)};
-        int64_t nodes = MIN(free_nodes, MAX(needs[0], MAX(needs[1], needs[2])));
-        add_nodes(allotter, pools->by_preference[i], nodes, allocation);
+        int64_t nodes = MIN(most, MAX(needs[0], MAX(needs[1], needs[2])));
+        if (by_pool)
+            add_nodes(allotter, index, nodes, allocation);
+        else
+            nodes = add_idle_nodes(allotter, pool, nodes, levels, allocation);
         cores -= nodes * pool->cores;
         ranks -= nodes * holds;
         gpus -= nodes * pool->gpus;
@@ -74,26 +93,42 @@ static bool allot_from_pools(Allotter *allotter, const Demand *demand, const int
     return false;
 }
 
-bool allot(Allotter *allotter, const Demand *demand, const int64_t *levels, Allocation *allocation)
+static bool allot_in(Allotter *allotter, const Demand *demand, size_t partition,
+                     const int64_t *levels, Allocation *allocation)
 {
     const Pools *pools = allotter->pools;
-    if (!demand_may_fit(demand, levels))
-        return false;
     allocation_clear(allocation);
     allocation->cores_asked = (int32_t)MIN(demand->cores, INT32_MAX);
-    allocation->asks_only_cores = !demand->memory && !demand->gpus && !demand->licence_count;
+    allocation->asks_only_cores =
+        !demand->memory && !demand->gpus && !demand->licence_count && !demand->partitions;
+    allocation->partition = (uint16_t)partition;
     for (size_t i = 0; i < demand->licence_count; i++)
         allocation_add(&allotter->allocations, allocation, demand->licences[i].counter,
                        demand->licences[i].amount);
-    if (pools->grain == GRAIN_NODES)
-        return allot_from_pools(allotter, demand, levels, allocation);
+    if (pools->grain == GRAIN_NODES ||
+        (partition != NO_PARTITION && !pools->layout->extents[partition].shares_nodes))
+        return allot_from_pools(allotter, demand, partition, levels, allocation);
     allocation->shares[COUNTER_CORES].amount = demand->cores;
     allocation->shares[COUNTER_GPUS].amount = demand->gpus;
     if (pools->grain == GRAIN_CORES)
         return true;
-    if (!placement_find(&allotter->placement, demand, levels + pools->first_counter))
+    if (!placement_find(&allotter->placement, demand, partition, levels + pools->first_counter))
         return false;
     for (size_t i = 0; i < allotter->placement.piece_count; i++)
         add_piece(allotter, allotter->placement.pieces[i], allocation);
     return true;
+}
+
+bool allot(Allotter *allotter, const Demand *demand, const int64_t *levels, Allocation *allocation)
+{
+    const Layout *layout = allotter->pools->layout;
+    if (!demand_may_fit(demand, levels))
+        return false;
+    if (!demand->partitions)
+        return allot_in(allotter, demand, NO_PARTITION, levels, allocation);
+    for (size_t i = 0; i < layout->count; i++)
+        if (partition_set_has(demand->partitions, layout->by_tier[i]) &&
+            allot_in(allotter, demand, layout->by_tier[i], levels, allocation))
+            return true;
+    return false;
 }

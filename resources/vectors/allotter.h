@@ -16,6 +16,7 @@ bool allotter_init(Allotter *allotter, const Pools *pools);
 void allotter_free(Allotter *allotter);
 
 /* Fills an allocation with what the job would take of these levels; false if they cannot hold it.
+ * Of its partitions it takes the first, by tier, that can.
  * Unless each node has counters, higher levels hold whatever lower ones do. Every short cut of a
  * search rests on that. */
 bool allot(Allotter *allotter, const Demand *demand, const int64_t *levels, Allocation *allocation);

@@ -5,18 +5,24 @@
 
 #include "base/memory.h"
 
-/* Those that say how much is free in all; the rest are single nodes'. */
+/* Those that say how much is free in all, or in a partition. */
 static size_t summary_counters(const Pools *pools)
 {
-    return pools->grain == GRAIN_NODES ? pools->counter_count : pools->first_counter;
+    return pools->grain == GRAIN_NODES || pools->layout ? pools->counter_count
+                                                        : pools->first_counter;
 }
 
 bool classes_init(Classes *classes, const Pools *pools, size_t requests)
 {
-    *classes = (Classes){pools, BULK_NEW(uint8_t, requests), .count = 1,
+    *classes = (Classes){pools,
+                         BULK_NEW(uint8_t, requests),
+                         malloc(MOST_CLASSES * sizeof(Class)),
+                         .count = 1,
                          .reaches = calloc(pools->first_counter, sizeof(Reaches)),
                          .least = calloc(summary_counters(pools), sizeof(int64_t))};
-    return classes->of_request && classes->reaches && classes->least;
+    if (classes->items)
+        classes->items[0] = (Class){0};
+    return classes->items && classes->of_request && classes->reaches && classes->least;
 }
 
 void classes_free(Classes *classes)
@@ -25,6 +31,7 @@ void classes_free(Classes *classes)
         free(classes->reaches[i].items);
     free(classes->reaches);
     free(classes->least);
+    free(classes->items);
     bulk_free(classes->of_request);
     *classes = (Classes){0};
 }
@@ -61,14 +68,15 @@ static bool note_reach(Reaches *reaches, Reach reach)
     return true;
 }
 
-static uint8_t class_for(Classes *classes, Wide needs)
+static uint8_t class_for(Classes *classes, Class wanted)
 {
     for (size_t class_id = 0; class_id < classes->count; class_id++)
-        if (classes->needs[class_id] == needs)
+        if (classes->items[class_id].needs == wanted.needs &&
+            partition_sets_are_equal(&classes->items[class_id].partitions, &wanted.partitions))
             return (uint8_t)class_id;
     if (classes->count == MOST_CLASSES)
         return 0;
-    classes->needs[classes->count] = needs;
+    classes->items[classes->count] = wanted;
     return (uint8_t)classes->count++;
 }
 
@@ -82,28 +90,60 @@ bool classes_assign(Classes *classes, RequestId request, const Demand *demand, i
         needs |= (Wide)1 << share.counter;
         is_noted &= note_reach(&classes->reaches[share.counter], (Reach){share.amount, nodes});
     }
-    classes->of_request[request] = class_for(classes, needs);
+    classes->of_request[request] = class_for(
+        classes, (Class){needs, demand->partitions ? *demand->partitions : NO_PARTITIONS});
     return is_noted;
+}
+
+static int64_t cores_of_nodes(const Pools *pools, const Pool *pool, const int64_t *levels,
+                              bool takes_parts)
+{
+    int64_t cores = 0;
+    for (int32_t node = pool->nodes.first; node < pool->nodes.end; node++) {
+        int64_t own = levels[pools->first_counter + (size_t)node * COUNTERS_OF_A_NODE + OWN_CORES];
+        cores += own >= (takes_parts ? 0 : pool->cores) ? own : 0;
+    }
+    return cores;
+}
+
+static int64_t cores_in_partition(const Pools *pools, const int64_t *levels, bool needs_gpus,
+                                  size_t partition)
+{
+    int64_t cores = 0;
+    for (size_t i = 0; i < pools->count; i++) {
+        const Pool *pool = &pools->pools[i];
+        if ((needs_gpus && !pool->gpus) || !pool_serves(pool, partition))
+            continue;
+        cores += pools->grain == GRAIN_NODES
+                     ? MAX(levels[pools->first_counter + i], 0) * pool->cores
+                     : cores_of_nodes(pools, pool, levels,
+                                      pools->layout->extents[partition].shares_nodes);
+    }
+    return cores;
 }
 
 /* A reservation may take one pool whole and leave another, so the sum over the pools can be far
  * less than the fewest cores that are ever free. */
-static int64_t usable_cores(const Pools *pools, const int64_t *levels, bool needs_gpus)
+static int64_t usable_cores(const Pools *pools, const int64_t *levels, const Class *jobs)
 {
-    int64_t cores = 0;
-    if (pools->grain != GRAIN_NODES)
-        return levels[COUNTER_CORES];
-    for (size_t i = 0; i < pools->count; i++)
-        if (pools->pools[i].gpus || !needs_gpus)
-            cores += MAX(levels[pools->first_counter + i], 0) * pools->pools[i].cores;
-    return cores;
+    bool needs_gpus = jobs->needs >> COUNTER_GPUS & 1;
+    int64_t most = 0;
+    if (!pools->layout || partition_set_is_empty(jobs->partitions))
+        return pools->grain == GRAIN_NODES
+                   ? cores_in_partition(pools, levels, needs_gpus, NO_PARTITION)
+                   : levels[COUNTER_CORES];
+    EACH_PARTITION (partition, &jobs->partitions) {
+        int64_t cores = cores_in_partition(pools, levels, needs_gpus, partition);
+        most = MAX(most, cores);
+    }
+    return most;
 }
 
-static int32_t widest_in(const Classes *classes, Wide needs, const int64_t *levels,
+static int32_t widest_in(const Classes *classes, const Class *jobs, const int64_t *levels,
                          int32_t cores_per_node)
 {
-    int32_t nodes = nodes_within(usable_cores(classes->pools, levels, needs >> COUNTER_GPUS & 1),
-                                 cores_per_node);
+    Wide needs = jobs->needs;
+    int32_t nodes = nodes_within(usable_cores(classes->pools, levels, jobs), cores_per_node);
     for (size_t counter = COUNTER_GPUS; needs >> counter; counter++)
         if (needs >> counter & 1)
             nodes = MIN(nodes, widest_within(&classes->reaches[counter], levels[counter]));
@@ -116,14 +156,14 @@ size_t classes_gaps(Classes *classes, size_t class_id, const Availability *avail
     const Falls *falls = &availability->falls;
     const int64_t *so_far = availability->free;
     Gap *last = gaps;
-    int32_t widest = widest_in(classes, classes->needs[class_id], so_far, cores_per_node);
+    int32_t widest = widest_in(classes, &classes->items[class_id], so_far, cores_per_node);
     *last = (Gap){widest, widest, 0};
     for (size_t i = 0; i < falls->count && last->nodes; i++) {
         const int64_t *levels = falls->levels + i * classes->pools->counter_count;
         for (size_t counter = 0; counter < summary_counters(classes->pools); counter++)
             classes->least[counter] = MIN(so_far[counter], levels[counter]);
         int32_t nodes =
-            widest_in(classes, classes->needs[class_id], so_far = classes->least, cores_per_node);
+            widest_in(classes, &classes->items[class_id], so_far = classes->least, cores_per_node);
         if (nodes < last->nodes) {
             *last = (Gap){last->nodes, 0, falls->at[i] - availability->now};
             *++last = (Gap){nodes, nodes, 0};

@@ -1,6 +1,6 @@
-/* Resource classes. Sorts waiting jobs by the GPUs and licences that they need, and bounds the
- * width of those that could start, so that backfilling passes over a long line for one of them
- * without a look at each job. */
+/* Resource classes. Sorts waiting jobs by the GPUs, licences and partitions that they need, and
+ * bounds the width of those that could start, so that backfilling passes over a long line for one
+ * of them without a look at each job. */
 #ifndef FRAGSIM_RESOURCES_VECTORS_CLASSES_H
 #define FRAGSIM_RESOURCES_VECTORS_CLASSES_H
 
@@ -19,11 +19,14 @@ typedef struct {
 } Reaches;
 
 typedef struct {
+    Wide needs;              /* a bit for each counter of which all its jobs need some */
+    PartitionSet partitions; /* empty for any */
+} Class;
+
+typedef struct {
     const Pools *pools;
     uint8_t *of_request;
-    /* A bit for each counter of which all its jobs need some. Class 0 promises none, and takes the
-     * jobs for which no other is left. */
-    Wide needs[MOST_CLASSES];
+    Class *items; /* class 0 promises nothing, and takes the jobs for which no other is left */
     size_t count;
     Reaches *reaches; /* by counter, up to the pools' first */
     int64_t *least;

@@ -31,7 +31,8 @@ static double rank_of(NodeChoice choice, const Pool *pool, int64_t free_cores, i
 }
 
 /* Gives their number, or 0 if together they are too small. */
-static size_t list_candidates(Placement *placement, const Demand *demand, const int64_t *levels)
+static size_t list_candidates(Placement *placement, const Demand *demand, size_t partition,
+                              const int64_t *levels)
 {
     const Pools *pools = placement->pools;
     size_t count = 0;
@@ -39,7 +40,9 @@ static size_t list_candidates(Placement *placement, const Demand *demand, const 
     bool takes_the_first = pools->choice == PLACE_FIRST_FIT && !demand->gpus;
     for (const Pool *pool = pools->pools; pool < pools->pools + pools->count; pool++)
         for (int32_t node = pool->nodes.first;
-             node < pool->nodes.end && (pool->gpus || !demand->gpus); node++) {
+             node < pool->nodes.end && (pool->gpus || !demand->gpus) &&
+             pool_serves(pool, partition);
+             node++) {
             const int64_t *own = levels + (size_t)node * COUNTERS_OF_A_NODE;
             int64_t room = demand_ranks_in(demand, own[OWN_CORES], own[OWN_MEMORY]);
             if (!room)
@@ -133,9 +136,10 @@ static void take_cores(Placement *placement, int32_t ranks, size_t count)
     }
 }
 
-bool placement_find(Placement *placement, const Demand *demand, const int64_t *node_levels)
+bool placement_find(Placement *placement, const Demand *demand, size_t partition,
+                    const int64_t *node_levels)
 {
-    size_t count = list_candidates(placement, demand, node_levels);
+    size_t count = list_candidates(placement, demand, partition, node_levels);
     placement->piece_count = 0;
     if (!count)
         return false;

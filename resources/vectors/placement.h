@@ -17,7 +17,9 @@ typedef struct {
 bool placement_init(Placement *placement, const Pools *pools);
 void placement_free(Placement *placement);
 
-/* With COUNTERS_OF_A_NODE levels for each node. False if they cannot hold the job. */
-bool placement_find(Placement *placement, const Demand *demand, const int64_t *node_levels);
+/* With COUNTERS_OF_A_NODE levels for each node, in a partition or in NO_PARTITION. False if they
+ * cannot hold the job. */
+bool placement_find(Placement *placement, const Demand *demand, size_t partition,
+                    const int64_t *node_levels);
 
 #endif

@@ -18,7 +18,10 @@ Vectors *vectors_create(VectorSettings settings)
         settings.ahead = AHEAD_SOME;
     *vectors = (Vectors){settings, .era = 1, .fitting = NO_REQUEST,
                          .refused = calloc(settings.request_count + 1, sizeof(uint32_t))};
-    if (vectors->refused && allotter_init(&vectors->allotter, settings.pools) &&
+    if (vectors->refused &&
+        (!settings.pools->layout ||
+         (vectors->partitions = calloc(settings.request_count + 1, sizeof(PartitionSet)))) &&
+        allotter_init(&vectors->allotter, settings.pools) &&
         availability_init(&vectors->availability, &vectors->allotter) &&
         classes_init(&vectors->classes, settings.pools, settings.request_count) &&
         (!has_calendars(vectors) ||
@@ -39,6 +42,7 @@ void vectors_destroy(Vectors *vectors)
     availability_free(&vectors->availability);
     allotter_free(&vectors->allotter);
     free(vectors->refused);
+    free(vectors->partitions);
     free(vectors);
 }
 
@@ -60,25 +64,35 @@ static void open_era(Vectors *vectors)
     vectors->era = 1;
 }
 
-/* A job with extra nodes covers as many cores as that many of the usual size have. */
-static inline Demand demand_of_request(const Vectors *vectors, RequestId request)
+static inline Demand demand_for(const Vectors *vectors, RequestId request)
 {
-    const Request *job = &vectors->settings.requests[request];
-    Demand demand = demand_of(vectors->settings.demands, job->job);
-    if (job->curve != CURVE_NONE)
-        demand.cores = (int64_t)job->nodes * vectors->settings.cores_per_node;
+    const VectorSettings *settings = &vectors->settings;
+    Demand demand = demand_of_request(settings->demands, &settings->requests[request],
+                                      settings->cores_per_node);
+    demand.partitions = vectors->partitions ? &vectors->partitions[request] : NULL;
     return demand;
+}
+
+/* What was found for the job in other partitions no longer holds. */
+void vectors_confine(Vectors *vectors, RequestId request, const PartitionSet *partitions)
+{
+    if (!vectors->partitions || partition_sets_are_equal(&vectors->partitions[request], partitions))
+        return;
+    vectors->partitions[request] = *partitions;
+    vectors->refused[request] = 0;
+    if (vectors->fitting == request)
+        vectors->fitting = NO_REQUEST;
 }
 
 int32_t vectors_cores_asked(const Vectors *vectors, RequestId request)
 {
-    int64_t cores = demand_of_request(vectors, request).cores;
+    int64_t cores = demand_for(vectors, request).cores;
     return (int32_t)MIN(cores, INT32_MAX);
 }
 
 void vectors_admit(Vectors *vectors, RequestId request, Time length)
 {
-    Demand demand = demand_of_request(vectors, request);
+    Demand demand = demand_for(vectors, request);
     vectors->longest = MAX(vectors->longest, length);
     vectors->allotter.allocations.failed |= !classes_assign(
         &vectors->classes, request, &demand, vectors->settings.requests[request].nodes);
@@ -113,7 +127,7 @@ bool vectors_fit_now(Vectors *vectors, RequestId request, Time length)
 {
     if (vectors->fitting == request || vectors->refused[request] == vectors->era)
         return vectors->fitting == request;
-    Demand demand = demand_of_request(vectors, request);
+    Demand demand = demand_for(vectors, request);
     if (!fill_for_now(vectors, &demand, length)) {
         vectors->refused[request] = vectors->era;
         return false;
@@ -167,6 +181,9 @@ bool vectors_widen(Vectors *vectors, Booking *booking, int32_t nodes, Time until
     int64_t unit = vectors->settings.cores_per_node;
     Demand more = {.cores = MIN((nodes - booking->nodes) * unit,
                                 nodes * unit - allocation_cores(booking->allocation))};
+    PartitionSet own =
+        vectors->partitions ? partition_set_of(booking->allocation->partition) : NO_PARTITIONS;
+    more.partitions = vectors->partitions ? &own : NULL;
     allocation_clear(vectors->scratch);
     if (more.cores > 0 && !fill_for_now(vectors, &more, until - vectors->availability.now))
         return false;
@@ -180,7 +197,7 @@ bool vectors_widen(Vectors *vectors, Booking *booking, int32_t nodes, Time until
 
 Time vectors_reserve(Vectors *vectors, Booking *booking, Time hint)
 {
-    Demand demand = demand_of_request(vectors, booking->request);
+    Demand demand = demand_for(vectors, booking->request);
     Time length = booking->until - booking->from;
     bool is_alone = vectors->settings.ahead == AHEAD_ONE;
     Time from = is_alone
@@ -227,7 +244,7 @@ void vectors_begin(Vectors *vectors, const Booking *booking)
 
 bool vectors_move_up(Vectors *vectors, Booking *booking, Time hint)
 {
-    Demand demand = demand_of_request(vectors, booking->request);
+    Demand demand = demand_for(vectors, booking->request);
     Time length = booking->until - booking->from;
     if (!has_calendars(vectors))
         availability_cancel(&vectors->availability, booking);
@@ -258,6 +275,8 @@ size_t vectors_gaps(Vectors *vectors, size_t class_id)
 Time vectors_slack(Vectors *vectors, int32_t nodes)
 {
     Demand more = {.cores = (int64_t)nodes * vectors->settings.cores_per_node};
+    if (vectors->partitions && !partition_set_is_empty(vectors->slack_partition))
+        more.partitions = &vectors->slack_partition;
     return has_calendars(vectors)
                ? calendars_slack(&vectors->calendars, &more, vectors->availability.now,
                                  vectors->scratch)
@@ -266,7 +285,7 @@ Time vectors_slack(Vectors *vectors, int32_t nodes)
 
 Time vectors_earliest(Vectors *vectors, RequestId request, Time length, int32_t *spare)
 {
-    Demand demand = demand_of_request(vectors, request);
+    Demand demand = demand_for(vectors, request);
     Time from = fill_earliest(vectors, &demand, (Window){length, .before = CLOCK_LIMIT});
     *spare = 0;
     if (from == TIME_NEVER)
@@ -283,7 +302,12 @@ Time vectors_earliest(Vectors *vectors, RequestId request, Time length, int32_t 
 const char *vectors_obstacle(Vectors *vectors, RequestId request)
 {
     const int64_t *levels = vectors->availability.free;
-    Demand demand = demand_of_request(vectors, request);
+    Demand demand = demand_for(vectors, request);
+    if (demand.partitions && demand.cores <= levels[COUNTER_CORES] &&
+        !allot(&vectors->allotter,
+               &(Demand){demand.cores, .ranks = demand.ranks, .partitions = demand.partitions},
+               levels, vectors->scratch))
+        return "too few nodes were free in its partition (Resources)";
     if (demand.cores > levels[COUNTER_CORES] ||
         allot(&vectors->allotter, &demand, levels, vectors->scratch))
         return NULL;

@@ -32,6 +32,9 @@ typedef struct {
     /* The last job that was found to fit now, while `found` still holds its place: */
     RequestId fitting;
     Allocation *found, *scratch;
+    /* Where the partitions differ: */
+    PartitionSet *partitions;     /* by request: in which it is to be placed */
+    PartitionSet slack_partition; /* of the job that would take the nodes that a slack is for */
 } Vectors;
 
 /* NULL when memory ran out. Later that shows in vectors_failed, and the functions do no harm. */
@@ -49,6 +52,7 @@ static inline int64_t vectors_free_cores(const Vectors *vectors)
 }
 
 void vectors_advance(Vectors *vectors, Time now);
+void vectors_confine(Vectors *vectors, RequestId request, const PartitionSet *partitions);
 void vectors_admit(Vectors *vectors, RequestId request, Time length);
 int32_t vectors_cores_asked(const Vectors *vectors, RequestId request);
 bool vectors_fit_now(Vectors *vectors, RequestId request, Time length);

@@ -21,7 +21,7 @@ static void unpack_all(Queue *queue)
 void queue_init(Queue *queue, const JobTable *table, QueueSettings settings)
 {
     memset(queue, 0, offsetof(Queue, waiting));
-    settings.always_tree |= settings.order || settings.backfill_order;
+    settings.always_tree |= settings.order || settings.backfill_order || settings.sections;
     queue->table = table;
     queue->requests = table->requests;
     queue->settings = settings;
@@ -69,20 +69,35 @@ static void remove_indexed(Queue *queue, RequestId request)
         queue_index_remove(queue->index, request);
 }
 
+static RequestId find_in_tree(const Queue *queue, const Search *search)
+{
+    const Sections *sections = queue->settings.sections;
+    return sections ? sections_find(sections, queue->tree, EVERY_CLASS, search, NOTHING_FOUND)
+                          .priority.request
+                    : queue_tree_find(queue->tree, search);
+}
+
+int32_t queue_narrowest_elsewhere(const Queue *queue)
+{
+    Sections *sections = queue->settings.sections;
+    return sections ? sections_summarise(sections, queue->tree)->narrowest
+                    : queue_tree_narrowest(queue->tree);
+}
+
 RequestId queue_head_elsewhere(const Queue *queue)
 {
     if (!queue->tree)
         return queue_index_head(queue->index);
-    return queue_tree_find(queue->tree,
-                           &(Search){queue->settings.scheduler, .order = queue->settings.order});
+    return find_in_tree(queue,
+                        &(Search){queue->settings.scheduler, .order = queue->settings.order});
 }
 
 RequestId queue_find_elsewhere(const Queue *queue, Gap gap)
 {
     if (!queue->tree)
         return queue_index_find(queue->index, gap, NO_REQUEST);
-    return queue_tree_find(queue->tree, &(Search){queue->settings.scheduler,
-                                                  queue->settings.backfill_order, &gap, 1, NULL});
+    return find_in_tree(
+        queue, &(Search){queue->settings.scheduler, queue->settings.backfill_order, &gap, 1, NULL});
 }
 
 /* One gap that holds all that any of the search's do. */
@@ -114,7 +129,7 @@ Place queue_search(Queue *queue, const Search *search)
     if (!queue->indexed)
         return search_packed(queue, search);
     if (queue->tree)
-        return (Place){queue_tree_find(queue->tree, search), 0};
+        return (Place){find_in_tree(queue, search), 0};
     for (size_t i = 0; i < search->gap_count; i++)
         first = queue_index_find(queue->index, search->gaps[i], first);
     return (Place){first, 0};
@@ -196,8 +211,26 @@ static void pack_in_order(Queue *queue, RequestId request)
     queue->checked = 0;
 }
 
+static bool push_in_section(Queue *queue, RequestId request)
+{
+    Sections *sections = queue->settings.sections;
+    if (!(queue->indexed = make_place(queue, request)) ||
+        !sections_insert(sections, queue->tree, request))
+        return false;
+    queue->length = sections->shown_jobs;
+    return true;
+}
+
+void queue_review(Queue *queue, uint64_t changed)
+{
+    sections_review(queue->settings.sections, changed);
+    queue->length = queue->settings.sections->shown_jobs;
+}
+
 bool queue_push_elsewhere(Queue *queue, RequestId request)
 {
+    if (queue->settings.sections)
+        return push_in_section(queue, request);
     queue->next_new = MAX(queue->next_new, request + 1);
     if (queue->length < queue->most) {
         pack_in_order(queue, request);
@@ -214,6 +247,12 @@ bool queue_push_elsewhere(Queue *queue, RequestId request)
 
 void queue_remove_elsewhere(Queue *queue, RequestId request)
 {
+    Sections *sections = queue->settings.sections;
+    if (sections) {
+        sections_remove(sections, queue->tree, request);
+        queue->length = sections->shown_jobs;
+        return;
+    }
     remove_indexed(queue, request);
     if (queue->length == PACKED_AGAIN && !queue->settings.always_tree)
         move_from_index(queue);

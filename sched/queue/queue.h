@@ -1,12 +1,12 @@
 /* The waiting jobs. In order of arrival, a short queue lives in packed arrays. When it grows long
  * it moves to a QueueIndex, or to a QueueTree if the requests are not known beforehand, and moves
- * back once it is much shorter. In any other order it is always in a QueueTree. */
+ * back once it is much shorter. In any other order, or in sections, it is always in a QueueTree. */
 #ifndef FRAGSIM_SCHED_QUEUE_QUEUE_H
 #define FRAGSIM_SCHED_QUEUE_QUEUE_H
 
 #include "sched/queue/index.h"
 #include "sched/queue/scan.h"
-#include "sched/queue/tree.h"
+#include "sched/queue/sections.h"
 
 enum { PACKED_MOST = 512, PACKED_AGAIN = 128, PACKED_ROOM = 2048 };
 
@@ -26,6 +26,7 @@ typedef struct {
     bool simd;
     Usages *usages; /* these two as for queue_tree_create */
     const uint8_t *classes;
+    Sections *sections; /* or NULL; the jobs of those that are hidden seem not to be there */
 } QueueSettings;
 
 typedef struct {
@@ -54,10 +55,14 @@ typedef struct {
 void queue_init(Queue *queue, const JobTable *table, QueueSettings settings);
 void queue_free(Queue *queue);
 
+/* As sections_review, for a queue that has them. */
+void queue_review(Queue *queue, uint64_t changed);
+
 /* The rare cases of the functions that follow them. */
 bool queue_push_elsewhere(Queue *queue, RequestId request);
 void queue_remove_elsewhere(Queue *queue, RequestId request);
 RequestId queue_head_elsewhere(const Queue *queue);
+int32_t queue_narrowest_elsewhere(const Queue *queue);
 RequestId queue_find_elsewhere(const Queue *queue, Gap gap);
 
 static inline void queue_pack(Queue *queue, RequestId request)
@@ -118,8 +123,7 @@ static inline bool queue_is_short(const Queue *queue)
 static inline int32_t queue_narrowest(const Queue *queue)
 {
     if (queue->indexed)
-        return queue->tree ? queue_tree_narrowest(queue->tree)
-                           : queue_index_narrowest(queue->index);
+        return queue->tree ? queue_narrowest_elsewhere(queue) : queue_index_narrowest(queue->index);
     return queue->narrowest;
 }
 

@@ -134,12 +134,12 @@ static Link *root_for(QueueTree *tree, RequestId request)
     return &tree->roots[class_id];
 }
 
-void queue_tree_insert(QueueTree *tree, RequestId request)
+void queue_tree_insert_under(QueueTree *tree, QueueRoot *root, RequestId request)
 {
     TreeNode *nodes = tree->nodes;
     Link added = tree->spare ? tree->spare : ++tree->used;
     TreeNode *node = &nodes[added];
-    Link *link = root_for(tree, request);
+    Link *link = root;
     tree->spare = tree->spare ? node->child[0] : 0;
     node->own = job_range_of(tree->table, request, tree->usages);
     for (uint32_t weight = weight_of(node); *link && weight_of(&nodes[*link]) > weight;) {
@@ -151,6 +151,11 @@ void queue_tree_insert(QueueTree *tree, RequestId request)
     }
     split(tree, *link, &node->own, &node->child[0], &node->child[1]);
     *link = summarised(nodes, added);
+}
+
+void queue_tree_insert(QueueTree *tree, RequestId request)
+{
+    queue_tree_insert_under(tree, root_for(tree, request), request);
 }
 
 static Link without(QueueTree *tree, Link at, const JobRange *job)
@@ -167,11 +172,20 @@ static Link without(QueueTree *tree, Link at, const JobRange *job)
     return rest;
 }
 
-void queue_tree_remove(QueueTree *tree, RequestId request)
+void queue_tree_remove_under(QueueTree *tree, QueueRoot *root, RequestId request)
 {
     JobRange job = job_range_of(tree->table, request, tree->usages);
-    Link *root = root_for(tree, request);
     *root = without(tree, *root, &job);
+}
+
+void queue_tree_remove(QueueTree *tree, RequestId request)
+{
+    queue_tree_remove_under(tree, root_for(tree, request), request);
+}
+
+int32_t queue_tree_narrowest_under(const QueueTree *tree, QueueRoot root)
+{
+    return tree->nodes[root].all.narrowest;
 }
 
 int32_t queue_tree_narrowest(const QueueTree *tree)
@@ -277,6 +291,20 @@ Priority queue_tree_find_in_class(QueueTree *tree, size_t class_id, const Search
         descend(&descent, tree->roots[class_id]);
     if (search->order && search->order->by_user)
         renew_misleading_keys(tree, &descent);
+    return descent.best;
+}
+
+Priority queue_tree_find_under(const QueueTree *tree, QueueRoot root, const Search *search,
+                               Priority best)
+{
+    if (!goes_before(bound_of(search, &tree->nodes[root].all), best))
+        return best;
+    Descent descent; /* as above */
+    descent.nodes = tree->nodes;
+    descent.search = search;
+    descent.best = best;
+    descent.suspect_count = 0;
+    descend(&descent, root);
     return descent.best;
 }
 

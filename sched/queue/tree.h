@@ -54,6 +54,15 @@ Priority queue_tree_find_in_class(QueueTree *tree, size_t class_id, const Search
                                   Priority best);
 bool queue_tree_class_is_empty(const QueueTree *tree, size_t class_id);
 
+/* For treaps whose roots the caller keeps, and sets to 0 at first. In an order that is by user,
+ * none of them may mix users. */
+typedef uint32_t QueueRoot;
+void queue_tree_insert_under(QueueTree *tree, QueueRoot *root, RequestId request);
+void queue_tree_remove_under(QueueTree *tree, QueueRoot *root, RequestId request);
+int32_t queue_tree_narrowest_under(const QueueTree *tree, QueueRoot root);
+Priority queue_tree_find_under(const QueueTree *tree, QueueRoot root, const Search *search,
+                               Priority best);
+
 #define LAST_OF_ALL ((Priority){INFINITY, NO_REQUEST})
 
 /* The range of one request alone. */

@@ -37,10 +37,9 @@ static int find_nodes(Pair *pair, ReplayInputs inputs, Error *error)
     if (!own->record.attempt_count)
         return node_ids_assign(&pair->node_ids, &own->schedule, error);
     if (off && attempt_schedule_init(&pair->off_attempts, &off->record, &off->schedule, &cluster,
-                                     false, error) < 0)
+                                     error) < 0)
         return -1;
-    return attempt_schedule_init(&pair->attempts, &own->record, &own->schedule, &cluster,
-                                 own->settings.sharing, error);
+    return attempt_schedule_init(&pair->attempts, &own->record, &own->schedule, &cluster, error);
 }
 
 int pair_run(Pair *pair, ReplayInputs inputs, ReplaySettings settings, Machine machine, Keep keep,

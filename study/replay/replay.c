@@ -1,6 +1,7 @@
 #include "study/replay/replay.h"
 
 #include "policies/registry.h"
+#include "resources/admissible.h"
 #include "sim/simulation.h"
 #include "study/replay/indicators.h"
 
@@ -128,7 +129,8 @@ static int fill_schedule(Work *work, Machine machine, Error *error)
         machine = work->site.machine;
         intake.rejected = work->site.rejected;
     }
-    if (schedule_init(&replay->schedule, workload, machine, intake, error) < 0)
+    if (schedule_init(&replay->schedule, workload, machine, intake, error) < 0 ||
+        schedule_keep_partitions(&replay->schedule, &work->cluster.partition_names, error) < 0)
         return -1;
     replay->schedule.intake.rejected = NULL;
     replay->schedule.on_site =

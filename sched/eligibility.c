@@ -162,10 +162,10 @@ RequestId eligibility_take_due(Eligibility *eligibility, Time now)
     return NO_REQUEST;
 }
 
-const char *eligibility_reason(const Eligibility *eligibility, RequestId request, Time now)
+HoldReason eligibility_reason(const Eligibility *eligibility, RequestId request, Time now)
 {
     const HoldState *job = &eligibility->jobs[request];
     if (job->stage == STAGE_THROTTLED)
-        return "JobArrayTaskLimit";
-    return job->unknown || job->met > now ? "Dependency" : "BeginTime";
+        return HELD_BY_THROTTLE;
+    return job->unknown || job->met > now ? HELD_BY_DEPENDENCY : HELD_BY_DELAY;
 }

@@ -65,7 +65,9 @@ RequestId eligibility_note_end(Eligibility *eligibility, RequestId request, Time
 /* The next job that becomes eligible now, or NO_REQUEST. */
 RequestId eligibility_take_due(Eligibility *eligibility, Time now);
 
-/* Slurm's word for why a job is held. */
-const char *eligibility_reason(const Eligibility *eligibility, RequestId request, Time now);
+typedef enum { NOT_HELD, HELD_BY_DEPENDENCY, HELD_BY_DELAY, HELD_BY_THROTTLE } HoldReason;
+
+/* Of a job that is held: the first of these that applies, as in Slurm. */
+HoldReason eligibility_reason(const Eligibility *eligibility, RequestId request, Time now);
 
 #endif

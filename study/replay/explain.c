@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "resources/admissible.h"
 #include "sched/pass.h"
 
 enum { MOST_WIDTHS_TOLD = 6 };
@@ -62,15 +63,22 @@ static Spell *last_spell(Explanation *explanation)
                : NULL;
 }
 
+static bool is_ahead(Scheduler *scheduler, RequestId one, RequestId other)
+{
+    int64_t lead = scheduler_tier(scheduler, one) - scheduler_tier(scheduler, other);
+    return lead ? lead > 0
+                : goes_before(scheduler_priority(scheduler, one),
+                              scheduler_priority(scheduler, other));
+}
+
 static void note_start(Explanation *explanation, Simulation *simulation, PendingReason reason)
 {
     Scheduler *scheduler = &simulation->scheduler;
     explanation->has_started = true;
     explanation->start = scheduler->now;
     explanation->estimate = scheduler->requests[explanation->request].estimate;
-    explanation->was_behind = reason.request != NO_REQUEST &&
-                              goes_before(scheduler_priority(scheduler, reason.request),
-                                          scheduler_priority(scheduler, explanation->request));
+    explanation->was_behind =
+        reason.request != NO_REQUEST && is_ahead(scheduler, reason.request, explanation->request);
     explanation->ended = scheduler->ended_now;
     explanation->passed = reason;
     explanation->free_before = resources_free_nodes(&scheduler->resources);
@@ -79,12 +87,18 @@ static void note_start(Explanation *explanation, Simulation *simulation, Pending
             scheduler->requests[simulation->schedule->start_order[turn]].nodes;
 }
 
+static bool have_one_bar(const Spell *a, const Spell *b)
+{
+    return a->held == b->held && a->limit.name == b->limit.name && a->limit.tally == b->limit.tally;
+}
+
 static void note_wait(Explanation *explanation, Spell now, int32_t nodes)
 {
     Spell *last = last_spell(explanation);
     bool lacks = now.most_free < nodes;
     bool is_own = now.reason.request == explanation->request;
-    if (last && lacks == (last->most_free < nodes) && now.obstacle == last->obstacle &&
+    if (last && have_one_bar(last, &now) && lacks == (last->most_free < nodes) &&
+        now.obstacle == last->obstacle &&
         (lacks || now.obstacle || now.reason.request == last->reason.request) &&
         (!is_own || now.reason.reserved == last->reason.reserved || !lacks)) {
         last->most_free = MAX(last->most_free, now.most_free);
@@ -94,11 +108,42 @@ static void note_wait(Explanation *explanation, Spell now, int32_t nodes)
     *last_spell(explanation) = now;
 }
 
-static Spell spell_now(Scheduler *scheduler, RequestId request, PendingReason reason)
+/* NULL unless it is at a limit in each of its partitions. */
+static const Cap *limit_reached(const Scheduler *scheduler, RequestId request)
+{
+    PartitionSet partitions = scheduler_partitions(scheduler, request);
+    const Cap *cap = NULL;
+    EACH_PARTITION (partition, &partitions)
+        if (!(cap = scheduler_limit(scheduler, request, partition)))
+            break;
+    return cap;
+}
+
+static PendingReason pending_reason(Scheduler *scheduler, RequestId request)
 {
     const Policy *policy = scheduler->policy;
+    return policy->pending_reason ? policy->pending_reason(scheduler, request)
+                                  : (PendingReason){NO_REQUEST, TIME_NONE};
+}
+
+/* What is free does not matter to a job that is held or at a limit. */
+static Spell spell_now(Scheduler *scheduler, RequestId request)
+{
+    const Policy *policy = scheduler->policy;
+    Spell barred = {scheduler->now, INT32_MAX, {NO_REQUEST, TIME_NONE}, .held = NOT_HELD};
+    if (scheduler_job_state(scheduler, request) == JOB_HELD) {
+        barred.held = eligibility_reason(&scheduler->eligibility, request, scheduler->now);
+        return barred;
+    }
+    const Cap *cap = limit_reached(scheduler, request);
+    if (cap) {
+        barred.limit = *cap;
+        return barred;
+    }
+    PendingReason reason = pending_reason(scheduler, request);
     return (Spell){scheduler->now, resources_free_nodes(&scheduler->resources), reason,
-                   (policy->obstacle ? policy->obstacle : scheduler_obstacle)(scheduler, request)};
+                   (policy->obstacle ? policy->obstacle : scheduler_obstacle)(scheduler, request),
+                   .held = NOT_HELD};
 }
 
 static void watch_pass(void *context, Simulation *simulation)
@@ -106,23 +151,19 @@ static void watch_pass(void *context, Simulation *simulation)
     Explanation *explanation = context;
     Scheduler *scheduler = &simulation->scheduler;
     RequestId request = explanation->request;
-    if (request >= simulation->arrived || explanation->has_started ||
-        scheduler_job_state(scheduler, request) == JOB_HELD)
+    if (request >= simulation->arrived || explanation->has_started)
         return;
-    const Policy *policy = scheduler->policy;
     const Spell *last = last_spell(explanation);
-    bool waits = scheduler_job_state(scheduler, request) == JOB_PENDING;
+    bool waits = scheduler_job_state(scheduler, request) != JOB_RUNNING;
     int32_t nodes = waits ? scheduler->requests[request].nodes : explanation->nodes_awaited;
-    PendingReason reason = policy->pending_reason ? policy->pending_reason(scheduler, request)
-                                                  : (PendingReason){NO_REQUEST, TIME_NONE};
     if (last && last->most_free < nodes)
         explanation->short_of_nodes += scheduler->now - explanation->last_pass;
     explanation->last_pass = scheduler->now;
     explanation->nodes_awaited = nodes;
     if (waits)
-        note_wait(explanation, spell_now(scheduler, request, reason), nodes);
+        note_wait(explanation, spell_now(scheduler, request), nodes);
     else
-        note_start(explanation, simulation, reason);
+        note_start(explanation, simulation, pending_reason(scheduler, request));
 }
 
 Observer explanation_observer(Explanation *explanation)
@@ -167,7 +208,7 @@ void explanation_note_widths(Explanation *explanation, const Widening *widening)
         add_widths(out, candidates, request->nodes);
     else
         text_format(out, "No faster width lies within that curve, its ranks and %d nodes.",
-                    widening->settings.rule.most_nodes);
+                    widening_most_nodes(widening, explanation->request));
 }
 
 static void add_seconds(Text *out, const char *lead, Time time)
@@ -183,12 +224,47 @@ static void add_job(Text *out, const char *lead, const Schedule *schedule, Reque
     text_format(out, "%s %s", lead, span_excerpt(span_of(id_of(schedule, request, &buffer))).text);
 }
 
+static void add_hold(Text *out, const Schedule *schedule, RequestId request, HoldReason reason)
+{
+    const Workload *workload = schedule->workload;
+    JobHold hold = workload_hold(workload, schedule->requests[request].job);
+    IdBuffer buffer;
+    if (reason == HELD_BY_DELAY) {
+        add_seconds(out, " it was not to begin before ",
+                    schedule->requests[request].submit + hold.delay);
+        text_add(out, " (BeginTime)");
+    } else if (reason == HELD_BY_THROTTLE) {
+        text_format(out, " its array had the %d task%s that may run at once (JobArrayTaskLimit)",
+                    hold.throttle, plural(hold.throttle));
+    } else {
+        uint32_t first = workload->holds.dependencies[hold.first_dependency].job;
+        text_format(
+            out, " it waited for job %s",
+            span_excerpt(span_of(workload_id_text(workload, workload->jobs[first].id, &buffer)))
+                .text);
+        if (hold.dependency_count > 1)
+            text_format(out, " %s %u more", hold.needs_any ? "or one of" : "and",
+                        hold.dependency_count - 1);
+        text_add(out, " (Dependency)");
+    }
+}
+
+static void add_limit(Text *out, const Cap *limit)
+{
+    text_add(out, " it was at a limit: ");
+    cap_describe(out, limit);
+}
+
 static void add_spell(Text *out, const Explanation *explanation, const Schedule *schedule,
                       const Spell *spell)
 {
     PendingReason reason = spell->reason;
     add_seconds(out, "From ", spell->from);
-    if (spell->obstacle)
+    if (spell->held)
+        add_hold(out, schedule, explanation->request, spell->held);
+    else if (spell->limit.name)
+        add_limit(out, &spell->limit);
+    else if (spell->obstacle)
         text_format(out, " %s", spell->obstacle);
     else if (spell->most_free < explanation->nodes_awaited)
         text_format(out, " it needed %d node%s, and no more than %d stood free",
@@ -278,8 +354,11 @@ void explanation_add_lines(Text *out, const Explanation *explanation, const Sche
         text_format(out, " (the first of %zu with that id)", explanation->namesakes + 1);
     add_seconds(out, " was submitted at ", request->submit);
     add_seconds(out, " and waited ", explanation->start - request->submit);
-    text_format(out, ". It needs %d node%s and ran on %d.\n", needed, plural(needed),
-                request->nodes);
+    text_format(out, ". It needs %d node%s and ran on %d", needed, plural(needed), request->nodes);
+    if (schedule->partitions)
+        text_format(out, ", in the partition '%s'",
+                    span_excerpt(span_of(schedule_partition(schedule, id))).text);
+    text_add(out, ".\n");
     add_spells(out, explanation, schedule);
     add_start(out, explanation, schedule);
     add_interruptions(out, schedule, record, id);

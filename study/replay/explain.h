@@ -13,6 +13,8 @@ typedef struct {
     int32_t most_free;
     PendingReason reason;
     const char *obstacle; /* or NULL */
+    HoldReason held;
+    Cap limit; /* if it has a name, the job was at it */
 } Spell;
 
 /* Start from {.id = ...}. */

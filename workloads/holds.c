@@ -31,3 +31,22 @@ int holds_add_dependency(Holds *holds, size_t job, Dependency dependency, Error 
     holds->dependencies[holds->dependency_count++] = dependency;
     return 0;
 }
+
+int holds_of_window(Holds *window, const Holds *holds, size_t first, size_t count, Error *error)
+{
+    *window = (Holds){.array_count = holds->array_count};
+    if (holds->jobs && holds_reserve(window, count, error) < 0)
+        return -1;
+    for (size_t job = 0; holds->jobs && job < count; job++) {
+        JobHold own = window->jobs[job] = holds->jobs[first + job];
+        window->jobs[job].dependency_count = 0;
+        for (size_t i = 0; i < own.dependency_count; i++) {
+            Dependency dependency = holds->dependencies[own.first_dependency + i];
+            bool is_inside = dependency.job >= first && dependency.job < first + count;
+            dependency.job -= (uint32_t)first;
+            if (is_inside && holds_add_dependency(window, job, dependency, error) < 0)
+                return -1;
+        }
+    }
+    return 0;
+}

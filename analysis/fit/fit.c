@@ -4,12 +4,14 @@
 #include <stdlib.h>
 
 #include "analysis/fit/downtime.h"
+#include "analysis/fit/series.h"
 
 void fit_free(Fit *fit)
 {
     replay_free(&fit->replay);
     holds_free(&fit->workload.holds);
-    free(fit->inferred);
+    free(fit->inferred[0]);
+    free(fit->inferred[1]);
     user_caps_free(&fit->caps);
     events_free(&fit->events);
     recording_free(&fit->recording);
@@ -17,12 +19,12 @@ void fit_free(Fit *fit)
 }
 
 /* A job's delay and its predecessors hold it side by side, and the delay counts first. */
-HeldTime fit_holds_of(const Fit *fit, size_t job, HoldUse use)
+HeldTime fit_holds_of(const Fit *fit, size_t job, const Trial *trial)
 {
     const RecordedJob *stay = &fit->recording.stays[job];
     const Workload *log = &fit->sources->workload;
-    InferredHold hold = fit->inferred[job];
-    bool is_used = hold_is_used(hold, use);
+    InferredHold hold = fit_inferred(fit, trial)[job];
+    bool is_used = hold_is_used(hold, trial_holds(trial));
     Time all = (is_used ? hold.until : stay->eligible) - log->jobs[job].submit;
     Time fixed = is_used && hold.follows == NO_JOB ? all : MIN(workload_hold(log, job).delay, all);
     return (HeldTime){fixed, all - fixed};
@@ -46,6 +48,7 @@ int fit_infer(Fit *fit, Sources *sources, GivenSize size, Error *error)
         fit->cluster = &fit->machine.cluster;
         if (machine_infer(&fit->machine, log, size, error) < 0)
             return -1;
+        fit->cluster->path = FITTED_SITE; /* so that it counts what a cluster file would */
         drop_uncounted_requests(log, fit->cluster);
     }
     return recording_init(&fit->recording, log, fit->cluster, fit->machine.shares_nodes, error) <
@@ -54,7 +57,7 @@ int fit_infer(Fit *fit, Sources *sources, GivenSize size, Error *error)
                    recording_sum_use(&fit->recording, &fit->events, error) < 0 ||
                    user_caps_infer(&fit->caps, &fit->recording, error) < 0 ||
                    user_caps_apply(&fit->caps, error) < 0 ||
-                   !(fit->inferred = holds_infer(&fit->caps, error))
+                   !(fit->inferred[0] = holds_infer(&fit->caps, error)) || !(fit->inferred[1] = series_infer(&fit->caps, fit->inferred[0], error))
                ? -1
                : 0;
 }
@@ -81,12 +84,12 @@ static int replay_model(Fit *fit, const Workload *workload, const Trial *trial, 
                       (Machine){cluster.nodes, cluster.cores_per_node, SIZE_FROM_CLUSTER}, error);
 }
 
-static double held_share(const Fit *fit, HoldUse use)
+static double held_share(const Fit *fit, const Trial *trial)
 {
     const Schedule *schedule = &fit->replay.schedule;
     double held = 0;
     for (size_t i = 0; i < schedule->count; i++)
-        held += (double)fit_holds_of(fit, schedule->requests[i].job, use).fixed / SECOND;
+        held += (double)fit_holds_of(fit, schedule->requests[i].job, trial).fixed / SECOND;
     return fit->match.all.recorded > 0 ? held / fit->match.all.recorded : NAN;
 }
 
@@ -94,7 +97,7 @@ int fit_measure(Fit *fit, Trial *trial, Error *error)
 {
     holds_free(&fit->workload.holds);
     fit->workload = fit->sources->workload;
-    if (holds_merge(&fit->workload.holds, &fit->sources->workload, fit->inferred,
+    if (holds_merge(&fit->workload.holds, &fit->sources->workload, fit_inferred(fit, trial),
                     trial_holds(trial), error) < 0 ||
         replay_model(fit, &fit->workload, trial, trial_has_findings(trial), error) < 0)
         return -1;
@@ -102,7 +105,7 @@ int fit_measure(Fit *fit, Trial *trial, Error *error)
     trial->wait_ratio = fit->match.wait_ratio;
     trial->period_error = fit->match.period_error;
     trial->job_error = fit->match.job_error;
-    trial->held_share = held_share(fit, trial_holds(trial));
+    trial->held_share = held_share(fit, trial);
     trial->mean_wait = fit->replay.metrics.mean_wait;
     return 0;
 }

@@ -7,11 +7,11 @@
 #include "analysis/fit/match.h"
 #include "study/replay/sources.h"
 
-typedef enum { CHOICE_POLICY, CHOICE_ORDER, CHOICE_HOLDS, CHOICE_FINDINGS, FIT_CHOICES } FitChoice;
+typedef enum { CHOICE_POLICY, CHOICE_ORDER, CHOICE_HOLDS, CHOICE_SERIES, CHOICE_FINDINGS, FIT_CHOICES } FitChoice;
 
 /* A model, and how it did. */
 typedef struct {
-    /* A policy's and an order's index, a HoldUse, and whether it has the caps and the downtime. */
+    /* A policy's and an order's index, a HoldUse, whether the chains take in series, and whether it has the caps and the downtime. */
     int64_t choices[FIT_CHOICES];
     double wait_ratio, period_error, job_error, held_share;
     Time mean_wait;
@@ -37,7 +37,7 @@ typedef struct {
     Recording recording;
     Events events;
     UserCaps caps;
-    InferredHold *inferred;
+    InferredHold *inferred[2]; /* without series, and with */
     Trial trials[MOST_TRIALS]; /* the first has nothing inferred but the machine */
     size_t trial_count;
     /* The model that is kept: */
@@ -63,11 +63,16 @@ static inline const Cluster *fit_cluster(const Fit *fit, const Trial *trial)
     return trial_has_findings(trial) ? &fit->caps.cluster : fit->cluster;
 }
 
+static inline const InferredHold *fit_inferred(const Fit *fit, const Trial *trial)
+{
+    return fit->inferred[trial->choices[CHOICE_SERIES]];
+}
+
 /* The first part of a job's recorded wait, in which a model has it held. */
 typedef struct {
     Time fixed, chained;
 } HeldTime;
 
-HeldTime fit_holds_of(const Fit *fit, size_t job, HoldUse use);
+HeldTime fit_holds_of(const Fit *fit, size_t job, const Trial *trial);
 
 #endif

@@ -1,6 +1,7 @@
 #include "analysis/fit/folder.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "analysis/recorded.h"
 #include "base/io/csv.h"
@@ -122,19 +123,35 @@ static void add_trials(Text *out, const Contents *contents)
                                    FIELD(Trial, held_share, FIELD_REAL, NULL),
                                    {0}};
     const Fit *fit = contents->fit;
-    text_add(out, "policy,order,caps_and_downtime,holds,");
+    text_add(out, "policy,order,caps_and_downtime,holds,series,");
     fields_add_keys(out, fields, "");
     fields_end_row(out);
     for (const Trial *trial = fit->trials; trial < fit->trials + fit->trial_count; trial++) {
-        text_format(out, "%s,%s,%d,%s,", policy_name((size_t)trial->choices[CHOICE_POLICY]),
+        text_format(out, "%s,%s,%d,%s,%d,", policy_name((size_t)trial->choices[CHOICE_POLICY]),
                     order_name((size_t)trial->choices[CHOICE_ORDER]), trial_has_findings(trial),
-                    uses[trial_holds(trial)]);
+                    uses[trial_holds(trial)], (int)trial->choices[CHOICE_SERIES]);
         fields_add_cells(out, fields, trial);
         fields_end_row(out);
     }
 }
 
-int fit_fill_folder(Folder *folder, const Fit *fit, const Verdict *verdict, Error *error)
+/* A folder lets the same study replace its files, but these are there to be edited. */
+static int refuse_to_undo_edit(const char *folder, const char *name, const Text *content, Error *error)
+{
+    Path path;
+    Text old = {0};
+    if (path_format(&path, error, "%s/%s", folder, name) < 0)
+        return -1;
+    if (!path_exists(path.text))
+        return 0;
+    int status = input_read_file(path.text, &old, 1 << 20, error);
+    if (status == 0 && strcmp(text_string(&old), text_string(content)) != 0)
+        status = FAIL_AT(error, path.text, 0, "differs from what this fit gives, and may have been edited; add --force to replace it");
+    text_free(&old);
+    return status;
+}
+
+int fit_fill_folder(Folder *folder, const char *guarded, const Fit *fit, const Verdict *verdict, Error *error)
 {
     static const struct {
         const char *name;
@@ -157,6 +174,8 @@ int fit_fill_folder(Folder *folder, const Fit *fit, const Verdict *verdict, Erro
         if (!(output = folder_add(folder, files[i].name, error)))
             return -1;
         files[i].add(output_text(output), &contents);
+        if (guarded && strstr(files[i].name, ".yaml") && refuse_to_undo_edit(guarded, files[i].name, output_text(output), error) < 0)
+            return -1;
     }
     if (!(output = folder_add(folder, FITTED_WORKLOAD, error)) ||
         job_table_write(&fit->workload, output, error) < 0)

@@ -4,7 +4,8 @@
 
 #include "analysis/fit/verdict.h"
 
-/* Writes the files and commits them. */
-int fit_fill_folder(Folder *folder, const Fit *fit, const Verdict *verdict, Error *error);
+/* Writes the files and commits them. `guarded` is the folder's path, or NULL if edited files there may be
+ * replaced. */
+int fit_fill_folder(Folder *folder, const char *guarded, const Fit *fit, const Verdict *verdict, Error *error);
 
 #endif

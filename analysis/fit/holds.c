@@ -101,34 +101,19 @@ InferredHold *holds_infer(const UserCaps *caps, Error *error)
     return holds;
 }
 
-static int copy_hold(Holds *merged, const Workload *log, size_t job, Error *error)
+int holds_merge(Holds *merged, const Workload *log, const InferredHold *inferred, HoldUse use, Error *error)
 {
-    JobHold own = workload_hold(log, job);
-    merged->jobs[job] = own;
-    merged->jobs[job].first_dependency = merged->jobs[job].dependency_count = 0;
-    for (size_t i = 0; i < own.dependency_count; i++)
-        if (holds_add_dependency(merged, job, log->holds.dependencies[own.first_dependency + i],
-                                 error) < 0)
-            return -1;
-    return 0;
-}
-
-int holds_merge(Holds *merged, const Workload *log, const InferredHold *inferred, HoldUse use,
-                Error *error)
-{
-    *merged = (Holds){.array_count = log->holds.array_count};
+    if (holds_of_window(merged, &log->holds, 0, log->count, error) < 0)
+        return -1;
     for (size_t job = 0; job < log->count; job++) {
         InferredHold hold = inferred[job];
-        if (!log->holds.jobs && !hold_is_used(hold, use))
-            continue;
-        if (holds_reserve(merged, log->count, error) < 0 || copy_hold(merged, log, job, error) < 0)
-            return -1;
         if (!hold_is_used(hold, use))
             continue;
+        if (holds_reserve(merged, log->count, error) < 0)
+            return -1;
         if (hold.follows == NO_JOB)
             merged->jobs[job].delay = hold.until - log->jobs[job].submit;
-        else if (holds_add_dependency(merged, job, (Dependency){hold.follows, AFTER_END, 0},
-                                      error) < 0)
+        else if (holds_add_dependency(merged, job, (Dependency){hold.follows, AFTER_END, 0}, error) < 0)
             return -1;
     }
     return 0;

@@ -12,7 +12,7 @@
  * so many jobs times the mean length of the queue. */
 #define MOST_PLANNED 5e6
 /* After the first round of trials, a large log gets no more. */
-enum { LEAST_TRIALS = 16, MOST_JOBS_REPLAYED = 8000000 };
+enum { LEAST_TRIALS = 20, MOST_JOBS_REPLAYED = 8000000 };
 
 typedef struct {
     Fit *fit;
@@ -42,8 +42,8 @@ static double cost_of(const Trial *trial, const Trial *first)
                         (trial_has_findings(trial) ? -1 : 0);
     if (is_exact(trial) && trial->held_share <= first->held_share + EXACT_ENOUGH)
         return -1 + trial->job_error +
-               LEAST_GAIN * (double)(trial_holds(trial) + trial_has_findings(trial)) / 4;
-    return fabs(trial->wait_ratio - 1) + trial->period_error + trial->job_error / 2 +
+               LEAST_GAIN * (double)(trial_holds(trial) + trial->choices[CHOICE_SERIES] + trial_has_findings(trial)) / 4;
+    return fabs(trial->wait_ratio - 1) + trial->period_error + trial->job_error +
            trial->held_share / 4 + LEAST_GAIN * departures;
 }
 
@@ -101,9 +101,12 @@ static int try_orders(Descent *search, Trial trial, Error *error)
 
 static int try_holds(Descent *search, Trial trial, Error *error)
 {
-    for (HoldUse use = 0; use < HOLD_USES; use++)
-        if (try_choice(search, trial, CHOICE_HOLDS, use, error) < 0)
-            return -1;
+    for (int64_t series = 0; series < 2; series++) {
+        trial.choices[CHOICE_SERIES] = series;
+        for (HoldUse use = series ? USE_CHAINS : USE_NO_HOLDS; use < HOLD_USES; use++)
+            if (try_choice(search, trial, CHOICE_HOLDS, use, error) < 0)
+                return -1;
+    }
     return 0;
 }
 

@@ -67,9 +67,9 @@ static void split_wait(Verdict *verdict, const Fit *fit, size_t job)
 {
     const RecordedJob *stay = &fit->recording.stays[job];
     const Events *events = trial_has_findings(&fit->best) ? &fit->events : &(Events){0};
-    InferredHold hold = fit->inferred[job];
+    InferredHold hold = fit_inferred(fit, &fit->best)[job];
     bool is_chained = hold.follows != NO_JOB;
-    HeldTime held = fit_holds_of(fit, job, trial_holds(&fit->best));
+    HeldTime held = fit_holds_of(fit, job, &fit->best);
     Time released = fit->workload.jobs[job].submit + held.fixed + held.chained;
     Time uncapped = trial_has_findings(&fit->best) ? user_caps_released(&fit->caps, job) : released;
     uncapped = MAX(uncapped, released);

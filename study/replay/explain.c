@@ -127,12 +127,17 @@ static PendingReason pending_reason(Scheduler *scheduler, RequestId request)
 }
 
 /* What is free does not matter to a job that is held or at a limit. */
-static Spell spell_now(Scheduler *scheduler, RequestId request)
+static Spell spell_now(Simulation *simulation, RequestId request)
 {
+    Scheduler *scheduler = &simulation->scheduler;
     const Policy *policy = scheduler->policy;
     Spell barred = {scheduler->now, INT32_MAX, {NO_REQUEST, TIME_NONE}, .held = NOT_HELD};
     if (scheduler_job_state(scheduler, request) == JOB_HELD) {
         barred.held = eligibility_reason(&scheduler->eligibility, request, scheduler->now);
+        return barred;
+    }
+    if (scheduler->now < simulation->pauses.until) {
+        barred.obstacle = "the scheduler was paused";
         return barred;
     }
     const Cap *cap = limit_reached(scheduler, request);
@@ -161,7 +166,7 @@ static void watch_pass(void *context, Simulation *simulation)
     explanation->last_pass = scheduler->now;
     explanation->nodes_awaited = nodes;
     if (waits)
-        note_wait(explanation, spell_now(scheduler, request), nodes);
+        note_wait(explanation, spell_now(simulation, request), nodes);
     else
         note_start(explanation, simulation, pending_reason(scheduler, request));
 }

@@ -264,10 +264,11 @@ int grid_inputs(const Grid *grid, int64_t seed, size_t repeat, RepeatInputs *inp
     window->count = grid->windows[repeat + 1] - first;
     window->left_out = (LeftOut){0};
     inputs->inputs.workload = window;
-    return 0;
+    return holds_of_window(&window->holds, &grid->study->sources.workload.holds, first, window->count, error);
 }
 
 void repeat_inputs_free(RepeatInputs *inputs)
 {
     workload_free(&inputs->drawn);
+    holds_free(&inputs->window.holds);
 }

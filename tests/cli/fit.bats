@@ -181,7 +181,15 @@ record() {
     same "$(fragsim run model --head 2 --json | jq -c '[.what_if.fitted_wait, .what_if.fitted_change]')" "[1000,null]"
     sed -i 's/count: 2/count: 4/' model/site.yaml
     same "$(fragsim run model --json | jq .what_if.fitted_change)" -0.4
+    fails 1 "may have been edited" fit log.csv --nodes 2 --out model
     fails 1 "fit the log again with --cores-per-node" run model --cores-per-node 2
+}
+
+@test "each window of a study has its own jobs' holds" {
+    printf '%s\n' job_id,submit,cores,runtime,eligible,after 1,0,1,10,, 2,0,1,10,,1 3,100,1,40,104, 4,100,1,10,,3 5,100,1,10,,2 >jobs.csv
+    study 'workload: {trace: jobs.csv}' 'nodes: 8' 'window: 100'
+    fragsim sweep study.yaml --no-plots --out out
+    same "$(cells out/runs.csv mean_wait)" "5 16"
 }
 
 @test "the report is drawn again from the folder, and shows users' text as text" {

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/folders/manifest.h"
 #include "plots/render/html.h"
 
 enum { MOST_ROWS_TOLD = 8 };
@@ -30,14 +31,33 @@ static Label outcome(const Table *what_if, size_t row, const char *model)
     return isnan(change) ? wait : label_format("%s (%s)", change_label(1 + change).text, wait.text);
 }
 
+static void add_sentence(Text *out, const Table *what_if, size_t row)
+{
+    Label options = varied_options(what_if, row);
+    text_format(out, "%s%s%s mean wait is %s under the fitted model, and %s under the plain one.",
+                *options.text ? "With " : "The", options.text, *options.text ? ", the" : "",
+                outcome(what_if, row, "fitted").text, outcome(what_if, row, "plain").text);
+}
+
+/* Where no job is fragmented and no baseline is named, the largest change is the answer. */
+static void lead_with_change(Report *report, const Table *what_if)
+{
+    size_t largest = 0;
+    if (table_varies(what_if, "fragment") || !table_is(what_if, 0, "fragment", "off") ||
+        cJSON_GetObjectItem(manifest_options(report->manifest), "baseline"))
+        return;
+    for (size_t row = 1; row < what_if->rows; row++)
+        if (fabs(table_number(what_if, row, "fitted_change")) > fabs(table_number(what_if, largest, "fitted_change")))
+            largest = row;
+    text_clear(&report->answer.headline);
+    add_sentence(&report->answer.headline, what_if, largest);
+}
+
 void answer_what_if(Answer *answer, const Table *what_if)
 {
     for (size_t row = 0; row < MIN(what_if->rows, MOST_ROWS_TOLD); row++) {
-        Label options = varied_options(what_if, row);
-        text_format(&answer->findings,
-                    "%s%s%s mean wait is %s under the fitted model, and %s under the plain one.\n",
-                    *options.text ? "With " : "The", options.text, *options.text ? ", the" : "",
-                    outcome(what_if, row, "fitted").text, outcome(what_if, row, "plain").text);
+        add_sentence(&answer->findings, what_if, row);
+        text_add_char(&answer->findings, '\n');
     }
     text_format(&answer->limits,
                 "The plain model has no holds and no downtime. Take the two changes as a range, "
@@ -69,8 +89,10 @@ int add_what_if(Report *report, Error *error)
         answer_what_if(&report->answer, &what_if);
         text_add_span(&report->answer.findings, text_span(&others));
         text_free(&others);
-        if (what_if.rows > 1)
+        if (what_if.rows > 1) {
+            lead_with_change(report, &what_if);
             add_table(&report->tables, &what_if);
+        }
     }
     table_free(&what_if);
     return status;

@@ -72,7 +72,7 @@ static int find_machine(Books *books, Operation *operation, Error *error)
 {
     const OperationSettings *settings = books->settings;
     const Workload *log = &books->sources.workload;
-    const Cluster *cluster = site_files_cluster(&books->sources.site, settings->cluster);
+    const Cluster *cluster = site_files_cluster(&books->sources.site, settings->cluster, NULL);
     Machine machine = {.source = SIZE_FROM_CLUSTER};
     if (!cluster &&
         machine_for(&machine, log, settings->nodes,

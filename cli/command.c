@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/options/yaml_options.h"
+#include "base/words.h"
 #include "cli/help.h"
 #include "cli/terminal.h"
 
@@ -13,6 +14,7 @@ typedef struct {
     StringList operands;
     StringList given; /* the names of the options among the arguments */
     YamlTree *plan;
+    Words joined; /* the values of options that were repeated */
     char **next, **end; /* the arguments not yet read */
     HelpForm help;
 } Call;
@@ -31,6 +33,13 @@ static int set_option(Call *call, const Option *option, void *settings, const ch
         if (call->next == call->end || strncmp(*call->next, "--", 2) == 0)
             return FAIL(error, "--%s needs a value: %s", option->name, option->operand);
         value = *call->next++;
+    }
+    const char *const *before = (const void *)((char *)settings + option->offset);
+    if (option->joins && *before) {
+        words_format(&call->joined, "%s %s", *before, value);
+        if (words_check(&call->joined, error) < 0)
+            return -1;
+        value = call->joined.items[call->joined.count - 1];
     }
     if (!string_list_add(&call->given, option->name))
         return FAIL_MEMORY(error);
@@ -147,6 +156,7 @@ ExitCode command_call(const Command *command, int count, char **arguments, Error
     for (const OptionGroup *group = command->groups; group->options; group++)
         options_release(group->options, call.settings + group->offset);
     yaml_tree_destroy(call.plan);
+    words_free(&call.joined);
     free(call.given.items);
     free(call.operands.items);
     free(call.settings);

@@ -118,12 +118,10 @@ static void warn_of_surprises(const Run *run)
 static int open_outputs(Run *run, Machine machine, Error *error)
 {
     Settings *settings = run->settings;
-    const Words *read[] = {&run->sources.files.paths, /* with those found in folders */
-                           &run->sources.site.paths[FILE_CLUSTER],
-                           &run->sources.site.paths[FILE_EVENTS]};
-    for (size_t i = 0; settings->jobs && i < COUNT_OF(read); i++)
-        if (path_is_among(settings->jobs, words_list(read[i]), read[i]->count))
-            return fail_replacing(settings, error);
+    const Words *logs = &run->sources.files.paths; /* with those found in folders */
+    if (settings->jobs && (path_is_among(settings->jobs, words_list(logs), logs->count) ||
+                           site_files_include(&run->sources.site, settings->jobs)))
+        return fail_replacing(settings, error);
     if (settings->out &&
         !(run->folder = folder_create(
               settings->out,
@@ -225,6 +223,8 @@ static int read_sources(Run *run, Error *error)
             0 ||
         site_files_add(&run->sources.site, FILE_EVENTS, &replay->events, replay->events, error) <
             0 ||
+        site_files_add_set(&run->sources.site, &replay->set, NULL, 0, error) < 0 ||
+        site_files_add_moves(&run->sources.site, &replay->move_partition, error) < 0 ||
         sources_read(&run->sources, &settings->sources, settings->out, error) < 0)
         return -1;
     warn_of_reading(workload, replay->cluster || replay->sharing ? 1 : replay->cores_per_node);
@@ -242,7 +242,7 @@ static int find_machine(Run *run, Machine *machine, Error *error)
 {
     ReplaySettings *replay = &run->settings->replay;
     const Workload *workload = &run->sources.workload;
-    const Cluster *cluster = site_files_cluster(&run->sources.site, replay->cluster);
+    const Cluster *cluster = site_files_cluster(&run->sources.site, replay->cluster, replay->set);
     if (!replay->cores_per_node)
         replay->cores_per_node =
             cluster ? cluster->cores_per_node : MAX(workload->cores_per_node, 1);

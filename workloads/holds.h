@@ -42,4 +42,8 @@ void holds_free(Holds *holds);
 /* A job's dependencies must be added together, with no other job's between them. */
 int holds_add_dependency(Holds *holds, size_t job, Dependency dependency, Error *error);
 
+/* Those of `count` jobs from `first` on, less their dependencies on other jobs. Call holds_free
+ * whether or not it fails. */
+int holds_slice(Holds *slice, const Holds *holds, size_t first, size_t count, Error *error);
+
 #endif

@@ -34,6 +34,7 @@ typedef struct {
     const char *preset; /* the default as a user would type it; NULL leaves the value zero */
     double least, most;
     NameAt choices;
+    bool joins; /* a text that a command line may repeat: its values are joined by blanks */
 } Option;
 
 void options_set_presets(const Option *options, void *settings);

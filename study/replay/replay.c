@@ -162,10 +162,25 @@ static int simulate(Work *work, Machine machine, Error *error)
 Cluster replay_cluster(const Replay *replay, ReplayInputs inputs, NodeGroup *group)
 {
     const ReplaySettings *settings = &replay->settings;
-    const Cluster *cluster = site_files_cluster(inputs.files, settings->cluster);
+    const Cluster *cluster = site_files_cluster(inputs.files, settings->cluster, settings->set);
     return cluster ? *cluster
                    : cluster_uniform(group, (int32_t)settings->nodes,
                                      (int32_t)settings->cores_per_node);
+}
+
+static int change_jobs(Work *work, Error *error)
+{
+    Replay *replay = work->replay;
+    const ReplaySettings *settings = &replay->settings;
+    const char *moves = settings->cluster ? settings->move_partition : NULL;
+    if (!settings->max_time && !moves)
+        return 0;
+    replay->changed =
+        changed_jobs_create(work->inputs.workload, settings->max_time, moves, &work->cluster, error);
+    if (!replay->changed)
+        return -1;
+    work->inputs.workload = changed_jobs_workload(replay->changed);
+    return 0;
 }
 
 int replay_run(Replay *replay, ReplayInputs inputs, ReplaySettings settings, Machine machine,
@@ -174,7 +189,7 @@ int replay_run(Replay *replay, ReplayInputs inputs, ReplaySettings settings, Mac
     NodeGroup group;
     settings.nodes = machine.nodes;
     settings.cores_per_node = machine.cores_per_node;
-    replay_settings_settle(&settings, site_files_cluster(inputs.files, settings.cluster));
+    replay_settings_settle(&settings, site_files_cluster(inputs.files, settings.cluster, settings.set));
     if (settings.objective == OBJECTIVE_AUTO &&
         replay_option_matters(&settings, REPLAY_OPTION(objective)))
         settings.objective =
@@ -182,7 +197,7 @@ int replay_run(Replay *replay, ReplayInputs inputs, ReplaySettings settings, Mac
     replay->settings = settings;
     Work work = {replay, inputs, replay_rules(&settings, inputs.vectors),
                  .cluster = replay_cluster(replay, inputs, &group)};
-    int status = simulate(&work, machine, error);
+    int status = change_jobs(&work, error) < 0 ? -1 : simulate(&work, machine, error);
     site_free(&work.site);
     return status;
 }
@@ -190,6 +205,8 @@ int replay_run(Replay *replay, ReplayInputs inputs, ReplaySettings settings, Mac
 void replay_free(Replay *replay)
 {
     schedule_free(&replay->schedule);
+    changed_jobs_destroy(replay->changed);
+    replay->changed = NULL;
     site_record_free(&replay->record);
     text_free(&replay->rejections);
 }

@@ -4,6 +4,7 @@
 
 #include "analysis/indicators.h"
 #include "sim/metrics/metrics.h"
+#include "study/replay/changed_jobs.h"
 #include "study/replay/explain.h"
 #include "study/replay/settings.h"
 #include "study/replay/site_files.h"
@@ -11,6 +12,7 @@
 /* Start from {0}. */
 typedef struct {
     ReplaySettings settings; /* with the machine's nodes, and the objective that was used */
+    ChangedJobs *changed; /* the schedule's workload, if the settings change jobs; else NULL */
     Schedule schedule;
     Metrics metrics;
     Indicators indicators; /* if it ran on a site, or they were asked for */

@@ -35,6 +35,20 @@ static int write_site_tables(Folder *folder, const Pair *pair, Error *error)
                : -1;
 }
 
+/* Where no one file says what the site was. */
+static int write_cluster(Folder *folder, const Sources *sources, const ReplaySettings *settings,
+                         Error *error)
+{
+    const Cluster *cluster = site_files_cluster(&sources->site, settings->cluster, settings->set);
+    if (!cluster || !(settings->set || cluster->files.count))
+        return 0;
+    Output *output = folder_add(folder, "cluster.yaml", error);
+    if (!output)
+        return -1;
+    cluster_add_yaml(output_text(output), cluster);
+    return 0;
+}
+
 static int write_recorded(Folder *folder, const RecordedWaits *waits, Error *error)
 {
     Output *groups = folder_add(folder, "recorded.csv", error);
@@ -59,6 +73,7 @@ int run_fill_folder(Folder *folder, const Pair *pair, const Sources *sources, co
     if (schedule_csv_write(jobs, pair, sources_inputs(sources), name, error) < 0 ||
         pair_write_pictures(pair, folder, error) < 0 ||
         write_site_tables(folder, pair, error) < 0 ||
+        write_cluster(folder, sources, &pair->replay.settings, error) < 0 ||
         (pair->compares_recorded && write_recorded(folder, &pair->recorded, error) < 0) ||
         (pair_off(pair) && sources_write_curves(sources, folder, error) < 0))
         return -1;

@@ -44,6 +44,12 @@ const Option replay_options[REPLAY_OPTION_COUNT + 1] = {
      .least = 0.001, .most = 1000},
     {"cluster", OPTION_TEXT, AT(cluster), "FILE",
      "the site, as a cluster file or a folder of Slurm's printouts", .preset = "none"},
+    {"set", OPTION_TEXT, AT(set), "PATH=VALUE",
+     "change a value of the cluster, such as nodes.a.count=22", .preset = "none", .joins = true},
+    {"move-partition", OPTION_TEXT, AT(move_partition), "FROM=TO",
+     "submit one partition's jobs to another", .preset = "none", .joins = true},
+    {"max-time", OPTION_DURATION, AT(max_time), "TIME", "cut longer time limits to this",
+     .preset = "none"},
     {"sharing", OPTION_CHOICE, AT(sharing), "UNIT", "what a job takes", .preset = "nodes",
      .choices = sharing_name},
     {"placement", OPTION_CHOICE, AT(placement), "NAME", "where shared cores come from",
@@ -145,6 +151,9 @@ static size_t owner_of(size_t option)
         return REPLAY_OPTION(policy);
     case REPLAY_OPTION(half_life):
         return REPLAY_OPTION(order);
+    case REPLAY_OPTION(set):
+    case REPLAY_OPTION(move_partition):
+        return REPLAY_OPTION(cluster);
     case REPLAY_OPTION(placement):
         return REPLAY_OPTION(sharing);
     case REPLAY_OPTION(repair_time):

@@ -16,6 +16,8 @@ typedef struct {
     int64_t overrun;
     double load;         /* 0 for the workload's */
     const char *cluster; /* this and `events` as SiteFiles knows them; NULL for none */
+    const char *set, *move_partition; /* the same */
+    Time max_time;                    /* 0 for no cap */
     int64_t sharing, placement;
     const char *events;
     Time mtbf, repair_time;

@@ -4,6 +4,8 @@
 #include <string.h>
 
 #include "base/folders/manifest.h"
+#include "base/os/path.h"
+#include "study/replay/changed_jobs.h"
 #include "workloads/peak.h"
 #include "workloads/read.h"
 
@@ -31,9 +33,46 @@ int site_files_add(SiteFiles *files, SiteFileKind kind, const char **name, const
     return 0;
 }
 
+static int share_text(Names *texts, const char **text, Error *error)
+{
+    texts->tells_case_apart = true;
+    uint32_t at = names_add(texts, span_of(*text));
+    if (at == NAME_NONE)
+        return FAIL_MEMORY(error);
+    *text = texts->spellings[at];
+    return 0;
+}
+
+int site_files_add_set(SiteFiles *files, const char **set, const char *file, size_t line,
+                       Error *error)
+{
+    if (*set && share_text(&files->sets, set, error) < 0)
+        return -1;
+    if (files->set_origins.count < files->sets.count)
+        words_format(&files->set_origins, file ? "%s:%zu" : "", file, line);
+    return words_check(&files->set_origins, error);
+}
+
+int site_files_add_moves(SiteFiles *files, const char **moves, Error *error)
+{
+    if (!*moves)
+        return 0;
+    Span rest = span_of(*moves);
+    for (Span from, to; moves_take(&rest, &from, &to);)
+        if (!from.size || !to.size)
+            return FAIL(error, "the move '%s' is not FROM=TO, such as debug=batch",
+                        span_excerpt(span_of(*moves)).text);
+    return share_text(&files->moves, moves, error);
+}
+
+static size_t cluster_count(const SiteFiles *files)
+{
+    return files->paths[FILE_CLUSTER].count * (1 + files->sets.count);
+}
+
 void site_files_free(SiteFiles *files)
 {
-    for (size_t i = 0; files->clusters && i < files->paths[FILE_CLUSTER].count; i++)
+    for (size_t i = 0; files->clusters && i < cluster_count(files); i++)
         cluster_free(&files->clusters[i]);
     for (size_t i = 0; files->events && i < files->paths[FILE_EVENTS].count; i++)
         events_free(&files->events[i]);
@@ -43,6 +82,9 @@ void site_files_free(SiteFiles *files)
     }
     free(files->clusters);
     free(files->events);
+    names_free(&files->sets);
+    names_free(&files->moves);
+    words_free(&files->set_origins);
     names_free(&files->licences);
     names_free(&files->partitions);
     *files = (SiteFiles){0};
@@ -56,17 +98,43 @@ static bool add_names(Names *all, const Names *more)
     return true;
 }
 
+static int make_cluster(SiteFiles *files, size_t index, Error *error)
+{
+    const Words *paths = &files->paths[FILE_CLUSTER];
+    Cluster *cluster = &files->clusters[index];
+    if (index < paths->count)
+        return cluster_read(cluster, paths->items[index], error);
+    size_t set = index / paths->count - 1;
+    const char *origin = files->set_origins.items[set];
+    if (cluster_copy(cluster, &files->clusters[index % paths->count], error) == 0 &&
+        cluster_change(cluster, files->sets.spellings[set], error) == 0)
+        return 0;
+    return *origin ? FAIL_HERE(error, origin, 0) : -1;
+}
+
+/* The log may name a partition that is gone, if its jobs move. */
+static bool add_partitions_left(SiteFiles *files)
+{
+    for (size_t i = 0; files->partitions.count && i < files->moves.count; i++) {
+        Span rest = span_of(files->moves.spellings[i]);
+        for (Span from, to; moves_take(&rest, &from, &to);)
+            if (names_add(&files->partitions, from) == NAME_NONE)
+                return false;
+    }
+    return true;
+}
+
 int site_files_read_clusters(SiteFiles *files, Workload *workload, Error *error)
 {
     const Words *paths = &files->paths[FILE_CLUSTER];
     workload->keeps_waits |= files->paths[FILE_EVENTS].count > 0;
     if (!paths->count)
         return 0;
-    if (!(files->clusters = calloc(paths->count, sizeof(Cluster))))
+    if (!(files->clusters = calloc(cluster_count(files), sizeof(Cluster))))
         return FAIL_MEMORY(error);
-    for (size_t i = 0; i < paths->count; i++) {
+    for (size_t i = 0; i < cluster_count(files); i++) {
         Cluster *cluster = &files->clusters[i];
-        if (cluster_read(cluster, paths->items[i], error) < 0)
+        if (make_cluster(files, i, error) < 0)
             return -1;
         text_add_span(&workload->warnings, text_span(&cluster->warnings));
         workload->keeps_site_tags |= cluster_has_rules(cluster);
@@ -74,6 +142,8 @@ int site_files_read_clusters(SiteFiles *files, Workload *workload, Error *error)
             !add_names(&files->partitions, &cluster->partition_names))
             return FAIL_MEMORY(error);
     }
+    if (!add_partitions_left(files))
+        return FAIL_MEMORY(error);
     if (!workload->given_cores_per_node)
         workload->given_cores_per_node = files->clusters->cores_per_node;
     workload->keeps_sizes = true;
@@ -99,9 +169,13 @@ int site_files_read_events(SiteFiles *files, const Workload *workload, const Rea
     return status;
 }
 
-const Cluster *site_files_cluster(const SiteFiles *files, const char *name)
+const Cluster *site_files_cluster(const SiteFiles *files, const char *name, const char *set)
 {
-    return name ? &files->clusters[place_of(&files->names[FILE_CLUSTER], name)] : NULL;
+    if (!name)
+        return NULL;
+    const Words *names = &files->names[FILE_CLUSTER];
+    size_t row = set ? 1 + (size_t)names_find(&files->sets, span_of(set)) : 0;
+    return &files->clusters[row * names->count + place_of(names, name)];
 }
 
 const Events *site_files_events(const SiteFiles *files, const char *name)
@@ -122,8 +196,27 @@ bool site_files_describe(const SiteFiles *files, cJSON *manifest)
     return whole;
 }
 
+/* The lists of what was read: the clusters, the events, and what each cluster's folder held. */
+static const Words *list_read(const SiteFiles *files, size_t index)
+{
+    if (index < SITE_FILE_KINDS)
+        return &files->paths[index];
+    index -= SITE_FILE_KINDS;
+    return files->clusters && index < files->paths[FILE_CLUSTER].count ? &files->clusters[index].files : NULL;
+}
+
+bool site_files_include(const SiteFiles *files, const char *path)
+{
+    const Words *paths;
+    for (size_t i = 0; (paths = list_read(files, i)); i++)
+        if (path_is_among(path, words_list(paths), paths->count))
+            return true;
+    return false;
+}
+
 void site_files_protect(const SiteFiles *files, Folder *folder)
 {
-    for (const Words *paths = files->paths; paths < files->paths + SITE_FILE_KINDS; paths++)
+    const Words *paths;
+    for (size_t i = 0; (paths = list_read(files, i)); i++)
         folder_protect(folder, &(StringList){(const char **)paths->items, paths->count, 0});
 }

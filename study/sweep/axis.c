@@ -25,6 +25,7 @@ static const Option range_options[] = {
 void axis_free(Axis *axis)
 {
     free(axis->values);
+    words_free(&axis->texts);
     *axis = (Axis){0};
 }
 
@@ -117,8 +118,57 @@ static int add_range(Axis *axis, const Node *map, const char *file, size_t most,
     return 0;
 }
 
+/* Adds to each text in turn each value of one path: a value, a range, or a list of either. */
+static int multiply(Words *texts, const Node *values, const char *file, Error *error)
+{
+    Words product = {0};
+    bool is_list = values->kind == NODE_LIST;
+    int status = 0;
+    for (size_t i = 0; i < texts->count; i++)
+        for (const Node *item = is_list ? values->first : values; item && status == 0;
+             item = is_list ? item->next : NULL) {
+            const char *gap = *texts->items[i] ? " " : "";
+            Range range = {.step = 1};
+            if (item->kind == NODE_SCALAR)
+                words_format(&product, "%s%s%s=%s", texts->items[i], gap, values->key->text, item->text);
+            else
+                status = item->kind == NODE_MAP ? read_range(&(Axis){.option = range_options}, item, file, &range, error)
+                         : FAIL_AT(error, file, item->line, "put a list that is one value in quotes, as in '[a, b]'");
+            for (size_t step = 0; status == 0 && item->kind == NODE_MAP && (double)step <= fmin(steps_of(range), MOST_LISTED); step++)
+                words_format(&product, "%s%s%s=%.15g", texts->items[i], gap, values->key->text,
+                             range.from + (double)step * range.step);
+            if (product.count > MOST_LISTED)
+                status = FAIL_AT(error, file, item->line, "set has more than the limit of %d values", MOST_LISTED);
+        }
+    words_free(texts);
+    *texts = product;
+    return status < 0 ? -1 : words_check(texts, error);
+}
+
+/* {nodes.a.count: [16, 22], priority.age: 0} stands for each combination. */
+static int add_combinations(Axis *axis, const Node *map, const char *file, Error *error)
+{
+    Words texts = {0};
+    words_add(&texts, "");
+    int status = words_check(&texts, error);
+    for (const Node *values = map->first; values && status == 0; values = values->next)
+        status = multiply(&texts, values, file, error);
+    if (status == 0 && !texts.count)
+        status = FAIL_AT(error, file, map->line, "a list under set is empty; give at least one value");
+    for (size_t i = 0; i < texts.count && status == 0; i++) {
+        words_add(&axis->texts, texts.items[i]);
+        status = words_check(&axis->texts, error) < 0
+                     ? -1
+                     : add_scalar(axis, &(Node){.line = map->line, .text = axis->texts.items[axis->texts.count - 1]}, file, error);
+    }
+    words_free(&texts);
+    return status;
+}
+
 static int add_item(Axis *axis, const Node *item, const char *file, size_t most, Error *error)
 {
+    if (item->kind == NODE_MAP && axis->option == &replay_options[REPLAY_OPTION(set)])
+        return add_combinations(axis, item, file, error);
     if (item->kind == NODE_MAP)
         return add_range(axis, item, file, most, error);
     if (axis->count == most)

@@ -3,6 +3,7 @@
 #define FRAGSIM_STUDY_SWEEP_AXIS_H
 
 #include "base/io/yaml_tree.h"
+#include "base/words.h"
 #include "study/replay/settings.h"
 
 #define RUN_LIMIT 100000000
@@ -11,6 +12,7 @@ typedef struct {
     const Option *option;
     uint64_t *values; /* the bytes of the option's member in ReplaySettings */
     size_t count, room;
+    Words texts; /* those of its values that the file does not spell out */
     size_t line; /* of its key; 0 for a default */
 } Axis;
 

@@ -38,7 +38,7 @@ static const Machine *log_machine(const Grid *grid, int64_t cores_per_node)
 static int size_machine(Grid *grid, ReplaySettings *settings, Error *error)
 {
     replay_settings_settle(settings,
-                           site_files_cluster(&grid->study->sources.site, settings->cluster));
+                           site_files_cluster(&grid->study->sources.site, settings->cluster, settings->set));
     if (settings->nodes)
         return 0;
     const Machine *known = log_machine(grid, settings->cores_per_node);
@@ -200,7 +200,7 @@ ReplaySettings grid_settings(const Grid *grid, size_t cell)
         within -= block_size(block);
     block_apply(block, within, &settings);
     replay_settings_settle(&settings,
-                           site_files_cluster(&grid->study->sources.site, settings.cluster));
+                           site_files_cluster(&grid->study->sources.site, settings.cluster, settings.set));
     settings.nodes = grid->variants.items[grid->cells[cell].own].settings.nodes;
     return settings;
 }
@@ -246,10 +246,11 @@ int grid_inputs(const Grid *grid, int64_t seed, size_t repeat, RepeatInputs *inp
     window->count = grid->windows[repeat + 1] - first;
     window->left_out = (LeftOut){0};
     inputs->inputs.workload = window;
-    return 0;
+    return holds_slice(&window->holds, &grid->study->sources.workload.holds, first, window->count, error);
 }
 
 void repeat_inputs_free(RepeatInputs *inputs)
 {
     workload_free(&inputs->drawn);
+    holds_free(&inputs->window.holds);
 }

@@ -37,7 +37,7 @@ Time grid_window_start(const Grid *grid, size_t repeat);
 /* One repeat's workload. Start from {0}. */
 typedef struct {
     Workload drawn;  /* from a model */
-    Workload window; /* borrows the log's arrays */
+    Workload window; /* borrows the log's arrays, but for its holds */
     ReplayInputs inputs;
 } RepeatInputs;
 

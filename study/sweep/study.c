@@ -251,12 +251,30 @@ static int list_files_of(Study *study, Axis *axis, SiteFileKind kind, Error *err
     return 0;
 }
 
+static int list_what_ifs(Study *study, Axis *axis, Error *error)
+{
+    SiteFiles *files = &study->sources.site;
+    size_t option = (size_t)(axis->option - replay_options);
+    for (size_t i = 0; i < axis->count; i++) {
+        ReplaySettings settings;
+        axis_apply(axis, i, &settings);
+        if ((option == REPLAY_OPTION(set)
+                 ? site_files_add_set(files, &settings.set, study->path, axis->line, error)
+                 : site_files_add_moves(files, &settings.move_partition, error)) < 0)
+            return FAIL_HERE(error, study->path, axis->line);
+        axis->values[i] = replay_setting(&settings, option);
+    }
+    return 0;
+}
+
 static int list_site_files(Study *study, Error *error)
 {
     for (size_t i = 0; i <= study->block_count; i++) {
         Axis *axes = i < study->block_count ? study->blocks[i].axes : study->baseline.axes;
         if (list_files_of(study, &axes[REPLAY_OPTION(cluster)], FILE_CLUSTER, error) < 0 ||
-            list_files_of(study, &axes[REPLAY_OPTION(events)], FILE_EVENTS, error) < 0)
+            list_files_of(study, &axes[REPLAY_OPTION(events)], FILE_EVENTS, error) < 0 ||
+ list_what_ifs(study, &axes[REPLAY_OPTION(set)], error) < 0 ||
+ list_what_ifs(study, &axes[REPLAY_OPTION(move_partition)], error) < 0)
             return -1;
     }
     return 0;

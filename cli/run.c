@@ -58,7 +58,7 @@ static int check_call(Settings *settings, Error *error)
     for (size_t i = 0; i < REPLAY_OPTION_COUNT; i++)
         if (replay_option_check(&settings->replay, &preset, i, true, error) < 0)
             return -1;
-    if (settings->replay.cluster && (settings->replay.nodes || settings->replay.cores_per_node))
+    if (settings->is_given[REPLAY_OPTION(cluster)] && settings->replay.cluster && (settings->replay.nodes || settings->replay.cores_per_node))
         return FAIL(error, "the cluster file gives the machine, so leave out --%s",
                     settings->replay.nodes ? "nodes" : "cores-per-node");
     if (prints_schedule(settings) &&
@@ -120,12 +120,10 @@ static void warn_of_surprises(const Run *run)
 static int open_outputs(Run *run, Machine machine, Error *error)
 {
     Settings *settings = run->settings;
-    const Words *read[] = {&run->sources.files.paths, /* with those found in folders */
-                           &run->sources.site.paths[FILE_CLUSTER],
-                           &run->sources.site.paths[FILE_EVENTS]};
-    for (size_t i = 0; settings->jobs && i < COUNT_OF(read); i++)
-        if (path_is_among(settings->jobs, words_list(read[i]), read[i]->count))
-            return fail_replacing(settings, error);
+    const Words *logs = &run->sources.files.paths; /* with those found in folders */
+    if (settings->jobs && (path_is_among(settings->jobs, words_list(logs), logs->count) ||
+                           site_files_include(&run->sources.site, settings->jobs)))
+        return fail_replacing(settings, error);
     if (settings->out &&
         !(run->folder = folder_create(
               settings->out,
@@ -253,9 +251,7 @@ static int take_fitted_options(Run *run, Error *error)
     for (size_t i = 0; fitted && i < REPLAY_OPTION_COUNT; i++)
         if (fitted->gives[i] && !settings->is_given[i])
             replay_setting_put(&settings->replay, i, replay_setting(&fitted->settings, i));
-    return fitted ? replay_option_check(&settings->replay, &fitted->settings,
-                                        REPLAY_OPTION(sharing), true, error)
-                  : 0;
+    return 0;
 }
 
 static int read_sources(Run *run, Error *error)
@@ -270,6 +266,8 @@ static int read_sources(Run *run, Error *error)
             0 ||
         site_files_add(&run->sources.site, FILE_EVENTS, &replay->events, replay->events, error) <
             0 ||
+        site_files_add_set(&run->sources.site, &replay->set, NULL, 0, error) < 0 ||
+        site_files_add_moves(&run->sources.site, &replay->move_partition, error) < 0 ||
         sources_read(&run->sources, &settings->sources, settings->out, error) < 0)
         return -1;
     warn_of_reading(workload, replay->cluster || replay->sharing ? 1 : replay->cores_per_node);
@@ -287,7 +285,7 @@ static int find_machine(Run *run, Machine *machine, Error *error)
 {
     ReplaySettings *replay = &run->settings->replay;
     const Workload *workload = &run->sources.workload;
-    const Cluster *cluster = site_files_cluster(&run->sources.site, replay->cluster);
+    const Cluster *cluster = site_files_cluster(&run->sources.site, replay->cluster, replay->set);
     if (!replay->cores_per_node)
         replay->cores_per_node =
             cluster ? cluster->cores_per_node : MAX(workload->cores_per_node, 1);
@@ -303,7 +301,7 @@ static int perform(Run *run, Error *error)
 {
     Settings *settings = run->settings;
     Machine machine;
-    if (take_fitted_options(run, error) < 0 || read_sources(run, error) < 0 ||
+    if (read_sources(run, error) < 0 ||
         find_machine(run, &machine, error) < 0 || open_outputs(run, machine, error) < 0 ||
         simulate(run, machine, error) < 0)
         return -1;
@@ -317,14 +315,14 @@ static ExitCode run_command(void *given, const StringList *operands, Error *erro
 {
     Run run = {.settings = given};
     run.settings->sources.logs = *operands;
-    if (check_call(run.settings, error) < 0)
-        return EXIT_WRONG_CALL;
-    int status = perform(&run, error);
+    ExitCode code = EXIT_FAILED;
+    if (take_fitted_options(&run, error) == 0)
+        code = check_call(run.settings, error) < 0 ? EXIT_WRONG_CALL : exit_code_of(perform(&run, error));
     output_destroy(run.jobs);
     folder_destroy(run.folder);
     pair_free(&run.pair);
     sources_free(&run.sources);
-    return exit_code_of(status);
+    return code;
 }
 
 const Command command_run = {

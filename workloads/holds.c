@@ -32,19 +32,19 @@ int holds_add_dependency(Holds *holds, size_t job, Dependency dependency, Error 
     return 0;
 }
 
-int holds_of_window(Holds *window, const Holds *holds, size_t first, size_t count, Error *error)
+int holds_slice(Holds *slice, const Holds *holds, size_t first, size_t count, Error *error)
 {
-    *window = (Holds){.array_count = holds->array_count};
-    if (holds->jobs && holds_reserve(window, count, error) < 0)
+    *slice = (Holds){.array_count = holds->array_count};
+    if (holds->jobs && holds_reserve(slice, count, error) < 0)
         return -1;
     for (size_t job = 0; holds->jobs && job < count; job++) {
-        JobHold own = window->jobs[job] = holds->jobs[first + job];
-        window->jobs[job].dependency_count = 0;
-        for (size_t i = 0; i < own.dependency_count; i++) {
-            Dependency dependency = holds->dependencies[own.first_dependency + i];
-            bool is_inside = dependency.job >= first && dependency.job < first + count;
-            dependency.job -= (uint32_t)first;
-            if (is_inside && holds_add_dependency(window, job, dependency, error) < 0)
+        const JobHold *whole = &holds->jobs[first + job];
+        slice->jobs[job] = *whole;
+        slice->jobs[job].dependency_count = 0;
+        for (size_t i = 0; i < whole->dependency_count; i++) {
+            Dependency dependency = holds->dependencies[whole->first_dependency + i];
+            dependency.job -= (uint32_t)first; /* one before the slice wraps past it */
+            if (dependency.job < count && holds_add_dependency(slice, job, dependency, error) < 0)
                 return -1;
         }
     }

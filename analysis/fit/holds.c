@@ -103,7 +103,7 @@ InferredHold *holds_infer(const UserCaps *caps, Error *error)
 
 int holds_merge(Holds *merged, const Workload *log, const InferredHold *inferred, HoldUse use, Error *error)
 {
-    if (holds_of_window(merged, &log->holds, 0, log->count, error) < 0)
+    if (holds_slice(merged, &log->holds, 0, log->count, error) < 0)
         return -1;
     for (size_t job = 0; job < log->count; job++) {
         InferredHold hold = inferred[job];

@@ -38,7 +38,7 @@ static const Machine *log_machine(const Grid *grid, int64_t cores_per_node)
 static int size_machine(Grid *grid, ReplaySettings *settings, Error *error)
 {
     replay_settings_settle(settings,
-                           site_files_cluster(&grid->study->sources.site, settings->cluster));
+                           site_files_cluster(&grid->study->sources.site, settings->cluster, settings->set));
     if (settings->nodes)
         return 0;
     const Machine *known = log_machine(grid, settings->cores_per_node);
@@ -138,7 +138,7 @@ static int check_fitted_sizes(const Study *study, const Axis *cluster, const Axi
         ReplaySettings settings = {0};
         axis_apply(cluster, 0, &settings);
         axis_apply(sizes, i, &settings);
-        if (fitted_check_size(site_files_cluster(&study->sources.site, settings.cluster),
+        if (fitted_check_size(site_files_cluster(&study->sources.site, settings.cluster, NULL),
                               settings.nodes, settings.cores_per_node, error) < 0)
             return -1;
     }
@@ -218,7 +218,7 @@ ReplaySettings grid_settings(const Grid *grid, size_t cell)
         within -= block_size(block);
     block_apply(block, within, &settings);
     replay_settings_settle(&settings,
-                           site_files_cluster(&grid->study->sources.site, settings.cluster));
+                           site_files_cluster(&grid->study->sources.site, settings.cluster, settings.set));
     settings.nodes = grid->variants.items[grid->cells[cell].own].settings.nodes;
     return settings;
 }
@@ -264,7 +264,7 @@ int grid_inputs(const Grid *grid, int64_t seed, size_t repeat, RepeatInputs *inp
     window->count = grid->windows[repeat + 1] - first;
     window->left_out = (LeftOut){0};
     inputs->inputs.workload = window;
-    return holds_of_window(&window->holds, &grid->study->sources.workload.holds, first, window->count, error);
+    return holds_slice(&window->holds, &grid->study->sources.workload.holds, first, window->count, error);
 }
 
 void repeat_inputs_free(RepeatInputs *inputs)

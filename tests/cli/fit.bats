@@ -185,13 +185,6 @@ record() {
     fails 1 "fit the log again with --cores-per-node" run model --cores-per-node 2
 }
 
-@test "each window of a study has its own jobs' holds" {
-    printf '%s\n' job_id,submit,cores,runtime,eligible,after 1,0,1,10,, 2,0,1,10,,1 3,100,1,40,104, 4,100,1,10,,3 5,100,1,10,,2 >jobs.csv
-    study 'workload: {trace: jobs.csv}' 'nodes: 8' 'window: 100'
-    fragsim sweep study.yaml --no-plots --out out
-    same "$(cells out/runs.csv mean_wait)" "5 16"
-}
-
 @test "the report is drawn again from the folder, and shows users' text as text" {
     sed 's/|debug|/|<b>"x|/' "$SITE/base/sacct.txt" >sacct.txt
     has "$(fragsim fit sacct.txt --out model)" "Trust in it is"

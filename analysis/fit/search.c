@@ -43,7 +43,7 @@ static double cost_of(const Trial *trial, const Trial *first)
     if (is_exact(trial) && trial->held_share <= first->held_share + EXACT_ENOUGH)
         return -1 + trial->job_error +
                LEAST_GAIN * (double)(trial_holds(trial) + trial->choices[CHOICE_SERIES] + trial_has_findings(trial)) / 4;
-    return fabs(trial->wait_ratio - 1) + trial->period_error + trial->job_error +
+    return 2 * fabs(trial->wait_ratio - 1) + trial->period_error + trial->job_error +
            trial->held_share / 4 + LEAST_GAIN * departures;
 }
 
@@ -121,21 +121,21 @@ static int try_all(Descent *search, Trial bare, Error *error)
         search->fit->events.count || user_caps_count(&search->fit->caps);
     if ((is_free && try_policies(search, found, error) < 0) || try_holds(search, found, error) < 0)
         return -1;
-    for (size_t tried = 0; is_free && tried < search->fit->trial_count;) {
+    for (size_t tried = 0; tried < search->fit->trial_count;) {
         tried = search->fit->trial_count;
-        if (try_orders(search, search->best, error) < 0 ||
+        if ((is_free && try_orders(search, search->best, error) < 0) ||
+            (trial_has_findings(&found) && try_choice(search, search->best, CHOICE_FINDINGS, !trial_has_findings(&search->best), error) < 0) ||
             try_holds(search, search->best, error) < 0 ||
-            try_policies(search, search->best, error) < 0)
+            (is_free && try_policies(search, search->best, error) < 0))
             return -1;
     }
-    return try_choice(search, search->best, CHOICE_FINDINGS,
-                      !trial_has_findings(&search->best) && trial_has_findings(&found), error);
+    return 0;
 }
 
 int fit_search(Fit *fit, Error *error)
 {
     Descent search = {.fit = fit};
-    Trial bare = {.choices = {[CHOICE_POLICY] = replay_settings_preset().policy}};
+    Trial bare = {.choices = {[CHOICE_POLICY] = policy_named(fit->cluster->has_priority ? "slurm" : "easy")}};
     if (try_model(&search, bare, error) < 0 ||
         (search.best.job_error > EXACT_ENOUGH && try_all(&search, bare, error) < 0))
         return -1;

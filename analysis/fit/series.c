@@ -7,7 +7,7 @@
 typedef struct {
     uint32_t previous; /* NO_JOB unless it waited until that had ended */
     uint32_t head;     /* the first job of its series */
-    uint32_t links, witnesses; /* of the series, in its head */
+    bool has_witness; /* in a head: one of its series could have run sooner */
 } Link;
 
 /* While the job before it had yet to end, there were nodes for it and no cap held it. */
@@ -28,7 +28,7 @@ static void link_jobs(Link *links, uint32_t *last_of_user, const UserCaps *caps)
     const RecordedJob *stays = caps->recording->stays;
     for (uint32_t job = 0; job < workload->count; job++) {
         uint32_t user = workload_detail(workload, job).user;
-        links[job] = (Link){NO_JOB, job, 0, 0};
+        links[job] = (Link){NO_JOB, job, false};
         if (user == NAME_NONE)
             continue;
         uint32_t previous = last_of_user[user];
@@ -36,9 +36,8 @@ static void link_jobs(Link *links, uint32_t *last_of_user, const UserCaps *caps)
         if (previous == NO_JOB || !stay_is_unexplained(&stays[job]) || stays[previous].end <= stays[job].eligible ||
             stays[previous].end > stays[job].start)
             continue;
-        links[job] = (Link){previous, links[previous].head, 0, 0};
-        links[links[job].head].links++;
-        links[links[job].head].witnesses += could_have_overlapped(caps, job, stays[previous].end);
+        links[job] = (Link){previous, links[previous].head, false};
+        links[links[job].head].has_witness |= could_have_overlapped(caps, job, stays[previous].end);
     }
 }
 
@@ -55,7 +54,7 @@ InferredHold *series_infer(const UserCaps *caps, const InferredHold *holds, Erro
     for (size_t job = 0; result && job < workload->count; job++) {
         const Link *head = &links[links[job].head];
         uint32_t previous = links[job].previous;
-        bool is_chained = previous != NO_JOB && head->links >= (unsigned)atoi(getenv("NL")?getenv("NL"):"1") && head->witnesses * (unsigned)atoi(getenv("NW")?getenv("NW"):"2") >= head->links && caps->recording->stays[previous].end >= holds[job].until;
+        bool is_chained = previous != NO_JOB && head->has_witness && caps->recording->stays[previous].end >= holds[job].until;
         result[job] = is_chained ? (InferredHold){caps->recording->stays[previous].end, previous} : holds[job];
     }
     free(links);

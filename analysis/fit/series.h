@@ -1,5 +1,5 @@
 /* Chains that a busy machine hides: a user's jobs that waited together and then ran strictly one
- * after another, though there were nodes for more. */
+ * after another, though at some time there were nodes for more. */
 #ifndef FRAGSIM_ANALYSIS_FIT_SERIES_H
 #define FRAGSIM_ANALYSIS_FIT_SERIES_H
 

@@ -35,3 +35,8 @@ void error_from_errno(Error *error, const char *path, const char *action)
 {
     error_write(error, "%s: cannot %s: %s", path, action, strerror(errno));
 }
+
+int fail_field(Span text, const char *name, const char *expected, Error *error)
+{
+    return FAIL(error, "%s is '%s'; expected %s", name, span_excerpt(text).text, expected);
+}

@@ -2,7 +2,7 @@
 #ifndef FRAGSIM_BASE_ERROR_H
 #define FRAGSIM_BASE_ERROR_H
 
-#include "base/types.h"
+#include "base/span.h"
 
 typedef struct {
     char text[1024];
@@ -26,5 +26,8 @@ void error_append(Error *error, const char *format, ...) PRINTF_LIKE(2, 3);
 /* Sets "PATH: cannot ACTION: " and errno's text. */
 void error_from_errno(Error *error, const char *path, const char *action);
 #define FAIL_SYSTEM(error, path, action) (error_from_errno(error, path, action), -1)
+
+/* For a value that cannot be read. It leaves file and line to the caller. */
+int fail_field(Span text, const char *name, const char *expected, Error *error);
 
 #endif

@@ -51,11 +51,12 @@ extern const Command command_generate;
 extern const Command command_calibrate;
 extern const Command command_profile;
 
-/* Parses the arguments after the command's name, and runs it or prints its help. */
-ExitCode command_call(const Command *command, int count, char **arguments, Error *error);
-
 /* What calls it: the last word of its name. */
 const char *command_word(const Command *command);
+/* The options of all groups in turn, and then --help; NULL after that. */
+const Option *command_option_at(const Command *command, size_t index);
+/* Its meaning, choices and default. */
+void add_option_meaning(Text *out, const Option *option);
 
 static inline ExitCode exit_code_of(int status)
 {

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/os/process.h"
+#include "cli/manual.h"
 #include "cli/terminal.h"
 
 enum { HELP_COLUMN = 28 };
@@ -15,25 +16,6 @@ HelpForm help_form_of(const char *argument)
     if (strcmp(argument, "--help=man") == 0)
         return HELP_MANUAL;
     return strcmp(argument, "--help=words") == 0 ? HELP_WORDS : HELP_NONE;
-}
-
-const Option *help_option_at(const Command *command, size_t index)
-{
-    static const Option help = {"help", OPTION_FLAG, .help = "print this text"};
-    for (const OptionGroup *group = command->groups; group->options; group++)
-        for (const Option *option = group->options; option->name; option++)
-            if (!index--)
-                return option;
-    return index ? NULL : &help;
-}
-
-void help_add_meaning(Text *out, const Option *option)
-{
-    text_add(out, option->help);
-    for (size_t i = 0; option->choices && option->choices(i); i++)
-        text_format(out, "%s %s", i ? "," : ":", option->choices(i));
-    if (option->preset)
-        text_format(out, " (default: %s)", option->preset);
 }
 
 static void add_examples(Text *out, const char *examples)
@@ -58,7 +40,7 @@ static void add_option(Text *out, const Option *option)
         used = 0;
     }
     text_format(out, "%*s", (int)(HELP_COLUMN - used), "");
-    help_add_meaning(&words, option);
+    add_option_meaning(&words, option);
     add_wrapped(out, text_span(&words), HELP_COLUMN);
     text_free(&words);
 }
@@ -70,7 +52,7 @@ static void add_command_text(Text *out, const Command *command)
                 *command->operands ? " " : "", command->summary);
     add_wrapped(out, span_of(command->details), 0);
     text_add(out, "\nOptions:\n");
-    for (size_t i = 0; (option = help_option_at(command, i)); i++)
+    for (size_t i = 0; (option = command_option_at(command, i)); i++)
         add_option(out, option);
     add_examples(out, command->examples);
 }
@@ -78,7 +60,7 @@ static void add_command_text(Text *out, const Command *command)
 static void add_command_words(Text *out, const Command *command)
 {
     const Option *option;
-    for (size_t i = 0; (option = help_option_at(command, i)); i++) {
+    for (size_t i = 0; (option = command_option_at(command, i)); i++) {
         text_format(out, "--%s", option->name);
         for (size_t choice = 0; option->choices && option->choices(choice); choice++)
             text_format(out, " %s", option->choices(choice));

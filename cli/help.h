@@ -17,14 +17,4 @@ HelpForm help_form_of(const char *argument);
 void help_add_command(Text *out, const Command *command, HelpForm form);
 void help_add_set(Text *out, const CommandSet *set, HelpForm form);
 
-/* For the forms: */
-
-/* The options of all groups in turn, and then --help; NULL after that. */
-const Option *help_option_at(const Command *command, size_t index);
-/* Its meaning, choices and default. */
-void help_add_meaning(Text *out, const Option *option);
-
-void manual_add_command(Text *out, const Command *command);
-void manual_add_set(Text *out, const CommandSet *set);
-
 #endif

@@ -1,11 +1,11 @@
 /* fragsim indicators */
-#include "analysis/fleet.h"
 #include "base/folders/manifest.h"
 #include "base/os/path.h"
 #include "cli/command.h"
 #include "cli/reading.h"
 #include "cli/results.h"
 #include "cli/terminal.h"
+#include "study/operation/fleet.h"
 
 typedef struct {
     OperationSettings machine;

@@ -1,8 +1,8 @@
-/* Manual pages, in the macros of man(7). */
+#include "cli/manual.h"
+
 #include <string.h>
 
 #include "base/version.h"
-#include "cli/help.h"
 
 static void add_escaped(Text *out, Span words)
 {
@@ -68,7 +68,7 @@ static void add_option(Text *out, const Option *option)
     text_add(out, option->operand ? "\\fR \\fI" : "");
     add_escaped(out, span_of(option->operand ? option->operand : ""));
     text_add(out, "\\fR\n");
-    help_add_meaning(&meaning, option);
+    add_option_meaning(&meaning, option);
     add_lines(out, text_string(&meaning));
     text_free(&meaning);
 }
@@ -81,7 +81,7 @@ void manual_add_command(Text *out, const Command *command)
     text_add(out, "[OPTION]...\n.SH DESCRIPTION\n");
     add_lines(out, command->details);
     text_add(out, ".SH OPTIONS\n");
-    for (size_t i = 0; (option = help_option_at(command, i)); i++)
+    for (size_t i = 0; (option = command_option_at(command, i)); i++)
         add_option(out, option);
     add_tail(out, command->examples);
 }

@@ -2,6 +2,7 @@
 #include "cli/command.h"
 #include "cli/reading.h"
 #include "cli/terminal.h"
+#include "profiles/builtin.h"
 #include "profiles/coefficients.h"
 
 typedef struct {

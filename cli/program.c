@@ -9,6 +9,7 @@
 
 #include "base/os/process.h"
 #include "base/version.h"
+#include "cli/call.h"
 #include "cli/help.h"
 #include "cli/terminal.h"
 

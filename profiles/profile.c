@@ -4,8 +4,9 @@
 #include <stdlib.h>
 #include <strings.h>
 
+#include "base/nodes.h"
+#include "profiles/builtin.h"
 #include "profiles/rows.h"
-#include "workloads/workload.h"
 
 enum { MOST_WARNINGS = 10 };
 

@@ -6,8 +6,6 @@
 #include "base/names.h"
 #include "base/options/option.h"
 
-#define BUILTIN_PROFILE "mvs10p"
-
 /* The runs of one program at one width. */
 typedef struct {
     int32_t nodes;

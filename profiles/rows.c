@@ -6,9 +6,11 @@
 #include "base/embedded.h"
 #include "base/io/csv_number.h"
 #include "base/memory.h"
+#include "base/nodes.h"
 #include "base/os/path.h"
+#include "base/suggest.h"
 #include "base/time/duration.h"
-#include "workloads/formats/format.h"
+#include "profiles/builtin.h"
 
 enum {
     APP,

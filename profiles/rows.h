@@ -2,7 +2,8 @@
 #ifndef FRAGSIM_PROFILES_ROWS_H
 #define FRAGSIM_PROFILES_ROWS_H
 
-#include "profiles/profile.h"
+#include "base/io/input.h"
+#include "base/names.h"
 
 /* The optional columns that tell apart runs which must not be averaged. */
 enum { TAG_CLASS, TAG_PLACEMENT, TAG_LAUNCHER, TAG_COUNT };

@@ -1,6 +1,6 @@
 #include "profiles/widths.h"
 
-#include "workloads/workload.h"
+#include "base/nodes.h"
 
 /* Compares the ratios of two rank counts to the job's, without division. */
 static bool has_nearer_ranks(const Curve *a, const Curve *b, int32_t cores)

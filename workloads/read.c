@@ -6,7 +6,8 @@
 #include "base/io/preamble.h"
 #include "base/os/cpu.h"
 #include "base/os/path.h"
-#include "workloads/formats/app_map.h"
+#include "profiles/app_map.h"
+#include "workloads/finish.h"
 #include "workloads/formats/table/columns.h"
 #include "workloads/selection.h"
 

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "workloads/workload.h"
+#include "base/nodes.h"
 
 /* No node has more, and the search among the sizes stays quick. */
 enum { MOST_INFERRED = 4096 };

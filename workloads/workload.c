@@ -3,7 +3,6 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
-#include "workloads/sort.h"
 
 /* Text ids start at multiples of this, which stretches 31 bits over 8 GiB. */
 enum { ID_ALIGNMENT = 4 };
@@ -65,43 +64,6 @@ int workload_add(Workload *workload, Job job, const JobDetail *detail, Error *er
         workload->details[workload->count] = detail ? *detail : JOB_DETAIL_NONE;
     workload->jobs[workload->count++] = job;
     return 0;
-}
-
-/* The count that an unusable job belongs to; NULL for a usable one. */
-static int64_t *reason_to_skip(LeftOut *left_out, const Job *job)
-{
-    if (job->runtime <= 0)
-        return &left_out->no_runtime;
-    if (job->cores <= 0)
-        return &left_out->no_cores;
-    return job->submit < 0 ? &left_out->negative_submit : NULL;
-}
-
-int workload_finish(Workload *workload, Error *error)
-{
-    size_t kept = 0;
-    Time latest = 0;
-    bool ordered = true;
-    size_t unestimated = 0;
-    for (size_t i = 0; i < workload->count; i++) {
-        Job *job = &workload->jobs[i];
-        int64_t *reason = reason_to_skip(&workload->left_out, job);
-        if (reason) {
-            ++*reason;
-            continue;
-        }
-        if (job->estimate <= 0) {
-            job->estimate = job->runtime;
-            unestimated++;
-        }
-        ordered &= job->submit >= latest;
-        latest = job->submit;
-        if (kept++ < i)
-            workload_move(workload, kept - 1, i);
-    }
-    workload->count = kept;
-    workload->has_estimates = unestimated < kept;
-    return ordered ? 0 : workload_sort(workload, error);
 }
 
 /* Only if printing the number gives the text back: `007` stays text. */

@@ -3,13 +3,11 @@
 #define FRAGSIM_WORKLOADS_WORKLOAD_H
 
 #include "base/names.h"
+#include "base/nodes.h"
 #include "base/text.h"
 #include "workloads/shapes.h"
 
 #define JOB_LIMIT 200000000
-#define NODE_LIMIT 16000000
-#define CORE_LIMIT INT32_MAX /* in one job */
-#define CORES_PER_NODE_LIMIT 1000000
 
 /* A whole number below JOB_ID_TEXT, or that bit and a place in the workload's `ids`. */
 typedef uint32_t JobId;
@@ -107,8 +105,6 @@ int workload_reserve(Workload *workload, size_t more, Error *error);
 int workload_add_details(Workload *workload, Error *error);
 /* Adds a job as it was read, usable or not. `detail` may be NULL. */
 int workload_add(Workload *workload, Job job, const JobDetail *detail, Error *error);
-/* Drops and counts unusable jobs, fills in missing estimates, and orders by submit time. */
-int workload_finish(Workload *workload, Error *error);
 
 int workload_make_id(Workload *workload, Span text, JobId *id, Error *error);
 /* Sets the detail's user, if the workload keeps users and the text names one. False when memory ran
@@ -147,12 +143,6 @@ static inline void workload_move(Workload *workload, size_t to, size_t from)
     workload->jobs[to] = workload->jobs[from];
     if (workload->details)
         workload->details[to] = workload->details[from];
-}
-
-/* N: the whole nodes that this many cores need. */
-static inline int32_t nodes_needed(int32_t cores, int32_t cores_per_node)
-{
-    return (int32_t)((uint32_t)(cores - 1) / (uint32_t)cores_per_node + 1);
 }
 
 #endif

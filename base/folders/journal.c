@@ -8,7 +8,7 @@
 #include <sys/file.h>
 #include <unistd.h>
 
-#include "base/io/output.h"
+#include "base/os/write.h"
 
 /* Gives the size of the whole lines, or -1. A crash of the machine may leave NULs for the tail. */
 static off_t read_lines(const char *path, JournalReader reader, void *context, Error *error)
@@ -65,5 +65,5 @@ void journal_close(Journal *journal)
 
 int journal_append(Journal *journal, const Text *lines, Error *error)
 {
-    return output_write_all(journal->fd, journal->path.text, lines, error);
+    return write_all(journal->fd, journal->path.text, lines, error);
 }

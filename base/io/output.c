@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #include "base/os/path.h"
+#include "base/os/write.h"
 
 enum { DRAIN_SIZE = 256 << 10 };
 
@@ -122,23 +123,10 @@ size_t output_lines(const Output *output)
     return output->lines;
 }
 
-int output_write_all(int fd, const char *name, const Text *text, Error *error)
-{
-    if (text_check(text, error) < 0)
-        return -1;
-    for (Span rest = text_span(text); rest.size;) {
-        ssize_t written = write(fd, rest.at, rest.size);
-        if (written < 0 && errno != EINTR)
-            return FAIL_SYSTEM(error, name, "write");
-        rest = span_after(rest, (size_t)MAX(written, 0));
-    }
-    return 0;
-}
-
 static int write_text(Output *output, const Text *text, Error *error)
 {
     output->lines += span_count(text_span(text), '\n');
-    return output_write_all(output->fd, output->shown.text, text, error);
+    return write_all(output->fd, output->shown.text, text, error);
 }
 
 int output_flush(Output *output, Error *error)

@@ -25,7 +25,5 @@ const char *output_name(const Output *output);
 size_t output_lines(const Output *output);
 
 int output_write_file(const char *path, const Text *content, Error *error);
-/* Writes to a file that is open already; errors call it `name`. */
-int output_write_all(int fd, const char *name, const Text *text, Error *error);
 
 #endif

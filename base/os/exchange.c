@@ -8,8 +8,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "base/io/output.h"
 #include "base/os/process.h"
+#include "base/os/write.h"
 
 enum { STREAMS = 3, SIGNALLED = 128, MOST_SAID = 700 };
 
@@ -55,7 +55,7 @@ static int talk(Exchange *exchange, const char *const *arguments, const int *fil
     const char *name = path_base(arguments[0]);
     pid_t child = -1;
     int status;
-    if (exchange->input && output_write_all(files[0], name, exchange->input, error) < 0)
+    if (exchange->input && write_all(files[0], name, exchange->input, error) < 0)
         return -1;
     lseek(files[0], 0, SEEK_SET);
     errno = spawn(&child, arguments, files, exchange);

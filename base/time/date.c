@@ -1,6 +1,7 @@
 /* Dates and times of day, in each spelling that can mean only one instant. */
 #include <time.h>
 
+#include "base/time/duration.h"
 #include "base/time/time_text.h"
 
 static bool midnight_of(int year, int month, int day, Time *midnight)

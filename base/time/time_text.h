@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-#include "base/time/duration.h"
+#include "base/number.h"
 
 #define MINUTE (60 * SECOND)
 #define HOUR (60 * MINUTE)
@@ -27,7 +27,8 @@ static inline bool take_seconds(Span *text, Time *time)
            (is_digit(text->at[number.size]) || text->at[number.size] == '.'))
         number.size++;
     *text = span_after(*text, number.size);
-    return seconds_parse(number, time) == NUMBER_OK && *time < MINUTE + SECOND;
+    return number_parse_scaled(number, SECOND, TIME_LIMIT, time) == NUMBER_OK &&
+           *time < MINUTE + SECOND;
 }
 
 static inline bool take_hours_and_minutes(Span *text, int *hours, int *minutes)

@@ -5,8 +5,9 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "base/io/output.h"
 #include "base/os/path.h"
+#include "base/os/write.h"
+#include "profiles/builtin.h"
 #include "profiles/widths.h"
 
 #define IN_MEMORY "/proc/self/fd/"
@@ -28,7 +29,7 @@ static int add_path(Words *paths, const ClassFile *file, const char *source, con
         if (memory < 0)
             return FAIL_SYSTEM(error, source, "hold");
         words_format(paths, IN_MEMORY "%d", memory);
-        return output_write_all(memory, source, &(Text){(char *)text, .size = strlen(text)}, error);
+        return write_all(memory, source, &(Text){(char *)text, .size = strlen(text)}, error);
     }
     if (path_beside(&path, file->path, source, error) < 0)
         return -1;

@@ -8,7 +8,7 @@
 #include <unistd.h>
 #include <zlib.h>
 
-#include "base/io/output.h"
+#include "base/os/write.h"
 
 enum { GZIP_WINDOW_BITS = 15 + 16, LEVEL = 3, MEMORY_LEVEL = 8, CHUNK = 1 << 15 };
 
@@ -32,7 +32,7 @@ int gzip_log_append(GzipLog *log, const Text *text, Error *error)
 {
     Text packed = {0};
     pack(&packed, text);
-    int status = output_write_all(log->file, log->path.text, &packed, error);
+    int status = write_all(log->file, log->path.text, &packed, error);
     if (status == 0 && fdatasync(log->file) < 0) /* where NFS reports a full disk */
         status = FAIL_SYSTEM(error, log->path.text, "write");
     if (status == 0)

@@ -10,11 +10,11 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/io/output.h"
 #include "base/memory.h"
 #include "base/number.h"
 #include "base/os/path.h"
 #include "base/os/process.h"
+#include "base/os/write.h"
 
 /* Starts each file; to a server it is a comment. */
 #define HEADING "# fragsim spool format_version "
@@ -136,7 +136,7 @@ static int write_lines(Spool *spool, const Text *lines, Error *error)
     }
     Segment *last = &spool->segments[spool->count - 1];
     int heading = last->size ? 0 : dprintf(spool->growing, HEADING "%d\n", SPOOL_VERSION);
-    if (heading >= 0 && output_write_all(spool->growing, spool->path.text, lines, error) == 0) {
+    if (heading >= 0 && write_all(spool->growing, spool->path.text, lines, error) == 0) {
         last->size += heading + (int64_t)lines->size;
         spool->size += heading + (int64_t)lines->size;
         return 0;

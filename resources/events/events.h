@@ -37,9 +37,6 @@ typedef struct {
     Digest digest;
 } Events;
 
-/* Reads our table, or the output of `sacctmgr show event`. An event that has not ended lasts until
- * `last`, or the file's latest time. Call events_free whether or not it fails. */
-int events_read(Events *events, const char *path, LogClock clock, Time last, Error *error);
 void events_free(Events *events);
 /* False when there is no room. */
 bool events_add(Events *events, Event event);
@@ -58,7 +55,5 @@ static inline bool event_is_failure(const Event *event)
 
 /* An end that is empty or `Unknown` gives TIME_NEVER. It leaves file and line to the caller. */
 int event_read_times(Event *event, Span start, Span end, LogClock clock, Error *error);
-bool is_sacctmgr_output(Span start);
-int events_read_sacctmgr(Events *events, Input *input, LogClock clock, Error *error);
 
 #endif

@@ -1,4 +1,5 @@
-/* Reads the output of `sacctmgr show event`: a row for each state that a node was in. */
+#include "resources/events/sacctmgr.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -7,7 +8,6 @@
 #include "base/memory.h"
 #include "base/number.h"
 #include "base/suggest.h"
-#include "resources/events/events.h"
 
 enum { NODE, START, END, STATE, REASON, COLUMN_COUNT };
 enum { MOST_CELLS = 32, ABSENT = MOST_CELLS };

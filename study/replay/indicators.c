@@ -9,15 +9,15 @@ static void add_stay(Ledger *ledger, const Schedule *schedule, RequestId request
     ledger_add(ledger, &stay);
 }
 
-static int find_indicators(Replay *replay, const Cluster *cluster, Error *error)
+static int find_indicators(Indicators *indicators, Time makespan, Replayed replay, Error *error)
 {
-    const Schedule *schedule = &replay->schedule;
-    const SiteRecord *record = &replay->record;
-    const ReplaySettings *settings = &replay->settings;
+    const Schedule *schedule = replay.schedule;
+    const SiteRecord *record = replay.record;
+    const ReplaySettings *settings = replay.settings;
     Time first = schedule->count ? schedule->requests[0].submit : 0;
-    const Time edges[] = {first, first + (schedule->count ? replay->metrics.makespan : 0)};
+    const Time edges[] = {first, first + (schedule->count ? makespan : 0)};
     Ledger ledger;
-    if (ledger_open(&ledger, cluster, edges, 1, error) < 0)
+    if (ledger_open(&ledger, replay.cluster, edges, 1, error) < 0)
         return -1;
     for (size_t i = 0; i < record->attempt_count; i++) {
         const Attempt *attempt = &record->attempts[i];
@@ -32,14 +32,12 @@ static int find_indicators(Replay *replay, const Cluster *cluster, Error *error)
                  (Stay){schedule->starts[i], schedule_finish(schedule, i), .cores = cores});
     }
     return ledger_close(&ledger, settings->events || settings->mtbf ? &record->events : NULL,
-                        settings->checkpoint_interval, &replay->indicators, error);
+                        settings->checkpoint_interval, indicators, error);
 }
 
-int replay_find_indicators(Replay *replay, const Cluster *cluster, Error *error)
+int replay_find_indicators(Indicators *indicators, Metrics *metrics, Replayed replay, Error *error)
 {
-    Metrics *metrics = &replay->metrics;
-    Indicators *indicators = &replay->indicators;
-    if (find_indicators(replay, cluster, error) < 0)
+    if (find_indicators(indicators, metrics->makespan, replay, error) < 0)
         return -1;
     metrics->failures = indicators->failures;
     metrics->availability = indicators->availability;

@@ -2,9 +2,19 @@
 #ifndef FRAGSIM_STUDY_REPLAY_INDICATORS_H
 #define FRAGSIM_STUDY_REPLAY_INDICATORS_H
 
-#include "study/replay/replay.h"
+#include "analysis/indicators.h"
+#include "sim/metrics/metrics.h"
+#include "study/replay/settings.h"
+
+/* What a replay leaves. */
+typedef struct {
+    const ReplaySettings *settings;
+    const Schedule *schedule;
+    const SiteRecord *record;
+    const Cluster *cluster;
+} Replayed;
 
 /* Fills in the indicators, and the metrics that come from them. */
-int replay_find_indicators(Replay *replay, const Cluster *cluster, Error *error);
+int replay_find_indicators(Indicators *indicators, Metrics *metrics, Replayed replay, Error *error);
 
 #endif

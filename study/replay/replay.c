@@ -152,8 +152,9 @@ static int simulate(Work *work, Machine machine, Error *error)
                         (ReplaySite){site_of(work), &replay->record}, inputs.as_fragmented,
                         error) < 0)
         return -1;
+    Replayed replayed = {&replay->settings, &replay->schedule, &replay->record, &work->cluster};
     return work->has_site || inputs.wants_indicators
-               ? replay_find_indicators(replay, &work->cluster, error)
+               ? replay_find_indicators(&replay->indicators, &replay->metrics, replayed, error)
                : 0;
 }
 

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/folders/manifest.h"
+#include "resources/events/read.h"
 #include "workloads/peak.h"
 #include "workloads/read.h"
 

@@ -2,7 +2,7 @@
 #ifndef FRAGSIM_STUDY_SWEEP_GENERATED_H
 #define FRAGSIM_STUDY_SWEEP_GENERATED_H
 
-#include "study/sweep/study.h"
+#include "study/sweep/contents.h"
 
 /* Prepares the study's generator, and sets the machine in `defaults` for the cells that name
  * none. Errors have no line yet. */

@@ -6,6 +6,7 @@
 #include "base/options/yaml_options.h"
 #include "base/os/path.h"
 #include "base/time/zone.h"
+#include "profiles/builtin.h"
 #include "study/sweep/generated.h"
 #include "study/sweep/study_size.h"
 

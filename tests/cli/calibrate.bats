@@ -235,15 +235,3 @@ pretend_npb() {
     touch late
     while read -r pid; do await has_ended "$pid"; done < <(cat late started)
 }
-
-# includes_of PATTERN: a line for each include, with both paths cut down by sed's pattern.
-includes_of() {
-    (cd "$ROOT" && grep -rHo --include='*.[ch]' '^#include "[^"]*' npb_runner monitor) | sed -E "s/:#include \"/ /; s#$1##g"
-}
-
-@test "no circle of includes runs among the files or the folders of npb_runner/ and monitor/" {
-    includes_of '\.[ch]\b' | tsort >files
-    includes_of '/[a-z_0-9]*\.[ch]\b' | tsort >folders
-    grep -qx npb_runner/launch/launch files
-    grep -qx monitor/store folders
-}

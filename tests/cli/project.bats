@@ -8,26 +8,57 @@ load helpers
         run -1 grep -vE "#include \"(${allowed// /|})/" <<<"$output"
     done <<'END'
 base base
+profiles base profiles
 workloads base profiles workloads
-profiles base profiles workloads
 resources base workloads resources
 sched base profiles resources sched
 sim base workloads resources sched sim
 policies base workloads resources sched sim policies
-analysis base workloads resources sim study analysis
+compat resources sched sim policies
+analysis base workloads resources sim analysis
 study base profiles workloads resources sched sim policies analysis study
 plots base plots
 monitor base monitor
 batch base batch
 npb_runner base profiles workloads monitor batch npb_runner
-jobs base profiles workloads resources policies study batch npb_runner jobs
+jobs base profiles workloads resources study batch npb_runner jobs
 END
 }
 
-@test "the files of jobs/ and batch/ form no circle" {
-    cd "$ROOT"
-    run -0 grep -rE '^#include "' jobs batch
-    sed -E 's/\.[ch]:#include "/ /; s/\.h"$//' <<<"$output" | tsort >/dev/null
+# These print a line "USER USED" for each use of one product file by another, without suffixes.
+product_includes() {
+    (cd "$ROOT" && grep -rHoE --include='*.[ch]' '^#include "[^"]*' "$@") | sed -E 's/\.[ch]:#include "/ /; s/\.h$//'
+}
+
+product_calls() {
+    local source
+    (cd "$ROOT" && find "$@" -name '*.c') | while read -r source; do
+        [ ! -e "$BUILD/${source%.c}.o" ] || echo "${source%.c}.o"
+    done | (cd "$BUILD" && xargs nm -gA) | awk -F'[: ]+' '
+        { sub(/\.o$/, "", $1) }
+        $(NF - 1) == "U" { callers[$NF] = callers[$NF] " " $1; next }
+        { home[$NF] = $1 }
+        END { for (name in home) for (i = split(callers[name], each, " "); i; i--) print each[i], home[name] }'
+}
+
+# A folder's own files may both serve and gather its subfolders, so only folders side by side count.
+as_sibling_folders() {
+    awk '{
+        from = split($1, user, "/"); to = split($2, used, "/"); parent = ""
+        for (i = 1; i < from && i < to && user[i] == used[i]; i++) parent = parent user[i] "/"
+        if (i < from && i < to) print parent user[i], parent used[i]
+    }'
+}
+
+@test "no circle of includes or calls joins the product's files, or its folders" {
+    mapfile -t folders < <(cd "$ROOT" && find -- * -name '*.[ch]' | cut -d/ -f1 | sort -u | grep -vxE 'tests|bench|build|results')
+    product_includes "${folders[@]}" >includes
+    product_calls "${folders[@]}" >calls
+    grep -qx 'npb_runner/launch/launch base/[a-z_/]*' includes
+    grep -qx 'plots/report plots/reports/run/report' calls
+    cat includes calls | tsort >files
+    cat includes calls | as_sibling_folders | tsort >folders
+    grep -qx monitor/store folders
 }
 
 @test "the library has no global state, and neither prints nor exits" {
@@ -72,16 +103,4 @@ packages() {
     has "$output" "gnuplot-nox"
     run -1 packages test
     has "$output" "bats jq"
-}
-
-@test "no circle of calls or includes joins the files of plots/" {
-    cd "$ROOT"
-    mapfile -t sources < <(find plots -name '*.c')
-    (cd "$BUILD" && nm -gA "${sources[@]/%.c/.o}") | awk -F'[: ]+' '
-        $(NF - 1) == "U" { callers[$NF] = callers[$NF] " " $1; next }
-        { home[$NF] = $1 }
-        END { for (name in home) for (i = split(callers[name], each, " "); i; i--) print each[i], home[name] }' >"$BATS_TEST_TMPDIR/calls"
-    grep -r '^#include "plots/' plots | sed -E 's/\.[ch]:#include "/.o /; s/\.h"/.o/' >"$BATS_TEST_TMPDIR/includes"
-    grep -q '^plots/report.o plots/reports/run/report.o$' "$BATS_TEST_TMPDIR/calls"
-    cat "$BATS_TEST_TMPDIR"/{calls,includes} | tsort >/dev/null
 }

@@ -5,7 +5,6 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "analysis/fleet.h"
 #include "analysis/inspection.h"
 #include "base/os/path.h"
 #include "batch/pbs_listing.h"
@@ -17,11 +16,13 @@
 #include "monitor/stats/ranking.h"
 #include "monitor/store/archive.h"
 #include "npb_runner/records/npb_output.h"
+#include "profiles/app_map.h"
 #include "profiles/coefficients.h"
 #include "resources/cluster/cluster.h"
 #include "resources/events/events.h"
+#include "resources/events/read.h"
+#include "study/operation/fleet.h"
 #include "study/sweep/grid.h"
-#include "workloads/formats/app_map.h"
 #include "workloads/formats/batsim/write.h"
 #include "workloads/formats/swf/alea.h"
 #include "workloads/formats/swf/write.h"
@@ -115,14 +116,12 @@ static bool parse_app_map(const char *path, Span content)
 {
     Error error;
     Input input;
-    Record record = RECORD_EMPTY;
     (void)content;
     require(input_open(&input, path, &error) == 0);
     AppMap *map = app_map_read(&input, &error);
     bool taken = map;
-    record.tags[TAG_NAME] = span_of("lammps-1");
     if (taken)
-        app_map_find(map, &record);
+        app_map_find(map, &(MappedJob){.name = span_of("lammps-1")});
     app_map_destroy(map);
     input_close(&input);
     return taken;

@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include "profiles/builtin.h"
 #include "workloads/read.h"
 
 void check_near(double actual, double expected, double tolerance, const char *file, int line)

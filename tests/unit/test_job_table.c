@@ -1,4 +1,5 @@
 #include "tests/support/testing.h"
+#include "workloads/finish.h"
 #include "workloads/formats/table/job_table.h"
 #include "workloads/read.h"
 

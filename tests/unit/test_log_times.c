@@ -4,6 +4,7 @@
 #include <time.h>
 
 #include "base/time/duration.h"
+#include "workloads/finish.h"
 #include "workloads/peak.h"
 
 TEST(dates_equal_the_c_librarys)

@@ -1,5 +1,6 @@
 #include "base/os/cpu.h"
 #include "tests/support/testing.h"
+#include "workloads/finish.h"
 #include "workloads/formats/format.h"
 #include "workloads/formats/swf/vector.h"
 

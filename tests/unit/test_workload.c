@@ -1,6 +1,7 @@
 #include "resources/machine.h"
 #include "tests/support/testing.h"
 #include "workloads/draws.h"
+#include "workloads/finish.h"
 
 TEST(jobs_are_ordered_by_submit_with_ties_in_file_order)
 {

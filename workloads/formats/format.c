@@ -3,8 +3,8 @@
 #include <strings.h>
 
 #include "base/memory.h"
+#include "base/time/duration.h"
 #include "base/time/time_text.h"
-#include "workloads/formats/app_map.h"
 
 enum { PARTS_OF_A_CORE = 1000000 };
 
@@ -16,11 +16,6 @@ int reading_bad_line(const Reading *reading, Error *error)
     }
     reading->workload->left_out.bad_lines++;
     return 0;
-}
-
-int fail_field(Span text, const char *name, const char *expected, Error *error)
-{
-    return FAIL(error, "%s is '%s'; expected %s", name, span_excerpt(text).text, expected);
 }
 
 int read_time_field(Span text, const char *name, const TimeSyntax *syntax, Time *time, Error *error)
@@ -115,11 +110,19 @@ static bool needs_extra(const Workload *workload, const Record *record)
                                       sizes->has_fractions || record->tags[TAG_RESOURCES].size));
 }
 
+static Span mapped_app(AppMap *map, const Record *record)
+{
+    const Span *tags = record->tags;
+    return app_map_find(map, &(MappedJob){record->app, tags[TAG_NAME], tags[TAG_USER],
+                                          tags[TAG_ACCOUNT], tags[TAG_EXECUTABLE],
+                                          tags[TAG_PARTITION], record->is_from_batch_system});
+}
+
 /* False when memory ran out. */
 static bool describe(const Reading *reading, const Record *record, JobDetail *detail)
 {
     Workload *workload = reading->workload;
-    Span app = reading->app_map ? app_map_find(reading->app_map, record) : record->app;
+    Span app = reading->app_map ? mapped_app(reading->app_map, record) : record->app;
     detail->wait = workload->stated_processors && !workload->keeps_extras && !workload->keeps_waits
                        ? TIME_NONE
                        : record->wait;

@@ -6,9 +6,8 @@
 #include "base/number.h"
 #include "base/options/option.h"
 #include "base/time/zone.h"
+#include "profiles/app_map.h"
 #include "workloads/workload.h"
-
-typedef struct AppMap AppMap;
 
 typedef struct {
     int64_t format; /* 0 to recognise it from the content */
@@ -89,6 +88,5 @@ int read_cores_field(Span text, const char *name, int32_t *cores, Error *error);
  * `earliest` is as in zone_instant. */
 int read_instant_field(const Reading *reading, Span text, const char *name, Time earliest,
                        Time *time, Error *error);
-int fail_field(Span text, const char *name, const char *expected, Error *error);
 
 #endif

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "workloads/draws.h"
+#include "workloads/finish.h"
 #include "workloads/models/daily_cycle.h"
 #include "workloads/models/estimates.h"
 

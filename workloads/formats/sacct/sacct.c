@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/time/duration.h"
 #include "base/time/time_text.h"
 #include "workloads/formats/sacct/arrays.h"
 #include "workloads/formats/sacct/finding.h"

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "base/io/preamble.h"
-#include "workloads/formats/table/reader.h"
+#include "workloads/formats/table/times.h"
 
 #define FRACTION_ROUNDING 0.011 /* of two cells with two decimals */
 
@@ -31,25 +31,6 @@ static bool recognises(Span start)
     Span row = preamble_end(start, line_may_be_row);
     return job_table_has_header(start) || has_delimiter(text_take_line(&row)) ||
            has_delimiter(text_take_line(&start));
-}
-
-/* What R, pandas and databases write where they have no value. */
-static bool means_nothing(Span text)
-{
-    static const char *const words[] = {"NA",   "N/A", "#N/A", "NaN",    "null",
-                                        "None", "NaT", "<NA>", "Unknown"};
-    for (size_t i = 0; text.size && !is_digit(*text.at) && i < COUNT_OF(words); i++)
-        if (span_is(text, words[i]))
-            return true;
-    return false;
-}
-
-Span row_number(TableReader *reader, size_t column)
-{
-    if (!has_column(reader, column))
-        return (Span){"", 0};
-    Span text = csv_number(&reader->numbers, reader->at[column], reader->headings[column].text);
-    return table_columns[column].need != CSV_REQUIRED && means_nothing(text) ? span_of("") : text;
 }
 
 static int read_cores(TableReader *reader, int32_t *cores, Error *error)

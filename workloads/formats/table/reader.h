@@ -1,4 +1,4 @@
-/* A job table on its way in: job_table.c reads its rows, and table_times.c their times. */
+/* A job table on its way in: job_table.c reads its rows, and times.c their times. */
 #ifndef FRAGSIM_WORKLOADS_FORMATS_TABLE_READER_H
 #define FRAGSIM_WORKLOADS_FORMATS_TABLE_READER_H
 
@@ -35,10 +35,5 @@ static inline bool has_column(const TableReader *reader, size_t column)
 
 /* A cell as csv_number gives it; empty if the value is missing. */
 Span row_number(TableReader *reader, size_t column);
-
-/* Right after the header: settles which columns give the run time and the wait. */
-int table_choose_times(TableReader *reader, Error *error);
-int table_read_times(TableReader *reader, Record *job, Error *error);
-void table_warn_of_times(const TableReader *reader);
 
 #endif

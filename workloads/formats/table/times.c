@@ -1,9 +1,9 @@
-/* The times in a job table's rows, and the warnings of a column that may have been misunderstood.
- */
+#include "workloads/formats/table/times.h"
+
 #include <string.h>
 
+#include "base/time/duration.h"
 #include "base/time/time_text.h"
-#include "workloads/formats/table/reader.h"
 
 /* Spreadsheets keep a date as its days since 1900. */
 enum { DAY_NUMBER_2000 = 36526, DAY_NUMBER_2050 = 54789 };

@@ -1,4 +1,4 @@
-#include "workloads/formats/app_map.h"
+#include "profiles/app_map.h"
 
 #include <fnmatch.h>
 #include <stdlib.h>
@@ -17,8 +17,6 @@ static const CsvColumn columns[COLUMN_COUNT] = {{"app", .need = CSV_REQUIRED},
                                                 {"account", .need = CSV_GUARDED},
                                                 {"executable", .need = CSV_GUARDED},
                                                 {"partition", CSV_GUARDED, .other_names = "queue"}};
-static const Tag tags[COLUMN_COUNT] = {
-    [NAME] = TAG_NAME, TAG_USER, TAG_ACCOUNT, TAG_EXECUTABLE, TAG_PARTITION};
 
 typedef struct {
     size_t line;
@@ -121,12 +119,14 @@ static bool matches(const AppMap *map, size_t rule)
     return true;
 }
 
-Span app_map_find(AppMap *map, const Record *record)
+Span app_map_find(AppMap *map, const MappedJob *job)
 {
-    bool is_new = map->found == SIZE_MAX || map->has_unix_names != record->is_from_batch_system;
-    map->has_unix_names = record->is_from_batch_system;
+    const Span texts[COLUMN_COUNT] = {
+        [NAME] = job->name, job->user, job->account, job->executable, job->partition};
+    bool is_new = map->found == SIZE_MAX || map->has_unix_names != job->has_unix_names;
+    map->has_unix_names = job->has_unix_names;
     for (size_t i = NAME; i < COLUMN_COUNT; i++) {
-        Span text = record->tags[tags[i]].size ? record->tags[tags[i]] : span_of("");
+        Span text = texts[i].size ? texts[i] : span_of("");
         if (!map->is_used[i] || (text.size == map->texts[i].size &&
                                  memcmp(text.at, text_string(&map->texts[i]), text.size) == 0))
             continue;
@@ -138,7 +138,7 @@ Span app_map_find(AppMap *map, const Record *record)
         for (map->found = 0; map->found < map->count && !matches(map, map->found);)
             map->found++;
     if (map->found == map->count)
-        return record->app;
+        return job->app;
     map->rules[map->found].has_matched = true;
     return span_of(map->cells.items[map->found * COLUMN_COUNT + APP]);
 }

@@ -1,8 +1,8 @@
 /* One machine or several, and their indicators together. */
-#ifndef FRAGSIM_ANALYSIS_FLEET_H
-#define FRAGSIM_ANALYSIS_FLEET_H
+#ifndef FRAGSIM_STUDY_OPERATION_FLEET_H
+#define FRAGSIM_STUDY_OPERATION_FLEET_H
 
-#include "analysis/operation.h"
+#include "study/operation/operation.h"
 
 enum { MOST_MACHINES = 64 };
 

@@ -1,4 +1,4 @@
-#include "workloads/sort.h"
+#include "workloads/finish.h"
 
 #include <stdlib.h>
 
@@ -70,7 +70,8 @@ static void permute(Workload *workload, Key *keys)
     }
 }
 
-int workload_sort(Workload *workload, Error *error)
+/* Ties keep their order. */
+static int sort_by_submit(Workload *workload, Error *error)
 {
     if (sort_by_insertion(workload))
         return 0;
@@ -83,4 +84,41 @@ int workload_sort(Workload *workload, Error *error)
     permute(workload, keys);
     bulk_free(keys);
     return 0;
+}
+
+/* The count that an unusable job belongs to; NULL for a usable one. */
+static int64_t *reason_to_skip(LeftOut *left_out, const Job *job)
+{
+    if (job->runtime <= 0)
+        return &left_out->no_runtime;
+    if (job->cores <= 0)
+        return &left_out->no_cores;
+    return job->submit < 0 ? &left_out->negative_submit : NULL;
+}
+
+int workload_finish(Workload *workload, Error *error)
+{
+    size_t kept = 0;
+    Time latest = 0;
+    bool ordered = true;
+    size_t unestimated = 0;
+    for (size_t i = 0; i < workload->count; i++) {
+        Job *job = &workload->jobs[i];
+        int64_t *reason = reason_to_skip(&workload->left_out, job);
+        if (reason) {
+            ++*reason;
+            continue;
+        }
+        if (job->estimate <= 0) {
+            job->estimate = job->runtime;
+            unestimated++;
+        }
+        ordered &= job->submit >= latest;
+        latest = job->submit;
+        if (kept++ < i)
+            workload_move(workload, kept - 1, i);
+    }
+    workload->count = kept;
+    workload->has_estimates = unestimated < kept;
+    return ordered ? 0 : sort_by_submit(workload, error);
 }

@@ -1,8 +1,8 @@
 /* A park's indicators as JSON, CSV and text. A month without cores is one that no machine has. */
-#include "analysis/fleet.h"
 #include "base/align.h"
 #include "base/io/csv.h"
 #include "base/io/json.h"
+#include "study/operation/fleet.h"
 
 static cJSON *month_json(const Operation *operation, size_t month)
 {

@@ -1,6 +1,6 @@
 /* A machine's indicators as its log and its events recorded them. */
-#ifndef FRAGSIM_ANALYSIS_OPERATION_H
-#define FRAGSIM_ANALYSIS_OPERATION_H
+#ifndef FRAGSIM_STUDY_OPERATION_OPERATION_H
+#define FRAGSIM_STUDY_OPERATION_OPERATION_H
 
 #include "analysis/indicators.h"
 #include "study/replay/sources.h"

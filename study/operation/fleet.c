@@ -1,4 +1,4 @@
-#include "analysis/fleet.h"
+#include "study/operation/fleet.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,4 +1,4 @@
-#include "analysis/operation.h"
+#include "study/operation/operation.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,0 +1,24 @@
+/* Patterns that say which of a profile's apps a job follows. */
+#ifndef FRAGSIM_PROFILES_APP_MAP_H
+#define FRAGSIM_PROFILES_APP_MAP_H
+
+#include "base/io/input.h"
+
+typedef struct AppMap AppMap;
+
+/* What the rules see of a job. A text that it lacks is empty. */
+typedef struct {
+    Span app, name, user, account, executable, partition;
+    bool has_unix_names; /* so that letter case counts in the user's */
+} MappedJob;
+
+AppMap *app_map_read(Input *input, Error *error);
+void app_map_destroy(AppMap *map);
+
+/* The app of the first rule that the job matches; if there is none, the one that it names itself.
+ */
+Span app_map_find(AppMap *map, const MappedJob *job);
+/* Adds a line for the rules that matched no job, if there are any. */
+void app_map_add_warnings(const AppMap *map, Text *warnings);
+
+#endif

@@ -49,6 +49,7 @@ void ends_reseat(Ends *ends, size_t width)
         if (ends_is_taken(ends, seat))
             ends->next = MIN(ends->next, ends->at[seat]);
     ends->width = width;
+    ends->few = MAX(width / 8, LEAST_SEATS / 4) - LEAST_SEATS / 4;
     ends->seat_bits = (unsigned)__builtin_ctzll(width);
     ends->far = (EMPTY_SEAT >> ends->seat_bits) - 1;
     ends->origin = ends->count ? MAX(ends->next - (Time)(ends->far / 2), 0) : 0;
@@ -57,6 +58,24 @@ void ends_reseat(Ends *ends, size_t width)
             ends_is_taken(ends, seat) ? ends_player(ends, seat, ends->at[seat]) : EMPTY_SEAT;
     for (size_t place = width - 1; place; place--)
         matches[place] = MIN(matches[2 * place], matches[2 * place + 1]);
+}
+
+void ends_enter_far(Ends *ends, size_t seat)
+{
+    if (ends->at[seat] < ends->next)
+        ends_reseat(ends, ends->width);
+    else
+        ends_replay(ends->matches, ends->width + seat, ends_player(ends, seat, ends->at[seat]));
+}
+
+void ends_settle(Ends *ends)
+{
+    if (ends->count < ends->few && !ends->keeps_seats)
+        ends_reseat(ends, ends->width / 2);
+    else if (ends->count)
+        ends_reseat(ends, ends->width);
+    else
+        ends->next = TIME_NEVER;
 }
 
 void ends_move(Ends *ends, size_t seat, Time at)

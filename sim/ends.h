@@ -31,6 +31,7 @@ typedef struct {
     int32_t *nodes;
     uint32_t *empty; /* seats; those from `count` on are free */
     size_t count, width;
+    size_t few;       /* with fewer jobs, half the seats will do */
     bool keeps_seats; /* a job stays in its seat, so the tournament never shrinks */
 } Ends;
 
@@ -43,6 +44,10 @@ void ends_free(Ends *ends);
 /* Plays all matches anew among `width` seats, a power of two, with the origin at or before the
  * earliest end. Only fewer seats than before move a job to another. */
 void ends_reseat(Ends *ends, size_t width);
+
+/* The rare cases of ends_push and ends_pop. */
+__attribute__((cold)) void ends_enter_far(Ends *ends, size_t seat);
+__attribute__((cold)) void ends_settle(Ends *ends);
 
 /* Gives the job in a seat another end. */
 void ends_move(Ends *ends, size_t seat, Time at);
@@ -103,12 +108,14 @@ HOT_INLINE size_t ends_push(Ends *ends, End end)
     if (ends->count == ends->width)
         ends_reseat(ends, 2 * ends->width);
     size_t seat = ends->empty[ends->count++];
-    bool wins_from_afar = (end.at < ends->next) & ((uint64_t)(end.at - ends->origin) >= ends->far);
+    uint64_t since = (uint64_t)(end.at - ends->origin);
     ends_seat(ends, seat, end);
+    if (since >= ends->far) {
+        ends_enter_far(ends, seat);
+        return seat;
+    }
     ends->next = MIN(ends->next, end.at);
-    ends_replay(ends->matches, ends->width + seat, ends_player(ends, seat, end.at));
-    if (wins_from_afar)
-        ends_reseat(ends, ends->width);
+    ends_replay(ends->matches, ends->width + seat, since << ends->seat_bits | seat);
     return seat;
 }
 
@@ -117,13 +124,12 @@ HOT_INLINE End ends_pop(Ends *ends)
     size_t seat = ends_first_seat(ends);
     End end = ends_in_seat(ends, seat);
     ends->until[seat] = TIME_NEVER;
-    uint64_t since = ends_replay(ends->matches, ends->width + seat, EMPTY_SEAT) >> ends->seat_bits;
     ends->empty[--ends->count] = (uint32_t)seat;
-    ends->next = ends->count ? ends->origin + (Time)since : TIME_NEVER;
-    if (ends->count + LEAST_SEATS / 4 < ends->width / 8 && !ends->keeps_seats)
-        ends_reseat(ends, ends->width / 2);
-    else if (since == ends->far)
-        ends_reseat(ends, ends->width);
+    uint64_t since = ends_replay(ends->matches, ends->width + seat, EMPTY_SEAT) >> ends->seat_bits;
+    if (since >= ends->far || (ends->count < ends->few && !ends->keeps_seats))
+        ends_settle(ends);
+    else
+        ends->next = ends->origin + (Time)since;
     return end;
 }
 

@@ -1,212 +1,224 @@
 #include "sim/shortcut/shortcut.h"
 
-#include <string.h>
-
 #include "base/memory.h"
 #include "sched/scheduler.h"
-#include "sim/shortcut/sweep.h"
+#include "sim/shortcut/line.h"
+#include "sim/shortcut/running.h"
 
+/* Only inlined functions get its address, so the compiler keeps its members in registers, and the
+ * first two are constants in each copy of the loop. */
 typedef struct {
-    Time now;
-    int32_t free_nodes;
-    RequestId shadow_for; /* whose earliest start `shadow` still is, or NO_REQUEST */
-    Shadow shadow;
-    size_t started;
-    const Request *requests; /* with the time of their checkpoints in their estimates */
-    Schedule *schedule;
-    Ends ends;
-    Releases *releases;
-    size_t released_from; /* the jobs that started before this turn are in `releases` */
-    size_t started_at_search;
-    Wide idle; /* node time, while jobs waited */
+    Shortcut rule;
     bool simd;
-    Queue queue;
+    Time now; /* of the last start or end that was taken */
+    int32_t free_nodes;
+    Shadow shadow; /* of the first waiting job; it holds only while its `lacking` is positive */
+    Wide idle;     /* node time, while jobs waited */
+    const Request *requests; /* with the time of their checkpoints in their estimates */
+    Running *running;
+    Line *line;
 } Loop;
 
-/* Running jobs enter the releases only when those are consulted, and many have ended by then. */
-static void update_releases(Loop *loop)
-{
-    const Ends *ends = &loop->ends;
-    const Schedule *schedule = loop->schedule;
-    if (loop->started - loop->released_from > ends->width) {
-        for (size_t seat = 0; seat < ends->width; seat++)
-            if (ends_is_taken(ends, seat) && ends->turn[seat] >= loop->released_from)
-                releases_add(loop->releases, ends->until[seat], ends->nodes[seat]);
-        loop->released_from = loop->started;
-    }
-    for (; loop->released_from < loop->started; loop->released_from++) {
-        RequestId request = schedule->start_order[loop->released_from];
-        const Request *job = &loop->requests[request];
-        if (schedule_finish(schedule, request) > loop->now)
-            releases_add(loop->releases, schedule->starts[request] + job->estimate, job->nodes);
-    }
-}
-
-/* Putting a job among the releases and taking it out costs as much as a sweep over this many seats.
- */
-enum { SEATS_A_START = 128 };
-
-static void find_shadow(Loop *loop, RequestId head)
-{
-    int32_t lacking = loop->requests[head].nodes - loop->free_nodes;
-    size_t starts = loop->started - loop->started_at_search;
-    loop->started_at_search = loop->started;
-    loop->shadow_for = head;
-    if (sweep_for_shadow(&loop->ends, lacking, SEATS_A_START * (starts + 4) >> loop->ends.seat_bits,
-                         loop->simd, &loop->shadow))
-        return;
-    update_releases(loop);
-    loop->shadow = releases_earliest(loop->releases, lacking);
-}
-
-HOT_INLINE Shadow shadow_of(Loop *loop, RequestId head)
-{
-    if (loop->shadow_for != head)
-        find_shadow(loop, head);
-    return loop->shadow;
-}
-
-/* NO_REQUEST is all ones, so a mask forgets the shadow with no branch. */
-HOT_INLINE void take_nodes(Loop *loop, Shortcut rule, Time until, int32_t nodes)
-{
-    loop->free_nodes -= nodes;
-    if (rule == SHORTCUT_EASY)
-        loop->shadow_for |= -(RequestId)!shadow_amend(&loop->shadow, until, nodes);
-}
-
-HOT_INLINE void start(Loop *loop, Shortcut rule, RequestId request)
+HOT_INLINE void start(Loop *loop, RequestId request)
 {
     const Request *job = &loop->requests[request];
-    Schedule *schedule = loop->schedule;
-    End end = {loop->now + schedule->runtimes[request], loop->now + job->estimate,
-               (uint32_t)loop->started++, job->nodes};
-    schedule->starts[request] = loop->now;
-    schedule->start_order[end.turn] = request;
-    take_nodes(loop, rule, end.until, end.nodes);
-    ends_push(&loop->ends, end);
+    loop->free_nodes -= job->nodes;
+    running_start(loop->running, request, job, loop->now);
 }
 
-HOT_INLINE Gap gap_beside(Loop *loop, Shortcut rule, RequestId head)
+/* A job that passes the first waiting one never moves that one's shadow. */
+HOT_INLINE void backfill(Loop *loop, RequestId request)
 {
-    int32_t nodes = loop->free_nodes;
-    if (rule == SHORTCUT_FIRST_FIT)
-        return (Gap){nodes, nodes, 0};
-    Shadow shadow = shadow_of(loop, head);
-    return (Gap){nodes, MIN(shadow.spare, nodes), shadow.shadow - loop->now};
+    const Request *job = &loop->requests[request];
+    if (loop->rule == SHORTCUT_EASY)
+        shadow_amend(&loop->shadow, loop->now + job->estimate, job->nodes);
+    start(loop, request);
 }
 
-/* Where the shadow is known and the queue short, a search costs less than a wrong guess at whether
- * any job is narrow enough. */
-HOT_INLINE bool is_worth_a_search(Loop *loop, RequestId head)
-{
-    return ((loop->shadow_for == head) & queue_is_short(&loop->queue)) ||
-           queue_may_fit(&loop->queue, loop->free_nodes);
-}
-
-HOT_INLINE void pass(Loop *loop, Shortcut rule)
-{
-    Queue *queue = &loop->queue;
-    Place head;
-    if (queue->indexed && !queue_may_fit(queue, loop->free_nodes))
-        return;
-    while ((head = queue_head(queue)).request != NO_REQUEST &&
-           loop->requests[head.request].nodes <= loop->free_nodes) {
-        queue_remove(queue, head);
-        start(loop, rule, head.request);
-    }
-    while (rule != SHORTCUT_FCFS && head.request != NO_REQUEST &&
-           is_worth_a_search(loop, head.request)) {
-        Place next = queue_find(queue, gap_beside(loop, rule, head.request));
-        if (next.request == NO_REQUEST)
-            return;
-        queue_remove(queue, next);
-        start(loop, rule, next.request);
-    }
-}
-
+/* While jobs wait. */
 HOT_INLINE void advance(Loop *loop, Time now)
 {
-    loop->idle += (Wide)(now - loop->now) * (loop->free_nodes & -(loop->queue.length > 0));
+    loop->idle += (Wide)(now - loop->now) * loop->free_nodes;
     loop->now = now;
 }
 
-/* Takes the ends up to a time, or until the queue is empty if that is TIME_NEVER. */
-HOT_INLINE void take_ends(Loop *loop, Shortcut rule, Time last)
+HOT_INLINE void find_shadow(Loop *loop)
 {
-    while (ends_next(&loop->ends) <= MIN(last, CLOCK_LIMIT) &&
-           (last != TIME_NEVER || loop->queue.length)) {
-        advance(loop, ends_next(&loop->ends));
+    const Request *head = &loop->requests[loop->line->waiting[line_head(loop->line)]];
+    loop->shadow = running_shadow(loop->running, head->nodes - loop->free_nodes, loop->now);
+}
+
+/* Gives whether some of the jobs that still wait may be narrow enough to pass the first. */
+HOT_INLINE bool start_heads(Loop *loop)
+{
+    Line *line = loop->line;
+    while (line->in_front) {
+        size_t head = line_head(line);
+        RequestId request = line->waiting[head];
+        if (loop->requests[request].nodes > loop->free_nodes)
+            return line_may_fit(line, loop->free_nodes, loop->simd);
+        line_remove(line, head);
+        start(loop, request);
+    }
+    return false;
+}
+
+HOT_INLINE Gap gap_now(const Loop *loop)
+{
+    int32_t nodes = loop->free_nodes;
+    if (loop->rule == SHORTCUT_FIRST_FIT)
+        return (Gap){nodes, nodes, 0};
+    return (Gap){nodes, MIN(loop->shadow.spare, nodes), loop->shadow.shadow - loop->now};
+}
+
+/* While its shadow holds, the first job lacks nodes and need not be looked at. Ends only lower
+ * `lacking`, so a shadow that has lapsed stays so until it is found again. */
+HOT_INLINE void pass(Loop *loop)
+{
+    if (loop->rule == SHORTCUT_EASY && loop->shadow.lacking <= 0) {
+        loop->shadow = (Shadow){0}; /* or amending it would overflow in the end */
+        if (!start_heads(loop))
+            return;
+        find_shadow(loop);
+    }
+    for (RequestId next; (next = line_take(loop->line, gap_now(loop), loop->simd)) != NO_REQUEST;)
+        backfill(loop, next);
+}
+
+/* Takes the ends up to a time, for as long as jobs wait. */
+HOT_INLINE void serve_line(Loop *loop, Time last)
+{
+    const Ends *ends = &loop->running->ends;
+    while (ends_next(ends) <= last && loop->line->in_front) {
+        advance(loop, ends_next(ends));
         do {
-            End end = ends_pop(&loop->ends);
-            take_nodes(loop, rule, end.until, -end.nodes);
-            if (end.turn < loop->released_from)
-                releases_remove(loop->releases, end.until, end.nodes);
-        } while (ends_next(&loop->ends) == loop->now);
-        if (loop->queue.length)
-            pass(loop, rule);
+            End end = running_end(loop->running);
+            loop->free_nodes += end.nodes;
+            if (loop->rule == SHORTCUT_EASY)
+                shadow_amend(&loop->shadow, end.until, -end.nodes);
+        } while (ends_next(ends) == loop->now);
+        pass(loop);
     }
 }
 
-/* An arriving job is behind every other in the queue. So the pass at its instant equals one without
- * it, followed by this look at that job alone, and most jobs never enter the queue. */
-HOT_INLINE bool starts_at_once(Loop *loop, Shortcut rule, const Request *job)
+/* For a job that has none before it. While nothing waits an end decides nothing, so ends are left
+ * until their nodes or seats are needed: in a run they are much better predicted. */
+HOT_INLINE bool fits_alone(Loop *loop, const Request *job)
+{
+    const Ends *ends = &loop->running->ends;
+    loop->now = MAX(loop->now, job->submit);
+    if (job->nodes <= loop->free_nodes && ends->count < ends->width)
+        return true;
+    while (ends_next(ends) <= loop->now)
+        loop->free_nodes += running_end(loop->running).nodes;
+    return job->nodes <= loop->free_nodes;
+}
+
+/* An arriving job is behind every other in the line. So the pass at its instant equals one without
+ * it, followed by this look at that job alone. */
+HOT_INLINE bool fits_beside_line(Loop *loop, const Request *job)
 {
     if (job->nodes > loop->free_nodes)
         return false;
-    if (!loop->queue.length || rule != SHORTCUT_EASY)
-        return !loop->queue.length || rule == SHORTCUT_FIRST_FIT;
-    Shadow shadow = shadow_of(loop, queue_head(&loop->queue).request);
-    return (job->nodes <= shadow.spare) | (loop->now + job->estimate <= shadow.shadow);
+    advance(loop, job->submit);
+    if (loop->rule == SHORTCUT_FIRST_FIT)
+        return true;
+    if (loop->shadow.lacking <= 0)
+        find_shadow(loop);
+    return (job->nodes <= loop->shadow.spare) | (loop->now + job->estimate <= loop->shadow.shadow);
+}
+
+/* With no job passing another, each can be taken up to its start before the next is looked at. */
+HOT_INLINE const char *arrive_in_order(Loop *loop, RequestId request)
+{
+    const Request *job = &loop->requests[request];
+    while (!fits_alone(loop, job)) {
+        if (ends_next(&loop->running->ends) > CLOCK_LIMIT)
+            return CLOCK_OVERFLOW;
+        advance(loop, ends_next(&loop->running->ends));
+    }
+    start(loop, request);
+    return NULL;
+}
+
+HOT_INLINE const char *arrive(Loop *loop, RequestId request)
+{
+    const Request *job = &loop->requests[request];
+    serve_line(loop, job->submit);
+    if (!loop->line->in_front && fits_alone(loop, job))
+        start(loop, request);
+    else if (loop->line->in_front && fits_beside_line(loop, job))
+        backfill(loop, request);
+    else if (!line_push(loop->line, request))
+        return OUT_OF_MEMORY;
+    return NULL;
 }
 
 enum { ARRIVALS_A_TICK = 1 << 16 };
 
-HOT_INLINE const char *run(Loop *loop, Shortcut rule, const Ticker *ticker)
+/* What the loop keeps in memory. */
+typedef struct {
+    Schedule *schedule;
+    const Ticker *ticker;
+    Running running;
+    Line line;
+} Stores;
+
+HOT_INLINE const char *run(Stores *stores, Shortcut rule, bool simd)
 {
-    size_t count = loop->schedule->count;
-    for (RequestId request = 0; request < count; request++) {
-        const Request *job = &loop->requests[request];
-        take_ends(loop, rule, job->submit);
-        advance(loop, job->submit);
-        if (starts_at_once(loop, rule, job))
-            start(loop, rule, request);
-        else if (!queue_push(&loop->queue, request))
-            return OUT_OF_MEMORY;
-        if (request % ARRIVALS_A_TICK == ARRIVALS_A_TICK - 1)
-            ticker_show(ticker, loop->started, count);
+    Schedule *schedule = stores->schedule;
+    Loop loop = {rule,
+                 simd,
+                 .free_nodes = schedule->machine.nodes,
+                 .requests = stores->line.requests,
+                 .running = &stores->running,
+                 .line = &stores->line};
+    for (size_t i = 0, count = schedule->count; i < count; i++) {
+        const char *failure = rule == SHORTCUT_FCFS ? arrive_in_order(&loop, (RequestId)i)
+                                                    : arrive(&loop, (RequestId)i);
+        if (failure)
+            return failure;
+        if (i % ARRIVALS_A_TICK == ARRIVALS_A_TICK - 1)
+            ticker_show(stores->ticker, stores->running.started, count);
     }
-    take_ends(loop, rule, TIME_NEVER);
-    return loop->queue.length ? CLOCK_OVERFLOW : NULL;
+    if (rule != SHORTCUT_FCFS)
+        serve_line(&loop, CLOCK_LIMIT);
+    schedule->idle_with_queue = loop.idle * schedule->machine.cores_per_node;
+    return stores->line.in_front ? CLOCK_OVERFLOW : NULL;
 }
 
-/* The rule is a constant in each copy of the loop. */
-static const char *run_by_rule(Loop *loop, Shortcut rule, const Ticker *ticker)
+static const char *run_portable(Stores *stores, Shortcut rule)
 {
-    if (rule == SHORTCUT_EASY)
-        return run(loop, SHORTCUT_EASY, ticker);
-    return rule == SHORTCUT_FCFS ? run(loop, SHORTCUT_FCFS, ticker)
-                                 : run(loop, SHORTCUT_FIRST_FIT, ticker);
+    if (rule == SHORTCUT_FCFS)
+        return run(stores, SHORTCUT_FCFS, false);
+    return rule == SHORTCUT_EASY ? run(stores, SHORTCUT_EASY, false)
+                                 : run(stores, SHORTCUT_FIRST_FIT, false);
 }
+
+#if HAVE_AVX2_PATHS
+AVX2_FUNCTION static const char *run_vector(Stores *stores, Shortcut rule)
+{
+    if (rule == SHORTCUT_FCFS) /* it searches nothing */
+        return run_portable(stores, rule);
+    return rule == SHORTCUT_EASY ? run(stores, SHORTCUT_EASY, true)
+                                 : run(stores, SHORTCUT_FIRST_FIT, true);
+}
+#else
+#define run_vector run_portable
+#endif
 
 static const char *run_table(Schedule *schedule, const JobTable *table, const Rules *rules,
                              const Ticker *ticker)
 {
-    size_t most_running = MIN(table->count, (size_t)table->machine.nodes);
     const char *failure = OUT_OF_MEMORY;
-    Loop loop; /* the queue's arrays are large, and need no clearing */
-    memset(&loop, 0, offsetof(Loop, queue));
-    loop.free_nodes = table->machine.nodes;
-    loop.shadow_for = NO_REQUEST;
-    loop.requests = table->requests;
-    loop.schedule = schedule;
-    loop.simd = rules->simd;
-    queue_init(&loop.queue, table, (QueueSettings){.simd = rules->simd});
-    if (ends_init(&loop.ends, most_running) && (loop.releases = releases_create(most_running)))
-        failure = run_by_rule(&loop, rules->policy->shortcut, ticker);
-    schedule->idle_with_queue = loop.idle * table->machine.cores_per_node;
-    releases_destroy(loop.releases);
-    ends_free(&loop.ends);
-    queue_free(&loop.queue);
+    Stores stores; /* the line's arrays are large, and need no clearing */
+    stores.schedule = schedule;
+    stores.ticker = ticker;
+    line_init(&stores.line, table, rules->simd);
+    if (running_init(&stores.running, schedule, table->requests, rules->simd))
+        failure = (rules->simd ? run_vector : run_portable)(&stores, rules->policy->shortcut);
+    running_free(&stores.running);
+    line_free(&stores.line);
     return failure;
 }
 

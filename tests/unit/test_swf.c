@@ -2,6 +2,7 @@
 #include "tests/support/testing.h"
 #include "workloads/finish.h"
 #include "workloads/formats/format.h"
+#include "workloads/formats/swf/columns.h"
 #include "workloads/formats/swf/vector.h"
 
 #define REST " -1 -1 -1 -1 -1 -1 -1\n" /* fields 12 to 18 */
@@ -110,6 +111,34 @@ static void make_log(Text *log, Random *random, size_t lines)
     }
 }
 
+/* Now and then a field overflows its column, or one byte is changed for any that may matter. */
+static void make_log_in_columns(Text *log, Random *random, size_t lines)
+{
+    static const char bytes[] = " \t\r\n-.0123459/:;=\xB0";
+    int oddness = (int)random_between(random, 0, 12);
+    const char *ending = random_chance(random, 20)   ? "\r\n"
+                         : random_chance(random, 20) ? " \n"
+                                                     : "\n";
+    int widths[18];
+    Text field = {0};
+    for (size_t i = 0; i < COUNT_OF(widths); i++)
+        widths[i] = (int)random_between(random, i < 2 ? 8 : 4,
+                                        random_chance(random, 10) ? 18 : 4 + 5 * (i < 2));
+    text_add(log, "; MaxProcs: 64\n");
+    for (size_t line = 0; line < lines; line++) {
+        size_t start = log->size;
+        for (size_t i = 0; i < COUNT_OF(widths); i++, text_clear(&field)) {
+            add_field(&field, random, i, oddness);
+            text_format(log, "%s%*s", i ? " " : "", widths[i], field.data);
+        }
+        text_add(log, ending);
+        if (random_chance(random, oddness))
+            log->data[random_between(random, (int64_t)start, (int64_t)log->size - 1)] =
+                bytes[random_between(random, 0, sizeof bytes - 2)];
+    }
+    text_free(&field);
+}
+
 static int read_with(Workload *workload, const Text *log, bool vectors, bool skip_bad_lines,
                      Error *error)
 {
@@ -140,14 +169,15 @@ TEST(the_vector_parser_equals_the_portable_one)
 {
     if (!cpu_has_vectors())
         skip();
-    for (uint64_t seed = 0; seed < 600; seed++) {
+    for (uint64_t seed = 0; seed < 1200; seed++) {
         Random random = {seed};
         Text log = {0};
         Workload fast = {0};
         Workload plain = {0};
         Error fast_error;
         Error plain_error;
-        make_log(&log, &random, seed % 50 ? 200 : 5000); /* the long ones span several blocks */
+        size_t lines = seed % 50 ? 200 : 5000; /* the long ones span several blocks */
+        (seed < 600 ? make_log : make_log_in_columns)(&log, &random, lines);
         int status = read_with(&plain, &log, false, seed % 3, &plain_error);
         assert_int_equal(read_with(&fast, &log, true, seed % 3, &fast_error), status);
         assert_string_equal(fast_error.text, plain_error.text);
@@ -184,7 +214,36 @@ TEST(the_vector_parser_takes_ordinary_lines)
     workload_free(&workload);
 }
 
+TEST(lines_in_known_columns_are_taken_up_to_one_that_is_not)
+{
+#if HAVE_AVX2_PATHS
+    static const size_t ends[] = {3, 14, 16, 22, 25, 28, 31, 34, 40, 43, 46};
+    Input input;
+    Error error;
+    SwfColumns columns;
+    Job jobs[3];
+    if (!cpu_has_vectors())
+        skip();
+    REQUIRE(input_open_text(&input, "log",
+                            "  9 1709208000 0 50866 32 -1 -1 16 64800 -1  1" REST
+                            "107        430 0     7  4 .5 -1 -1    -1 -1 -1" REST
+                            "108        430 0    7   4 -1 -1 -1    -1 -1 -1" REST,
+                            &error) == 0);
+    REQUIRE(input_fill(&input, &error) == 1);
+    swf_columns_learn(&columns, (Span){input.block.at, input.block.size / 3}, ends);
+    assert_int_equal(swf_columns_read(&columns, input.block, jobs, 3), 2);
+    assert_memory_equal(&jobs[0],
+                        (&(Job){1709208000 * SECOND, 50866 * SECOND, 64800 * SECOND, 16, 9}),
+                        sizeof(Job));
+    assert_memory_equal(&jobs[1], (&(Job){430 * SECOND, 7 * SECOND, 0, 4, 107}), sizeof(Job));
+    input_close(&input);
+#else
+    skip();
+#endif
+}
+
 RUN_TESTS(CASE(fields_are_taken_as_the_manual_says),
           CASE(parts_are_left_out_only_beside_a_summary_line),
           CASE(the_vector_parser_equals_the_portable_one),
-          CASE(the_vector_parser_takes_ordinary_lines))
+          CASE(the_vector_parser_takes_ordinary_lines),
+          CASE(lines_in_known_columns_are_taken_up_to_one_that_is_not))

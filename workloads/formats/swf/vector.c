@@ -8,6 +8,7 @@
 
 #include <immintrin.h>
 
+#include "workloads/formats/swf/columns.h"
 #include "workloads/formats/swf/fields.h"
 
 #define KERNEL static inline __attribute__((always_inline)) AVX2_FUNCTION
@@ -23,6 +24,7 @@ typedef struct {
 typedef struct {
     Mask ends;
     size_t end[SWF_STATUS + 1];
+    size_t lines; /* in a row that had it */
 } Layout;
 
 KERNEL uint64_t top_bits(__m256i bytes)
@@ -73,6 +75,7 @@ KERNEL bool adopt_layout(Layout *layout, Mask ends)
     if (_mm_popcnt_u64((uint64_t)ends) + _mm_popcnt_u64((uint64_t)(ends >> 64)) < SWF_FIELD_COUNT)
         return false;
     layout->ends = ends;
+    layout->lines = 0;
     for (size_t i = 0; i < COUNT_OF(layout->end); i++, ends &= ends - 1)
         layout->end[i] = lowest_bit(ends);
     return true;
@@ -176,37 +179,58 @@ static Span field_after(const char *at)
     return field;
 }
 
+/* Takes the block's first line as the workload's next job, unless it is not sure of it. */
+KERNEL bool take_line(Span *block, Layout *layout, Workload *workload)
+{
+    const char *line = block->at;
+    JobDetail *detail = workload->details ? workload->details + workload->count : NULL;
+    Masks masks = classify(line);
+    if (!masks.foreign)
+        return false;
+    const char *ending = line + lowest_bit(masks.foreign);
+    Mask filled = masks.filled & (masks.foreign - 1) & ~masks.foreign;
+    Mask ends = filled << 1 & ~filled;
+    if (*ending == '\r')
+        ending++;
+    if (*ending != '\n' || (ends != layout->ends && !adopt_layout(layout, ends)) ||
+        !read_job(line, layout->end, workload->jobs + workload->count, detail))
+        return false;
+    if (detail && workload->keeps_users &&
+        !workload_name_user(workload, field_after(line + layout->end[SWF_STATUS]), detail))
+        return false;
+    *block = (Span){ending + 1, block->size - (size_t)(ending + 1 - line)};
+    layout->lines++;
+    workload->count++;
+    return true;
+}
+
+/* Learning columns costs as much as this many lines, so it waits until as many were alike. */
+enum { LINES_TO_LEARN = 8 };
+
 AVX2_FUNCTION size_t swf_vector_read(Span *block, Workload *workload, size_t most)
 {
-    if (!most) /* the workload may have no arrays yet */
-        return 0;
-    const char *line = block->at;
-    const char *stop = line + block->size;
-    Job *jobs = workload->jobs + workload->count;
-    JobDetail *details = workload->details ? workload->details + workload->count : NULL;
+    size_t first = workload->count;
+    Span rest = *block;
     Layout layout = {.ends = ~(Mask)0}; /* which no line has */
-    size_t count = 0;
-    for (; count < most && line < stop; count++) {
-        Masks masks = classify(line);
-        if (!masks.foreign)
+    SwfColumns columns;
+    columns.size = 0;
+    while (workload->count < first + most && rest.size) {
+        const char *line = rest.at;
+        if (!take_line(&rest, &layout, workload))
             break;
-        const char *ending = line + lowest_bit(masks.foreign);
-        Mask filled = masks.filled & (masks.foreign - 1) & ~masks.foreign;
-        Mask ends = filled << 1 & ~filled;
-        if (*ending == '\r')
-            ending++;
-        if (*ending != '\n' || (ends != layout.ends && !adopt_layout(&layout, ends)) ||
-            !read_job(line, layout.end, &jobs[count], details ? &details[count] : NULL))
-            break;
-        if (details && workload->keeps_users &&
-            !workload_name_user(workload, field_after(line + layout.end[SWF_STATUS]),
-                                &details[count]))
-            break;
-        line = ending + 1;
+        size_t size = (size_t)(rest.at - line);
+        if (layout.lines == LINES_TO_LEARN && !workload->details && size <= SWF_LONGEST_LINE)
+            swf_columns_learn(&columns, (Span){line, size}, layout.end);
+        if (!columns.size)
+            continue;
+        size_t count = swf_columns_read(&columns, rest, workload->jobs + workload->count,
+                                        first + most - workload->count);
+        rest = span_after(rest, count * columns.size);
+        workload->count += count;
+        layout.lines = count ? 0 : layout.lines;
     }
-    *block = (Span){line, (size_t)(stop - line)};
-    workload->count += count;
-    return count;
+    *block = rest;
+    return workload->count - first;
 }
 
 #else

@@ -49,11 +49,20 @@ Span span_take_item(Span *span)
     return span_trim(span_take_until(span, ','));
 }
 
+/* The compiler makes vector code of a loop whose length it knows and whose sum fits a byte. */
 size_t span_count(Span span, char c)
 {
+    enum { BLOCK = 240 };
     size_t count = 0;
-    for (const char *found; (found = memchr(span.at, c, span.size)); count++)
-        span = span_after(span, (size_t)(found + 1 - span.at));
+    size_t done = 0;
+    for (; done + BLOCK <= span.size; done += BLOCK) {
+        unsigned char here = 0;
+        for (size_t i = 0; i < BLOCK; i++)
+            here = (unsigned char)(here + (span.at[done + i] == c));
+        count += here;
+    }
+    for (; done < span.size; done++)
+        count += span.at[done] == c;
     return count;
 }
 

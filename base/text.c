@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/digits.h"
 #include "base/memory.h"
 #include "base/time/duration.h"
 
@@ -37,16 +38,22 @@ Span text_span(const Text *text)
     return (Span){text_string(text), text->size};
 }
 
-/* Lengthens the text and returns the new part for the caller to fill. */
-static char *extend(Text *text, size_t size)
+char *text_make_room(Text *text, size_t size)
 {
     if (text->failed || !ARRAY_RESERVE(text->data, text->room, text->size + size + 1)) {
         text->failed = true;
         return NULL;
     }
-    text->size += size;
-    text->data[text->size] = '\0';
-    return text->data + text->size - size;
+    return text->data + text->size;
+}
+
+/* Lengthens the text and returns the new part for the caller to fill. */
+static char *extend(Text *text, size_t size)
+{
+    char *at = text_make_room(text, size);
+    if (at)
+        text_end_at(text, at + size);
+    return at;
 }
 
 void text_add_span(Text *text, Span span)
@@ -95,60 +102,36 @@ void text_format(Text *text, const char *format, ...)
     va_end(arguments);
 }
 
-static uint64_t add_sign(Text *text, int64_t value)
-{
-    if (value >= 0)
-        return (uint64_t)value;
-    text_add_char(text, '-');
-    return -(uint64_t)value;
-}
-
-static void add_digits(Text *text, uint64_t value, size_t least)
-{
-    char digits[20];
-    size_t count = 0;
-    for (; value || count < least; value /= 10)
-        digits[sizeof digits - ++count] = (char)('0' + value % 10);
-    text_add_span(text, (Span){digits + sizeof digits - count, count});
-}
-
 void text_add_integer(Text *text, int64_t value)
 {
-    add_digits(text, add_sign(text, value), 1);
+    char *at = text_make_room(text, DIGITS_ROOM);
+    if (at)
+        text_end_at(text, digits_put_integer(at, value));
 }
 
 void text_add_time(Text *text, Time time)
 {
-    uint64_t magnitude = add_sign(text, time);
-    uint64_t fraction = magnitude % SECOND;
-    add_digits(text, magnitude / SECOND, 1);
-    if (!fraction)
-        return;
-    size_t decimals = 6;
-    for (; fraction % 10 == 0; fraction /= 10)
-        decimals--;
-    text_add_char(text, '.');
-    add_digits(text, fraction, decimals);
+    char *at = text_make_room(text, DIGITS_ROOM);
+    if (at)
+        text_end_at(text, digits_put_time(at, time));
 }
 
 void text_add_real(Text *text, double value)
 {
-    /* Whole values are common in results, and printf is slow. */
-    if (value >= 0 && value < 1e9 && value == (double)(int64_t)value)
-        text_add_integer(text, (int64_t)value);
-    else
-        text_format(text, "%.12g", value);
+    char *at = text_make_room(text, DIGITS_ROOM);
+    if (at)
+        text_end_at(text, digits_put_real(at, value));
 }
 
 void text_add_grouped(Text *text, int64_t value)
 {
-    uint64_t magnitude = add_sign(text, value);
-    uint64_t unit = 1;
-    while (magnitude / unit >= 1000)
+    uint64_t magnitude = value < 0 ? -(uint64_t)value : (uint64_t)value;
+    int64_t unit = 1;
+    while (magnitude / (uint64_t)unit >= 1000)
         unit *= 1000;
-    add_digits(text, magnitude / unit, 1);
+    text_add_integer(text, value / unit);
     while (unit /= 1000)
-        text_format(text, ",%03" PRIu64, magnitude / unit % 1000);
+        text_format(text, ",%03" PRIu64, magnitude / (uint64_t)unit % 1000);
 }
 
 void text_add_duration(Text *text, double seconds)

@@ -35,6 +35,16 @@ void text_add_grouped(Text *text, int64_t value);
 /* For people: "42.5 s", "3.20 h". */
 void text_add_duration(Text *text, double seconds);
 
+/* For a writer that fills the text itself: the first gives its end, with room for `size` bytes
+ * more, or NULL when memory ran out. The second must follow, and says how far they were used. */
+char *text_make_room(Text *text, size_t size);
+
+static inline void text_end_at(Text *text, char *end)
+{
+    *end = '\0';
+    text->size = (size_t)(end - text->data);
+}
+
 static inline const char *plural(int64_t count)
 {
     return count == 1 ? "" : "s";

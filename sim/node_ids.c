@@ -1,6 +1,7 @@
 #include "sim/node_ids.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/memory.h"
 #include "sim/ends.h"
@@ -9,45 +10,81 @@ void node_ids_free(NodeIds *ids)
 {
     bulk_free(ids->ranges);
     free(ids->shares);
-    free(ids->offsets);
-    free(ids->counts);
+    bulk_free(ids->offsets);
     *ids = (NodeIds){0};
 }
 
+/* One block, because each large allocation is rounded up to huge pages. */
 bool node_ids_allocate(NodeIds *ids, size_t requests, int32_t machine)
 {
-    *ids = (NodeIds){.offsets = calloc(requests + 1, sizeof *ids->offsets),
-                     calloc(requests + 1, sizeof *ids->counts),
-                     machine};
-    return ids->offsets && ids->counts;
+    size_t each = sizeof *ids->offsets + sizeof *ids->counts;
+    *ids = (NodeIds){.offsets = bulk_resize(NULL, requests + 1, each), .machine = machine};
+    if (!ids->offsets)
+        return false;
+    memset(ids->offsets, 0, (requests + 1) * each);
+    ids->counts = (uint32_t *)(void *)(ids->offsets + requests + 1);
+    return true;
 }
 
-static bool take_lowest(BitSet *idle, int32_t nodes, NodeIds *ids)
+/* The runs of idle nodes, each as long as it can be. A run is noted only at its two edges, so that
+ * taking or joining one costs the same at any length. Edge i is the one before node i. */
+typedef struct {
+    int32_t ahead, behind; /* the nodes in the run that starts here, or ends here; else 0 */
+} Edge;
+
+typedef struct {
+    Edge *edges;
+    BitSet firsts;
+} IdleRuns;
+
+HOT_INLINE void give_back(IdleRuns *idle, NodeRange range)
 {
-    for (NodeRange run = {0}; nodes; nodes -= range_size(run)) {
+    Edge *edges = idle->edges;
+    int32_t first = range.first - edges[range.first].behind;
+    int32_t end = range.end + edges[range.end].ahead;
+    edges[range.first].behind = edges[range.end].ahead = 0;
+    edges[first].ahead = edges[end].behind = end - first;
+    bitset_put(&idle->firsts, range.end, false);
+    bitset_put(&idle->firsts, first, true);
+}
+
+/* Up to so many nodes from the lowest run. */
+HOT_INLINE NodeRange take_run(IdleRuns *idle, int32_t most)
+{
+    Edge *edges = idle->edges;
+    int32_t first = bitset_first(&idle->firsts);
+    int32_t end = first + edges[first].ahead;
+    int32_t cut = MIN(end, first + most);
+    edges[first].ahead = 0;
+    edges[cut].ahead = edges[end].behind = end - cut;
+    bitset_put(&idle->firsts, first, false);
+    bitset_put(&idle->firsts, cut, cut < end);
+    return (NodeRange){first, cut};
+}
+
+static bool take_lowest(IdleRuns *idle, int32_t nodes, NodeIds *ids)
+{
+    for (NodeRange run; nodes; nodes -= range_size(run)) {
         if (!BULK_RESERVE(ids->ranges, ids->room, ids->range_count + 1))
             return false;
-        run.first = bitset_next(idle, run.end);
-        run.end = bitset_run_end(idle, run.first, run.first + nodes);
-        bitset_remove(idle, run.first, run.end);
-        ids->ranges[ids->range_count++] = run;
+        ids->ranges[ids->range_count++] = run = take_run(idle, nodes);
     }
     return true;
 }
 
-static void release_until(Time now, Ends *ends, BitSet *idle, const NodeIds *ids)
+static void release_until(Time now, Ends *ends, IdleRuns *idle, const NodeIds *ids)
 {
     while (ends_next(ends) <= now) {
         size_t count;
         const NodeRange *ranges = node_ids_of(ids, ends_pop(ends).turn, &count);
         for (size_t i = 0; i < count; i++)
-            bitset_add(idle, ranges[i].first, ranges[i].end);
+            give_back(idle, ranges[i]);
     }
 }
 
-static bool hand_out(NodeIds *ids, const Schedule *schedule, Ends *ends, BitSet *idle)
+static bool hand_out(NodeIds *ids, const Schedule *schedule, Ends *ends, IdleRuns *idle)
 {
-    bitset_add(idle, 0, idle->size);
+    give_back(idle, (NodeRange){0, schedule->machine.nodes});
     for (size_t turn = 0; turn < schedule->count; turn++) {
         RequestId request = schedule->start_order[turn];
         release_until(schedule->starts[request], ends, idle, ids);
@@ -62,13 +99,14 @@ static bool hand_out(NodeIds *ids, const Schedule *schedule, Ends *ends, BitSet 
 
 int node_ids_assign(NodeIds *ids, const Schedule *schedule, Error *error)
 {
-    BitSet idle = {0};
+    int32_t nodes = schedule->machine.nodes;
+    IdleRuns idle = {.edges = calloc((size_t)nodes + 1, sizeof(Edge))};
     Ends ends = {0};
-    bool has_room = node_ids_allocate(ids, schedule->count, schedule->machine.nodes) &&
+    bool has_room = node_ids_allocate(ids, schedule->count, nodes) && idle.edges &&
                     ends_init(&ends, schedule_most_running(schedule)) &&
-                    bitset_init(&idle, schedule->machine.nodes) &&
-                    hand_out(ids, schedule, &ends, &idle);
+                    bitset_init(&idle.firsts, nodes + 1) && hand_out(ids, schedule, &ends, &idle);
     ends_free(&ends);
-    bitset_free(&idle);
+    bitset_free(&idle.firsts);
+    free(idle.edges);
     return has_room ? 0 : FAIL_MEMORY(error);
 }

@@ -23,6 +23,27 @@ static inline bool bitset_has(const BitSet *set, int32_t number)
     return set->words[number / 64] >> number % 64 & 1;
 }
 
+/* Makes a number a member or not. */
+static inline void bitset_put(BitSet *set, int32_t number, bool is_member)
+{
+    uint32_t word = (uint32_t)number / 64;
+    unsigned bit = (uint32_t)number % 64;
+    uint64_t *group = &set->summary[word / 64];
+    uint64_t bits = (set->words[word] & ~(UINT64_C(1) << bit)) | (uint64_t)is_member << bit;
+    set->words[word] = bits;
+    *group = (*group & ~(UINT64_C(1) << word % 64)) | (uint64_t)(bits != 0) << word % 64;
+}
+
+/* Of a set that is not empty. */
+static inline int32_t bitset_first(const BitSet *set)
+{
+    int32_t group = 0;
+    while (!set->summary[group])
+        group++;
+    int32_t word = group * 64 + __builtin_ctzll(set->summary[group]);
+    return word * 64 + __builtin_ctzll(set->words[word]);
+}
+
 /* The first member from a number on, or the size. */
 int32_t bitset_next(const BitSet *set, int32_t from);
 /* The last member up to a number, or -1. */

@@ -1,5 +1,6 @@
 #include "study/replay/schedule_csv.h"
 
+#include "base/digits.h"
 #include "base/io/csv.h"
 #include "workloads/assignment.h"
 
@@ -10,44 +11,58 @@ static const char header[] =
 
 typedef struct {
     const Pair *pair;
-    const char *workload_name;
+    const Schedule *stays;
+    const NodeIds *ids;
+    Text workload_name;    /* as a cell, with its comma */
     Assignment assignment; /* only if apps were dealt */
 } Writer;
 
-static void add_time(Text *out, Time time)
+/* Rows are most of the work of a replay that writes them, so their numbers go straight into room
+ * that was made for the whole row: so much for a range of nodes, and for all its other numbers. */
+enum { RANGE_ROOM = 2 * sizeof "2147483647", NUMBERS_ROOM = 16 * DIGITS_ROOM };
+
+HOT_INLINE char *put_time(char *at, Time time)
 {
-    text_add_char(out, ',');
-    text_add_time(out, time);
+    *at = ',';
+    return digits_put_time(at + 1, time);
 }
 
-static void add_count(Text *out, int64_t count)
+HOT_INLINE char *put_count(char *at, int64_t count)
 {
-    text_add_char(out, ',');
-    text_add_integer(out, count);
+    *at = ',';
+    return digits_put_count(at + 1, count);
 }
 
-static void add_node_ids(Text *out, const NodeIds *ids, size_t stay)
+/* A range's last node is written in any case, and kept only if it is not the first. */
+static char *put_node_ids(char *at, const NodeIds *ids, size_t stay)
 {
     size_t count;
     const NodeRange *ranges = node_ids_of(ids, stay, &count);
+    bool are_short = ids->machine <= 10000;
     for (size_t i = 0; i < count; i++) {
         int32_t first = ranges[i].first;
-        text_add_char(out, i ? ' ' : ',');
-        text_add_integer(out, first);
+        *at++ = i ? ' ' : ',';
         while (i + 1 < count && ranges[i + 1].first == ranges[i].end)
             i++;
-        if (ranges[i].end - first > 1) {
-            text_add_char(out, '-');
-            text_add_integer(out, ranges[i].end - 1);
-        }
+        int32_t last = ranges[i].end - 1;
+        at = are_short ? digits_put_count(at, first) : digits_put_integer(at, first);
+        *at = '-';
+        char *end = are_short ? digits_put_count(at + 1, last) : digits_put_integer(at + 1, last);
+        at += (end - at) & -(last > first);
     }
+    return at;
 }
 
-static void add_id(Text *out, const Schedule *schedule, size_t request)
+/* Starts a row with its job's id, and makes room for its numbers and `more`. NULL when memory ran
+ * out. */
+HOT_INLINE char *start_row(Text *out, const Workload *workload, JobId id, size_t ranges,
+                           size_t more)
 {
     IdBuffer buffer;
-    csv_add_text(
-        out, workload_id_text(schedule->workload, schedule_job(schedule, request)->id, &buffer));
+    if (id & JOB_ID_TEXT)
+        csv_add_text(out, workload_id_text(workload, id, &buffer));
+    char *at = text_make_room(out, NUMBERS_ROOM + RANGE_ROOM * ranges + more);
+    return !at || id & JOB_ID_TEXT ? at : digits_put_integer(at, id);
 }
 
 static const char *app_of(const Writer *writer, size_t job)
@@ -60,48 +75,71 @@ static const char *app_of(const Writer *writer, size_t job)
     return app == NAME_NONE ? "" : workload->apps.spellings[app];
 }
 
+/* From `starting_time` to `stretch`. */
+static char *put_times(char *at, const Schedule *schedule, size_t i, Time start)
+{
+    Time submit = schedule->requests[i].submit;
+    Time finish = schedule_finish(schedule, i);
+    Time wait = schedule->starts[i] - submit;
+    double stretch = (double)(finish - submit) / (double)schedule->runtimes[i];
+    at = put_time(at, start);
+    at = put_time(at, finish - start);
+    at = put_time(at, finish);
+    at = put_time(at, wait);
+    at = put_time(at, finish - submit);
+    *at = ',';
+    return digits_put_real(at + 1, stretch);
+}
+
+static void end_row(Text *out, char *at, const char *app, int64_t restarts)
+{
+    *at++ = ',';
+    if (*app) {
+        text_end_at(out, at);
+        csv_add_text(out, app);
+        if (!(at = text_make_room(out, NUMBERS_ROOM)))
+            return;
+    }
+    at = put_count(at, restarts);
+    *at = '\n';
+    text_end_at(out, at + 1);
+}
+
 /* Of a job's last attempt, so that its times and nodes go together. */
 static void add_row(Text *out, const Writer *writer, size_t i)
 {
     const Pair *pair = writer->pair;
     const Schedule *schedule = &pair->replay.schedule;
-    const Request *request = &schedule->requests[i];
+    const Request request = schedule->requests[i];
+    const Job *job = schedule_job(schedule, i);
+    const Text *name = &writer->workload_name;
     size_t stay = pair->attempts.last ? pair->attempts.last[i] : i;
     const Attempt *attempt = pair->attempts.last ? &pair->replay.record.attempts[stay] : NULL;
-    Time start = pair_stays(pair)->starts[stay];
-    Time finish = schedule_finish(schedule, i);
-    int32_t cores = schedule_job(schedule, i)->cores;
-    add_id(out, schedule, i);
-    text_add_char(out, ',');
-    csv_add_text(out, writer->workload_name);
-    add_time(out, request->submit);
-    add_count(out, nodes_needed(cores, pair->machine.cores_per_node));
-    add_time(out, request->estimate);
-    add_count(out, !schedule_is_killed(schedule, i) && !(attempt && attempt->is_interrupted));
-    add_time(out, start);
-    add_time(out, finish - start);
-    add_time(out, finish);
-    add_time(out, schedule->starts[i] - request->submit);
-    add_time(out, finish - request->submit);
-    text_add_char(out, ',');
-    text_add_real(out, (double)(finish - request->submit) / (double)schedule->runtimes[i]);
-    add_node_ids(out, pair_node_ids(pair), stay);
-    add_count(out, cores);
-    add_count(out, attempt ? attempt->nodes : request->nodes);
-    add_count(out, schedule_extra_nodes(schedule, i));
-    text_add_char(out, ',');
-    csv_add_text(out, app_of(writer, request->job));
-    add_count(out, attempt ? pair->attempts.restarts[i] : 0);
-    text_add_char(out, '\n');
+    char *at = start_row(out, schedule->workload, job->id, writer->ids->counts[stay], name->size);
+    if (!at)
+        return;
+    at = mempcpy(at, name->data, name->size);
+    at = put_time(at, request.submit);
+    at = put_count(at, nodes_needed(job->cores, pair->machine.cores_per_node));
+    at = put_time(at, request.estimate);
+    at = put_count(at, !schedule_is_killed(schedule, i) & !(attempt && attempt->is_interrupted));
+    at = put_times(at, schedule, i, writer->stays->starts[stay]);
+    at = put_node_ids(at, writer->ids, stay);
+    at = put_count(at, job->cores);
+    at = put_count(at, attempt ? attempt->nodes : request.nodes);
+    at = put_count(at, schedule_extra_nodes(schedule, i));
+    end_row(out, at, app_of(writer, request.job), attempt ? pair->attempts.restarts[i] : 0);
 }
 
 int schedule_csv_write(Output *output, const Pair *pair, ReplayInputs inputs,
                        const char *workload_name, Error *error)
 {
-    Writer writer = {.pair = pair, .workload_name = workload_name};
+    Writer writer = {pair, pair_stays(pair), .ids = pair_node_ids(pair)};
     const ReplaySettings *settings = &pair->replay.settings;
-    int status = 0;
-    if (replay_fragments(settings) && !inputs.workload->names_apps)
+    text_add_char(&writer.workload_name, ',');
+    csv_add_text(&writer.workload_name, workload_name);
+    int status = text_check(&writer.workload_name, error);
+    if (status == 0 && replay_fragments(settings) && !inputs.workload->names_apps)
         status = assignment_init(&writer.assignment, inputs.workload, inputs.profile,
                                  settings->share, settings->seed, error);
     text_add(output_text(output), header);
@@ -110,7 +148,27 @@ int schedule_csv_write(Output *output, const Pair *pair, ReplayInputs inputs,
         status = output_drain(output, error);
     }
     assignment_free(&writer.assignment);
+    text_free(&writer.workload_name);
     return status;
+}
+
+static void add_attempt(Text *out, const Pair *pair, size_t i)
+{
+    const Attempt *attempt = &pair->replay.record.attempts[i];
+    const Schedule *stays = pair_stays(pair);
+    const NodeIds *ids = pair_node_ids(pair);
+    char *at = start_row(out, stays->workload, schedule_job(stays, i)->id, ids->counts[i], 0);
+    if (!at)
+        return;
+    at = put_time(at, stays->requests[i].submit);
+    at = put_time(at, attempt->start);
+    at = put_time(at, attempt->end);
+    at = put_node_ids(at, ids, i);
+    at = put_count(at, attempt->cores);
+    at = put_count(at, attempt->is_interrupted);
+    at = put_time(at, attempt->lost);
+    *at = '\n';
+    text_end_at(out, at + 1);
 }
 
 int attempts_csv_write(Output *output, const Pair *pair, Error *error)
@@ -119,16 +177,7 @@ int attempts_csv_write(Output *output, const Pair *pair, Error *error)
     Text *out = output_text(output);
     text_add(out, "job_id,queued,start,end,allocated_resources,allocated_cores,struck,lost\n");
     for (size_t i = 0; i < record->attempt_count; i++) {
-        const Attempt *attempt = &record->attempts[i];
-        add_id(out, pair_stays(pair), i);
-        add_time(out, pair_stays(pair)->requests[i].submit);
-        add_time(out, attempt->start);
-        add_time(out, attempt->end);
-        add_node_ids(out, pair_node_ids(pair), i);
-        add_count(out, attempt->cores);
-        add_count(out, attempt->is_interrupted);
-        add_time(out, attempt->lost);
-        text_add_char(out, '\n');
+        add_attempt(out, pair, i);
         if (output_drain(output, error) < 0)
             return -1;
     }
@@ -141,11 +190,14 @@ int outages_csv_write(Output *output, const SiteRecord *record, Error *error)
     text_add(out, "start,end,first_node,nodes\n");
     for (size_t i = 0; i < record->down_count; i++) {
         const DownNodes *down = &record->down[i];
-        text_add_time(out, down->start);
-        add_time(out, down->end);
-        add_count(out, down->nodes.first);
-        add_count(out, down->nodes.end - down->nodes.first);
-        text_add_char(out, '\n');
+        char *at = text_make_room(out, NUMBERS_ROOM);
+        if (!at)
+            return FAIL_MEMORY(error);
+        at = put_time(digits_put_time(at, down->start), down->end);
+        at = put_count(at, down->nodes.first);
+        at = put_count(at, down->nodes.end - down->nodes.first);
+        *at = '\n';
+        text_end_at(out, at + 1);
         if (output_drain(output, error) < 0)
             return -1;
     }

@@ -80,29 +80,41 @@ bool schedule_allocate(Schedule *schedule, size_t room)
     return true;
 }
 
-static void take_jobs(Schedule *schedule)
+HOT_INLINE void take_jobs_as(Schedule *schedule, Intake intake, Machine machine)
 {
     const Job *jobs = schedule->workload->jobs;
-    const Intake intake = schedule->intake;
-    const Machine machine = schedule->machine;
+    Request *requests = schedule->requests;
+    Time *runtimes = schedule->runtimes;
     size_t count = 0;
     size_t killed = 0;
     for (size_t i = 0, end = schedule->workload->count; i < end; i++) {
         const Job *job = &jobs[i];
-        int32_t nodes = machine.cores_per_node == 1
-                            ? job->cores
-                            : nodes_needed(job->cores, machine.cores_per_node);
+        int32_t nodes = nodes_needed(job->cores, machine.cores_per_node);
         Time limit = limit_of(job, intake);
         if (nodes > machine.nodes || (intake.rejected && intake.rejected[i]))
             continue;
+        Request request = {job->submit, estimate_of(job, intake), nodes, i & ((1U << JOB_BITS) - 1),
+                           CURVE_NONE};
         killed += job->runtime > limit;
-        schedule->runtimes[count] = MIN(job->runtime, limit);
-        schedule->requests[count++] = (Request){job->submit, estimate_of(job, intake), nodes,
-                                                i & ((1U << JOB_BITS) - 1), CURVE_NONE};
+        runtimes[count] = MIN(job->runtime, limit);
+        requests[count++] = request;
     }
     schedule->count = count;
     schedule->killed = killed;
-    while (schedule->adopted < count && schedule->requests[schedule->adopted].job < intake.running)
+}
+
+/* The usual intake gets a copy of the loop in which it is constant. */
+static void take_jobs(Schedule *schedule)
+{
+    Intake intake = schedule->intake;
+    Machine machine = schedule->machine;
+    if (intake.overrun == OVERRUN_KILL && intake.estimates == ESTIMATES_USER && !intake.rejected &&
+        machine.cores_per_node == 1)
+        take_jobs_as(schedule, (Intake){0}, (Machine){machine.nodes, .cores_per_node = 1});
+    else
+        take_jobs_as(schedule, intake, machine);
+    while (schedule->adopted < schedule->count &&
+           schedule->requests[schedule->adopted].job < intake.running)
         schedule->adopted++;
 }
 

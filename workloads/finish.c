@@ -86,37 +86,44 @@ static int sort_by_submit(Workload *workload, Error *error)
     return 0;
 }
 
-/* The count that an unusable job belongs to; NULL for a usable one. */
-static int64_t *reason_to_skip(LeftOut *left_out, const Job *job)
+static bool is_usable(const Job *job)
+{
+    return job->runtime > 0 && job->cores > 0 && job->submit >= 0;
+}
+
+static void count_unusable(LeftOut *left_out, const Job *job)
 {
     if (job->runtime <= 0)
-        return &left_out->no_runtime;
-    if (job->cores <= 0)
-        return &left_out->no_cores;
-    return job->submit < 0 ? &left_out->negative_submit : NULL;
+        left_out->no_runtime++;
+    else if (job->cores <= 0)
+        left_out->no_cores++;
+    else
+        left_out->negative_submit++;
 }
 
 int workload_finish(Workload *workload, Error *error)
 {
+    Job *jobs = workload->jobs;
+    JobDetail *details = workload->details;
     size_t kept = 0;
     Time latest = 0;
     bool ordered = true;
     size_t unestimated = 0;
-    for (size_t i = 0; i < workload->count; i++) {
-        Job *job = &workload->jobs[i];
-        int64_t *reason = reason_to_skip(&workload->left_out, job);
-        if (reason) {
-            ++*reason;
+    for (size_t i = 0, count = workload->count; i < count; i++) {
+        const Job *job = &jobs[i];
+        if (!is_usable(job)) {
+            count_unusable(&workload->left_out, job);
             continue;
         }
         if (job->estimate <= 0) {
-            job->estimate = job->runtime;
+            jobs[i].estimate = job->runtime;
             unestimated++;
         }
         ordered &= job->submit >= latest;
         latest = job->submit;
-        if (kept++ < i)
-            workload_move(workload, kept - 1, i);
+        if (details)
+            details[kept] = details[i];
+        jobs[kept++] = *job;
     }
     workload->count = kept;
     workload->has_estimates = unestimated < kept;

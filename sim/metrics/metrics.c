@@ -89,8 +89,8 @@ typedef struct {
 static void add_to_group(GroupSums *group, Time wait, Time runtime)
 {
     group->jobs++;
-    group->wait += wait;
-    group->runtime += runtime;
+    group->wait += (uint64_t)wait; /* neither is negative, and a sign costs time */
+    group->runtime += (uint64_t)runtime;
 }
 
 /* Only fragmented jobs, and those that pair with some, need this. */
@@ -132,24 +132,25 @@ static void add_up(Metrics *metrics, Totals *totals, const Schedule *schedule)
 {
     const Request *requests = schedule->requests;
     const Time *starts = schedule->starts;
+    const Time *runtimes = schedule->runtimes;
     int32_t machine = schedule->machine.nodes;
-    Histogram *waits = totals->waits;
     Wide allocated = 0;
     double slowdown = 0;
     Time last_finish = 0;
     Time max_wait = 0;
     for (size_t i = 0, count = schedule->count; i < count; i++) {
-        Time runtime = schedule->runtimes[i];
+        Time runtime = runtimes[i];
         Time wait = starts[i] - requests[i].submit;
-        Time bound = MAX(runtime, SLOWDOWN_BOUND);
+        double turnaround = (double)(wait + runtime);
+        double bound = (double)MAX(runtime, SLOWDOWN_BOUND);
         allocated += (Wide)runtime * requests[i].nodes;
-        slowdown += (double)MAX(wait + runtime, bound) / (double)bound;
+        slowdown += MAX(turnaround, bound) / bound;
         last_finish = MAX(last_finish, starts[i] + runtime);
         max_wait = MAX(max_wait, wait);
         add_to_group(&totals->groups[group_by_width(requests[i].nodes, machine)], wait, runtime);
-        if (waits) {
-            histogram_add(waits, i, wait);
-            histogram_add(waits + 1, i, wait + runtime);
+        if (totals->waits) {
+            histogram_add(totals->waits, i, wait);
+            histogram_add(totals->waits + 1, i, wait + runtime);
         }
     }
     totals->allocated = allocated;

@@ -19,11 +19,12 @@ typedef enum {
     GROUP_COUNT
 } JobGroup;
 
+/* Unsigned comparisons are summed by their carries, with no branch. */
 static inline size_t group_by_width(int32_t nodes, int32_t machine)
 {
-    return (size_t)(nodes > 1) *
-           (GROUP_SMALL +
-            (size_t)((nodes > machine / 16) + (nodes > machine / 4) + (nodes > machine / 2)));
+    uint32_t n = (uint32_t)nodes;
+    uint32_t all = (uint32_t)machine;
+    return (size_t)(n > 1) + (n > MAX(all / 16, 1)) + (n > MAX(all / 4, 1)) + (n > MAX(all / 2, 1));
 }
 
 /* Calls X with each group and the start of its keys. */

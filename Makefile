@@ -62,7 +62,7 @@ $(BUILD)/%.o: %.c $(BUILD)/config Makefile
 	@mkdir -p $(@D)
 	$(call SAY,CC) $(COMPILE) -MMD -MP -c -o $@ $<
 
-$(BUILD)/embedded.o: $(EMBEDDED) tools/embed.sh $(BUILD)/config
+$(BUILD)/embedded.o: $(EMBEDDED) tools/embed.sh $(BUILD)/config Makefile
 	@tools/embed.sh $(EMBEDDED) >$(BUILD)/embedded.c
 	$(call SAY,CC) $(COMPILE) -c -o $@ $(BUILD)/embedded.c
 

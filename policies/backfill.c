@@ -5,13 +5,18 @@
 #include "policies/precedents.h"
 
 typedef struct {
+    Booking booking;
+    Blockage blockage; /* beside the reservations before it */
+} Reservation;
+
+typedef struct {
     size_t count, depth;
-    uint64_t planned_at; /* in the news */
+    News news; /* as of when it was last cut */
     Precedents precedents;
     /* In queue order. Their jobs are out of the queue, so that the next is at its head; but the
      * last at full depth stays in, where it costs nothing: it does not fit, so no search finds it.
      */
-    Booking reservations[];
+    Reservation reservations[];
 } Plan;
 
 static void *create(const Scheduler *scheduler)
@@ -19,45 +24,78 @@ static void *create(const Scheduler *scheduler)
     size_t depth = scheduler->policy->reserves == RESERVES_TO_DEPTH
                        ? MIN((size_t)scheduler->rules->reservations, scheduler->table->count)
                        : 1;
-    Plan *plan = malloc(sizeof *plan + depth * sizeof(Booking));
+    Plan *plan = malloc(sizeof *plan + depth * sizeof(Reservation));
     if (plan)
         *plan = (Plan){.depth = depth};
     return plan;
 }
 
-/* Grows whenever a plan made afresh could come out otherwise, for the same jobs in the same order.
- */
-static uint64_t changes(const Scheduler *scheduler)
+/* Whether anything has happened but that jobs have arrived, started and ended. */
+static inline bool is_upset(const Scheduler *scheduler, const Plan *plan)
 {
-    return scheduler->news.freed + scheduler->news.disrupted;
+    return plan->news.disrupted != scheduler->news.disrupted ||
+           plan->news.unsettled != scheduler->news.unsettled;
 }
 
-static void drop_plan(Scheduler *scheduler, Plan *plan)
+/* Whether planning afresh, in the same order, would give the same. Most ends leave a lone
+ * reservation as it is. */
+static inline bool is_current(const Scheduler *scheduler, const Plan *plan)
 {
-    for (; plan->count; plan->count--) {
-        const Booking *last = &plan->reservations[plan->count - 1];
+    return !is_upset(scheduler, plan) &&
+           (plan->news.freed == scheduler->news.freed ||
+            (plan->count == plan->depth && resources_reservation_stands(&scheduler->resources)));
+}
+
+/* The number of the first reservations that planning afresh in order of arrival would repeat. It
+ * must be asked in each pass after something was freed, for it keeps the blockages up. */
+static size_t count_unmoved(const Scheduler *scheduler, Plan *plan)
+{
+    size_t count = 0;
+    if (is_upset(scheduler, plan))
+        return 0;
+    for (Reservation *each = plan->reservations; count < plan->count; count++, each++) {
+        if (scheduler->freed.until > each->blockage.first)
+            each->blockage.lacking -= scheduler->freed.nodes;
+        if (each->blockage.lacking <= 0 || each->booking.from <= scheduler->now)
+            break;
+    }
+    return count;
+}
+
+static void cut_plan(Scheduler *scheduler, Plan *plan, size_t kept)
+{
+    for (; plan->count > kept; plan->count--) {
+        const Booking *last = &plan->reservations[plan->count - 1].booking;
         scheduler_cancel(scheduler, last);
         if (plan->count < plan->depth && !queue_push(scheduler->queue, last->request))
             scheduler->failure = OUT_OF_MEMORY;
     }
-    plan->planned_at = changes(scheduler);
+    plan->news = scheduler->news;
     precedents_clear(&plan->precedents);
 }
 
 static void reserve(Scheduler *scheduler, Plan *plan, Place head)
 {
-    Booking *reservation = &plan->reservations[plan->count];
-    if (precedents_reserve(&plan->precedents, scheduler, head.request, reservation) &&
-        ++plan->count < plan->depth)
+    Reservation *added = &plan->reservations[plan->count];
+    if (!precedents_reserve(&plan->precedents, scheduler, head.request, &added->booking))
+        return;
+    if (scheduler->rules->order)
+        added->blockage = (Blockage){0};
+    else if (plan->count && bookings_are_twins(&added[-1].booking, &added->booking))
+        added->blockage = added[-1].blockage;
+    else
+        added->blockage = resources_blockage(&scheduler->resources, &added->booking);
+    if (++plan->count < plan->depth)
         queue_remove(scheduler->queue, head);
 }
 
 /* Gives the job left at the head if it is worth a look whether others fit, else NO_REQUEST. */
-static inline Place start_heads(Scheduler *scheduler)
+static inline Place start_heads(Scheduler *scheduler, const Plan *plan)
 {
     while (scheduler_any_may_fit(scheduler)) {
         Place head = queue_head(scheduler->queue);
-        if (!scheduler_fits_now(scheduler, head.request))
+        if (precedents_hint_for(&plan->precedents, scheduler, head.request) > scheduler->now ||
+            !scheduler_fits_now(scheduler, head.request))
             return head;
         scheduler_start(scheduler, head);
     }
@@ -74,8 +112,8 @@ static void backfill(Scheduler *scheduler, const Order *order)
 
 static void pass_fcfs(Scheduler *scheduler)
 {
-    drop_plan(scheduler, scheduler->state);
-    start_heads(scheduler);
+    cut_plan(scheduler, scheduler->state, 0);
+    start_heads(scheduler, scheduler->state);
 }
 
 static void pass_first_fit(Scheduler *scheduler)
@@ -83,23 +121,34 @@ static void pass_first_fit(Scheduler *scheduler)
     backfill(scheduler, scheduler->rules->order);
 }
 
-/* Reservations are made only while some job could still start: the rest of the plan would change
- * nothing. `witness` is such a job, and is searched for again only when it no longer is one. */
+/* Whether some job could still start. `witness` was one, and is searched for again only when it no
+ * longer is. */
+static bool has_witness(Scheduler *scheduler, RequestId *witness)
+{
+    if (*witness == NO_REQUEST || scheduler_job_state(scheduler, *witness) != JOB_PENDING ||
+        !scheduler_fits_now(scheduler, *witness))
+        *witness = scheduler_first_to_fit(scheduler, scheduler->rules->order).request;
+    return *witness != NO_REQUEST;
+}
+
+/* Once no job can start, the rest of the plan would change nothing, and is left for later. A look
+ * at that costs as much as a reservation, so in a long plan only every so many are followed by one.
+ */
+enum { RESERVATIONS_A_LOOK = 8 };
+
 static void pass_easy(Scheduler *scheduler)
 {
-    const Order *order = scheduler->rules->order;
     Plan *plan = scheduler->state;
     RequestId witness = NO_REQUEST;
-    if (order || plan->planned_at != changes(scheduler))
-        drop_plan(scheduler, plan);
+    if (scheduler->rules->order || !is_current(scheduler, plan))
+        cut_plan(scheduler, plan, count_unmoved(scheduler, plan));
     while (plan->count < plan->depth && !scheduler->failure) {
-        Place head = start_heads(scheduler);
+        Place head = start_heads(scheduler, plan);
         if (head.request == NO_REQUEST)
             return;
-        if (plan->count &&
-            (witness == NO_REQUEST || scheduler_job_state(scheduler, witness) != JOB_PENDING ||
-             !scheduler_fits_now(scheduler, witness)) &&
-            (witness = scheduler_first_to_fit(scheduler, order).request) == NO_REQUEST)
+        bool looks = plan->count && (witness == NO_REQUEST || plan->count < RESERVATIONS_A_LOOK ||
+                                     plan->count % RESERVATIONS_A_LOOK == 0);
+        if (looks && !has_witness(scheduler, &witness))
             return;
         reserve(scheduler, plan, head);
     }
@@ -110,8 +159,8 @@ static void pass_easy(Scheduler *scheduler)
 static const Plan *whole_plan(Scheduler *scheduler)
 {
     Plan *plan = scheduler->state;
-    if (scheduler->rules->reservations == 1 && plan->planned_at != changes(scheduler))
-        drop_plan(scheduler, plan);
+    if (scheduler->rules->reservations == 1 && !is_current(scheduler, plan))
+        cut_plan(scheduler, plan, 0);
     precedents_clear(&plan->precedents); /* a job that is widened ends sooner, which frees time */
     while (plan->count < plan->depth && scheduler->queue->length && !scheduler->failure)
         reserve(scheduler, plan, queue_head(scheduler->queue));
@@ -133,9 +182,10 @@ static PendingReason pending_behind_head(Scheduler *scheduler, RequestId request
 static PendingReason pending_behind_plan(Scheduler *scheduler, RequestId request)
 {
     const Plan *plan = whole_plan(scheduler);
-    const Booking *cause = plan->reservations;
+    const Booking *cause = &plan->reservations->booking;
     for (size_t i = 0; i < plan->count; i++)
-        cause = plan->reservations[i].request == request ? &plan->reservations[i] : cause;
+        cause = plan->reservations[i].booking.request == request ? &plan->reservations[i].booking
+                                                                 : cause;
     return plan->count ? (PendingReason){cause->request, cause->from}
                        : (PendingReason){NO_REQUEST, TIME_NONE};
 }

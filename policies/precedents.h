@@ -48,6 +48,12 @@ static inline Time precedents_hint(const Precedents *precedents, Need need)
     return MAX(by_last, by_size);
 }
 
+static inline Time precedents_hint_for(const Precedents *precedents, const Scheduler *scheduler,
+                                       RequestId request)
+{
+    return precedents->known ? precedents_hint(precedents, scheduler_need(scheduler, request)) : 0;
+}
+
 /* A job has been given its earliest place. */
 static inline void precedents_note(Precedents *precedents, const Booking *booking)
 {
@@ -73,8 +79,7 @@ static inline void precedents_note_freed(Precedents *precedents, Time from)
 static inline bool precedents_reserve(Precedents *precedents, Scheduler *scheduler,
                                       RequestId request, Booking *reservation)
 {
-    Time hint =
-        precedents->known ? precedents_hint(precedents, scheduler_need(scheduler, request)) : 0;
+    Time hint = precedents_hint_for(precedents, scheduler, request);
     if (!scheduler_reserve(scheduler, request, hint, reservation))
         return false;
     precedents_note(precedents, reservation);

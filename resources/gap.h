@@ -13,7 +13,7 @@ typedef struct {
 } Gap;
 
 /* Jobs that need different licences or GPUs have different gaps, and lie in different classes. */
-enum { MOST_CLASSES = 16 };
+enum { MOST_CLASSES = 16, ALL_CLASSES = MOST_CLASSES };
 
 static inline bool gap_holds(Gap gap, int32_t nodes, Time estimate)
 {

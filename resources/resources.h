@@ -53,7 +53,7 @@ static inline int64_t resources_free_cores(const Resources *resources)
 static inline int32_t resources_free_nodes(const Resources *resources)
 {
     return resources->vectors
-               ? (int32_t)(vectors_free_cores(resources->vectors) / resources->cores_per_node)
+               ? whole_nodes_in(vectors_free_cores(resources->vectors), resources->cores_per_node)
                : resources->counts.free_nodes;
 }
 
@@ -124,6 +124,23 @@ static inline bool resources_reserve(Resources *resources, Booking *wanted, Time
     return true;
 }
 
+/* True only for the one reservation of a policy that holds no other, if it would get the same place
+ * again. It takes notice only of jobs that have started or ended since. */
+static inline bool resources_reservation_stands(const Resources *resources)
+{
+    return resources->vectors ? resources->vectors->availability.shadow_stands
+                              : resources->counts.shadow_nodes != 0;
+}
+
+/* What keeps a reservation that has just been made from an earlier place. Where that is not known,
+ * whatever is freed may do. */
+static inline Blockage resources_blockage(Resources *resources, const Booking *booking)
+{
+    Calendar *calendar = resources->counts.calendar;
+    Need need = {booking->nodes, booking->until - booking->from};
+    return calendar ? calendar_blockage(calendar, need, booking->from) : (Blockage){0, 0};
+}
+
 /* Books it where it is, whatever that disturbs. */
 void resources_book(Resources *resources, const Booking *booking);
 
@@ -185,8 +202,9 @@ typedef struct {
     size_t count;
 } Gaps;
 
-/* Every job of a resource class that can start now fits one of these; by count, no other does.
- * Those for jobs below `narrowest` may be left out. They last until the next call. */
+/* Every job of a resource class, or of ALL_CLASSES, that can start now fits one of these; by count,
+ * no other does. Those for jobs below `narrowest` may be left out. They last until the next call.
+ */
 static inline Gaps resources_gaps(Resources *resources, size_t class_id, int32_t narrowest)
 {
     return resources->vectors

@@ -1,7 +1,7 @@
 #include "sched/pass.h"
 
 /* The queue knows a job's estimate of its work, and a gap is time on the machine. */
-static void find_gaps(Scheduler *scheduler, size_t class_id, Search *search)
+static inline void find_gaps(Scheduler *scheduler, size_t class_id, Search *search)
 {
     Checkpoints checkpoints = scheduler->rules->checkpoints;
     Gaps gaps = resources_gaps(&scheduler->resources, class_id, queue_narrowest(scheduler->queue));
@@ -25,7 +25,7 @@ static RequestId search_each_class(Scheduler *scheduler, Search *search)
     return best.request;
 }
 
-/* The gaps of class 0 hold every class's jobs, which is close enough in a short queue. */
+/* In a short queue, a look at a few jobs too many costs less than telling the classes apart. */
 Place scheduler_first_to_fit(Scheduler *scheduler, const Order *order)
 {
     bool by_vector = scheduler->resources.vectors;
@@ -34,7 +34,7 @@ Place scheduler_first_to_fit(Scheduler *scheduler, const Order *order)
         return (Place){NO_REQUEST, 0};
     if (by_vector && scheduler->queue->indexed)
         return (Place){search_each_class(scheduler, &search), 0};
-    find_gaps(scheduler, 0, &search);
+    find_gaps(scheduler, ALL_CLASSES, &search);
     return search.gap_count ? queue_search(scheduler->queue, &search) : (Place){NO_REQUEST, 0};
 }
 

@@ -65,7 +65,7 @@ void scheduler_free(Scheduler *scheduler)
         queue_free(scheduler->queue);
     resources_free(&scheduler->resources);
     free(scheduler->queue);
-    free(scheduler->usages.of_user);
+    usages_free(&scheduler->usages);
     free(scheduler->states);
     bulk_free(scheduler->positions);
     free(scheduler->newcomers.items);
@@ -118,6 +118,7 @@ static void admit(Scheduler *scheduler, RequestId request)
 void scheduler_submit(Scheduler *scheduler, RequestId request)
 {
     Booking wanted = scheduler_wanted(scheduler, request);
+    scheduler->news.unsettled += request < scheduler->arrived;
     admit(scheduler, request);
     resources_admit(&scheduler->resources, request, wanted.until - wanted.from);
     if (scheduler->policy->has_own_queue)
@@ -167,6 +168,8 @@ void scheduler_finish(Scheduler *scheduler, RequestId request)
     scheduler->positions[place->request] = scheduler->positions[request];
     scheduler->states[request] = JOB_DONE;
     scheduler->ended_now++;
+    scheduler->freed.until = MAX(scheduler->freed.until, booking.until);
+    scheduler->freed.nodes += booking.nodes;
     resources_release(&scheduler->resources, &booking);
     charge_user(scheduler, request, -booking.nodes);
     scheduler_recount(scheduler);
@@ -186,6 +189,7 @@ void scheduler_amend(Scheduler *scheduler, RequestId request)
     if (booking->nodes != before.nodes)
         charge_user(scheduler, request, booking->nodes - before.nodes);
     scheduler_recount(scheduler);
+    scheduler->news.unsettled++;
     announce_release(scheduler, &before);
     if (scheduler->policy->release)
         scheduler->policy->release(scheduler, booking->until, -booking->nodes);
@@ -198,6 +202,7 @@ size_t scheduler_decide(Scheduler *scheduler)
     scheduler->wake = TIME_NEVER;
     scheduler->policy->pass(scheduler);
     scheduler->newcomers.count = 0;
+    scheduler->freed = (Freed){0};
     while (passed_over->count)
         if (!queue_push(scheduler->queue, passed_over->items[--passed_over->count]))
             scheduler->failure = OUT_OF_MEMORY;

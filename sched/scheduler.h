@@ -16,7 +16,14 @@ typedef struct {
     uint64_t freed;     /* a job or an outage let go of something, early or not */
     uint64_t early;     /* a job did so before its estimated end */
     uint64_t disrupted; /* nodes went down that may have been reserved */
+    uint64_t unsettled; /* a job came back to the queue, or one that runs was amended */
 } News;
+
+/* What the jobs that have ended since the last pass had held for later. */
+typedef struct {
+    Time until; /* the latest of their estimated ends */
+    int64_t nodes;
+} Freed;
 
 typedef struct {
     RequestId *items;
@@ -40,6 +47,7 @@ struct Scheduler {
     size_t waiting;   /* in the queue or not */
     size_t ended_now; /* the jobs that have ended at this instant */
     News news;
+    Freed freed;
     RequestList newcomers; /* since the last pass, for a policy with its own queue */
     Usages usages;         /* for an order that is by user */
     /* For them to set: */
@@ -63,7 +71,7 @@ typedef struct {
     const JobTable *table;
     const Rules *rules;
     const Site *site;     /* or NULL */
-    bool requests_change; /* any of them, at any time after this */
+    bool requests_change; /* a job may be submitted with another width than it has now */
 } SchedulerSettings;
 
 /* What the settings point to must outlive it, and it must not move. Call scheduler_free even if it

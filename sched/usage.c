@@ -5,10 +5,17 @@
 
 bool usages_init(Usages *usages, size_t user_count, Time half_life)
 {
-    *usages = (Usages){malloc((user_count + 1) * sizeof(Usage)), user_count, half_life, 0};
-    for (size_t user = 0; usages->of_user && user <= user_count; user++)
-        usages->of_user[user] = (Usage){.key = -INFINITY};
-    return usages->of_user;
+    *usages = (Usages){calloc(user_count + 1, sizeof(Usage)),
+                       malloc((user_count + 1) * sizeof(double)), user_count, half_life, 0};
+    for (size_t user = 0; usages->keys && user <= user_count; user++)
+        usages->keys[user] = -INFINITY;
+    return usages->of_user && usages->keys;
+}
+
+void usages_free(Usages *usages)
+{
+    free(usages->of_user);
+    free(usages->keys);
 }
 
 static double mean_now(const Usages *usages, const Usage *usage)
@@ -44,10 +51,13 @@ static double half_lives(const Usages *usages)
  * order, and mostly gives a tight floor the usage's own value, so that ties need no search. */
 double usage_floor(const Usages *usages, uint32_t user)
 {
-    return (float)exp2(usage_of(usages, user)->key - half_lives(usages) * (1 + 1e-14) - 1e-9);
+    double key = usage_key(usages, user);
+    return isinf(key) ? 0 : (float)exp2(key - half_lives(usages) * (1 + 1e-14) - 1e-9);
 }
 
-double usage_fresh_key(const Usages *usages, uint32_t user)
+void usage_renew_key(Usages *usages, uint32_t user)
 {
-    return log2(mean_now(usages, usage_of(usages, user))) + half_lives(usages);
+    Usage *usage = usage_of(usages, user);
+    usages->keys[usage - usages->of_user] = log2(mean_now(usages, usage)) + half_lives(usages);
+    usage->keyed_at = usages->now;
 }

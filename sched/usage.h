@@ -13,22 +13,29 @@ typedef struct {
     /* The last answer, which is asked for many times an instant: */
     float seen;
     Time seen_at;
-    double key; /* see usage_floor */
+    Time keyed_at;
 } Usage;
 
 typedef struct {
-    Usage *of_user; /* and then one for the jobs of none; the caller frees them */
+    Usage *of_user; /* and then one for the jobs of none */
+    double *keys;   /* beside them, and apart so that they stay in the cache; see usage_floor */
     size_t user_count;
     Time half_life;
     Time now; /* the caller keeps it */
 } Usages;
 
-/* False when memory ran out. */
+/* False when memory ran out; call usages_free either way. */
 bool usages_init(Usages *usages, size_t user_count, Time half_life);
+void usages_free(Usages *usages);
 
 static inline Usage *usage_of(const Usages *usages, uint32_t user)
 {
     return &usages->of_user[MIN(user, usages->user_count)];
+}
+
+static inline double usage_key(const Usages *usages, uint32_t user)
+{
+    return usages->keys[MIN(user, usages->user_count)];
 }
 
 /* The user takes nodes, or with a negative count gives them back. */
@@ -41,7 +48,13 @@ double usage_now(const Usages *usages, uint32_t user);
  * two users keep their order. A queue can therefore sort users by keys that are long out of date.
  */
 double usage_floor(const Usages *usages, uint32_t user);
-/* The key that would make the floor tight now. */
-double usage_fresh_key(const Usages *usages, uint32_t user);
+/* Makes the floor tight now. It stays so until the user holds nodes again. */
+void usage_renew_key(Usages *usages, uint32_t user);
+
+static inline bool usage_key_is_old(const Usages *usages, uint32_t user)
+{
+    const Usage *usage = usage_of(usages, user);
+    return usage->keyed_at < (usage->held ? usages->now : usage->at);
+}
 
 #endif

@@ -8,14 +8,6 @@
 /* A job that is interrupted so often in a row before it can save anything is given up. */
 enum { MOST_FUTILE_ATTEMPTS = 1000 };
 
-static bool prepare_for_failures(Simulation *simulation)
-{
-    int32_t nodes = simulation->setup.site->model.cluster->nodes;
-    return (simulation->progress = BULK_NEW(JobProgress, simulation->schedule->count)) &&
-           (simulation->holders = malloc((size_t)nodes * sizeof *simulation->holders)) &&
-           bitset_init(&simulation->first_nodes, nodes);
-}
-
 /* On counted nodes that never fail, the schedule itself says all that the attempts would. */
 bool executions_init(Simulation *simulation, bool nodes_fail)
 {
@@ -28,7 +20,7 @@ bool executions_init(Simulation *simulation, bool nodes_fail)
         return false;
     simulation->ends.keeps_seats = true;
     return (!has_map || node_map_init(&simulation->nodes, &setup->site->pools)) &&
-           (!nodes_fail || prepare_for_failures(simulation)) &&
+           (!nodes_fail || (simulation->progress = BULK_NEW(JobProgress, schedule->count))) &&
            (!record || !simulation->records_attempts ||
             BULK_RESERVE(record->attempts, record->attempt_room,
                          schedule->count + schedule->count / 8)) &&
@@ -39,12 +31,11 @@ bool executions_init(Simulation *simulation, bool nodes_fail)
 void executions_free(Simulation *simulation)
 {
     for (size_t seat = 0; seat < simulation->execution_count; seat++)
-        free(simulation->executions[seat].pieces.items);
+        free(simulation->executions[seat].holding.shared.items);
     free(simulation->executions);
     free(simulation->histories);
-    free(simulation->holders);
+    free(simulation->listed.items);
     bulk_free(simulation->progress);
-    bitset_free(&simulation->first_nodes);
     node_map_free(&simulation->nodes);
     ends_free(&simulation->ends);
 }
@@ -79,29 +70,6 @@ static bool add_executions(Simulation *simulation)
     return true;
 }
 
-static bool give_nodes(Simulation *simulation, size_t seat, const Booking *booking)
-{
-    Pieces *pieces = &simulation->executions[seat].pieces;
-    pieces->count = 0;
-    if (!node_map_give_out(&simulation->nodes, booking, pieces))
-        return false;
-    for (size_t i = 0; simulation->holders && i < pieces->count; i++) {
-        int32_t first = pieces->items[i].nodes.first;
-        bitset_add(&simulation->first_nodes, first, first + 1);
-        simulation->holders[first] = (uint32_t)seat;
-    }
-    return true;
-}
-
-static void take_back_nodes(Simulation *simulation, const Pieces *pieces)
-{
-    for (const Piece *piece = pieces->items; piece < pieces->items + pieces->count; piece++) {
-        node_map_give_back(&simulation->nodes, *piece);
-        if (simulation->holders)
-            bitset_remove(&simulation->first_nodes, piece->nodes.first, piece->nodes.first + 1);
-    }
-}
-
 static int64_t cores_of(const Simulation *simulation, const Booking *booking)
 {
     return booking->allocation ? allocation_cores(booking->allocation)
@@ -115,8 +83,12 @@ static bool record_attempt(Simulation *simulation, Execution *execution, const B
                        .nodes = site_whole_nodes(setup->site, booking),
                        .request = booking->request};
     execution->attempt = setup->record->attempt_count;
+    simulation->listed.count = 0;
+    if (setup->keeps_nodes &&
+        !node_map_list(&simulation->nodes, &execution->holding, &simulation->listed))
+        return false;
     return site_record_add_attempt(setup->record, attempt,
-                                   setup->keeps_nodes ? &execution->pieces : NULL);
+                                   setup->keeps_nodes ? &simulation->listed : NULL);
 }
 
 /* A job's first End is at its estimate if it will outlive that. */
@@ -134,7 +106,8 @@ void execution_begin(Simulation *simulation, const Booking *booking)
     Execution *execution = &simulation->executions[seat];
     execution->end = end;
     execution->is_interrupted = false;
-    if ((simulation->nodes.pools && !give_nodes(simulation, seat, booking)) ||
+    if ((simulation->nodes.pools &&
+         !node_map_give_out(&simulation->nodes, booking, (uint32_t)seat, &execution->holding)) ||
         (simulation->records_attempts && !record_attempt(simulation, execution, booking)))
         simulation->scheduler.failure = OUT_OF_MEMORY;
 }
@@ -181,7 +154,7 @@ static Time roll_back(Simulation *simulation, Attempt *attempt)
     return made * checkpoints.cost;
 }
 
-static void end_execution(Simulation *simulation, const Execution *execution, RequestId request)
+static void end_execution(Simulation *simulation, Execution *execution, RequestId request)
 {
     Scheduler *scheduler = &simulation->scheduler;
     const Booking *booking = scheduler_booking(scheduler, request);
@@ -189,7 +162,7 @@ static void end_execution(Simulation *simulation, const Execution *execution, Re
     Time held = scheduler->now - booking->from;
     Time saving = held - simulation->schedule->runtimes[request];
     scheduler_finish(scheduler, request);
-    take_back_nodes(simulation, &execution->pieces);
+    node_map_take_back(&simulation->nodes, &execution->holding);
     if (execution->is_interrupted)
         saving = roll_back(simulation, &simulation->setup.record->attempts[execution->attempt]);
     else
@@ -209,7 +182,7 @@ void executions_end_due(Simulation *simulation)
 {
     while (ends_next(&simulation->ends) == simulation->scheduler.now) {
         size_t seat = ends_first_seat(&simulation->ends);
-        const Execution *execution = &simulation->executions[seat];
+        Execution *execution = &simulation->executions[seat];
         if (execution->end > simulation->scheduler.now)
             outlive_prediction(simulation, seat);
         else
@@ -229,14 +202,14 @@ void executions_interrupt(Simulation *simulation, Victim *is_victim, void *conte
     const Ends *ends = &simulation->ends;
     for (size_t seat = 0; seat < ends->width; seat++)
         if (ends_is_taken(ends, seat) &&
-            is_victim(simulation, ends->turn[seat], &simulation->executions[seat].pieces, context))
+            is_victim(simulation, ends->turn[seat], &simulation->executions[seat].holding.shared,
+                      context))
             end_now(simulation, seat);
     executions_end_due(simulation);
 }
 
-/* No other piece begins between a node and the first of its own. */
 void execution_interrupt_holder(Simulation *simulation, int32_t node)
 {
-    end_now(simulation, simulation->holders[bitset_previous(&simulation->first_nodes, node)]);
+    end_now(simulation, whole_nodes_holder(&simulation->nodes.whole, node));
     executions_end_due(simulation);
 }

@@ -17,7 +17,7 @@ void execution_begin(Simulation *simulation, const Booking *booking);
 
 void executions_end_due(Simulation *simulation);
 
-typedef bool Victim(const Simulation *simulation, RequestId request, const Pieces *pieces,
+typedef bool Victim(const Simulation *simulation, RequestId request, const Pieces *shared,
                     void *context);
 
 /* These send running jobs back to the queue, with the work since their last checkpoint lost: those

@@ -116,11 +116,14 @@ static bool has_outages(const SimSetup *setup)
     return setup->record && setup->site && site_has_outages(setup->site);
 }
 
+/* Whether a job can join the queue otherwise than it is now. One that was widened as it started
+ * does, if it is interrupted. */
 static bool requests_change(const SimSetup *setup)
 {
-    bool change = setup->schedule->intake.estimates == ESTIMATES_HISTORY || has_outages(setup);
+    bool change = setup->schedule->intake.estimates == ESTIMATES_HISTORY;
     for (size_t i = 0; i < setup->observer_count; i++)
-        change |= setup->observers[i].arriving != NULL;
+        change |=
+            setup->observers[i].arriving || (setup->observers[i].passed && has_outages(setup));
     return change;
 }
 
@@ -156,6 +159,7 @@ static bool has_shortcut(const SimSetup *setup)
     const Scheduler *original = setup->original;
     return rules->policy->shortcut && rules->reservations == 1 && !rules->order &&
            !rules->backfill_order && !setup->observer_count && !requests_change(setup) &&
+           !has_outages(setup) &&
            (!setup->site || (site_is_countable(setup->site) && !setup->keeps_nodes)) &&
            (!original || (!original->down.count && !original->maintenance.count));
 }

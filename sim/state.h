@@ -40,7 +40,7 @@ typedef struct {
     Time end;
     size_t attempt; /* in the record, if it has attempts */
     bool is_interrupted;
-    Pieces pieces; /* if there is a map of the nodes */
+    Holding holding; /* if there is a map of the nodes */
 } Execution;
 
 /* What outlasts an interruption. Until a job ends, the schedule holds the work and the estimate
@@ -67,12 +67,10 @@ struct Simulation {
     size_t execution_count;
     size_t finished;
     bool records_attempts;
-    History *histories; /* by user; NULL unless needed */
-    NodeMap nodes;      /* has no pools unless it is needed */
-    /* Only where nodes can fail: */
-    JobProgress *progress; /* by request */
-    BitSet first_nodes;    /* of the pieces that jobs hold */
-    uint32_t *holders;     /* by such a node: the job's seat */
+    History *histories;    /* by user; NULL unless needed */
+    NodeMap nodes;         /* has no pools unless it is needed */
+    Pieces listed;         /* of one job, on their way to the record */
+    JobProgress *progress; /* by request; NULL unless nodes can fail */
 };
 
 #endif

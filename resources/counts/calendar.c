@@ -344,19 +344,58 @@ size_t calendar_gaps(Calendar *calendar, int32_t narrowest, Gap *gaps)
     return count;
 }
 
-/* Each search goes on to the next step that is no higher than the lowest so far. */
-Trough calendar_trough(Calendar *calendar, Time from, Time until)
+bool calendar_has_now(Calendar *calendar, Need need)
 {
-    Cursor cursor = locate(calendar, from);
-    Trough trough;
-    do {
-        trough.nodes = free_at(cursor);
-        if (++cursor.step == cursor.block->count) {
-            if (cursor.block + 1 == calendar->end)
-                return (Trough){trough.nodes, TIME_NEVER};
-            cursor = (Cursor){cursor.block + 1, 0};
+    return !seek(calendar, &(Cursor){calendar->blocks, 0}, need.nodes, false,
+                 calendar->blocks->from + need.length);
+}
+
+static Time end_of_step(const Calendar *calendar, Cursor cursor)
+{
+    if (cursor.step + 1 < cursor.block->count)
+        return cursor.block->steps->at[cursor.step + 1];
+    return cursor.block + 1 < calendar->end ? cursor.block[1].from : TIME_NEVER;
+}
+
+/* It goes backwards, so the first of the lowest steps that it meets is the last. */
+Trough calendar_trough(Calendar *calendar, Time from, Time until, int32_t bottom)
+{
+    Cursor lowest = locate(calendar, until - 1);
+    int32_t least = free_at(lowest);
+    for (Cursor at = lowest; least > bottom; at = (Cursor){at.block - 1, at.block[-1].count - 1}) {
+        const Steps *steps = at.block->steps;
+        bool is_last = at.block->from <= from || at.block == calendar->blocks;
+        int32_t level = least - at.block->shift;
+        for (; at.step >= 0 && (at.block->stale || at.block->least < level); at.step--) {
+            if (steps->level[at.step] < level) {
+                level = steps->level[at.step];
+                lowest = at;
+            }
+            if (steps->at[at.step] <= from || level + at.block->shift <= bottom)
+                break;
         }
-        trough.until = time_at(cursor);
-    } while (seek(calendar, &cursor, trough.nodes + 1, false, until));
-    return trough;
+        least = level + at.block->shift;
+        if (is_last)
+            break;
+    }
+    return (Trough){least, end_of_step(calendar, lowest)};
+}
+
+/* The last shortfall within a start's reach blocks every start up to it too. Past a few of them, it
+ * is only known that each further start lacks something. */
+Blockage calendar_blockage(Calendar *calendar, Need need, Time from)
+{
+    enum { MOST_SHORTFALLS = 4 };
+    Blockage blockage = {TIME_NEVER, need.nodes};
+    Time start = calendar->blocks->from;
+    for (int left = MOST_SHORTFALLS; left && start < from; left--) {
+        start = MIN(start + need.length, from);
+        Cursor cursor = locate(calendar, start - 1);
+        for (; free_at(cursor) >= need.nodes; cursor = step_before(cursor))
+            start = time_at(cursor);
+        blockage.first = MIN(blockage.first, start - 1);
+        blockage.lacking = MIN(blockage.lacking, need.nodes - free_at(cursor));
+    }
+    blockage.lacking = start < from ? 1 : blockage.lacking;
+    return blockage;
 }

@@ -32,7 +32,9 @@ static inline void calendar_slide(Calendar *calendar, Need need, Time from, Time
 /* The first time at which the need is met, counting all from `latest` on as free. The caller knows
  * that no whole hole of that size starts before `hint`. */
 Time calendar_earliest(Calendar *calendar, Need need, Time hint, Time latest);
-/* The same from a time on, which need not be the start of a hole. */
+/* Whether that time is now. */
+bool calendar_has_now(Calendar *calendar, Need need);
+/* As calendar_earliest, from a time on, which need not be the start of a hole. */
 Time calendar_next_start(Calendar *calendar, Need need, Time from, Time latest);
 /* The first time at which fewer than `nodes` are free, and in `left` how many; else TIME_NEVER. */
 Time calendar_shortfall(Calendar *calendar, int32_t nodes, int32_t *left);
@@ -47,7 +49,19 @@ typedef struct {
     Time until; /* the end of the last step that has so few */
 } Trough;
 
-/* The fewest nodes that are free from one time until a later one. */
-Trough calendar_trough(Calendar *calendar, Time from, Time until);
+/* The fewest nodes that are free from one time until a later one. The caller takes all that are no
+ * more than `bottom` for equal. */
+Trough calendar_trough(Calendar *calendar, Time from, Time until, int32_t bottom);
+
+/* Why a job cannot start before some time: each earlier start would meet, at `first` or later, a
+ * time at which at least `lacking` of its nodes are not free. So it cannot until that many have
+ * been freed beyond `first`. */
+typedef struct {
+    Time first;
+    int64_t lacking;
+} Blockage;
+
+/* For a need whose earliest start is `from`. */
+Blockage calendar_blockage(Calendar *calendar, Need need, Time from);
 
 #endif

@@ -26,8 +26,8 @@ Shadow counts_earliest(Counts *counts, int32_t nodes, Time length)
     int32_t lacking = nodes - counts->free_nodes;
     if (counts->calendar) {
         Time from = calendar_earliest(counts->calendar, (Need){nodes, length}, 0, CLOCK_LIMIT);
-        return (Shadow){from, calendar_trough(counts->calendar, from, from + length).nodes - nodes,
-                        0};
+        return (Shadow){from,
+                        calendar_trough(counts->calendar, from, from + length, 0).nodes - nodes, 0};
     }
     if (counts->shadow_nodes != nodes)
         counts->shadow = lacking > 0 ? releases_earliest(counts->releases, lacking)

@@ -63,7 +63,7 @@ static inline bool counts_fit_now(const Counts *counts, int32_t nodes, Time leng
     if (nodes > counts->free_nodes)
         return false;
     if (counts->calendar)
-        return calendar_trough(counts->calendar, counts->now, counts->now + length).nodes >= nodes;
+        return calendar_has_now(counts->calendar, (Need){nodes, length});
     return !counts->is_reserved || nodes <= counts->shadow.spare ||
            counts->now + length <= counts->shadow.shadow;
 }

@@ -35,21 +35,15 @@ void bitset_free(BitSet *set)
 void bitset_add(BitSet *set, int32_t first, int32_t end)
 {
     uint64_t mask = bits_from(first);
-    for (int32_t word = first >> 6, last = (end - 1) >> 6; word <= last;
-         word++, mask = UINT64_MAX) {
-        set->words[word] |= word == last ? mask & bits_up_to(end - 1) : mask;
-        set->summary[word >> 6] |= UINT64_C(1) << (word & 63);
-    }
+    for (int32_t word = first >> 6, last = (end - 1) >> 6; word <= last; word++, mask = UINT64_MAX)
+        bitset_add_word(set, word, word == last ? mask & bits_up_to(end - 1) : mask);
 }
 
 void bitset_remove(BitSet *set, int32_t first, int32_t end)
 {
     uint64_t mask = bits_from(first);
-    for (int32_t word = first >> 6, last = (end - 1) >> 6; word <= last;
-         word++, mask = UINT64_MAX) {
-        set->words[word] &= ~(word == last ? mask & bits_up_to(end - 1) : mask);
-        set->summary[word >> 6] &= ~((uint64_t)!set->words[word] << (word & 63));
-    }
+    for (int32_t word = first >> 6, last = (end - 1) >> 6; word <= last; word++, mask = UINT64_MAX)
+        bitset_remove_word(set, word, word == last ? mask & bits_up_to(end - 1) : mask);
 }
 
 int32_t bitset_next(const BitSet *set, int32_t from)

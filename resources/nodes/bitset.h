@@ -44,6 +44,26 @@ static inline int32_t bitset_first(const BitSet *set)
     return word * 64 + __builtin_ctzll(set->words[word]);
 }
 
+/* The bits of the word of `first`, for the numbers from that up to `end`. */
+static inline uint64_t bitset_word_within(const BitSet *set, int32_t first, int32_t end)
+{
+    uint64_t bits = set->words[first >> 6] & UINT64_MAX << (first & 63);
+    return end >> 6 > first >> 6 ? bits : bits & ~(UINT64_MAX << (end & 63));
+}
+
+/* Some bits of one word, of which there is at least one. */
+static inline void bitset_add_word(BitSet *set, int32_t word, uint64_t bits)
+{
+    set->words[word] |= bits;
+    set->summary[word >> 6] |= UINT64_C(1) << (word & 63);
+}
+
+static inline void bitset_remove_word(BitSet *set, int32_t word, uint64_t bits)
+{
+    set->words[word] &= ~bits;
+    set->summary[word >> 6] &= ~((uint64_t)!set->words[word] << (word & 63));
+}
+
 /* The first member from a number on, or the size. */
 int32_t bitset_next(const BitSet *set, int32_t from);
 /* The last member up to a number, or -1. */

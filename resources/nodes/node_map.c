@@ -6,75 +6,51 @@
 bool node_map_init(NodeMap *map, const Pools *pools)
 {
     *map = (NodeMap){.pools = pools};
-    if (!bitset_init(&map->idle, pools_node_count(pools)))
-        return false;
-    bitset_add(&map->idle, 0, map->idle.size);
-    return pools->grain == GRAIN_NODES || partial_nodes_init(&map->partial, pools);
+    return whole_nodes_init(&map->whole, pools_node_count(pools)) &&
+           (pools->grain == GRAIN_NODES || partial_nodes_init(&map->partial, pools));
 }
 
 void node_map_free(NodeMap *map)
 {
-    bitset_free(&map->idle);
+    whole_nodes_free(&map->whole);
     partial_nodes_free(&map->partial);
 }
 
-static void change_use(NodeMap *map, const Pool *pool, Piece piece, int32_t sign)
+static void change_use(NodeMap *map, Piece piece, int32_t sign)
 {
+    const Pool *pool = pool_of_node(map->pools, piece.nodes.first);
     for (int32_t node = piece.nodes.first; node < piece.nodes.end; node++) {
         int32_t used = map->partial.used[node] + sign * piece.cores;
         partial_nodes_set(&map->partial, pool, node, used);
-        (used ? bitset_remove : bitset_add)(&map->idle, node, node + 1);
+        (used ? bitset_remove : bitset_add)(&map->whole.idle, node, node + 1);
     }
 }
 
-/* Nodes that are taken whole only leave the set of the idle, a word at a time. */
-void node_map_take(NodeMap *map, Piece piece)
+/* A piece that goes on where the last one ends only lengthens that. */
+static bool add_piece(const Pools *pools, Piece piece, Pieces *pieces)
 {
-    const Pool *pool = map->partial.used ? pool_of_node(map->pools, piece.nodes.first) : NULL;
-    if (pool && piece.cores < pool->cores)
-        change_use(map, pool, piece, 1);
-    else
-        bitset_remove(&map->idle, piece.nodes.first, piece.nodes.end);
-}
-
-void node_map_give_back(NodeMap *map, Piece piece)
-{
-    const Pool *pool = map->partial.used ? pool_of_node(map->pools, piece.nodes.first) : NULL;
-    if (pool && piece.cores < pool->cores)
-        change_use(map, pool, piece, -1);
-    else
-        bitset_add(&map->idle, piece.nodes.first, piece.nodes.end);
-}
-
-static inline bool add_piece(NodeMap *map, Piece piece, Pieces *pieces)
-{
+    Piece *last = pieces->count ? &pieces->items[pieces->count - 1] : NULL;
+    if (last && piece.nodes.first == last->nodes.end && piece.cores == last->cores &&
+        piece.gpus == last->gpus && piece.memory == last->memory &&
+        piece.nodes.first < pool_of_node(pools, last->nodes.first)->nodes.end) {
+        last->nodes.end = piece.nodes.end;
+        return true;
+    }
     if (!ARRAY_RESERVE(pieces->items, pieces->room, pieces->count + 1))
         return false;
     pieces->items[pieces->count++] = piece;
-    node_map_take(map, piece);
     return true;
 }
 
-/* The idle nodes from one on that are adjacent and of its pool, so many at most. */
-static NodeRange idle_run(const NodeMap *map, const Pool *pool, int32_t first, int32_t most)
+static bool give_shared(NodeMap *map, Piece piece, Holding *holding)
 {
-    return (NodeRange){first,
-                       bitset_run_end(&map->idle, first, MIN(first + most, pool->nodes.end))};
-}
-
-static bool give_lowest_nodes(NodeMap *map, const Pool *pool, int32_t count, Pieces *pieces)
-{
-    for (NodeRange run = {0, pool->nodes.first}; count; count -= range_size(run)) {
-        run = idle_run(map, pool, bitset_next(&map->idle, run.end), count);
-        if (!add_piece(map, (Piece){run, pool->cores, pool->gpus, pool->memory}, pieces))
-            return false;
-    }
-    return true;
+    change_use(map, piece, 1);
+    return add_piece(map->pools, piece, &holding->shared);
 }
 
 static Vacancy first_idle(const NodeMap *map, const Pool *pool)
 {
-    int32_t node = bitset_next(&map->idle, pool->nodes.first);
+    int32_t node = bitset_next(&map->whole.idle, pool->nodes.first);
     return node < pool->nodes.end ? (Vacancy){node, pool->cores} : (Vacancy){INT32_MAX, 0};
 }
 
@@ -104,8 +80,8 @@ static Vacancy next_vacancy(const NodeMap *map, int32_t cores)
 {
     if (map->pools->choice == PLACE_BEST_FIT)
         return best_fit(map, cores);
-    int32_t idle = bitset_next(&map->idle, 0);
-    bool has_idle = idle < map->idle.size;
+    int32_t idle = bitset_next(&map->whole.idle, 0);
+    bool has_idle = idle < map->whole.idle.size;
     if (!has_idle || map->pools->choice == PLACE_FIRST_FIT) {
         Vacancy partial = partial_nodes_first(&map->partial);
         if (!has_idle || partial.node < idle)
@@ -114,69 +90,100 @@ static Vacancy next_vacancy(const NodeMap *map, int32_t cores)
     return (Vacancy){idle, pool_of_node(map->pools, idle)->cores};
 }
 
-/* While a job needs a whole node or more, each placement that chose an idle node would choose the
- * idle one beside it next. So such nodes are taken a run at a time. */
-static bool give_any_cores(NodeMap *map, int32_t cores, Pieces *pieces)
+/* While a job needs a whole node or more, a placement that chose an idle node goes on with the next
+ * idle one of that pool; only first fit stops before a node that is partly free. */
+static NodeRange idle_stretch(const NodeMap *map, const Pool *pool, int32_t first)
+{
+    int32_t stop =
+        map->pools->choice == PLACE_FIRST_FIT ? partial_nodes_first(&map->partial).node : INT32_MAX;
+    return (NodeRange){first, MIN(stop, pool->nodes.end)};
+}
+
+static bool give_any_cores(NodeMap *map, int32_t cores, uint32_t holder, Holding *holding)
 {
     while (cores) {
         Vacancy next = next_vacancy(map, cores);
         const Pool *pool = pool_of_node(map->pools, next.node);
         Piece piece = {{next.node, next.node + 1}, MIN(cores, next.free_cores), 0, 0};
         if (piece.cores == pool->cores)
-            piece.nodes = idle_run(map, pool, next.node, cores / pool->cores);
-        cores -= piece.cores * range_size(piece.nodes);
-        if (!add_piece(map, piece, pieces))
+            cores -= pool->cores * whole_nodes_take(&map->whole, idle_stretch(map, pool, next.node),
+                                                    cores / pool->cores, holder, &holding->whole);
+        else if (give_shared(map, piece, holding))
+            cores -= piece.cores;
+        else
             return false;
     }
     return true;
 }
 
-static bool goes_on(const Pools *pools, const Piece *piece, const Piece *next)
-{
-    return next->nodes.first == piece->nodes.end && next->cores == piece->cores &&
-           next->gpus == piece->gpus && next->memory == piece->memory &&
-           next->nodes.first < pool_of_node(pools, piece->nodes.first)->nodes.end;
-}
-
 /* An allocation with counters for each node has chosen them already. */
-static bool give_own_nodes(NodeMap *map, const Allocation *allocation, Pieces *pieces)
+static bool give_own_nodes(NodeMap *map, const Allocation *allocation, Holding *holding)
 {
-    const Pools *pools = map->pools;
-    Piece run = {.cores = 0};
-    for (const Share *own = allocation->shares; own < allocation->shares + allocation->count;
-         own++) {
-        if (own->counter < pools->first_counter)
-            continue;
-        int32_t node = (int32_t)((own->counter - pools->first_counter) / COUNTERS_OF_A_NODE);
+    const Share *own = allocation->shares;
+    const Share *end = own + allocation->count;
+    size_t first_counter = map->pools->first_counter;
+    while (own->counter < first_counter)
+        own++;
+    for (; own < end; own += COUNTERS_OF_A_NODE) {
+        int32_t node = (int32_t)((own->counter - first_counter) / COUNTERS_OF_A_NODE);
         Piece piece = {{node, node + 1},
                        (int32_t)own[OWN_CORES].amount,
                        (int32_t)own[OWN_GPUS].amount,
                        own[OWN_MEMORY].amount};
-        own += COUNTERS_OF_A_NODE - 1;
-        if (goes_on(pools, &run, &piece))
-            piece.nodes.first = run.nodes.first;
-        else if (run.cores && !add_piece(map, run, pieces))
+        if (!give_shared(map, piece, holding))
             return false;
-        run = piece;
     }
-    return add_piece(map, run, pieces);
+    return true;
 }
 
-bool node_map_give_out(NodeMap *map, const Booking *booking, Pieces *pieces)
+bool node_map_give_out(NodeMap *map, const Booking *booking, uint32_t holder, Holding *holding)
 {
     const Pools *pools = map->pools;
     const Allocation *allocation = booking->allocation;
-    bool has_room = true;
     if (pools->grain == GRAIN_CORES)
-        return give_any_cores(map, booking->nodes, pieces);
-    if (!allocation)
-        return give_lowest_nodes(map, pools->pools, booking->nodes, pieces);
+        return give_any_cores(map, booking->nodes, holder, holding);
     if (pools->grain == GRAIN_EACH_NODE)
-        return give_own_nodes(map, allocation, pieces);
-    for (size_t i = COUNTER_FIRST_LICENCE; has_room && i < allocation->count; i++)
+        return give_own_nodes(map, allocation, holding);
+    if (!allocation)
+        whole_nodes_take(&map->whole, pools->pools->nodes, booking->nodes, holder, &holding->whole);
+    for (size_t i = COUNTER_FIRST_LICENCE; allocation && i < allocation->count; i++)
         if (allocation->shares[i].counter >= pools->first_counter)
-            has_room = give_lowest_nodes(
-                map, &pools->pools[allocation->shares[i].counter - pools->first_counter],
-                (int32_t)allocation->shares[i].amount, pieces);
-    return has_room;
+            whole_nodes_take(
+                &map->whole,
+                pools->pools[allocation->shares[i].counter - pools->first_counter].nodes,
+                (int32_t)allocation->shares[i].amount, holder, &holding->whole);
+    return true;
+}
+
+void node_map_take_back(NodeMap *map, Holding *holding)
+{
+    whole_nodes_give_back(&map->whole, &holding->whole);
+    while (holding->shared.count)
+        change_use(map, holding->shared.items[--holding->shared.count], -1);
+}
+
+/* Adding the lowest bit to a word clears the run of ones that begins there. */
+static bool list_note(const NodeMap *map, int32_t node, Pieces *pieces)
+{
+    const Pool *pool = pool_of_node(map->pools, node);
+    int32_t base = node & ~63;
+    for (uint64_t bits = map->whole.notes[node].nodes, above; bits; bits &= above) {
+        above = bits + (bits & -bits);
+        NodeRange run = {base + __builtin_ctzll(bits),
+                         base + (above ? __builtin_ctzll(above) : 64)};
+        if (!add_piece(map->pools, (Piece){run, pool->cores, pool->gpus, pool->memory}, pieces))
+            return false;
+    }
+    return true;
+}
+
+bool node_map_list(const NodeMap *map, const Holding *holding, Pieces *pieces)
+{
+    for (int32_t link = holding->whole.first; link; link = map->whole.notes[link - 1].next)
+        if (!list_note(map, link - 1, pieces))
+            return false;
+    for (size_t i = 0; i < holding->shared.count; i++)
+        if (!add_piece(map->pools, holding->shared.items[i], pieces))
+            return false;
+    return true;
 }

@@ -4,6 +4,7 @@
 #define FRAGSIM_RESOURCES_NODES_NODE_MAP_H
 
 #include "resources/nodes/partial_nodes.h"
+#include "resources/nodes/whole_nodes.h"
 #include "resources/request.h"
 
 /* Start from {0}; free `items`. */
@@ -12,9 +13,15 @@ typedef struct {
     size_t count, room;
 } Pieces;
 
+/* What one job has. Start from {0}, and free the pieces; it can be used again. */
+typedef struct {
+    NodeChain whole;
+    Pieces shared;
+} Holding;
+
 typedef struct {
     const Pools *pools;
-    BitSet idle;
+    WholeNodes whole;
     PartialNodes partial; /* if nodes are shared */
 } NodeMap;
 
@@ -22,13 +29,13 @@ typedef struct {
 bool node_map_init(NodeMap *map, const Pools *pools);
 void node_map_free(NodeMap *map);
 
-/* Takes the nodes or cores of a booking that is held, and adds them to the pieces. */
-bool node_map_give_out(NodeMap *map, const Booking *booking, Pieces *pieces);
-/* For a piece that is free, such as idle nodes that go down, and one that is not. */
-void node_map_take(NodeMap *map, Piece piece);
-void node_map_give_back(NodeMap *map, Piece piece);
+/* Takes the nodes or cores of a booking that is held. `holder` is for whole_nodes_holder. */
+bool node_map_give_out(NodeMap *map, const Booking *booking, uint32_t holder, Holding *holding);
+void node_map_take_back(NodeMap *map, Holding *holding);
+/* Adds all of it, in no order. */
+bool node_map_list(const NodeMap *map, const Holding *holding, Pieces *pieces);
 
-/* Whether jobs have some of its cores each. */
+/* Whether it is among the shared pieces of some jobs. */
 static inline bool node_map_is_shared(const NodeMap *map, int32_t node)
 {
     return map->partial.used && map->partial.used[node];
@@ -36,7 +43,7 @@ static inline bool node_map_is_shared(const NodeMap *map, int32_t node)
 
 static inline bool node_map_is_idle(const NodeMap *map, int32_t node)
 {
-    return bitset_has(&map->idle, node);
+    return bitset_has(&map->whole.idle, node);
 }
 
 #endif

@@ -16,7 +16,7 @@ typedef struct {
 
 typedef struct {
     const Pools *pools;
-    int32_t *used; /* cores, by node; 0 if it is idle or was taken whole */
+    int32_t *used; /* cores, by node; 0 unless it is among shared pieces */
     BitSet places;
     /* First fit goes by node alone, and has none of these: */
     Bucket *buckets; /* by rank, and then an end mark */

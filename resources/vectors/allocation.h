@@ -58,9 +58,11 @@ static inline int64_t allocation_cores(const Allocation *allocation)
 /* Gives it to the counters, or with a sign of -1 takes it from them. */
 static inline void allocation_apply(const Allocation *allocation, int64_t *levels, int64_t sign)
 {
-    for (const Share *share = allocation->shares, *end = share + allocation->count; share < end;
-         share++)
-        levels[share->counter] += sign * share->amount;
+    const Share *shares = allocation->shares;
+    levels[COUNTER_CORES] += sign * shares[COUNTER_CORES].amount;
+    levels[COUNTER_GPUS] += sign * shares[COUNTER_GPUS].amount;
+    for (size_t i = COUNTER_FIRST_LICENCE, count = allocation->count; i < count; i++)
+        levels[shares[i].counter] += sign * shares[i].amount;
 }
 
 static inline bool allocations_are_equal(const Allocation *a, const Allocation *b)

@@ -47,6 +47,27 @@ static int64_t parts_to_cover(int64_t whole, int64_t part)
     return whole <= part ? whole > 0 : (whole - 1) / part + 1;
 }
 
+/* What allot_from_pools comes to for most jobs. Their cores are few enough for a short division. */
+static bool allot_cores_from_pools(Allotter *allotter, uint32_t cores, const int64_t *levels,
+                                   Allocation *allocation)
+{
+    const Pools *pools = allotter->pools;
+    for (const size_t *pool = pools->by_preference; pool < pools->by_preference + pools->count;
+         pool++) {
+        int64_t free_nodes = levels[pools->first_counter + *pool];
+        uint32_t size = (uint32_t)pools->pools[*pool].cores;
+        if (free_nodes * size >= cores) {
+            add_nodes(allotter, *pool, (cores - 1) / size + 1, allocation);
+            return true;
+        }
+        if (free_nodes > 0) {
+            add_nodes(allotter, *pool, free_nodes, allocation);
+            cores -= (uint32_t)free_nodes * size;
+        }
+    }
+    return false;
+}
+
 /* Takes from each pool in turn until the cores, the ranks' memory and the GPUs are all covered. */
 static bool allot_from_pools(Allotter *allotter, const Demand *demand, const int64_t *levels,
                              Allocation *allocation)
@@ -85,6 +106,9 @@ bool allot(Allotter *allotter, const Demand *demand, const int64_t *levels, Allo
     for (size_t i = 0; i < demand->licence_count; i++)
         allocation_add(&allotter->allocations, allocation, demand->licences[i].counter,
                        demand->licences[i].amount);
+    if (pools->grain == GRAIN_NODES && !demand->memory && !demand->gpus &&
+        demand->cores <= INT32_MAX)
+        return allot_cores_from_pools(allotter, (uint32_t)demand->cores, levels, allocation);
     if (pools->grain == GRAIN_NODES)
         return allot_from_pools(allotter, demand, levels, allocation);
     allocation->shares[COUNTER_CORES].amount = demand->cores;

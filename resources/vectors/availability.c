@@ -33,7 +33,7 @@ void availability_free(Availability *availability)
 }
 
 /* The number of changes at or after a time. */
-static size_t count_from(const Changes *changes, Time time)
+static inline size_t count_from(const Changes *changes, Time time)
 {
     size_t at = 0;
     for (size_t left = changes->count + 1; left > 1; left -= left / 2)
@@ -41,8 +41,8 @@ static size_t count_from(const Changes *changes, Time time)
     return at;
 }
 
-static void insert(Availability *availability, Changes *changes, Time time,
-                   const Allocation *allocation)
+static inline void insert(Availability *availability, Changes *changes, Time time,
+                          const Allocation *allocation)
 {
     if (!ARRAY_RESERVE(changes->items, changes->room, changes->count + 1)) {
         availability->allotter->allocations.failed = true;
@@ -53,7 +53,7 @@ static void insert(Availability *availability, Changes *changes, Time time,
     changes->items[at] = (Change){time, allocation};
 }
 
-static void erase(Changes *changes, Time time, const Allocation *allocation)
+static inline void erase(Changes *changes, Time time, const Allocation *allocation)
 {
     size_t after = count_from(changes, time);
     while (after && changes->items[after - 1].allocation != allocation)
@@ -76,6 +76,7 @@ static inline void apply_from_now(Availability *availability, const Booking *boo
         allocation_apply(booking->allocation, levels_at_fall(availability, i), sign);
     if (booking->until < availability->shadow)
         return;
+    availability->shadow_stands &= sign < 0;
     allocation_apply(booking->allocation, availability->before_shadow, sign);
     if (booking->until > availability->shadow)
         allocation_apply(booking->allocation, availability->at_shadow, sign);
@@ -293,6 +294,7 @@ Time availability_reserve_alone(Availability *availability, const Demand *demand
         !allot(availability->allotter, demand, availability->at_shadow, allocation))
         find_shadow(availability, demand, allocation);
     allocation_apply(allocation, copied(availability, falls->levels, availability->at_shadow), -1);
+    availability->shadow_stands = true;
     falls->count = 1;
     falls->known_until = TIME_NEVER;
     return falls->at[0] = availability->shadow;

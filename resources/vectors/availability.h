@@ -40,6 +40,7 @@ typedef struct {
      * They are kept up too, and so show whether it is still the earliest. */
     Time shadow;
     int64_t *before_shadow, *at_shadow;
+    bool shadow_stands; /* nothing that reached to it has been released since it was made */
 } Availability;
 
 /* False when memory ran out; call availability_free either way. Later failures are noted in the

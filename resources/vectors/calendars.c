@@ -16,7 +16,7 @@ bool calendars_init(Calendars *calendars, Allotter *allotter, size_t most_bookin
     const Pools *pools = allotter->pools;
     size_t count = pools->counter_count;
     *calendars = (Calendars){allotter, calloc(count, sizeof(Calendar *)),
-                             calloc(count, sizeof(int64_t)), calloc(count, sizeof(int64_t))};
+                             calloc(count, sizeof(int64_t)), calloc(count, sizeof(int64_t)), false};
     bool has_room = calendars->of_counter && calendars->least && calendars->own;
     for (size_t counter = 0; has_room && counter < count; counter++)
         if (pools->capacity[counter])
@@ -72,22 +72,22 @@ void calendars_move(Calendars *calendars, const Booking *booking, Time to,
     }
 }
 
-/* Sets a counter's `least` over the window from a start. Gives the first start from which that
- * could be more: every earlier one still has the lowest step in its window. */
-static Time lower_counter(Calendars *calendars, size_t counter, Time from, const Window *window)
+/* Sets a counter's `least` over the window from a start, or to anything else that is as surely
+ * `enough`. Gives the first start from which it could be more: every earlier one still has the
+ * lowest step in its window. */
+static Time lower_counter(Calendars *calendars, Share enough, Time from, const Window *window)
 {
-    Calendar *calendar = calendars->of_counter[counter];
+    Calendar *calendar = calendars->of_counter[enough.counter];
     Time until = from + window->length;
-    int64_t own = until > window->before ? calendars->own[counter] : 0;
-    Trough trough = calendar_trough(calendar, from, own ? window->before : until);
-    calendars->least[counter] = trough.nodes;
+    int64_t own = until > window->before ? calendars->own[enough.counter] : 0;
+    Trough trough = calendar_trough(calendar, from, own ? window->before : until, 0);
+    calendars->least[enough.counter] = trough.nodes;
     /* Where the job has its own share back, there is at least that much. */
-    if (own && own < trough.nodes) {
-        int64_t later = calendar_trough(calendar, window->before, until).nodes + own;
-        calendars->least[counter] = MIN(later, trough.nodes);
-        return later <= trough.nodes ? window->before : trough.until;
-    }
-    return trough.until;
+    if (!own || own >= MIN(trough.nodes, enough.amount))
+        return trough.until;
+    int64_t later = calendar_trough(calendar, window->before, until, 0).nodes + own;
+    calendars->least[enough.counter] = MIN(later, trough.nodes);
+    return later <= trough.nodes ? window->before : trough.until;
 }
 
 /* The pools are looked at in the order in which they are taken from, until they cover a demand for
@@ -103,9 +103,12 @@ static Time lower_pools(Calendars *calendars, const Demand *demand, Time from, c
         calendars->least[counter] = 0;
         if (lacking <= 0 && !needs_all)
             continue;
-        Time rises = lower_counter(calendars, counter, from, window);
+        int64_t size = pools->pools[pools->by_preference[i]].cores;
+        Time rises = lower_counter(
+            calendars, (Share){counter, needs_all ? INT32_MAX : (lacking - 1) / size + 1}, from,
+            window);
         next = MIN(next, rises);
-        lacking -= MAX(calendars->least[counter], 0) * pools->pools[pools->by_preference[i]].cores;
+        lacking -= MAX(calendars->least[counter], 0) * size;
     }
     return next;
 }
@@ -117,11 +120,12 @@ static Time try_start(Calendars *calendars, const Demand *demand, Time from, con
     Time next;
     for (const Share *need = demand->licences; need < demand->licences + demand->licence_count;
          need++)
-        if (next = lower_counter(calendars, need->counter, from, window),
+        if (next = lower_counter(calendars, *need, from, window),
             calendars->least[need->counter] < need->amount)
             return next;
-    if (demand->gpus && (next = lower_counter(calendars, COUNTER_GPUS, from, window),
-                         calendars->least[COUNTER_GPUS] < demand->gpus))
+    if (demand->gpus &&
+        (next = lower_counter(calendars, (Share){COUNTER_GPUS, demand->gpus}, from, window),
+         calendars->least[COUNTER_GPUS] < demand->gpus))
         return next;
     next = lower_pools(calendars, demand, from, window);
     calendars->least[COUNTER_CORES] = demand->cores; /* the caller has seen to that */
@@ -134,8 +138,9 @@ static bool keeps_its_cores(Calendars *calendars, const Demand *demand, Time fro
                             const Window *window)
 {
     Time until = from + window->length;
-    return !window->own || until <= window->before ||
-           calendar_trough(calendars->of_counter[COUNTER_CORES], window->before, until).nodes +
+    return !calendars->can_be_overdrawn || !window->own || until <= window->before ||
+           calendar_trough(calendars->of_counter[COUNTER_CORES], window->before, until, INT32_MIN)
+                       .nodes +
                    calendars->own[COUNTER_CORES] >=
                demand->cores;
 }
@@ -151,14 +156,12 @@ Time calendars_find(Calendars *calendars, const Demand *demand, Window window,
         return TIME_NEVER;
     if (window.own)
         allocation_apply(window.own->allocation, calendars->own, 1);
-    from = MAX(from, MIN(window.hint, free_from - window.length));
-    while (from < window.before) {
-        Time next = calendar_next_start(cores, need, from, free_from);
-        if (next == from &&
-            (next = try_start(calendars, demand, from, &window, allocation)) == from)
-            break;
-        from = next;
-    }
+    Time next = MIN(window.hint, free_from - window.length);
+    if (next > from)
+        from = calendar_next_start(cores, need, next, free_from);
+    while (from < window.before &&
+           (next = try_start(calendars, demand, from, &window, allocation)) != from)
+        from = next < window.before ? calendar_next_start(cores, need, next, free_from) : next;
     bool is_found = from < window.before && keeps_its_cores(calendars, demand, from, &window);
     if (window.own)
         allocation_apply(window.own->allocation, calendars->own, -1);

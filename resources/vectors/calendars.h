@@ -11,6 +11,7 @@ typedef struct {
     Allotter *allotter;
     Calendar **of_counter; /* NULL for one of which there is nothing */
     int64_t *least, *own;  /* for searches; `own` is all 0 between them */
+    bool can_be_overdrawn; /* something was booked whatever it disturbed */
 } Calendars;
 
 /* Whether the counters are few, and fit a Calendar's levels. */

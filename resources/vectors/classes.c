@@ -13,7 +13,7 @@ static size_t summary_counters(const Pools *pools)
 
 bool classes_init(Classes *classes, const Pools *pools, size_t requests)
 {
-    *classes = (Classes){pools, BULK_NEW(uint8_t, requests), .count = 1,
+    *classes = (Classes){pools, calloc(requests + 1, sizeof(uint8_t)), .count = 1,
                          .reaches = calloc(pools->first_counter, sizeof(Reaches)),
                          .least = calloc(summary_counters(pools), sizeof(int64_t))};
     return classes->of_request && classes->reaches && classes->least;
@@ -25,7 +25,7 @@ void classes_free(Classes *classes)
         free(classes->reaches[i].items);
     free(classes->reaches);
     free(classes->least);
-    bulk_free(classes->of_request);
+    free(classes->of_request);
     *classes = (Classes){0};
 }
 
@@ -130,4 +130,20 @@ size_t classes_gaps(Classes *classes, size_t class_id, const Availability *avail
         }
     }
     return (size_t)(last - gaps) + (last->nodes > 0);
+}
+
+size_t classes_gaps_of_all(const Availability *availability, int32_t cores_per_node, Gap *gaps)
+{
+    const Falls *falls = &availability->falls;
+    int32_t nodes = nodes_within(availability->free[COUNTER_CORES], cores_per_node);
+    size_t count = 0;
+    for (size_t i = 0; i < falls->count; i++) {
+        int32_t left =
+            nodes_within(falls->levels[i * availability->counters + COUNTER_CORES], cores_per_node);
+        if (left < nodes)
+            gaps[count++] = (Gap){nodes, 0, falls->at[i] - availability->now};
+        nodes = MIN(nodes, left);
+    }
+    gaps[count] = (Gap){nodes, nodes, 0};
+    return count + (nodes > 0);
 }

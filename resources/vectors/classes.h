@@ -33,7 +33,8 @@ typedef struct {
 bool classes_init(Classes *classes, const Pools *pools, size_t requests);
 void classes_free(Classes *classes);
 
-/* Before a job joins the queue. False when memory ran out. */
+/* Before a job joins the queue; one for which this is not called is of class 0. False when memory
+ * ran out. */
 bool classes_assign(Classes *classes, RequestId request, const Demand *demand, int32_t nodes);
 
 enum { MOST_CLASS_GAPS = MOST_FALLS + 1 };
@@ -43,10 +44,20 @@ enum { MOST_CLASS_GAPS = MOST_FALLS + 1 };
 size_t classes_gaps(Classes *classes, size_t class_id, const Availability *availability,
                     int32_t cores_per_node, Gap *gaps);
 
+/* Looser gaps for the jobs of all classes, by the cores alone. */
+size_t classes_gaps_of_all(const Availability *availability, int32_t cores_per_node, Gap *gaps);
+
+/* A short division is several times quicker on some processors, and nearly always enough. */
+static inline int32_t whole_nodes_in(int64_t cores, int32_t cores_per_node)
+{
+    return (int32_t)((uint64_t)cores <= UINT32_MAX ? (uint32_t)cores / (uint32_t)cores_per_node
+                                                   : cores / cores_per_node);
+}
+
 /* The most nodes that a job can have asked for if so many cores hold it. */
 static inline int32_t nodes_within(int64_t cores, int32_t cores_per_node)
 {
-    return cores > 0 ? (int32_t)((cores - 1) / cores_per_node + 1) : 0;
+    return cores > 0 ? whole_nodes_in(cores - 1, cores_per_node) + 1 : 0;
 }
 
 #endif

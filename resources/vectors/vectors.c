@@ -78,8 +78,10 @@ int32_t vectors_cores_asked(const Vectors *vectors, RequestId request)
 
 void vectors_admit(Vectors *vectors, RequestId request, Time length)
 {
-    Demand demand = demand_of_request(vectors, request);
     vectors->longest = MAX(vectors->longest, length);
+    if (!vectors->settings.demands->first_licence)
+        return;
+    Demand demand = demand_of_request(vectors, request);
     vectors->allotter.allocations.failed |= !classes_assign(
         &vectors->classes, request, &demand, vectors->settings.requests[request].nodes);
 }
@@ -197,6 +199,7 @@ Time vectors_reserve(Vectors *vectors, Booking *booking, Time hint)
 
 void vectors_book(Vectors *vectors, const Booking *booking)
 {
+    vectors->calendars.can_be_overdrawn |= booking->request == NO_REQUEST;
     vectors->fitting = NO_REQUEST;
     if (has_calendars(vectors))
         calendars_book(&vectors->calendars, booking, 1);
@@ -249,8 +252,11 @@ bool vectors_move_up(Vectors *vectors, Booking *booking, Time hint)
 size_t vectors_gaps(Vectors *vectors, size_t class_id)
 {
     Availability *availability = &vectors->availability;
-    if (!has_calendars(vectors))
-        availability_find_falls(availability, availability->now + vectors->longest);
+    Time horizon = availability->now + vectors->longest;
+    if (!has_calendars(vectors) && availability->falls.known_until < horizon)
+        availability_find_falls(availability, horizon);
+    if (class_id == ALL_CLASSES)
+        return classes_gaps_of_all(availability, vectors->settings.cores_per_node, vectors->gaps);
     return classes_gaps(&vectors->classes, class_id, availability, vectors->settings.cores_per_node,
                         vectors->gaps);
 }
@@ -273,7 +279,7 @@ Time vectors_earliest(Vectors *vectors, RequestId request, Time length, int32_t 
         return CLOCK_LIMIT;
     int64_t cores =
         has_calendars(vectors)
-            ? calendar_trough(vectors->calendars.of_counter[COUNTER_CORES], from, from + 1).nodes
+            ? calendar_trough(vectors->calendars.of_counter[COUNTER_CORES], from, from + 1, 0).nodes
             : availability_cores_at(&vectors->availability, from);
     *spare = (int32_t)(MAX(cores - allocation_cores(vectors->scratch), 0) /
                        vectors->settings.cores_per_node);

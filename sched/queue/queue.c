@@ -97,6 +97,8 @@ static Place search_packed(Queue *queue, const Search *search)
 {
     Gap envelope = envelope_of(search);
     Place place = queue_find(queue, envelope);
+    if (place.request == NO_REQUEST)
+        return place;
     for (size_t at = place.position; at < queue->back;) {
         if (search_may_fit(search, queue->nodes[at], queue->estimates[at]) &&
             (!search->accepts || search->accepts(search->scheduler, queue->waiting[at])))

@@ -11,36 +11,57 @@ typedef struct {
     Link child[2];
 } TreeNode;
 
+enum { OCTAVES = 16 };
+
+/* The shortest estimate among the jobs of at most each octave of widths. Where jobs are sorted by
+ * user, nearly every subtree has a narrow one and a short one, and only this shows that none is
+ * both. Rounding to floats keeps the order of estimates, and lets one instruction take four minima.
+ */
+typedef struct {
+    float shortest[OCTAVES];
+} Frontier;
+
 struct QueueTree {
     const JobTable *table;
     Usages *usages;
     TreeNode *nodes;
+    Frontier *frontiers; /* beside them, if there are usages */
     const uint8_t *classes;
     size_t class_count; /* that have been used */
     Link roots[MOST_CLASSES], used;
     Link spare; /* a list of nodes to use again, through child[0] */
 };
 
+void queue_tree_destroy(QueueTree *tree)
+{
+    if (!tree)
+        return;
+    bulk_free(tree->nodes);
+    bulk_free(tree->frontiers);
+    free(tree);
+}
+
 QueueTree *queue_tree_create(const JobTable *table, Usages *usages, const uint8_t *classes)
 {
     QueueTree *tree = malloc(sizeof *tree);
-    TreeNode *nodes = BULK_NEW(TreeNode, table->count + 1);
-    if (!tree || !nodes) {
-        free(tree);
-        bulk_free(nodes);
+    if (!tree)
+        return NULL;
+    *tree = (QueueTree){table,
+                        usages,
+                        BULK_NEW(TreeNode, table->count + 1),
+                        usages ? BULK_NEW(Frontier, table->count + 1) : NULL,
+                        classes,
+                        .class_count = 1};
+    if (!tree->nodes || (usages && !tree->frontiers)) {
+        queue_tree_destroy(tree);
         return NULL;
     }
-    *tree = (QueueTree){table, usages, nodes, classes, .class_count = 1};
     /* No job is in this range, and it widens no other. */
-    nodes[0] = (TreeNode){.all = {TIME_NEVER, 0, INT32_MAX, 0, NO_REQUEST, NAME_NONE, NAME_NONE}};
+    tree->nodes[0] =
+        (TreeNode){.all = {TIME_NEVER, 0, INT32_MAX, 0, NO_REQUEST, NAME_NONE, NAME_NONE}};
+    for (size_t i = 0; usages && i < OCTAVES; i++)
+        tree->frontiers->shortest[i] = INFINITY;
     return tree;
-}
-
-void queue_tree_destroy(QueueTree *tree)
-{
-    if (tree)
-        bulk_free(tree->nodes);
-    free(tree);
 }
 
 JobRange job_range_of(const JobTable *table, RequestId request, bool by_user)
@@ -52,8 +73,8 @@ JobRange job_range_of(const JobTable *table, RequestId request, bool by_user)
 
 static bool is_heavier(const QueueTree *tree, uint32_t user, uint32_t other)
 {
-    double key = usage_of(tree->usages, user)->key;
-    double others = usage_of(tree->usages, other)->key;
+    double key = usage_key(tree->usages, user);
+    double others = usage_key(tree->usages, other);
     return key != others ? key > others : user > other;
 }
 
@@ -75,7 +96,7 @@ static uint32_t weight_of(const TreeNode *node)
     return (bits ^ bits >> 15) * UINT32_C(0x85EBCA6B);
 }
 
-static void widen_range(JobRange *range, const JobRange *more)
+static inline void widen_range(JobRange *range, const JobRange *more)
 {
     range->shortest = MIN(range->shortest, more->shortest);
     range->longest = MAX(range->longest, more->longest);
@@ -85,8 +106,42 @@ static void widen_range(JobRange *range, const JobRange *more)
     range->user = range->user == more->user || !more->widest ? range->user : SEVERAL_USERS;
 }
 
-static Link summarised(TreeNode *nodes, Link at)
+static int octave_of(int32_t nodes)
 {
+    return MIN(31 - __builtin_clz((uint32_t)nodes), OCTAVES - 1);
+}
+
+static bool are_equal(const JobRange *a, const JobRange *b)
+{
+    return a->shortest == b->shortest && a->longest == b->longest && a->narrowest == b->narrowest &&
+           a->widest == b->widest && a->oldest == b->oldest && a->user == b->user &&
+           a->lightest_user == b->lightest_user;
+}
+
+static inline void widen_frontier(Frontier *restrict frontier, const Frontier *restrict more)
+{
+    for (int i = 0; i < OCTAVES; i++)
+        frontier->shortest[i] = MIN(frontier->shortest[i], more->shortest[i]);
+}
+
+static void summarise_frontier(QueueTree *tree, Link at)
+{
+    const TreeNode *node = &tree->nodes[at];
+    int first = octave_of(node->own.widest);
+    float estimate = (float)node->own.longest;
+    Frontier all;
+    for (int i = 0; i < OCTAVES; i++)
+        all.shortest[i] = i < first ? INFINITY : estimate;
+    widen_frontier(&all, &tree->frontiers[node->child[0]]);
+    widen_frontier(&all, &tree->frontiers[node->child[1]]);
+    tree->frontiers[at] = all;
+}
+
+static Link summarised(QueueTree *tree, Link at)
+{
+    TreeNode *nodes = tree->nodes;
+    if (tree->frontiers)
+        summarise_frontier(tree, at);
     JobRange all = nodes[at].own;
     widen_range(&all, &nodes[nodes[at].child[0]].all);
     widen_range(&all, &nodes[nodes[at].child[1]].all);
@@ -112,19 +167,20 @@ static void split(QueueTree *tree, Link at, const JobRange *job, Link *before, L
         *after = at;
         split(tree, child[0], job, before, &child[0]);
     }
-    summarised(nodes, at);
+    summarised(tree, at);
 }
 
-static Link join(TreeNode *nodes, Link before, Link after)
+static Link join(QueueTree *tree, Link before, Link after)
 {
+    TreeNode *nodes = tree->nodes;
     if (!before || !after)
         return before | after;
     if (weight_of(&nodes[before]) > weight_of(&nodes[after])) {
-        nodes[before].child[1] = join(nodes, nodes[before].child[1], after);
-        return summarised(nodes, before);
+        nodes[before].child[1] = join(tree, nodes[before].child[1], after);
+        return summarised(tree, before);
     }
-    nodes[after].child[0] = join(nodes, before, nodes[after].child[0]);
-    return summarised(nodes, after);
+    nodes[after].child[0] = join(tree, before, nodes[after].child[0]);
+    return summarised(tree, after);
 }
 
 static Link *root_for(QueueTree *tree, RequestId request)
@@ -134,44 +190,68 @@ static Link *root_for(QueueTree *tree, RequestId request)
     return &tree->roots[class_id];
 }
 
-void queue_tree_insert(QueueTree *tree, RequestId request)
+/* Adds a subtree between whose jobs no other lies. Those above it only widen their ranges. */
+static void graft(QueueTree *tree, Link *link, Link added)
 {
     TreeNode *nodes = tree->nodes;
-    Link added = tree->spare ? tree->spare : ++tree->used;
-    TreeNode *node = &nodes[added];
-    Link *link = root_for(tree, request);
-    tree->spare = tree->spare ? node->child[0] : 0;
-    node->own = job_range_of(tree->table, request, tree->usages);
+    const TreeNode *node = &nodes[added];
+    Link before;
+    Link after;
     for (uint32_t weight = weight_of(node); *link && weight_of(&nodes[*link]) > weight;) {
         JobRange *all = &nodes[*link].all;
-        widen_range(all, &node->own);
-        if (tree->usages && is_heavier(tree, all->lightest_user, node->own.user))
-            all->lightest_user = node->own.user;
-        link = &nodes[*link].child[side_of(tree, &node->own, &nodes[*link].own)];
+        bool side = side_of(tree, &node->own, &nodes[*link].own);
+        widen_range(all, &node->all);
+        if (tree->frontiers) {
+            widen_frontier(&tree->frontiers[*link], &tree->frontiers[added]);
+            if (!side && is_heavier(tree, all->lightest_user, node->own.user))
+                all->lightest_user = node->own.user;
+        }
+        link = &nodes[*link].child[side];
     }
-    split(tree, *link, &node->own, &node->child[0], &node->child[1]);
-    *link = summarised(nodes, added);
+    split(tree, *link, &node->own, &before, &after);
+    *link = join(tree, join(tree, before, added), after);
 }
 
-static Link without(QueueTree *tree, Link at, const JobRange *job)
+void queue_tree_insert(QueueTree *tree, RequestId request)
 {
+    Link added = tree->spare ? tree->spare : ++tree->used;
+    TreeNode *node = &tree->nodes[added];
+    tree->spare = tree->spare ? node->child[0] : 0;
+    node->own = job_range_of(tree->table, request, tree->usages);
+    node->child[0] = node->child[1] = 0;
+    graft(tree, root_for(tree, request), summarised(tree, added));
+}
+
+/* For a node from below which jobs have gone. Few of them were the extremes of a large subtree, and
+ * once this gives false the nodes further up need no look at their other children. */
+static bool summary_changes(QueueTree *tree, Link at)
+{
+    JobRange range = tree->nodes[at].all;
+    Frontier frontier = tree->frontiers ? tree->frontiers[at] : (Frontier){{0}};
+    bool changes = !are_equal(&range, &tree->nodes[summarised(tree, at)].all);
+    for (int i = 0; tree->frontiers && i < OCTAVES; i++)
+        changes |= frontier.shortest[i] != tree->frontiers[at].shortest[i];
+    return changes;
+}
+
+/* Gives whether the subtree's summary has changed. */
+static bool take_out(QueueTree *tree, Link *link, const JobRange *job)
+{
+    Link at = *link;
     TreeNode *node = &tree->nodes[at];
-    if (node->own.oldest != job->oldest) {
-        Link *child = &node->child[side_of(tree, job, &node->own)];
-        *child = without(tree, *child, job);
-        return summarised(tree->nodes, at);
-    }
-    Link rest = join(tree->nodes, node->child[0], node->child[1]);
+    if (node->own.oldest != job->oldest)
+        return take_out(tree, &node->child[side_of(tree, job, &node->own)], job) &&
+               summary_changes(tree, at);
+    *link = join(tree, node->child[0], node->child[1]);
     node->child[0] = tree->spare;
     tree->spare = at;
-    return rest;
+    return true;
 }
 
 void queue_tree_remove(QueueTree *tree, RequestId request)
 {
     JobRange job = job_range_of(tree->table, request, tree->usages);
-    Link *root = root_for(tree, request);
-    *root = without(tree, *root, &job);
+    take_out(tree, root_for(tree, request), &job);
 }
 
 int32_t queue_tree_narrowest(const QueueTree *tree)
@@ -182,33 +262,44 @@ int32_t queue_tree_narrowest(const QueueTree *tree)
     return narrowest;
 }
 
-/* A user's jobs are adjacent in each treap, so they move as one subtree however many they are. */
-static void renew_key(QueueTree *tree, uint32_t user)
+/* As take_out, for all of a user's jobs. They are adjacent, and become the subtree `own`. */
+static bool cut_out(QueueTree *tree, Link *link, uint32_t user, Link *own)
 {
-    const JobRange first = {.user = user};
-    const JobRange last = {.widest = INT32_MAX, .user = user};
-    Link own[MOST_CLASSES];
+    Link at = *link;
+    TreeNode *node = &tree->nodes[at];
     Link before;
     Link after;
-    for (size_t class_id = 0; class_id < tree->class_count; class_id++) {
-        split(tree, tree->roots[class_id], &first, &before, &after);
-        split(tree, after, &last, &own[class_id], &after);
-        tree->roots[class_id] = join(tree->nodes, before, after);
-    }
-    usage_of(tree->usages, user)->key = usage_fresh_key(tree->usages, user);
-    for (size_t class_id = 0; class_id < tree->class_count; class_id++) {
-        split(tree, tree->roots[class_id], &first, &before, &after);
-        tree->roots[class_id] = join(tree->nodes, join(tree->nodes, before, own[class_id]), after);
-    }
+    if (!at)
+        return false;
+    if (node->own.user != user)
+        return cut_out(tree, &node->child[is_heavier(tree, user, node->own.user)], user, own) &&
+               summary_changes(tree, at);
+    split(tree, at, &(JobRange){.user = user}, &before, &after);
+    split(tree, after, &(JobRange){.widest = INT32_MAX, .user = user}, own, &after);
+    *link = join(tree, before, after);
+    return true;
 }
 
-enum { MOST_SUSPECTS = 64 };
+/* A user's jobs move as one subtree, however many they are. */
+static void renew_key(QueueTree *tree, uint32_t user)
+{
+    Link own[MOST_CLASSES] = {0};
+    for (size_t i = 0; i < tree->class_count; i++)
+        cut_out(tree, &tree->roots[i], user, &own[i]);
+    usage_renew_key(tree->usages, user);
+    for (size_t i = 0; i < tree->class_count; i++)
+        if (own[i])
+            graft(tree, &tree->roots[i], own[i]);
+}
+
+/* A few users whose keys mislead cost a search less than it would cost to move them. */
+enum { MISLEADING_TOLERATED = 4, MOST_SUSPECTS = 256 };
 
 typedef struct {
-    const TreeNode *nodes;
+    const QueueTree *tree;
     const Search *search;
     Priority best;
-    /* The users whose floors led the search into a subtree: */
+    /* The users with old keys whose jobs it has looked at: */
     uint32_t suspects[MOST_SUSPECTS];
     size_t suspect_count;
 } Descent;
@@ -222,42 +313,99 @@ static inline Priority bound_of(const Search *search, const JobRange *jobs)
                       jobs->oldest};
 }
 
-/* The newest suspects are kept: the best so far was nearest to the last when they were met. */
-static void suspect(Descent *descent, uint32_t user)
+static inline bool frontier_may_fit(const Frontier *frontier, const Search *search,
+                                    int32_t narrowest)
 {
-    size_t count = descent->suspect_count;
-    if (!count || descent->suspects[(count - 1) % MOST_SUSPECTS] != user)
-        descent->suspects[descent->suspect_count++ % MOST_SUSPECTS] = user;
+    for (const Gap *gap = search->gaps; gap < search->gaps + search->gap_count; gap++)
+        if (narrowest <= gap->spare ||
+            (narrowest <= gap->nodes &&
+             frontier->shortest[octave_of(gap->nodes)] <= (float)gap->length))
+            return true;
+    return false;
+}
+
+static inline bool may_fit_below(const Descent *descent, Link at)
+{
+    const QueueTree *tree = descent->tree;
+    return at &&
+           (!tree->frontiers || !descent->search->gap_count ||
+            frontier_may_fit(&tree->frontiers[at], descent->search, tree->nodes[at].all.narrowest));
+}
+
+static inline Priority bound_below(const Descent *descent, Link at)
+{
+    return may_fit_below(descent, at) ? bound_of(descent->search, &descent->tree->nodes[at].all)
+                                      : LAST_OF_ALL;
+}
+
+static inline void consider(Descent *descent, const JobRange *job)
+{
+    const Search *search = descent->search;
+    Priority own = bound_of(search, job);
+    if (goes_before(own, descent->best) &&
+        (!search->accepts || search->accepts(search->scheduler, own.request)))
+        descent->best = own;
 }
 
 /* The side with the better bound goes first: what it finds may rule out the other. */
 static void descend(Descent *descent, Link at)
 {
-    const Search *search = descent->search;
-    const TreeNode *node = &descent->nodes[at];
-    Priority own = bound_of(search, &node->own);
-    Priority bounds[] = {bound_of(search, &descent->nodes[node->child[0]].all),
-                         bound_of(search, &descent->nodes[node->child[1]].all)};
+    const TreeNode *node = &descent->tree->nodes[at];
+    Priority bounds[] = {bound_below(descent, node->child[0]),
+                         bound_below(descent, node->child[1])};
     bool first = goes_before(bounds[1], bounds[0]);
-    if (node->all.user == SEVERAL_USERS)
-        suspect(descent, node->all.lightest_user);
-    if (goes_before(own, descent->best) &&
-        (!search->accepts || search->accepts(search->scheduler, own.request)))
-        descent->best = own;
+    consider(descent, &node->own);
     if (goes_before(bounds[first], descent->best))
         descend(descent, node->child[first]);
     if (goes_before(bounds[!first], descent->best))
         descend(descent, node->child[!first]);
 }
 
+static void suspect(Descent *descent, uint32_t user)
+{
+    size_t count = descent->suspect_count;
+    if (count < MOST_SUSPECTS && (!count || descent->suspects[count - 1] != user) &&
+        usage_key_is_old(descent->tree->usages, user))
+        descent->suspects[descent->suspect_count++] = user;
+}
+
+/* Whether a job of the subtree could be the best, if no user there were lighter than this one. */
+static inline bool could_win(const Descent *descent, Link at, uint32_t lightest)
+{
+    JobRange jobs = descent->tree->nodes[at].all;
+    jobs.lightest_user = lightest;
+    jobs.user = SEVERAL_USERS;
+    return descent->best.request == NO_REQUEST ||
+           goes_before(bound_of(descent->search, &jobs), descent->best);
+}
+
+/* The lighter users go first, and no rank is worked out on the way down to the first. */
+static void descend_by_user(Descent *descent, Link at)
+{
+    for (; may_fit_below(descent, at); at = descent->tree->nodes[at].child[1]) {
+        const TreeNode *node = &descent->tree->nodes[at];
+        if (!could_win(descent, at, node->all.lightest_user))
+            return;
+        if (node->all.user != SEVERAL_USERS) {
+            suspect(descent, node->own.user);
+            if (goes_before(bound_of(descent->search, &node->all), descent->best))
+                descend(descent, at);
+            return;
+        }
+        descend_by_user(descent, node->child[0]);
+        if (!could_win(descent, at, node->own.user))
+            return;
+        suspect(descent, node->own.user);
+        consider(descent, &node->own);
+    }
+}
+
 static void renew_misleading_keys(QueueTree *tree, const Descent *descent)
 {
-    double best = descent->best.rank;
-    for (size_t i = 0; i < MIN(descent->suspect_count, MOST_SUSPECTS); i++) {
-        uint32_t user = descent->suspects[i];
-        if (usage_now(tree->usages, user) > best && usage_floor(tree->usages, user) <= best)
-            renew_key(tree, user);
-    }
+    for (size_t i = 0; descent->suspect_count > MISLEADING_TOLERATED && i < descent->suspect_count;
+         i++)
+        if (usage_now(tree->usages, descent->suspects[i]) > descent->best.rank)
+            renew_key(tree, descent->suspects[i]);
 }
 
 bool queue_tree_class_is_empty(const QueueTree *tree, size_t class_id)
@@ -269,14 +417,16 @@ Priority queue_tree_find_in_class(QueueTree *tree, size_t class_id, const Search
                                   Priority best)
 {
     Descent descent; /* not cleared, for it is large */
-    descent.nodes = tree->nodes;
+    descent.tree = tree;
     descent.search = search;
     descent.best = best;
     descent.suspect_count = 0;
-    if (tree->roots[class_id])
-        descend(&descent, tree->roots[class_id]);
-    if (search->order && search->order->by_user)
+    if (search->order && search->order->by_user) {
+        descend_by_user(&descent, tree->roots[class_id]);
         renew_misleading_keys(tree, &descent);
+    } else if (tree->roots[class_id]) {
+        descend(&descent, tree->roots[class_id]);
+    }
     return descent.best;
 }
 

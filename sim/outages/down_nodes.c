@@ -84,7 +84,7 @@ static bool is_on_picked_nodes(const Simulation *simulation, RequestId request,
     return false;
 }
 
-/* Only a node that jobs share takes a look at every running job, which then clears all the nodes.
+/* Only a node that jobs share takes a look at every running job.
  */
 static void clear_picked(NodesDown *down)
 {
@@ -114,7 +114,7 @@ static bool hold_picked(NodesDown *down, Time until, bool as_planned)
             range.end++;
         record->down[record->down_count++] = (DownNodes){booking.from, until, range};
         scheduler_add_nodes(&simulation->scheduler, &booking, pool, range);
-        node_map_take(&simulation->nodes, (Piece){range, .cores = pool->cores});
+        bitset_remove(&simulation->nodes.whole.idle, range.first, range.end);
     }
     down->active[down->active_count++] = (Outage){until, first, record->down_count - first};
     scheduler_take_down(&simulation->scheduler, &booking, as_planned);
@@ -183,11 +183,9 @@ void nodes_down_begin_maintenance(NodesDown *down, int32_t count, Time until)
 
 static void bring_back(NodesDown *down, Outage outage)
 {
-    NodeMap *map = &down->simulation->nodes;
     for (size_t i = outage.first; i < outage.first + outage.count; i++) {
         NodeRange range = down->simulation->setup.record->down[i].nodes;
-        node_map_give_back(map,
-                           (Piece){range, .cores = pool_of_node(map->pools, range.first)->cores});
+        bitset_add(&down->simulation->nodes.whole.idle, range.first, range.end);
         for (int32_t node = range.first; node < range.end; node++)
             move_node(down, node, down->up++);
     }

@@ -6,8 +6,9 @@
 #include "base/io/preamble.h"
 #include "base/os/cpu.h"
 #include "base/os/path.h"
+#include "profiles/app_map.h"
 #include "workloads/eligibility/eligibility.h"
-#include "workloads/formats/app_map.h"
+#include "workloads/finish.h"
 #include "workloads/formats/table/columns.h"
 #include "workloads/selection.h"
 

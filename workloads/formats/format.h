@@ -6,9 +6,9 @@
 #include "base/number.h"
 #include "base/options/option.h"
 #include "base/time/zone.h"
+#include "profiles/app_map.h"
 #include "workloads/eligibility/notes.h"
-
-typedef struct AppMap AppMap;
+#include "workloads/workload.h"
 
 /* Which of a log's holds apply. SWF's are guesses of the log's editors, so they must be asked for.
  */
@@ -111,6 +111,5 @@ int read_cores_field(Span text, const char *name, int32_t *cores, Error *error);
  * `earliest` is as in zone_instant. */
 int read_instant_field(const Reading *reading, Span text, const char *name, Time earliest,
                        Time *time, Error *error);
-int fail_field(Span text, const char *name, const char *expected, Error *error);
 
 #endif

@@ -212,14 +212,19 @@ static void graft(QueueTree *tree, Link *link, Link added)
     *link = join(tree, join(tree, before, added), after);
 }
 
-void queue_tree_insert(QueueTree *tree, RequestId request)
+void queue_tree_insert_under(QueueTree *tree, QueueRoot *root, RequestId request)
 {
     Link added = tree->spare ? tree->spare : ++tree->used;
     TreeNode *node = &tree->nodes[added];
     tree->spare = tree->spare ? node->child[0] : 0;
     node->own = job_range_of(tree->table, request, tree->usages);
     node->child[0] = node->child[1] = 0;
-    graft(tree, root_for(tree, request), summarised(tree, added));
+    graft(tree, root, summarised(tree, added));
+}
+
+void queue_tree_insert(QueueTree *tree, RequestId request)
+{
+    queue_tree_insert_under(tree, root_for(tree, request), request);
 }
 
 /* For a node from below which jobs have gone. Few of them were the extremes of a large subtree, and
@@ -248,10 +253,20 @@ static bool take_out(QueueTree *tree, Link *link, const JobRange *job)
     return true;
 }
 
-void queue_tree_remove(QueueTree *tree, RequestId request)
+void queue_tree_remove_under(QueueTree *tree, QueueRoot *root, RequestId request)
 {
     JobRange job = job_range_of(tree->table, request, tree->usages);
-    take_out(tree, root_for(tree, request), &job);
+    take_out(tree, root, &job);
+}
+
+void queue_tree_remove(QueueTree *tree, RequestId request)
+{
+    queue_tree_remove_under(tree, root_for(tree, request), request);
+}
+
+int32_t queue_tree_narrowest_under(const QueueTree *tree, QueueRoot root)
+{
+    return tree->nodes[root].all.narrowest;
 }
 
 int32_t queue_tree_narrowest(const QueueTree *tree)
@@ -427,6 +442,20 @@ Priority queue_tree_find_in_class(QueueTree *tree, size_t class_id, const Search
     } else if (tree->roots[class_id]) {
         descend(&descent, tree->roots[class_id]);
     }
+    return descent.best;
+}
+
+Priority queue_tree_find_under(const QueueTree *tree, QueueRoot root, const Search *search,
+                               Priority best)
+{
+    if (!goes_before(bound_of(search, &tree->nodes[root].all), best))
+        return best;
+    Descent descent; /* as above */
+    descent.tree = tree;
+    descent.search = search;
+    descent.best = best;
+    descent.suspect_count = 0;
+    descend(&descent, root);
     return descent.best;
 }
 

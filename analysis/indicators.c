@@ -159,7 +159,7 @@ int ledger_close(Ledger *ledger, const Events *events, Time interval, Indicators
 }
 
 /* `offset` is that of a double. */
-static void weigh(Indicators *park, size_t offset, const Indicators *machines,
+static void weigh(Indicators *fleet, size_t offset, const Indicators *machines,
                   const double *weights, size_t count)
 {
     double sum = 0;
@@ -169,32 +169,32 @@ static void weigh(Indicators *park, size_t offset, const Indicators *machines,
         sum += isnan(value) ? 0 : weights[i] * value;
         known += isnan(value) ? 0 : weights[i];
     }
-    *(double *)(void *)((char *)park + offset) = ratio(sum, known);
+    *(double *)(void *)((char *)fleet + offset) = ratio(sum, known);
 }
 
-Indicators indicators_of_park(const Indicators *machines, const double *weights, size_t count)
+Indicators indicators_of_fleet(const Indicators *machines, const double *weights, size_t count)
 {
-    Indicators park = {machines->from, machines->to, .downtime_known = true};
+    Indicators fleet = {machines->from, machines->to, .downtime_known = true};
     double overhead = 0;
     double weight = 0;
     for (size_t offset = offsetof(Indicators, availability);
          offset <= offsetof(Indicators, checkpoint_time); offset += sizeof(double))
-        weigh(&park, offset, machines, weights, count);
-    park.peak_tflops = park.tflops_load = 0;
+        weigh(&fleet, offset, machines, weights, count);
+    fleet.peak_tflops = fleet.tflops_load = 0;
     for (size_t i = 0; i < count; i++) {
         const Indicators *own = &machines[i];
-        park.from = MIN(park.from, own->from);
-        park.to = MAX(park.to, own->to);
-        park.cores += own->cores;
-        park.failures += own->failures;
-        park.peak_tflops += own->peak_tflops;
-        park.tflops_load += own->tflops_load;
-        park.downtime_known &= own->downtime_known;
+        fleet.from = MIN(fleet.from, own->from);
+        fleet.to = MAX(fleet.to, own->to);
+        fleet.cores += own->cores;
+        fleet.failures += own->failures;
+        fleet.peak_tflops += own->peak_tflops;
+        fleet.tflops_load += own->tflops_load;
+        fleet.downtime_known &= own->downtime_known;
         overhead += isnan(own->overhead_load) ? 0 : weights[i] * own->overhead_load;
         weight += weights[i];
     }
     /* As on one machine, what was not measured counts as computing. */
-    park.overhead_load = isnan(park.overhead_load) ? NAN : overhead / weight;
-    park.compute_load = park.load - park.overhead_load;
-    return park;
+    fleet.overhead_load = isnan(fleet.overhead_load) ? NAN : overhead / weight;
+    fleet.compute_load = fleet.load - fleet.overhead_load;
+    return fleet;
 }

@@ -48,7 +48,7 @@ int ledger_close(Ledger *ledger, const Events *events, Time interval, Indicators
                  Error *error);
 
 /* Of several machines: each share is their mean by these weights, as far as they know it. */
-Indicators indicators_of_park(const Indicators *machines, const double *weights, size_t count);
+Indicators indicators_of_fleet(const Indicators *machines, const double *weights, size_t count);
 
 /* Adds every key. False when memory ran out, or `object` is NULL. */
 bool indicators_add_json(cJSON *object, const Indicators *indicators);

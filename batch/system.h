@@ -128,7 +128,8 @@ BatchJob *batch_jobs_add(BatchJobs *jobs, BatchId id);
 void batch_copy_text(char *to, size_t room, Span text);
 /* The digits that a text starts with, or `otherwise`. */
 int64_t batch_count_of(Span text, int64_t otherwise);
-/* Ranks on one of the nodes, when they are dealt evenly and the first nodes get the odd ones. */
+/* Ranks on one of the nodes, when they are distributed evenly and the first nodes get the odd ones.
+ */
 static inline int64_t batch_ranks_on(const BatchRequest *request, int64_t node)
 {
     return request->ranks / request->nodes + (node < request->ranks % request->nodes);

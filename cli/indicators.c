@@ -10,7 +10,7 @@
 typedef struct {
     OperationSettings machine;
     int64_t by;
-    const char *park, *out;
+    const char *fleet, *out;
     ResultSettings results;
 } Settings;
 
@@ -26,8 +26,9 @@ static const Option file_options[] = {
     {"cluster", OPTION_TEXT, AT(machine.cluster), "FILE",
      .help = "the machine as a file, with its peak performance and storage"},
     {"events", OPTION_TEXT, AT(machine.events), "FILE", .help = "downtime and failures"},
-    {"park", OPTION_TEXT, AT(park), "FILE",
+    {"fleet", OPTION_TEXT, AT(fleet), "FILE",
      .help = "several machines, each with its log, in place of LOG"},
+    {"park", OPTION_TEXT, AT(fleet), "FILE", .help = "the same as --fleet"},
     {"out", OPTION_TEXT, AT(out), "DIR", .help = "write the tables, figures and a report"},
     {0},
 };
@@ -47,13 +48,13 @@ static int check_call(Settings *settings, Error *error)
 {
     const OperationSettings *machine = &settings->machine;
     bool has_size = machine->nodes || machine->cores_per_node;
-    if (settings->park &&
+    if (settings->fleet &&
         (machine->sources.logs.count || machine->cluster || machine->events || has_size))
         return FAIL(
             error,
-            "the park file gives each machine's log, size and events, so leave them out here");
-    if (!settings->park && !machine->sources.logs.count)
-        return FAIL(error, "indicators needs LOG, or --park");
+            "the fleet file gives each machine's log, size and events, so leave them out here");
+    if (!settings->fleet && !machine->sources.logs.count)
+        return FAIL(error, "indicators needs LOG, or --fleet");
     if (machine->cluster && has_size)
         return FAIL(error, "the cluster file gives the machine, so leave out --%s",
                     machine->nodes ? "nodes" : "cores-per-node");
@@ -66,7 +67,7 @@ static cJSON *manifest_for(const Settings *settings)
 {
     const SourceSettings *sources = &settings->machine.sources;
     cJSON *manifest = manifest_create(
-        "indicators", path_stem(settings->park ? settings->park : sources->logs.items[0]));
+        "indicators", path_stem(settings->fleet ? settings->fleet : sources->logs.items[0]));
     return json_if_whole(
         manifest, options_add_json(manifest_options(manifest), options, settings) &&
                       options_add_json(manifest_options(manifest), read_options, &sources->read) &&
@@ -74,20 +75,20 @@ static cJSON *manifest_for(const Settings *settings)
                       manifest_note_defaults(manifest, read_options));
 }
 
-static int fill_folder(Folder *folder, const Park *park, Error *error)
+static int fill_folder(Folder *folder, const Fleet *fleet, Error *error)
 {
     Output *json = folder_add(folder, "summary.json", error);
     Output *csv = json ? folder_add(folder, "summary.csv", error) : NULL;
     Output *timeline = csv ? folder_add(folder, "timeline.csv", error) : NULL;
     if (!timeline)
         return -1;
-    json_add_and_delete(output_text(json), park_json(park));
-    park_add_csv(output_text(csv), park);
-    park_add_timeline(output_text(timeline), park);
+    json_add_and_delete(output_text(json), fleet_json(fleet));
+    fleet_add_csv(output_text(csv), fleet);
+    fleet_add_timeline(output_text(timeline), fleet);
     return folder_commit(folder, error);
 }
 
-static int write_folder(const Settings *settings, const Park *park, OperationNotes *notes,
+static int write_folder(const Settings *settings, const Fleet *fleet, OperationNotes *notes,
                         Error *error)
 {
     Folder *folder = folder_create(settings->out, notes->manifest, settings->results.force, error);
@@ -95,28 +96,28 @@ static int write_folder(const Settings *settings, const Park *park, OperationNot
     if (folder)
         folder_protect(folder,
                        &(StringList){(const char **)notes->paths.items, notes->paths.count, 0});
-    int status = folder ? fill_folder(folder, park, error) : -1;
+    int status = folder ? fill_folder(folder, fleet, error) : -1;
     folder_destroy(folder);
     return status < 0 ? -1 : results_draw_folder(settings->out, &settings->results, error);
 }
 
-static int perform(const Settings *settings, Park *park, OperationNotes *notes, Error *error)
+static int perform(const Settings *settings, Fleet *fleet, OperationNotes *notes, Error *error)
 {
     Text out = {0};
     if (settings->out && !(notes->manifest = manifest_for(settings)))
         return FAIL_MEMORY(error);
-    if ((settings->park ? park_measure(park, settings->park, &settings->machine, notes, error)
-                        : operation_measure(&park->machines[park->count++], &settings->machine,
-                                            notes, error)) < 0)
+    if ((settings->fleet ? fleet_measure(fleet, settings->fleet, &settings->machine, notes, error)
+                         : operation_measure(&fleet->machines[fleet->count++], &settings->machine,
+                                             notes, error)) < 0)
         return -1;
     warn_each(&notes->warnings);
-    if (settings->out && write_folder(settings, park, notes, error) < 0)
+    if (settings->out && write_folder(settings, fleet, notes, error) < 0)
         return -1;
     if (settings->results.json) {
-        json_add_and_delete(&out, park_json(park));
+        json_add_and_delete(&out, fleet_json(fleet));
         return print_and_free(&out, error);
     }
-    park_add_table(&out, park);
+    fleet_add_table(&out, fleet);
     if (settings->out)
         results_add_location(&out, settings->out, &settings->results);
     return print_and_free(&out, error);
@@ -125,14 +126,14 @@ static int perform(const Settings *settings, Park *park, OperationNotes *notes, 
 static ExitCode run_command(void *given, const StringList *operands, Error *error)
 {
     Settings *settings = given;
-    Park park = {.count = 0};
+    Fleet fleet = {.count = 0};
     OperationNotes notes = {0};
     settings->machine.sources.logs = *operands;
     settings->machine.by_month = settings->by;
     if (check_call(settings, error) < 0)
         return EXIT_WRONG_CALL;
-    int status = perform(settings, &park, &notes, error);
-    park_free(&park);
+    int status = perform(settings, &fleet, &notes, error);
+    fleet_free(&fleet);
     cJSON_Delete(notes.manifest);
     words_free(&notes.paths);
     text_free(&notes.warnings);
@@ -149,7 +150,7 @@ const Command command_indicators = {
     .examples = "  fragsim indicators examples/sacct.txt\n"
                 "  fragsim indicators examples/hybrid.csv --cluster examples/cluster.yaml --events "
                 "examples/events.csv --by month\n"
-                "  fragsim indicators --park examples/park.yaml --out results/park\n",
+                "  fragsim indicators --fleet examples/fleet.yaml --out results/fleet\n",
     .settings_size = sizeof(Settings),
     .groups = {{file_options, 0},
                {options, 0},

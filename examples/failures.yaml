@@ -1,5 +1,5 @@
 # What fragmentation costs as nodes fail more often. A fragmented job holds more nodes, so more
-# failures strike it, and it waits longer for enough of them to be up.
+# failures interrupt it, and it waits longer for enough of them to be up.
 workload:
   mix: {jobs: 100}
 nodes: 16

@@ -1,6 +1,6 @@
 # The same question for a log in the Standard Workload Format. Point `trace` at your own (gzip is
 # fine) and give your machine's cores and sizes; without `nodes`, the size is the log's.
-# An SWF log names no programs, so each job is dealt a curve, and the answer is a what-if.
+# An SWF log names no programs, so each job is randomly assigned a curve, and the answer is a what-if.
 workload:
   trace: small.swf
 profile: mvs10p

@@ -9,7 +9,7 @@
 #define CLOCK_OVERFLOW "the replay's clock would overflow: it passes the limit of 9 x 10^12 s"
 
 /* What a job's speed-up rests on. */
-typedef enum { CURVE_NONE, CURVE_MEASURED, CURVE_TRANSFERRED, CURVE_DEALT, CURVE_KINDS } CurveKind;
+typedef enum { CURVE_NONE, CURVE_MEASURED, CURVE_TRANSFERRED, CURVE_RANDOM, CURVE_KINDS } CurveKind;
 
 enum { JOB_BITS = 28 }; /* enough for JOB_LIMIT */
 

@@ -12,7 +12,7 @@ static double efficiency_at(const JobCurve *curve, int64_t nodes)
     return job_curve_speedup(curve, (int32_t)nodes) - (double)nodes / curve->base_nodes;
 }
 
-static void add_rung(Candidates *candidates, int64_t nodes)
+static void add_width(Candidates *candidates, int64_t nodes)
 {
     const JobCurve *curve = &candidates->curve;
     if (nodes <= curve->base_nodes || nodes > curve->most_nodes)
@@ -34,8 +34,8 @@ static void add_crossing(Candidates *candidates, int64_t low, int64_t high, doub
               ? &low
               : &high) = middle;
     }
-    add_rung(candidates, low);
-    add_rung(candidates, high);
+    add_width(candidates, low);
+    add_width(candidates, high);
 }
 
 static int by_nodes(const void *a, const void *b)
@@ -48,14 +48,14 @@ static void add_sample(Candidates *candidates, double threshold)
     const JobCurve *curve = &candidates->curve;
     int64_t extra = curve->most_nodes - curve->base_nodes;
     for (int64_t i = 1; i <= EVEN_SAMPLES; i++)
-        add_rung(candidates, curve->base_nodes + extra * i / EVEN_SAMPLES);
+        add_width(candidates, curve->base_nodes + extra * i / EVEN_SAMPLES);
     for (int64_t few = 1; few < extra; few *= 2)
-        add_rung(candidates, curve->base_nodes + few);
+        add_width(candidates, curve->base_nodes + few);
     for (size_t point = 1; point < curve->curve->timing_count; point++) {
         int64_t low = job_curve_point(curve, point - 1) + 1;
         int64_t high = MIN(job_curve_point(curve, point), curve->most_nodes);
-        add_rung(candidates, low);
-        add_rung(candidates, high);
+        add_width(candidates, low);
+        add_width(candidates, high);
         add_crossing(candidates, low, high, threshold);
     }
     qsort(candidates->widths, candidates->count, sizeof(Width), by_nodes);
@@ -82,8 +82,8 @@ Candidates *candidates_create(JobCurve curve, WidthRule rule)
     if (samples)
         add_sample(candidates, rule.least_efficiency);
     for (size_t i = 1; !samples && i < (curve.measured ? points : widths); i++)
-        add_rung(candidates,
-                 curve.measured ? job_curve_point(&curve, i) : curve.base_nodes + (int64_t)i);
+        add_width(candidates,
+                  curve.measured ? job_curve_point(&curve, i) : curve.base_nodes + (int64_t)i);
     return candidates;
 }
 

@@ -25,15 +25,15 @@ void assignment_free(Assignment *assignment)
     *assignment = (Assignment){0};
 }
 
-bool assignment_deals(const Assignment *assignment)
+bool assignment_is_random(const Assignment *assignment)
 {
     return !assignment->workload->names_apps;
 }
 
 uint32_t assignment_app(const Assignment *assignment, size_t job)
 {
-    if (assignment_deals(assignment))
-        return draw_below(assignment->seed, DRAW_DEAL, job,
+    if (assignment_is_random(assignment))
+        return draw_below(assignment->seed, DRAW_APP, job,
                           (uint32_t)assignment->profile->apps.count);
     uint32_t app = workload_detail(assignment->workload, job).app;
     return app == NAME_NONE ? NAME_NONE : assignment->profile_app[app];

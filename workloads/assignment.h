@@ -19,8 +19,8 @@ int assignment_init(Assignment *assignment, const Workload *workload, const Prof
                     double share, int64_t seed, Error *error);
 void assignment_free(Assignment *assignment);
 
-/* True if the workload names no apps, so that each job is dealt one. */
-bool assignment_deals(const Assignment *assignment);
+/* True if the workload names no apps, so that each job is randomly assigned one. */
+bool assignment_is_random(const Assignment *assignment);
 /* The profile's app that a job follows, picked or not, or NAME_NONE. */
 uint32_t assignment_app(const Assignment *assignment, size_t job);
 

@@ -10,7 +10,7 @@
 /* Each use of a seed has its own stream. */
 typedef enum {
     DRAW_PICK,
-    DRAW_DEAL,
+    DRAW_APP,
     DRAW_MIX,
     DRAW_LAUNCH_ORDER,
     DRAW_PLAN,

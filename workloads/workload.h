@@ -85,10 +85,10 @@ typedef struct {
     bool counts_nodes;            /* it is such a log */
     bool has_estimates;           /* some job came with one */
     Requests requests;
-    Time epoch;                              /* when its clock read 0, from 1970; or 0 */
-    bool names_apps;                         /* it has an app column, so apps are not dealt */
-    bool marks_fragments;                    /* it has a fragment column */
-    bool is_mix;                             /* a share picks an exact count */
+    Time epoch;           /* when its clock read 0, from 1970; or 0 */
+    bool names_apps;      /* it has an app column, so apps are not randomly assigned */
+    bool marks_fragments; /* it has a fragment column */
+    bool is_mix;          /* a share picks an exact count */
     int64_t stated_processors, stated_nodes; /* by the header, or 0 */
     int32_t cores_per_node;                  /* as its jobs' node counts suggest, or 0 */
     Shapes shapes;

@@ -14,8 +14,8 @@ job_finish() {
     exit "$1"
 }
 
-# A line for each rank, dealt evenly; the first nodes get the odd ones.
-job_deal_ranks() {
+# A line for each rank, distributed evenly; the first nodes get the odd ones.
+job_distribute_ranks() {
     local node slot count
     tasks_per_node=
     for ((node = 0; node < FRAGSIM_NODES; node++)); do
@@ -34,7 +34,7 @@ job_begin() {
     export FRAGSIM_NODES=${#hosts[@]} FRAGSIM_MASTER=${hosts[0]} FRAGSIM_MF=$record.hosts FRAGSIM_PID=
     job_note started "$FRAGSIM_NODES"
     ((FRAGSIM_NODES)) || job_finish 1
-    job_deal_ranks >"$FRAGSIM_MF" || job_finish 1
+    job_distribute_ranks >"$FRAGSIM_MF" || job_finish 1
     cd "$FRAGSIM_DIR" || job_finish 1
 }
 

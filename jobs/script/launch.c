@@ -52,7 +52,7 @@ static void add_open_mpi_defaults(Text *out, const Plan *plan, const Run *run)
                              "PRTE_MCA_hwloc_default_binding_policy", "none");
 }
 
-/* mpirun starts its daemons through srun, and they must not be dealt like ranks. */
+/* mpirun starts its daemons through srun, and they must not be distributed like ranks. */
 static void add_placement(Text *out, Plan *plan, const Run *run, const char *code)
 {
     bool calls_srun = code_has_word(code, "srun");

@@ -47,7 +47,7 @@ static const char *const contrary_variables[] = {
     /* Where they start, and what ends them: */
     "SLURM_REMOTE_CWD", "SLURM_WORKING_DIR", "SLURM_BCAST", "SLURM_WAIT", "SLURM_TIMELIMIT", NULL};
 
-/* srun's own distributions do not deal evenly: 4 ranks on 2 nodes may go 3 and 1. */
+/* srun's own distributions are not even: 4 ranks on 2 nodes may go 3 and 1. */
 static void add_words(const Site *site, int32_t ranks, const char *hostfile, Words *command,
                       Words *environment)
 {

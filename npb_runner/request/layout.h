@@ -18,7 +18,7 @@ typedef struct {
     int32_t slot, neighbours; /* its position among the ranks on that node, and their number */
 } Seat;
 
-/* Ranks are dealt as evenly as they can be; the first nodes take the rest. */
+/* Ranks are distributed as evenly as they can be; the first nodes take the rest. */
 Seat layout_seat(Layout layout, int32_t rank);
 
 /* Adds a line for each rank, with the name of its node. */

@@ -130,8 +130,8 @@ SimJob widening_realise(Widening *widening, RequestId request, SimJob base, size
     Width width = {candidates->widths[choice].nodes,
                    widening_real_speedup(widening, candidates->widths[choice])};
     SimJob real = job_at(base, width);
-    if (assignment_deals(widening->assignment))
-        real.request.curve = CURVE_DEALT;
+    if (assignment_is_random(widening->assignment))
+        real.request.curve = CURVE_RANDOM;
     else
         real.request.curve = candidates->curve.measured ? CURVE_MEASURED : CURVE_TRANSFERRED;
     if (widening->schedule->speedups)

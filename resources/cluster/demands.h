@@ -15,7 +15,7 @@ typedef struct {
 
 typedef struct {
     int64_t cores;  /* that its nodes must have together: more than its ranks if it is spread */
-    int64_t memory; /* in bytes, dealt evenly over its ranks */
+    int64_t memory; /* in bytes, distributed evenly over its ranks */
     int32_t ranks, gpus;
     const Share *licences;
     size_t licence_count;

@@ -10,23 +10,23 @@ enum { MOST_MACHINES = 64 };
 typedef struct {
     Operation machines[MOST_MACHINES];
     size_t count;
-    bool is_park;    /* it came from a park file, and has these: */
+    bool is_fleet;   /* it came from a fleet file, and has these: */
     Operation total; /* without bins */
     double weights[MOST_MACHINES];
-} Park;
+} Fleet;
 
-/* Measures each machine of a park file, with the settings that the file does not replace. Call
- * park_free whether or not it fails. */
-int park_measure(Park *park, const char *path, const OperationSettings *settings,
-                 OperationNotes *notes, Error *error);
-void park_free(Park *park);
+/* Measures each machine of a fleet file, with the settings that the file does not replace. Call
+ * fleet_free whether or not it fails. */
+int fleet_measure(Fleet *fleet, const char *path, const OperationSettings *settings,
+                  OperationNotes *notes, Error *error);
+void fleet_free(Fleet *fleet);
 
-/* The machines, and then the total of a park; NULL after the last. */
-const Operation *park_column(const Park *park, size_t index);
+/* The machines, and then the total of a fleet; NULL after the last. */
+const Operation *fleet_column(const Fleet *fleet, size_t index);
 
-cJSON *park_json(const Park *park);
-void park_add_csv(Text *out, const Park *park);
-void park_add_timeline(Text *out, const Park *park);
-void park_add_table(Text *out, const Park *park);
+cJSON *fleet_json(const Fleet *fleet);
+void fleet_add_csv(Text *out, const Fleet *fleet);
+void fleet_add_timeline(Text *out, const Fleet *fleet);
+void fleet_add_table(Text *out, const Fleet *fleet);
 
 #endif

@@ -1,4 +1,4 @@
-/* A park's indicators as JSON, CSV and text. A month without cores is one that no machine has. */
+/* A fleet's indicators as JSON, CSV and text. A month without cores is one that no machine has. */
 #include "base/align.h"
 #include "base/io/csv.h"
 #include "base/io/json.h"
@@ -23,27 +23,27 @@ static cJSON *operation_json(const Operation *operation)
     return json_if_whole(json, whole);
 }
 
-cJSON *park_json(const Park *park)
+cJSON *fleet_json(const Fleet *fleet)
 {
-    if (!park->is_park)
-        return operation_json(park->machines);
-    cJSON *json = operation_json(&park->total);
+    if (!fleet->is_fleet)
+        return operation_json(fleet->machines);
+    cJSON *json = operation_json(&fleet->total);
     cJSON *machines = cJSON_AddArrayToObject(json, "machines");
     bool whole = true;
-    for (size_t i = 0; whole && i < park->count; i++) {
-        cJSON *machine = operation_json(&park->machines[i]);
+    for (size_t i = 0; whole && i < fleet->count; i++) {
+        cJSON *machine = operation_json(&fleet->machines[i]);
         whole =
             json_put(machines, NULL,
-                     json_if_whole(machine, json_put_real(machine, "weight", park->weights[i])));
+                     json_if_whole(machine, json_put_real(machine, "weight", fleet->weights[i])));
     }
     return json_if_whole(json, whole);
 }
 
-void park_add_csv(Text *out, const Park *park)
+void fleet_add_csv(Text *out, const Fleet *fleet)
 {
     const Operation *own;
     indicators_add_keys(out);
-    for (size_t i = 0; (own = park_column(park, i)); i++) {
+    for (size_t i = 0; (own = fleet_column(fleet, i)); i++) {
         indicators_add_row(out, own->name.text, "all", &own->whole);
         for (size_t month = 0; month < own->month_count; month++)
             if (own->months[month].cores)
@@ -52,7 +52,7 @@ void park_add_csv(Text *out, const Park *park)
     }
 }
 
-void park_add_timeline(Text *out, const Park *park)
+void fleet_add_timeline(Text *out, const Fleet *fleet)
 {
     static const Field fields[] = {{"start", NULL, FIELD_TIME, offsetof(Indicators, from)},
                                    {"end", NULL, FIELD_TIME, offsetof(Indicators, to)},
@@ -62,7 +62,7 @@ void park_add_timeline(Text *out, const Park *park)
     text_add(out, "name,");
     fields_add_keys(out, fields, "");
     fields_end_row(out);
-    for (const Operation *own = park->machines; own < park->machines + park->count; own++)
+    for (const Operation *own = fleet->machines; own < fleet->machines + fleet->count; own++)
         for (size_t i = 0; i < own->bin_count; i++) {
             csv_add_text(out, own->name.text);
             text_add_char(out, ',');
@@ -107,26 +107,26 @@ static void add_months(Text *out, const Operation *own)
     text_free(&rows);
 }
 
-void park_add_table(Text *out, const Park *park)
+void fleet_add_table(Text *out, const Fleet *fleet)
 {
     const Indicators *columns[MOST_MACHINES + 1];
     Text rows = {0};
     size_t count = 0;
-    for (const Operation *own; (own = park_column(park, count)); count++) {
+    for (const Operation *own; (own = fleet_column(fleet, count)); count++) {
         columns[count] = &own->whole;
-        if (own != &park->total)
+        if (own != &fleet->total)
             describe(out, own);
-        if (park->is_park)
+        if (fleet->is_fleet)
             text_format(&rows, "\t%s", own->name.text);
     }
-    for (size_t i = 0; park->is_park && i < park->count; i++)
-        text_format(&rows, "%s\t%.3f%s", i ? "" : "\nweight", park->weights[i],
-                    i + 1 < park->count ? "" : "\n");
+    for (size_t i = 0; fleet->is_fleet && i < fleet->count; i++)
+        text_format(&rows, "%s\t%.3f%s", i ? "" : "\nweight", fleet->weights[i],
+                    i + 1 < fleet->count ? "" : "\n");
     indicators_add_lines(&rows, columns, count);
     text_add_char(out, '\n');
     align_columns(out, &rows);
     text_free(&rows);
     for (size_t i = 0; i < count; i++)
-        if (park_column(park, i)->month_count)
-            add_months(out, park_column(park, i));
+        if (fleet_column(fleet, i)->month_count)
+            add_months(out, fleet_column(fleet, i));
 }

@@ -155,8 +155,8 @@ void explanation_note_widths(Explanation *explanation, const Widening *widening)
                           : "It is not among the jobs that may be fragmented.");
         return;
     }
-    text_add(out, assignment_deals(widening->assignment) ? "It was dealt the curve of "
-                                                         : "It follows the curve of ");
+    text_add(out, assignment_is_random(widening->assignment) ? "It was dealt the curve of "
+                                                             : "It follows the curve of ");
     text_format(
         out, "%s with %d ranks, %s. ",
         span_excerpt(span_of(widening->assignment->profile->apps.spellings[candidates->app])).text,

@@ -24,7 +24,8 @@ typedef struct {
 
 typedef void (*BoxVisitor)(const Chart *chart, Box box, void *context);
 
-/* A job's ranks are dealt over all its nodes; the chart calls the highest L of them the extra. */
+/* A job's ranks are distributed over all its nodes; the chart calls the highest L of them the
+ * extra. */
 static void visit_job(const Chart *chart, Box box, BoxVisitor visit, void *context)
 {
     size_t count;

@@ -14,7 +14,7 @@ typedef struct {
     const Schedule *stays;
     const NodeIds *ids;
     Text workload_name;    /* as a cell, with its comma */
-    Assignment assignment; /* only if apps were dealt */
+    Assignment assignment; /* only if apps were randomly assigned */
 } Writer;
 
 /* Rows are most of the work of a replay that writes them, so their numbers go straight into room
@@ -67,10 +67,12 @@ HOT_INLINE char *start_row(Text *out, const Workload *workload, JobId id, size_t
 
 static const char *app_of(const Writer *writer, size_t job)
 {
-    const Assignment *dealt = &writer->assignment;
+    const Assignment *assignment = &writer->assignment;
     const Workload *workload = writer->pair->replay.schedule.workload;
-    if (dealt->profile)
-        return dealt->picked[job] ? dealt->profile->apps.spellings[assignment_app(dealt, job)] : "";
+    if (assignment->profile)
+        return assignment->picked[job]
+                   ? assignment->profile->apps.spellings[assignment_app(assignment, job)]
+                   : "";
     uint32_t app = workload_detail(workload, job).app;
     return app == NAME_NONE ? "" : workload->apps.spellings[app];
 }

@@ -60,7 +60,7 @@ const Option replay_options[REPLAY_OPTION_COUNT + 1] = {
      "cores in a node (default: as the log's node counts show, else 1)", .least = 1,
      .most = CORES_PER_NODE_LIMIT},
     {"seed", OPTION_INTEGER, AT(seed), "N",
-     "picks the jobs that may be fragmented, deals curves and draws failures", .preset = "1",
+     "picks the jobs that may be fragmented, assigns curves and draws failures", .preset = "1",
      .most = SEED_LIMIT},
     {"nodes", OPTION_INTEGER, AT(nodes), "K",
      "nodes in the machine (default: the log's processors / P)", .least = 1, .most = NODE_LIMIT},

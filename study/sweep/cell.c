@@ -65,8 +65,8 @@ static const Field cell_fields[] = {
     CELL(measured_core_share, FIELD_SHARE),
     CELL(transferred_jobs, FIELD_REAL),
     CELL(transferred_core_share, FIELD_SHARE),
-    CELL(dealt_jobs, FIELD_REAL),
-    CELL(dealt_core_share, FIELD_SHARE),
+    CELL_AS("dealt_jobs", random_jobs, FIELD_REAL),
+    CELL_AS("dealt_core_share", random_core_share, FIELD_SHARE),
     CELL_AS("offered_load", means.offered_load, FIELD_REAL),
     FOR_EACH_GROUP(OWN_GROUP),
     FOR_EACH_WIDTH_GROUP(OFF_GROUP),
@@ -138,10 +138,10 @@ static void add_counts(Cell *cell, const Metrics *run, double repeats)
     cell->fragmented += (double)run->fragmented / repeats;
     cell->measured_jobs += (double)run->curve_jobs[CURVE_MEASURED] / repeats;
     cell->transferred_jobs += (double)run->curve_jobs[CURVE_TRANSFERRED] / repeats;
-    cell->dealt_jobs += (double)run->curve_jobs[CURVE_DEALT] / repeats;
+    cell->random_jobs += (double)run->curve_jobs[CURVE_RANDOM] / repeats;
     cell->measured_core_share += run->curve_core_share[CURVE_MEASURED] / repeats;
     cell->transferred_core_share += run->curve_core_share[CURVE_TRANSFERRED] / repeats;
-    cell->dealt_core_share += run->curve_core_share[CURVE_DEALT] / repeats;
+    cell->random_core_share += run->curve_core_share[CURVE_RANDOM] / repeats;
 }
 
 /* Those that an administrator would set, apart from the share: "fragment=always max-width=25%". */

@@ -32,8 +32,8 @@ typedef struct {
     CellMeans means, off;
     Comparison headline; /* by the study's metric; set by cells_conclude */
     Comparison by_metric[METRIC_COUNT];
-    double jobs, rejected, abandoned, fragmented, measured_jobs, transferred_jobs, dealt_jobs;
-    double measured_core_share, transferred_core_share, dealt_core_share;
+    double jobs, rejected, abandoned, fragmented, measured_jobs, transferred_jobs, random_jobs;
+    double measured_core_share, transferred_core_share, random_core_share;
 } Cell;
 
 /* One repeat's results. */

@@ -49,7 +49,7 @@ sampled() {
         $at["node_memory_mib"] > 0 && $at["resident_mib"] > 0 { print $at["host"] }' "$1/${file%% *}" | sort -u | xargs
 }
 
-@test "through Slurm, one allocation holds every width and ranks are dealt evenly" {
+@test "through Slurm, one allocation holds every width and ranks are distributed evenly" {
     needs_slurm
     # The program sends nothing: under Slurm 22.05 on a busy machine, Open MPI 4.1 now and then crashes
     # in its TCP code while a rank is still in MPI_Init.

@@ -72,13 +72,14 @@ published() {
         split(down, seconds); split("life_support closed maintenance repair", kinds)
         for (i = 1; i <= 4; i++) print 8000 + 400 * i "," 8000 + 400 * i + seconds[i] ",1," kinds[i] >name ".events"
     }'
-    echo "- {log: $1.csv, cluster: $1.yaml, events: $1.events}" >>park.yaml
+    echo "- {log: $1.csv, cluster: $1.yaml, events: $1.events}" >>fleet.yaml
 }
 
-@test "the park's weighting gives the published row" {
+@test "the fleet's weighting gives the published row" {
     published one 7.58 7997 2509 70 1 8 36 89
     published two 2.42 7757 2737 140 0 17 249 132
-    fragsim indicators --park park.yaml --from 0 --to 10000 --json >out
+    fragsim indicators --fleet fleet.yaml --from 0 --to 10000 --json >out
+    fragsim indicators --park fleet.yaml --from 0 --to 10000 --json | cmp - out
     keys_are out 1e-9 'machines[0].weight=0.758' 'machines[0].availability=0.9866' 'machines[1].idle=0.1845' \
         tflops_load=0.00793892
     keys_are out 6e-5 availability=0.9802 load=0.7939 compute_load=0.5375 overhead_load=0.2564 closed=0.001 \
@@ -119,7 +120,7 @@ END
     done
 }
 
-@test "bad events and parks are refused with file and line" {
+@test "bad events and fleets are refused with file and line" {
     job_table 1,0,1,100,100
     while IFS='|' read -r row message; do
         printf '%s\n' start,end,nodes,kind 1,2,1,node "$row" >events.csv
@@ -130,14 +131,14 @@ END
 1,5,1,flood|unknown kind
 soon,5,1,node|start
 END
-    printf '%s\n' '- {log: jobs.csv}' '- {log: gone.csv}' >park.yaml
-    fails 1 "park.yaml:2: there is no file" indicators --park park.yaml
-    fails 2 "leave them out" indicators jobs.csv --park park.yaml
+    printf '%s\n' '- {log: jobs.csv}' '- {log: gone.csv}' >fleet.yaml
+    fails 1 "fleet.yaml:2: there is no file" indicators --fleet fleet.yaml
+    fails 2 "leave them out" indicators jobs.csv --fleet fleet.yaml
     fails 1 "leave nothing of the log" indicators jobs.csv --from 500
 }
 
 @test "the folder has the tables, the figures and a report" {
-    fragsim indicators --park "$ROOT/examples/park.yaml" --by month --out out
+    fragsim indicators --fleet "$ROOT/examples/fleet.yaml" --by month --out out
     same "$(cells out/summary.csv period name=park)" "all 2024-03 2024-04"
     for figure in calendar calendar-months spectrum load; do [ -s out/figures/$figure.svg ]; done
     grep -q '<figure id="calendar">' out/report.html

@@ -103,7 +103,7 @@ model_machine() {
     fragsim sweep study.yaml --threads 4 --out four
     cmp one/runs.csv four/runs.csv
     has "$(cat four/report.html)" "drawn from Lublin and Feitelson"
-    has "$(cat four/report.html)" "curves are dealt"
+    has "$(cat four/report.html)" "curves are randomly assigned"
 }
 
 @test "a study refuses what the model cannot do, with the line" {

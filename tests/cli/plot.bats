@@ -138,7 +138,7 @@ is_refused_when_cut() {
     local here=$BATS_TEST_TMPDIR
     fragsim run hybrid.csv --cluster cluster.yaml --events events.csv --fragment always --compare-recorded --no-plots --out "$here/run"
     fragsim inspect sacct.txt --no-plots --out "$here/inspect"
-    fragsim indicators --park park.yaml --by month --no-plots --out "$here/indicators"
+    fragsim indicators --fleet fleet.yaml --by month --no-plots --out "$here/indicators"
     cd "$here"
     study 'workload: {mix: {jobs: 20}}' 'nodes: [16, 22]' 'share: [0, 100]' 'repeats: 2'
     fragsim sweep study.yaml --no-plots --out sweep

@@ -130,7 +130,7 @@ every_job_runs() {
     done
 }
 
-@test "dealt curves help SDSC-BLUE and harm LLNL-Thunder, as a prototype found" {
+@test "randomly assigned curves help SDSC-BLUE and harm LLNL-Thunder, as a prototype found" {
     needs_shared
     too_slow_to_sanitize
     while read -r log cores ratio; do
@@ -139,7 +139,7 @@ every_job_runs() {
     done <<<$'SDSC-BLUE 8 0.90\nLLNL-Thunder 4 1.20'
 }
 
-@test "SDSC-BLUE at share 50 gives a report that compares turnaround and calls its curves dealt" {
+@test "SDSC-BLUE at share 50 gives a report that compares turnaround and says that its curves were not measured" {
     needs_shared
     fragsim run "$SHARED"/data/swf/SDSC-BLUE-*.gz --nodes 144 --cores-per-node 8 --fragment always --share 50 --out out
     grep -E 'Mean turnaround is .* against .* with off' out/report.html

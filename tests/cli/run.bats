@@ -75,7 +75,7 @@ load helpers
     has "$output" "flatters the method"
 }
 
-@test "apps are dealt evenly, and only when the workload names none" {
+@test "apps are randomly assigned evenly, and only when the workload names none" {
     fragsim run "$ROOT/examples/small.swf" --cores-per-node 8 --fragment always --jobs out.csv
     for app in CG FT MG SP; do
         near "$(cells out.csv app app=$app | wc -w)" 250 55

@@ -58,7 +58,7 @@ nodes_of_jobs() {
     same "$(cells out/jobs.csv restarts)" "1 0"
 }
 
-@test "a struck job goes on from its last checkpoint, and both losses are given" {
+@test "an interrupted job goes on from its last checkpoint, and both losses are given" {
     table "" 1,0,1,1000
     events 750,800,1,node
     # Two checkpoints are whole at 620 s, so 130 s are lost; 400 s of work and one checkpoint remain.

@@ -50,7 +50,7 @@ three_days() {
     [ -s out/figures/speedup-adaptive.svg ]
 }
 
-@test "with dealt curves it is a what-if, and with no safe setting it says so" {
+@test "with randomly assigned curves it is a what-if, and with no safe setting it says so" {
     study "workload: {trace: $ROOT/examples/small.swf}" 'cores_per_node: 8' 'fragment: always' 'max_width: 25%' 'speedup_scale: [1, 2]' 'repeats: 12'
     advice=$(fragsim sweep study.yaml --json | jq -r .advice)
     has "$advice" "In this what-if"

@@ -160,16 +160,16 @@ static bool parse_events(const char *path, Span content)
 }
 
 /* No log lies beside it, so the best that it can get is to be told so. */
-static bool parse_park(const char *path, Span content)
+static bool parse_fleet(const char *path, Span content)
 {
     Error error;
-    Park park = {.count = 0};
+    Fleet fleet = {.count = 0};
     OperationNotes notes = {0};
     if (may_leave_folder(content))
         return false;
-    bool taken = park_measure(&park, path, &(OperationSettings){0}, &notes, &error) < 0 &&
+    bool taken = fleet_measure(&fleet, path, &(OperationSettings){0}, &notes, &error) < 0 &&
                  strstr(error.text, "there is no file");
-    park_free(&park);
+    fleet_free(&fleet);
     words_free(&notes.paths);
     text_free(&notes.warnings);
     return taken;
@@ -338,7 +338,7 @@ const FuzzTarget fuzz_targets[] = {{"swf", parse_swf},
                                    {"dmon", parse_dmon},
                                    {"cluster", parse_cluster},
                                    {"events", parse_events},
-                                   {"park", parse_park},
+                                   {"fleet", parse_fleet},
                                    {0}};
 
 bool fuzz_target_run(const FuzzTarget *target, Span content)

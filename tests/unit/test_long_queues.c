@@ -21,7 +21,7 @@ static void overload(Workload *workload, uint64_t seed)
     }
 }
 
-/* Deals the jobs to nodes in the order of their starts, and fails if one finds too few free. */
+/* Assigns the jobs to nodes in the order of their starts, and fails if one finds too few free. */
 static void assert_valid(const Schedule *schedule)
 {
     Time busy_until[NODES] = {0};

@@ -179,8 +179,9 @@ static int compare_popularity(const void *a, const void *b)
     return COMPARE(((const Popular *)b)->jobs, ((const Popular *)a)->jobs);
 }
 
-/* Deals to jobs of one run time. Gives the number of values, and lists them, commonest first. */
-static size_t deal_to_like_jobs(size_t count, Time runtime, Time largest, Popular values[600])
+/* Assigns estimates to jobs of one run time. Gives the number of values, and lists them, commonest
+ * first. */
+static size_t assign_to_like_jobs(size_t count, Time runtime, Time largest, Popular values[600])
 {
     Error error;
     Job *jobs = calloc(count, sizeof *jobs);
@@ -188,7 +189,7 @@ static size_t deal_to_like_jobs(size_t count, Time runtime, Time largest, Popula
     REQUIRE(jobs && random);
     for (size_t i = 0; i < count; i++)
         jobs[i].runtime = runtime;
-    REQUIRE(estimates_deal(jobs, count, largest, random, &error) == 0);
+    REQUIRE(estimates_assign(jobs, count, largest, random, &error) == 0);
     size_t distinct = 0;
     for (size_t i = 0; i < count; i++) {
         size_t at = 0;
@@ -211,7 +212,7 @@ TEST(twenty_round_estimates_cover_89_percent)
     static const int head[] = {2880, 5,   10,  15,  20,  30,   60,   120,  180,  240,
                                300,  360, 480, 600, 720, 1080, 2400, 1800, 1200, 2700};
     Popular values[600] = {{0}};
-    assert_int_equal(deal_to_like_jobs(10000, SECOND, 48 * HOUR, values), 90);
+    assert_int_equal(assign_to_like_jobs(10000, SECOND, 48 * HOUR, values), 90);
     assert_int_equal(values[0].value, 48 * HOUR);
     assert_near(values[0].jobs, 2170, 10);
     assert_near(values[1].jobs, 1031.3, 1); /* 14.0491 exp(-0.355062) + 0.462513 percent */
@@ -230,17 +231,17 @@ TEST(twenty_round_estimates_cover_89_percent)
 TEST(the_number_of_estimates_follows_the_number_of_jobs)
 {
     Popular values[600] = {{0}};
-    assert_int_equal(deal_to_like_jobs(1, SECOND, 48 * HOUR, values), 1);
-    assert_int_equal(deal_to_like_jobs(200, SECOND, 48 * HOUR, values), 20);
-    assert_int_equal(deal_to_like_jobs(1000, SECOND, 48 * HOUR, values), 35);
+    assert_int_equal(assign_to_like_jobs(1, SECOND, 48 * HOUR, values), 1);
+    assert_int_equal(assign_to_like_jobs(200, SECOND, 48 * HOUR, values), 20);
+    assert_int_equal(assign_to_like_jobs(1000, SECOND, 48 * HOUR, values), 35);
     /* An hour has only 60 whole minutes. */
-    assert_int_equal(deal_to_like_jobs(10000, SECOND, HOUR, values), 60);
+    assert_int_equal(assign_to_like_jobs(10000, SECOND, HOUR, values), 60);
 }
 
 TEST(too_many_long_jobs_all_get_the_limit)
 {
     Popular values[600] = {{0}};
-    assert_int_equal(deal_to_like_jobs(1000, 5 * HOUR, 2 * HOUR, values), 1);
+    assert_int_equal(assign_to_like_jobs(1000, 5 * HOUR, 2 * HOUR, values), 1);
     assert_int_equal(values[0].value, 2 * HOUR);
 }
 

@@ -14,7 +14,7 @@ static hwloc_topology_t machine(const char *description)
     return topology;
 }
 
-static void check_dealing(Layout layout)
+static void check_distribution(Layout layout)
 {
     int32_t seated[64] = {0};
     for (int32_t rank = 0; rank < layout.ranks; rank++) {
@@ -32,12 +32,12 @@ static void check_dealing(Layout layout)
         assert_in_range(seated[node] - layout.ranks / layout.nodes, 0, 1);
 }
 
-TEST(ranks_are_dealt_evenly)
+TEST(ranks_are_distributed_evenly)
 {
     for (int32_t ranks = 1; ranks <= 64; ranks++)
         for (int32_t nodes = 1; nodes <= ranks; nodes++) {
-            check_dealing((Layout){ranks, nodes, "spread/block"});
-            check_dealing((Layout){ranks, nodes, "compact/cyclic"});
+            check_distribution((Layout){ranks, nodes, "spread/block"});
+            check_distribution((Layout){ranks, nodes, "compact/cyclic"});
         }
 }
 
@@ -109,7 +109,7 @@ TEST(each_benchmark_takes_its_own_rank_counts)
     }
 }
 
-RUN_TESTS(CASE(ranks_are_dealt_evenly),
+RUN_TESTS(CASE(ranks_are_distributed_evenly),
           CASE(spread_takes_sockets_then_caches_and_compact_takes_neighbours),
           CASE(an_emulated_node_is_the_largest_domain_of_which_there_are_enough),
           CASE(each_benchmark_takes_its_own_rank_counts))

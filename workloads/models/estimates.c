@@ -15,7 +15,7 @@ typedef struct {
     size_t jobs;
 } Bin;
 
-/* The bins are by popularity until they are dealt, and the first is the largest estimate. */
+/* The bins are by popularity until they are assigned, and the first is the largest estimate. */
 typedef struct {
     Bin bins[MOST_VALUES];
     size_t count;
@@ -145,8 +145,8 @@ static int compare_turns(const void *left, const void *right)
 
 /* The pool holds the bin of each unused estimate that is long enough. Jobs only get shorter, so
  * what has entered it stays fit. Bins and turns are longest first. */
-static void deal(const Histogram *histogram, const Turn *turns, size_t count, uint16_t *pool,
-                 const gsl_rng *random, Job *jobs)
+static void assign(const Histogram *histogram, const Turn *turns, size_t count, uint16_t *pool,
+                   const gsl_rng *random, Job *jobs)
 {
     const Bin *bins = histogram->bins;
     size_t pooled = 0;
@@ -166,7 +166,7 @@ static void deal(const Histogram *histogram, const Turn *turns, size_t count, ui
     }
 }
 
-int estimates_deal(Job *jobs, size_t count, Time largest, const gsl_rng *random, Error *error)
+int estimates_assign(Job *jobs, size_t count, Time largest, const gsl_rng *random, Error *error)
 {
     Histogram histogram = {0};
     size_t values = distinct_values(count);
@@ -184,7 +184,7 @@ int estimates_deal(Job *jobs, size_t count, Time largest, const gsl_rng *random,
             turns[i] = (Turn){jobs[i].runtime, i};
         }
         qsort(turns, count, sizeof *turns, compare_turns);
-        deal(&histogram, turns, count, pool, random, jobs);
+        assign(&histogram, turns, count, pool, random, jobs);
     }
     free(turns);
     free(pool);

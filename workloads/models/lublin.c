@@ -275,8 +275,8 @@ static int draw_workload(Drawing *drawing, Workload *workload, Error *error)
         draw_jobs(drawing, workload, error) < 0)
         return -1;
     if (settings->estimates == LUBLIN_ESTIMATES_MODEL &&
-        estimates_deal(workload->jobs, workload->count, settings->max_estimate, drawing->random,
-                       error) < 0)
+        estimates_assign(workload->jobs, workload->count, settings->max_estimate, drawing->random,
+                         error) < 0)
         return -1;
     return submit_jobs(drawing, workload, error);
 }

@@ -20,7 +20,7 @@ typedef struct {
 
 void answer_free(Answer *answer);
 
-/* True if a row's result rests on dealt curves or emulated nodes. */
+/* True if a row's result rests on randomly assigned curves or emulated nodes. */
 bool is_what_if(const Table *summary, size_t row, ProfileTraits profile);
 /* Says what kinds of curve a row's fragmented jobs were on, and what the profile is worth. */
 void answer_add_curve_limits(Answer *answer, const Table *summary, size_t row,

@@ -47,12 +47,12 @@ static void add_gantt(const Scene *scene, const Table *boxes, bool is_detail)
 {
     Figure *figure = gallery_add(scene->gallery, "gantt", "gantt", is_detail ? "detail" : "");
     Clock clock = clock_for(figure, scene, boxes, is_detail);
-    text_format(&figure->caption, "%s Each box is a job on adjacent nodes; white is idle.%s",
-                is_detail ? "A stretch from the middle of the schedule, job by job."
-                          : "The schedule.",
-                scene->fragments ? " A job's ranks are dealt over all its nodes; the highest L are "
-                                   "drawn as the extra ones."
-                                 : "");
+    text_format(
+        &figure->caption, "%s Each box is a job on adjacent nodes; white is idle.%s",
+        is_detail ? "A stretch from the middle of the schedule, job by job." : "The schedule.",
+        scene->fragments ? " A job's ranks are distributed over all its nodes; the highest L are "
+                           "drawn as the extra ones."
+                         : "");
     figure_start_set(figure, "start end first_node end_node extra");
     for (size_t row = 0; row < boxes->rows; row++) {
         double first = table_number(boxes, row, "first_node");

@@ -51,7 +51,7 @@ static size_t answer_indicators(Answer *answer, const Table *summary)
         if (table_is(summary, row, "period", "all"))
             add_findings(answer, summary, row);
     text_format(&answer->headline, "%s was loaded %s of the time",
-                last ? "The park" : short_name(table_text(summary, 0, "name")).text,
+                last ? "The fleet" : short_name(table_text(summary, 0, "name")).text,
                 percent_at(summary, last, "load").text);
     if (table_number(summary, last, "downtime_known") > 0)
         text_format(&answer->headline, ", with an availability of %s and a reliability of %s",

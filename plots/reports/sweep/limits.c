@@ -27,7 +27,8 @@ static const char *model_limits(const cJSON *options)
                "were not published.\n";
     if (cJSON_HasObjectItem(options, "lublin"))
         return "The jobs are drawn from Lublin and Feitelson's model, anew for each repeat, and "
-               "are no machine's log. The model names no programs, so any curves are dealt.\n";
+               "are no machine's log. The model names no programs, so any curves are randomly "
+               "assigned.\n";
     return NULL;
 }
 

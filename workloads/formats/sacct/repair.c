@@ -22,7 +22,7 @@ Span take_piece(Span *row, Span delimiter, bool *more)
     return piece;
 }
 
-static bool deal(Repair *repair, size_t column, size_t used, Span *cells)
+static bool distribute(Repair *repair, size_t column, size_t used, Span *cells)
 {
     if (column == repair->columns->count)
         return used == repair->surplus;
@@ -37,7 +37,7 @@ static bool deal(Repair *repair, size_t column, size_t used, Span *cells)
         if (kind != CELL_FREE && !cell_is_of_kind(span_trim(cell), kind))
             break;
         cells[column] = span_trim(cell);
-        if (deal(repair, column + 1, used + more, cells))
+        if (distribute(repair, column + 1, used + more, cells))
             return true;
     }
     repair->failed[column][used] = true;
@@ -60,7 +60,7 @@ bool sacct_repair(const SacctColumns *columns, Span row, Span delimiter, Span *c
     repair.lists_hold_it = span_is(delimiter, ",");
     for (size_t column = 0; column < columns->count; column++)
         memset(repair.failed[column], 0, repair.surplus + 1);
-    return deal(&repair, 0, 0, cells);
+    return distribute(&repair, 0, 0, cells);
 }
 
 size_t count_parts(Span text, Span part)

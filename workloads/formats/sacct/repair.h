@@ -4,8 +4,8 @@
 
 #include "workloads/formats/sacct/columns.h"
 
-/* True if the pieces between the delimiters can be dealt to the columns so that each cell looks as
- * it should. Where there are several ways, the later columns get the surplus. */
+/* True if the pieces between the delimiters can be distributed over the columns so that each cell
+ * looks as it should. Where there are several ways, the later columns get the surplus. */
 bool sacct_repair(const SacctColumns *columns, Span row, Span delimiter, Span *cells);
 
 /* Cuts off what comes before the next delimiter, or all; `more` tells which. */

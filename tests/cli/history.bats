@@ -76,6 +76,20 @@ setup() {
     same "$(job serve <"$STORED/request.json" | tail -n +2 | jq -c '[.version, .runs[].job_id]')" '[1,"3"]'
 }
 
+@test "a stored receipt returns its job to the history, and one that is newer or damaged gets a warning" {
+    own=$(folder_of .fragsim)
+    mkdir "$own/receipts"
+    sed 's/"version":\t1/"version": 2/' "$STORED/receipt" >"$own/receipts/e18e317f"
+    run -0 job status
+    has "$output" "e18e317f: format version 2 is newer than the 1"
+    head -c 500 "$STORED/receipt" >"$own/receipts/e18e317f"
+    run -0 job status
+    has "$output" "e18e317f: the receipt is damaged"
+    cp "$STORED/receipt" "$own/receipts/e18e317f"
+    cp "$STORED/record" "$own/batch/e18e317f.0"
+    same "$(of x '[.user, .class, .np, .cores_per_node, .folder, .state, .runtime]')" '["ana","c",1,2,"/scratch/ana/x","completed",30]'
+}
+
 @test "a newer version of each is refused by name" {
     sed -i 1s/1/2/ root/*/.fragsim/batch/00000008.0
     fails 1 "00000008.0:1: format version 2 is newer than the 1" job status

@@ -61,7 +61,7 @@ figures_in() {
 }
 
 @test "the smallest cases draw too" {
-    job_table a,0,1,0.000001,
+    job_table a,0,1,0.000001,0.000001
     no_warnings fragsim run jobs.csv --out one
     job_table {1..3000},0,1,5,5
     no_warnings fragsim run jobs.csv --nodes 1 --out serial
@@ -158,10 +158,10 @@ is_refused_when_cut() {
 @test "names that mean something in XML stay text in every figure" {
     command -v xmllint >/dev/null || missing "no xmllint"
     local names=('a]]>b' '&#x0;' '&#x41;&amp;' '<!--' $'\xef\xbf\xbf') name
-    echo job_id,submit,cores,runtime,app,user >jobs.csv
+    echo job_id,submit,cores,runtime,estimate,app,user >jobs.csv
     echo app,ranks,cores_per_node,nodes,seconds >p.csv
     for name in "${names[@]}"; do
-        echo "$name,0,8,10,$name,$name" >>jobs.csv
+        echo "$name,0,8,10,10,$name,$name" >>jobs.csv
         printf '%s,8,4,%s\n' "$name" 2,10 "$name" 3,5 >>p.csv
     done
     no_warnings fragsim run jobs.csv --profile p.csv --nodes 3 --cores-per-node 4 --fragment always --out out

@@ -67,3 +67,14 @@ uint32_t names_add(Names *names, Span name)
     *slot_for(names, name) = (uint32_t)names->count;
     return (uint32_t)names->count - 1;
 }
+
+/* The hash ignores case, so a search that ignores it too finds the same one for both of a pair. */
+bool names_need_case(const Names *names)
+{
+    Names in_any_case = *names;
+    in_any_case.tells_case_apart = false;
+    for (uint32_t i = 0; i < names->count; i++)
+        if (names_find(&in_any_case, span_of(names->spellings[i])) != i)
+            return true;
+    return false;
+}

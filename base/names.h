@@ -20,5 +20,7 @@ void names_free(Names *names);
 uint32_t names_find(const Names *names, Span name);
 /* The name's number, or NAME_NONE when memory ran out. */
 uint32_t names_add(Names *names, Span name);
+/* True if two of them differ only in letter case. */
+bool names_need_case(const Names *names);
 
 #endif

@@ -142,6 +142,21 @@ read_as() {
     same "$(fragsim inspect in --json | jq .users)" 1
 }
 
+@test "such users stay apart in a job table that was converted from the log" {
+    printf '%s\n' 'JobID|User|Account|Submit|Elapsed|NCPUS' '1|ann|lab|5|01:00|1' '2|Ann|lab|6|01:00|1' >log
+    printf '%s\n' app,user CG,ann MG,Ann >map.csv
+    fragsim convert log out.csv && mv out.csv in
+    same "$(fragsim inspect in --json | jq .users) $(read_as user) $(read_as app --app-map map.csv)" "2 ann Ann CG MG"
+    sed -i 's/Ann|lab/bob|Lab/' log
+    fragsim convert log out.csv && mv out.csv in
+    same "$(read_as account)" "lab Lab"
+    sed -i s/Lab/lab/ log
+    fragsim convert log out.csv && mv out.csv in
+    same "$(head -n 1 in)" job_id,submit,cores,runtime,estimate,user,account
+    printf '%s\n' job_id,submit,cores,runtime,user,unix_names 1,0,1,5,ann,maybe >in
+    fails 1 "in:2: unix_names is 'maybe'; expected 0 or 1" inspect in
+}
+
 @test "a start at the epoch is no start" {
     printf '%s\n' 'JobID|Submit|Start|End|NCPUS' '1|2024-01-01T00:00:00|1970-01-01T00:00:00|2024-01-01T00:01:00|4' \
         '2|2024-01-01T00:00:00|1969-12-31T19:00:00|2024-01-01T00:01:00|4' '3|2024-01-01T00:00:00|2024-01-01T00:00:00|2024-01-01T00:01:00|4' >in

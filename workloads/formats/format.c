@@ -110,12 +110,17 @@ static bool needs_extra(const Workload *workload, const Record *record)
                                       sizes->has_fractions || record->tags[TAG_RESOURCES].size));
 }
 
+static bool has_unix_names(const Record *record)
+{
+    return record->is_from_batch_system || record->has_unix_names;
+}
+
 static Span mapped_app(AppMap *map, const Record *record)
 {
     const Span *tags = record->tags;
     return app_map_find(map, &(MappedJob){record->app, tags[TAG_NAME], tags[TAG_USER],
                                           tags[TAG_ACCOUNT], tags[TAG_EXECUTABLE],
-                                          tags[TAG_PARTITION], record->is_from_batch_system});
+                                          tags[TAG_PARTITION], has_unix_names(record)});
 }
 
 /* False when memory ran out. */
@@ -127,8 +132,7 @@ static bool describe(const Reading *reading, const Record *record, JobDetail *de
                        ? TIME_NONE
                        : record->wait;
     detail->fragment = record->fragment;
-    workload->users.tells_case_apart = workload->tags.tells_case_apart =
-        record->is_from_batch_system;
+    workload->users.tells_case_apart = workload->tags.tells_case_apart = has_unix_names(record);
     workload->requests.gpus |= record->sizes.gpus > 0;
     workload->requests.memory |= record->sizes.memory_gib > 0;
     workload->requests.licences |= record->tags[TAG_RESOURCES].size > 0;

@@ -55,6 +55,7 @@ typedef struct {
     /* Then `cores` may be threads, which --threads-per-core divides, and names are Unix's, in which
      * letter case counts. */
     bool is_from_batch_system;
+    bool has_unix_names;    /* though it comes from elsewhere */
     bool takes_whole_nodes; /* the file has no core counts, so they follow from `sizes.nodes` */
     FragmentMark fragment;
     Span app;

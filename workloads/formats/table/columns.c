@@ -48,7 +48,8 @@ const CsvColumn table_columns[COLUMN_COUNT] = {
      .other_names = "start_time,time_start,starting_time,started_at,started,start_date,sdt"},
     {"end", CSV_SPARE,
      .other_names =
-         "end_time,time_end,finish_time,ended_at,finished_at,ended,finished,end_date,edt"}};
+         "end_time,time_end,finish_time,ended_at,finished_at,ended,finished,end_date,edt"},
+    {"unix_names", .need = CSV_SPARE}};
 
 static const char *column_name(size_t index)
 {

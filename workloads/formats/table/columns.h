@@ -6,7 +6,7 @@
 #include "base/options/option.h"
 #include "workloads/workload.h"
 
-/* The columns from FIRST_TAG on are in the order of Tag. */
+/* The JOB_TAG_COUNT columns from FIRST_TAG on are in the order of Tag. */
 enum {
     ID,
     SUBMIT,
@@ -25,6 +25,7 @@ enum {
     WRITTEN_COLUMNS = FIRST_TAG + JOB_TAG_COUNT,
     START = WRITTEN_COLUMNS,
     END,
+    UNIX_NAMES, /* written only if letter case alone tells two names apart */
     COLUMN_COUNT
 };
 

@@ -51,6 +51,14 @@ static int read_mark(TableReader *reader, FragmentMark *mark, Error *error)
     return 0;
 }
 
+static int read_name_rule(TableReader *reader, bool *has_unix_names, Error *error)
+{
+    return has_column(reader, UNIX_NAMES)
+               ? csv_flag(&reader->numbers, reader->at[UNIX_NAMES],
+                          reader->headings[UNIX_NAMES].text, has_unix_names, error)
+               : 0;
+}
+
 static int read_count(TableReader *reader, size_t column, int32_t limit, int32_t *count,
                       Error *error)
 {
@@ -138,6 +146,7 @@ static int parse_row(TableReader *reader, Record *job, Error *error)
     job->takes_whole_nodes = !has_column(reader, CORES);
     if (refuse_step(reader, job->id, error) < 0 || table_read_times(reader, job, error) < 0 ||
         read_cores(reader, &job->cores, error) < 0 ||
+        read_name_rule(reader, &job->has_unix_names, error) < 0 ||
         (reader->has_sizes && read_sizes(reader, &job->sizes, error) < 0) ||
         (reader->at[FIRST_TAG + TAG_RESOURCES] != CSV_ABSENT &&
          read_licences(reader, &job->tags[TAG_RESOURCES], error) < 0))

@@ -72,16 +72,19 @@ static void add_row(Text *out, const Workload *workload, size_t index, const boo
     for (size_t column = APP; column < WRITTEN_COLUMNS; column++)
         if (is_written[column])
             add_optional_cell(out, workload, index, column);
-    text_add_char(out, '\n');
+    text_add(out, is_written[UNIX_NAMES] ? ",1\n" : "\n");
 }
 
 int job_table_write(const Workload *workload, Output *output, Error *error)
 {
     Text *out = output_text(output);
-    bool is_written[WRITTEN_COLUMNS];
+    bool is_written[COLUMN_COUNT];
     for (size_t column = 0; column < WRITTEN_COLUMNS; column++)
         if ((is_written[column] = workload_has(workload, column)))
             text_format(out, "%s%s", column ? "," : "", table_columns[column].name);
+    is_written[UNIX_NAMES] = names_need_case(&workload->users) || names_need_case(&workload->tags);
+    if (is_written[UNIX_NAMES])
+        text_format(out, ",%s", table_columns[UNIX_NAMES].name);
     text_add_char(out, '\n');
     for (size_t i = 0; i < workload->count; i++) {
         add_row(out, workload, i, is_written);

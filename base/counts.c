@@ -29,7 +29,8 @@ int counts_parse(Counts *counts, const char *text, int32_t least, const char *wh
                         what, span_excerpt(item).text, least, LARGEST);
         if (counts->count + (size_t)(last - first) >= MOST_COUNTS)
             return FAIL(error, "%s has more than the limit of %d numbers", what, MOST_COUNTS);
-        if (!ARRAY_RESERVE(counts->items, counts->room, counts->count + (size_t)(last - first) + 1))
+        if (!ARRAY_RESERVE(counts->items, counts->capacity,
+                           counts->count + (size_t)(last - first) + 1))
             return FAIL_MEMORY(error);
         while (first <= last)
             counts->items[counts->count++] = (int32_t)first++;

@@ -7,7 +7,7 @@
 /* Start from {0}; free `items`. */
 typedef struct {
     int32_t *items;
-    size_t count, room;
+    size_t count, capacity;
 } Counts;
 
 /* Adds the numbers, which commas or plus signs part, in their order. Errors call them `what`. */

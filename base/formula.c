@@ -23,7 +23,7 @@ typedef struct {
 
 struct Formula {
     Step *steps;
-    size_t count, room;
+    size_t count, capacity;
 };
 
 typedef struct {
@@ -70,7 +70,7 @@ static double divide(double a, double b)
 static int emit(Parser *parser, Step step)
 {
     Formula *formula = parser->formula;
-    if (!ARRAY_RESERVE(formula->steps, formula->room, formula->count + 1))
+    if (!ARRAY_RESERVE(formula->steps, formula->capacity, formula->count + 1))
         return FAIL_MEMORY(parser->error);
     formula->steps[formula->count++] = step;
     return 0;

@@ -20,28 +20,28 @@ typedef struct {
     size_t unused[7];
 } Header;
 
-static bool reserve(void *array, size_t *room, size_t count, size_t item_size,
+static bool reserve(void *array, size_t *capacity, size_t count, size_t item_size,
                     void *(*resize)(void *, size_t, size_t))
 {
-    size_t wanted = MAX(MAX(count, *room * 2), 16);
+    size_t wanted = MAX(MAX(count, *capacity * 2), 16);
     void *items;
     memcpy(&items, array, sizeof items);
     items = resize(items, wanted, item_size);
     if (!items)
         return false;
     memcpy(array, &items, sizeof items);
-    *room = wanted;
+    *capacity = wanted;
     return true;
 }
 
-bool array_reserve(void *array, size_t *room, size_t count, size_t item_size)
+bool array_reserve(void *array, size_t *capacity, size_t count, size_t item_size)
 {
-    return reserve(array, room, count, item_size, reallocarray);
+    return reserve(array, capacity, count, item_size, reallocarray);
 }
 
-bool bulk_reserve(void *array, size_t *room, size_t count, size_t item_size)
+bool bulk_reserve(void *array, size_t *capacity, size_t count, size_t item_size)
 {
-    return reserve(array, room, count, item_size, bulk_resize);
+    return reserve(array, capacity, count, item_size, bulk_resize);
 }
 
 static size_t round_up(size_t bytes, size_t unit)

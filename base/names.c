@@ -58,7 +58,7 @@ uint32_t names_add(Names *names, Span name)
     if (known != NAME_NONE)
         return known;
     if ((names->count * 2 >= names->slot_count && !grow_slots(names)) ||
-        !ARRAY_RESERVE(names->spellings, names->room, names->count + 1))
+        !ARRAY_RESERVE(names->spellings, names->capacity, names->count + 1))
         return NAME_NONE;
     char *spelling = strndup(name.at, name.size);
     if (!spelling)

@@ -9,7 +9,7 @@
 
 typedef struct {
     char **spellings;
-    size_t count, room;
+    size_t count, capacity;
     uint32_t *slots; /* open addressing; a name's number plus 1 */
     size_t slot_count;
     bool tells_case_apart; /* it holds for the names looked up while it is set */

@@ -40,7 +40,7 @@ Span text_span(const Text *text)
 
 char *text_make_room(Text *text, size_t size)
 {
-    if (text->failed || !ARRAY_RESERVE(text->data, text->room, text->size + size + 1)) {
+    if (text->failed || !ARRAY_RESERVE(text->data, text->capacity, text->size + size + 1)) {
         text->failed = true;
         return NULL;
     }

@@ -23,7 +23,7 @@ int words_check(const Words *words, Error *error)
 void words_format(Words *words, const char *format, ...)
 {
     va_list arguments;
-    if (!ARRAY_RESERVE(words->items, words->room, words->count + 2)) {
+    if (!ARRAY_RESERVE(words->items, words->capacity, words->count + 2)) {
         words->failed = true;
         return;
     }

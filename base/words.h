@@ -7,7 +7,7 @@
 
 typedef struct {
     char **items; /* followed by NULL, unless there are none */
-    size_t count, room;
+    size_t count, capacity;
     bool failed;
 } Words;
 

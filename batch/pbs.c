@@ -13,16 +13,16 @@ enum { NAME_LENGTH = 15, PRO_ARRAY_SIZE = 10000, NOTHING_FOUND = 153, MOST_RECAL
  * characters, of which the first is a letter. */
 static void add_name(Text *script, const BatchRequest *request)
 {
-    size_t room = NAME_LENGTH - 1 - BATCH_TAG_LENGTH;
+    size_t capacity = NAME_LENGTH - 1 - BATCH_TAG_LENGTH;
     text_add(script, "#PBS -N ");
     if (!isalpha((unsigned char)*request->name)) {
         text_add_char(script, 'j');
-        room--;
+        capacity--;
     }
-    for (const char *at = request->name; *at && room; at++)
+    for (const char *at = request->name; *at && capacity; at++)
         if (isalnum((unsigned char)*at)) {
             text_add_char(script, *at);
-            room--;
+            capacity--;
         }
     text_format(script, "_%s\n", request->tag);
 }

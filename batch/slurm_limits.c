@@ -69,7 +69,7 @@ int slurm_limits(const BatchTarget *target, BatchLimits *limits, Error *error)
     return 0;
 }
 
-int slurm_name_partition(char *name, size_t room, Error *error)
+int slurm_name_partition(char *name, size_t capacity, Error *error)
 {
     Exchange sinfo = {0};
     if (*name)
@@ -78,7 +78,7 @@ int slurm_name_partition(char *name, size_t room, Error *error)
     for (Span rest = text_span(&sinfo.output); rest.size;) {
         Span row = span_take_until(&rest, '\n');
         if (row.size && row.at[row.size - 1] == '*')
-            batch_copy_text(name, room, (Span){row.at, row.size - 1});
+            batch_copy_text(name, capacity, (Span){row.at, row.size - 1});
     }
     exchange_free(&sinfo);
     return status < 0 || *name ? status : slurm_fail_partition(NULL, error);

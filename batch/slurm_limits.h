@@ -7,7 +7,7 @@
 int slurm_limits(const BatchTarget *target, BatchLimits *limits, Error *error);
 
 /* Fills in the default partition's name, if `name` is "". */
-int slurm_name_partition(char *name, size_t room, Error *error);
+int slurm_name_partition(char *name, size_t capacity, Error *error);
 
 /* The word after `NAME=` or `NAME = ` in what scontrol shows; empty if there is none. */
 Span slurm_setting(const Text *shown, const char *name);

@@ -95,13 +95,13 @@ bool batch_id_parse(Span text, BatchId *id)
 
 BatchJob *batch_jobs_add(BatchJobs *jobs, BatchId id)
 {
-    if (!ARRAY_RESERVE(jobs->items, jobs->room, jobs->count + 1))
+    if (!ARRAY_RESERVE(jobs->items, jobs->capacity, jobs->count + 1))
         return NULL;
     jobs->items[jobs->count] = (BatchJob){id, .nodes = 1, .limit = TIME_NEVER};
     return &jobs->items[jobs->count++];
 }
 
-void batch_copy_text(char *to, size_t room, Span text)
+void batch_copy_text(char *to, size_t capacity, Span text)
 {
-    snprintf(to, room, "%.*s", (int)MIN(text.size, room), text.at);
+    snprintf(to, capacity, "%.*s", (int)MIN(text.size, capacity), text.at);
 }

@@ -81,7 +81,7 @@ typedef struct {
 /* Start from {0}; free `items`. */
 typedef struct {
     BatchJob *items;
-    size_t count, room;
+    size_t count, capacity;
 } BatchJobs;
 
 typedef struct {
@@ -125,7 +125,7 @@ bool batch_id_parse(Span text, BatchId *id);
 /* NULL when memory ran out. */
 BatchJob *batch_jobs_add(BatchJobs *jobs, BatchId id);
 /* Cuts the text short to fit. */
-void batch_copy_text(char *to, size_t room, Span text);
+void batch_copy_text(char *to, size_t capacity, Span text);
 /* The digits that a text starts with, or `otherwise`. */
 int64_t batch_count_of(Span text, int64_t otherwise);
 /* Ranks on one of the nodes, when they are distributed evenly and the first nodes get the odd ones.

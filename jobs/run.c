@@ -68,7 +68,7 @@ static void read_fields(Runs *runs, Run *run, const Field *field, const cJSON *o
 
 static Run *add_from(Runs *runs, const cJSON *object)
 {
-    if (!ARRAY_RESERVE(runs->items, runs->room, runs->count + 1))
+    if (!ARRAY_RESERVE(runs->items, runs->capacity, runs->count + 1))
         return NULL;
     Run *run = &runs->items[runs->count++];
     read_fields(runs, run, run_fields, object);

@@ -49,7 +49,7 @@ extern const Field run_fields[], run_inner_fields[];
 /* Start from {0}. */
 typedef struct {
     Run *items;
-    size_t count, room;
+    size_t count, capacity;
     Words texts; /* of the runs */
 } Runs;
 

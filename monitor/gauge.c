@@ -20,7 +20,7 @@ typedef struct {
 struct Gauge {
     const GaugeSpec *spec;
     Device *devices;
-    size_t count, room;
+    size_t count, capacity;
 };
 
 static double read_number(int file)
@@ -49,7 +49,7 @@ static bool is_witnessed(const GaugeSource *source, const char *root, const char
 
 static int add_device(Gauge *gauge, const char *root, const char *path, Error *error)
 {
-    if (!ARRAY_RESERVE(gauge->devices, gauge->room, gauge->count + 1))
+    if (!ARRAY_RESERVE(gauge->devices, gauge->capacity, gauge->count + 1))
         return FAIL_MEMORY(error);
     Device device = {.file = kernel_file_open(root, "%s", path), .range = NAN};
     if (device.file < 0) /* a sum without it would be false */

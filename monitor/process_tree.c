@@ -36,7 +36,7 @@ typedef struct {
 struct ProcessTree {
     const char *root;
     Member *members; /* parents before their children; none once the first is gone */
-    size_t count, room;
+    size_t count, capacity;
     bool lost_one;           /* in the last interval */
     Error absent, io_absent; /* empty if there is no reason */
 };
@@ -60,7 +60,7 @@ static void drop(ProcessTree *tree, size_t index)
 static int adopt(ProcessTree *tree, pid_t pid, Error *error)
 {
     Member member = {0};
-    if (!ARRAY_RESERVE(tree->members, tree->room, tree->count + 1))
+    if (!ARRAY_RESERVE(tree->members, tree->capacity, tree->count + 1))
         return FAIL_MEMORY(error);
     if (process_reader_open(&member.reader, tree->root, pid, error) < 0)
         return -1;

@@ -27,7 +27,7 @@ struct AppMap {
     const char *file;
     Words cells; /* COLUMN_COUNT for each rule */
     Rule *rules;
-    size_t count, room;
+    size_t count, capacity;
     Text texts[COLUMN_COUNT]; /* of the last job, which the next often repeats */
     size_t found;             /* its rule, or `count`; SIZE_MAX before the first job */
     bool is_used[COLUMN_COUNT];
@@ -51,7 +51,7 @@ static int add_rule(AppMap *map, const CsvReader *csv, const size_t *at, Error *
 {
     if (map->count == MOST_RULES)
         return FAIL_IN_ROW(error, csv, "the map has more than the limit of 10,000 rules");
-    if (!ARRAY_RESERVE(map->rules, map->room, map->count + 1))
+    if (!ARRAY_RESERVE(map->rules, map->capacity, map->count + 1))
         return FAIL_MEMORY(error);
     map->rules[map->count++] = (Rule){.line = csv->line};
     for (size_t i = 0; i < COLUMN_COUNT; i++) {

@@ -128,7 +128,7 @@ static int read_rows(RowReader *reader, bool builtin, Error *error)
             .file = reader->csv.input->name, .line = reader->csv.line, .builtin = builtin};
         if (parse_row(reader, &row, error) < 0)
             return FAIL_HERE(error, row.file, row.line);
-        if (!ARRAY_RESERVE(rows->rows, rows->room, rows->count + 1))
+        if (!ARRAY_RESERVE(rows->rows, rows->capacity, rows->count + 1))
             return FAIL_MEMORY(error);
         rows->rows[rows->count++] = row;
     }

@@ -22,7 +22,7 @@ typedef struct {
 /* Start from {0}. */
 typedef struct {
     ProfileRow *rows;
-    size_t count, room;
+    size_t count, capacity;
     Names apps, words;
 } ProfileRows;
 

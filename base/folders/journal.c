@@ -17,10 +17,10 @@ static off_t read_lines(const char *path, JournalReader reader, void *context, E
     if (!file)
         return errno == ENOENT ? 0 : FAIL_SYSTEM(error, path, "read");
     char *line = NULL;
-    size_t room = 0;
+    size_t capacity = 0;
     off_t whole = 0;
     ssize_t size;
-    for (size_t number = 1; whole >= 0 && (size = getline(&line, &room, file)) > 0; number++) {
+    for (size_t number = 1; whole >= 0 && (size = getline(&line, &capacity, file)) > 0; number++) {
         if (line[size - 1] != '\n' || strlen(line) != (size_t)size)
             break;
         line[size - 1] = '\0';

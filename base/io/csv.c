@@ -51,7 +51,7 @@ static bool needs_guard(Span cell)
 
 static bool add_cell(CsvReader *reader, Span cell)
 {
-    if (!ARRAY_RESERVE(reader->cells, reader->room, reader->count + 1))
+    if (!ARRAY_RESERVE(reader->cells, reader->capacity, reader->count + 1))
         return false;
     reader->cells[reader->count++] = cell;
     return true;

@@ -10,7 +10,7 @@ typedef struct {
     Input *input;
     size_t line; /* where the current row starts */
     Span *cells;
-    size_t count, room;
+    size_t count, capacity;
     size_t width;        /* cells in the header */
     size_t padded_width; /* with the empty ones at its end, if every row so far had them too */
     bool has_rows;

@@ -12,7 +12,7 @@ struct Decoder {
     iconv_t converter; /* open if there are units */
     char *units;       /* UTF-16, of which `left` bytes from `next` wait */
     char *next;
-    size_t left, room;
+    size_t left, capacity;
     bool began, ended, failed;
     Error failure; /* held back until the text before it is taken, so that its line is right */
 };
@@ -40,21 +40,21 @@ void decoder_destroy(Decoder *decoder)
     free(decoder);
 }
 
-static size_t read_once(Decoder *decoder, char *buffer, size_t room)
+static size_t read_once(Decoder *decoder, char *buffer, size_t capacity)
 {
     if (decoder->ended)
         return 0;
-    ssize_t got = source_read(decoder->source, buffer, room, &decoder->failure);
+    ssize_t got = source_read(decoder->source, buffer, capacity, &decoder->failure);
     decoder->failed = got < 0;
     decoder->ended = got <= 0;
     return (size_t)MAX(got, 0);
 }
 
-static size_t read_fully(Decoder *decoder, char *buffer, size_t room)
+static size_t read_fully(Decoder *decoder, char *buffer, size_t capacity)
 {
     size_t size = 0;
-    while (size < room && !decoder->ended)
-        size += read_once(decoder, buffer + size, room - size);
+    while (size < capacity && !decoder->ended)
+        size += read_once(decoder, buffer + size, capacity - size);
     return size;
 }
 
@@ -85,7 +85,7 @@ static bool top_up(Decoder *decoder)
         return true;
     decoder->next = memmove(decoder->units, decoder->next, decoder->left);
     decoder->left +=
-        read_fully(decoder, decoder->units + decoder->left, decoder->room - decoder->left);
+        read_fully(decoder, decoder->units + decoder->left, decoder->capacity - decoder->left);
     if (decoder->left == 1 && !decoder->failed) {
         error_write(&decoder->failure,
                     "the UTF-16 text ends inside a character; copy or save the file again");
@@ -94,18 +94,18 @@ static bool top_up(Decoder *decoder)
     return decoder->left >= UNIT_SIZE;
 }
 
-static size_t read_utf16(Decoder *decoder, char *buffer, size_t room)
+static size_t read_utf16(Decoder *decoder, char *buffer, size_t capacity)
 {
     static const char replacement[] = {'\xEF', '\xBF', '\xBD'}; /* U+FFFD */
     char *end = buffer;
-    while (room >= LONGEST_CHARACTER && top_up(decoder)) {
+    while (capacity >= LONGEST_CHARACTER && top_up(decoder)) {
         const char *before = decoder->next;
-        iconv(decoder->converter, &decoder->next, &decoder->left, &end, &room);
+        iconv(decoder->converter, &decoder->next, &decoder->left, &end, &capacity);
         if (decoder->next != before)
             continue;
         /* It had a whole character and room for it, so this is half of a pair. */
         end = mempcpy(end, replacement, sizeof replacement);
-        room -= sizeof replacement;
+        capacity -= sizeof replacement;
         decoder->next += UNIT_SIZE;
         decoder->left -= UNIT_SIZE;
     }
@@ -118,9 +118,9 @@ static bool is_utf32(Span start)
            (memcmp(start.at, "\xFF\xFE\0\0", 4) == 0 || memcmp(start.at, "\0\0\xFE\xFF", 4) == 0);
 }
 
-static int begin(Decoder *decoder, char *buffer, size_t room, size_t *size, Error *error)
+static int begin(Decoder *decoder, char *buffer, size_t capacity, size_t *size, Error *error)
 {
-    *size = read_fully(decoder, buffer, room);
+    *size = read_fully(decoder, buffer, capacity);
     if (is_utf32((Span){buffer, *size}))
         return FAIL(error, "the file is UTF-32 text; save it as UTF-8");
     const char *encoding = encoding_of((Span){buffer, *size});
@@ -131,25 +131,25 @@ static int begin(Decoder *decoder, char *buffer, size_t room, size_t *size, Erro
     if ((intptr_t)decoder->converter == -1)
         return FAIL(error, "cannot decode %s: %s; save the file as UTF-8", encoding,
                     strerror(errno));
-    if (!(decoder->units = malloc(room))) {
+    if (!(decoder->units = malloc(capacity))) {
         iconv_close(decoder->converter);
         return FAIL_MEMORY(error);
     }
     decoder->next = memcpy(decoder->units, buffer, *size);
     decoder->left = *size;
-    decoder->room = room;
-    *size = read_utf16(decoder, buffer, room);
+    decoder->capacity = capacity;
+    *size = read_utf16(decoder, buffer, capacity);
     return 0;
 }
 
-ssize_t decoder_read(Decoder *decoder, char *buffer, size_t room, Error *error)
+ssize_t decoder_read(Decoder *decoder, char *buffer, size_t capacity, Error *error)
 {
     size_t size;
     if (decoder->units)
-        size = read_utf16(decoder, buffer, room);
+        size = read_utf16(decoder, buffer, capacity);
     else if (decoder->began)
-        size = read_once(decoder, buffer, room);
-    else if (begin(decoder, buffer, room, &size, error) < 0)
+        size = read_once(decoder, buffer, capacity);
+    else if (begin(decoder, buffer, capacity, &size, error) < 0)
         return -1;
     if (size || !decoder->failed)
         return (ssize_t)size;

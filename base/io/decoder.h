@@ -11,7 +11,7 @@ Decoder *decoder_create(Source *source, Error *error);
 void decoder_destroy(Decoder *decoder);
 
 /* As source_read, with room for at least 64 bytes. The first read waits for enough text to fill
- * its room, so that what a file is taken for does not depend on how a pipe delivers it. */
-ssize_t decoder_read(Decoder *decoder, char *buffer, size_t room, Error *error);
+ * its buffer, so that what a file is taken for does not depend on how a pipe delivers it. */
+ssize_t decoder_read(Decoder *decoder, char *buffer, size_t capacity, Error *error);
 
 #endif

@@ -21,10 +21,10 @@ struct Source {
     char packed[1 << 16];
 };
 
-static ssize_t read_some(int fd, char *buffer, size_t room, Error *error)
+static ssize_t read_some(int fd, char *buffer, size_t capacity, Error *error)
 {
     ssize_t got;
-    while ((got = read(fd, buffer, room)) < 0)
+    while ((got = read(fd, buffer, capacity)) < 0)
         if (errno != EINTR)
             return FAIL(error, "cannot read: %s", strerror(errno));
     return got;
@@ -119,12 +119,12 @@ static int feed(Source *source, Error *error)
     return got < 0 ? -1 : got > 0;
 }
 
-static ssize_t read_inflated(Source *source, char *buffer, size_t room, Error *error)
+static ssize_t read_inflated(Source *source, char *buffer, size_t capacity, Error *error)
 {
     z_stream *stream = &source->stream;
     stream->next_out = (Bytef *)buffer;
-    stream->avail_out = (uInt)room;
-    while (stream->avail_out == room) {
+    stream->avail_out = (uInt)capacity;
+    while (stream->avail_out == capacity) {
         int status =
             stream->avail_in || source->inside_member ? inflate(stream, Z_NO_FLUSH) : Z_BUF_ERROR;
         if (status == Z_BUF_ERROR) {
@@ -141,18 +141,18 @@ static ssize_t read_inflated(Source *source, char *buffer, size_t room, Error *e
                         stream->msg ? stream->msg : zError(status));
         }
     }
-    return (ssize_t)(room - stream->avail_out);
+    return (ssize_t)(capacity - stream->avail_out);
 }
 
-ssize_t source_read(Source *source, char *buffer, size_t room, Error *error)
+ssize_t source_read(Source *source, char *buffer, size_t capacity, Error *error)
 {
     if (source->ready.size) {
-        size_t size = MIN(room, source->ready.size);
+        size_t size = MIN(capacity, source->ready.size);
         memcpy(buffer, source->ready.at, size);
         source->ready = span_after(source->ready, size);
         return (ssize_t)size;
     }
     if (source->inflating)
-        return read_inflated(source, buffer, room, error);
-    return source->fd < 0 ? 0 : read_some(source->fd, buffer, room, error);
+        return read_inflated(source, buffer, capacity, error);
+    return source->fd < 0 ? 0 : read_some(source->fd, buffer, capacity, error);
 }

@@ -17,7 +17,7 @@ Source *source_open_streamed(const char *path, Error *error);
 Source *source_from_text(Span text, Error *error);
 void source_close(Source *source);
 
-/* Reads up to `room` bytes: their count, 0 at the end, or -1. */
-ssize_t source_read(Source *source, char *buffer, size_t room, Error *error);
+/* Reads up to `capacity` bytes: their count, 0 at the end, or -1. */
+ssize_t source_read(Source *source, char *buffer, size_t capacity, Error *error);
 
 #endif

@@ -11,7 +11,7 @@
 /* Line 0 is the header. */
 static int store_line(Table *table, const CsvReader *reader, size_t line, Error *error)
 {
-    if (!ARRAY_RESERVE(table->starts, table->room, (line + 1) * table->columns))
+    if (!ARRAY_RESERVE(table->starts, table->capacity, (line + 1) * table->columns))
         return FAIL_MEMORY(error);
     for (size_t i = 0; i < table->columns; i++) {
         table->starts[line * table->columns + i] = table->cells.size;

@@ -9,7 +9,7 @@ typedef struct {
     size_t rows, columns;
     Text cells;     /* the header and then each row, every cell terminated */
     size_t *starts; /* of each cell */
-    size_t room;
+    size_t capacity;
 } Table;
 
 /* Call table_free whether or not it fails. */

@@ -8,7 +8,7 @@
 
 bool string_list_add(StringList *list, const char *item)
 {
-    if (!ARRAY_RESERVE(list->items, list->room, list->count + 1))
+    if (!ARRAY_RESERVE(list->items, list->capacity, list->count + 1))
         return false;
     list->items[list->count++] = item;
     return true;

@@ -20,7 +20,7 @@ typedef enum {
 /* Borrowed strings. Start from {0}; free `items`. */
 typedef struct {
     const char **items;
-    size_t count, room;
+    size_t count, capacity;
 } StringList;
 
 bool string_list_add(StringList *list, const char *item);

@@ -56,12 +56,12 @@ static void become(const char *const *arguments, const char *folder, int output,
 }
 
 /* Reads to the end, keeping the start on one line. */
-static void collect(int messages, char *said, size_t room)
+static void collect(int messages, char *said, size_t capacity)
 {
     char chunk[512];
     size_t size = 0;
     for (ssize_t got; (got = read(messages, chunk, sizeof chunk)) > 0 || (got && errno == EINTR);)
-        for (ssize_t i = 0; i < got && size + 1 < room; i++) {
+        for (ssize_t i = 0; i < got && size + 1 < capacity; i++) {
             bool blank = (unsigned char)chunk[i] <= ' ';
             if (!blank || (size && said[size - 1] != ' '))
                 said[size++] = (char)(blank ? ' ' : chunk[i]);

@@ -160,14 +160,14 @@ static int add_includes(const Gathering *gathering, const char *name, int depth,
     Span groups[PATTERN_GROUPS];
     Path path;
     char *line = NULL;
-    size_t room = 0;
+    size_t capacity = 0;
     int status = path_beside(&path, gathering->main, name, error);
     FILE *file = status < 0 ? NULL : fopen(path.text, "re");
     if (!file)
         return status < 0 ? -1 : FAIL_SYSTEM(error, path.text, "read");
     ssize_t size;
     /* A zero shows that it is no text. */
-    for (size_t number = 1; status == 0 && (size = getline(&line, &room, file)) > 0 &&
+    for (size_t number = 1; status == 0 && (size = getline(&line, &capacity, file)) > 0 &&
                             !memchr(line, '\0', (size_t)size);
          number++)
         if (pattern_match(&gathering->include, (Span){line, strcspn(line, "\r\n")}, groups) &&

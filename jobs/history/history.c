@@ -133,7 +133,7 @@ static int group(JobHistory *history, const Runs *runs, Member *members, int gro
             end++;
         words_add(&history->names, name_of(&members[first]));
         if (history->names.failed ||
-            !ARRAY_RESERVE(history->usages, history->usage_room, history->usage_count + 1))
+            !ARRAY_RESERVE(history->usages, history->usage_capacity, history->usage_count + 1))
             return FAIL_MEMORY(error);
         UsageRow *usage = &history->usages[history->usage_count++];
         *usage =
@@ -212,7 +212,7 @@ static int compare_times(JobHistory *history, const Runs *runs, Member *members,
         if (!first || by_curve(members[first - 1].run, run) != 0)
             base_time = row.nodes == row.base_nodes ? (double)row.program_time : NAN;
         row.speedup = base_time / (double)row.program_time;
-        if (!ARRAY_RESERVE(history->predictions, history->prediction_room,
+        if (!ARRAY_RESERVE(history->predictions, history->prediction_capacity,
                            history->prediction_count + 1))
             return FAIL_MEMORY(error);
         history->predictions[history->prediction_count++] = row;

@@ -26,9 +26,9 @@ extern const Field usage_fields[], prediction_fields[];
 /* Start from {0}. */
 typedef struct {
     UsageRow *usages; /* all; then by user, class and month */
-    size_t usage_count, usage_room;
+    size_t usage_count, usage_capacity;
     Prediction *predictions;
-    size_t prediction_count, prediction_room;
+    size_t prediction_count, prediction_capacity;
     Words names;
 } JobHistory;
 

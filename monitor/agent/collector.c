@@ -83,7 +83,7 @@ static void add_gpus(Collector *collector, Text *notes)
         sample_batch_put_all(&collector->batch, FIRST_OF_NVML, gpus->gpus[i].values, GPU_METRICS);
     }
     holders->count = 0;
-    if (ARRAY_RESERVE(holders->items, holders->room, gpus->holder_count))
+    if (ARRAY_RESERVE(holders->items, holders->capacity, gpus->holder_count))
         for (; holders->count < gpus->holder_count; holders->count++)
             holders->items[holders->count] = gpus->holders[holders->count].pid;
 }

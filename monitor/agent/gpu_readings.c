@@ -24,7 +24,7 @@ GpuValues *gpu_readings_device(GpuReadings *readings, size_t gpu)
 
 GpuHolder *gpu_readings_add_holder(GpuReadings *readings, size_t gpu, pid_t pid)
 {
-    if (!ARRAY_RESERVE(readings->holders, readings->holder_room, readings->holder_count + 1))
+    if (!ARRAY_RESERVE(readings->holders, readings->holder_capacity, readings->holder_count + 1))
         return NULL;
     GpuHolder *holder = &readings->holders[readings->holder_count++];
     *holder = (GpuHolder){.pid = pid, .gpu = gpu};

@@ -24,7 +24,7 @@ typedef struct {
     GpuValues gpus[GPU_LIMIT];
     size_t count;
     GpuHolder *holders;
-    size_t holder_count, holder_room;
+    size_t holder_count, holder_capacity;
 } GpuReadings;
 
 static inline double *gpu_value(GpuValues *values, size_t metric)

@@ -90,7 +90,7 @@ struct Nvml {
     unsigned long long last_use[GPU_LIMIT]; /* the time of the newest that was read */
     RunningProcess *processes;
     ProcessUse *uses;
-    size_t process_room, use_room;
+    size_t process_capacity, use_capacity;
 };
 
 static void take_device(const Functions *call, void *device, GpuValues *values)
@@ -121,12 +121,12 @@ static void take_device(const Functions *call, void *device, GpuValues *values)
 static size_t list_processes(Nvml *nvml, void *device)
 {
     for (unsigned count = LEAST_LIST, tries = 0; nvml->call.processes && tries < 3; tries++) {
-        if (count > LIST_LIMIT || !ARRAY_RESERVE(nvml->processes, nvml->process_room, count))
+        if (count > LIST_LIMIT || !ARRAY_RESERVE(nvml->processes, nvml->process_capacity, count))
             return 0;
-        count = (unsigned)nvml->process_room;
+        count = (unsigned)nvml->process_capacity;
         int result = nvml->call.processes(device, &count, nvml->processes);
         if (result != NVML_INSUFFICIENT_SIZE)
-            return result == NVML_SUCCESS ? MIN(count, nvml->process_room) : 0;
+            return result == NVML_SUCCESS ? MIN(count, nvml->process_capacity) : 0;
     }
     return 0;
 }
@@ -135,13 +135,13 @@ static size_t list_processes(Nvml *nvml, void *device)
 static bool list_uses(Nvml *nvml, void *device, size_t gpu, size_t *listed)
 {
     for (unsigned count = LEAST_LIST, tries = 0; nvml->call.process_use && tries < 3; tries++) {
-        if (count > LIST_LIMIT || !ARRAY_RESERVE(nvml->uses, nvml->use_room, count))
+        if (count > LIST_LIMIT || !ARRAY_RESERVE(nvml->uses, nvml->use_capacity, count))
             return false;
-        count = (unsigned)nvml->use_room;
+        count = (unsigned)nvml->use_capacity;
         int result = nvml->call.process_use(device, nvml->uses, &count, nvml->last_use[gpu]);
         if (result == NVML_INSUFFICIENT_SIZE)
             continue;
-        *listed = result == NVML_SUCCESS ? MIN(count, nvml->use_room) : 0;
+        *listed = result == NVML_SUCCESS ? MIN(count, nvml->use_capacity) : 0;
         for (size_t i = 0; i < *listed; i++)
             nvml->last_use[gpu] = MAX(nvml->last_use[gpu], nvml->uses[i].microseconds);
         return result == NVML_SUCCESS || result == NVML_NOT_FOUND;

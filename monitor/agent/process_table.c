@@ -40,7 +40,7 @@ typedef struct {
 
 typedef struct {
     Entry *items;
-    size_t count, room;
+    size_t count, capacity;
 } Entries;
 
 struct ProcessTable {
@@ -51,9 +51,9 @@ struct ProcessTable {
     int64_t calm_scans;    /* in a row, in which no process started or ended */
     Entries known, listed; /* by pid */
     Activity *activities;
-    size_t activity_count, activity_room;
+    size_t activity_count, activity_capacity;
     bool *slots; /* taken or not */
-    size_t slot_count, slot_room;
+    size_t slot_count, slot_capacity;
     UserNames users;
     double boot_offset; /* the clock of process starts less the steady one */
     double last_scan;   /* on the clock of starts; infinite before the first */
@@ -80,7 +80,7 @@ static bool take_slot(ProcessTable *table, Process *process)
     size_t slot = 0;
     while (slot < table->slot_count && table->slots[slot])
         slot++;
-    if (!ARRAY_RESERVE(table->slots, table->slot_room, slot + 1))
+    if (!ARRAY_RESERVE(table->slots, table->slot_capacity, slot + 1))
         return false;
     table->slot_count = MAX(table->slot_count, slot + 1);
     table->slots[process->slot = slot] = true;
@@ -117,7 +117,7 @@ static bool list_pids(ProcessTable *table)
     for (const struct dirent *file; (file = readdir(table->folder));) {
         if (!is_digit(*file->d_name))
             continue;
-        if (!ARRAY_RESERVE(listed->items, listed->room, listed->count + 1))
+        if (!ARRAY_RESERVE(listed->items, listed->capacity, listed->count + 1))
             return false;
         Entry entry = {(pid_t)strtol(file->d_name, NULL, 10), NULL};
         is_sorted &= !listed->count || listed->items[listed->count - 1].pid < entry.pid;
@@ -229,7 +229,7 @@ static bool record(ProcessTable *table, Process *process, const ProcessFacts *be
         facts->uid < table->settings.least_uid || !identify(table, process))
         return true;
     if ((process->slot == NO_SLOT && !take_slot(table, process)) ||
-        !ARRAY_RESERVE(table->activities, table->activity_room, table->activity_count + 1))
+        !ARRAY_RESERVE(table->activities, table->activity_capacity, table->activity_count + 1))
         return false;
     table->activities[table->activity_count++] = activity_of(table, process, before, then);
     return true;

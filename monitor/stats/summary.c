@@ -19,7 +19,7 @@ typedef struct {
     const char *name;
     int64_t samples;
     Member *members; /* in the order in which they first came, which samples tend to repeat */
-    size_t count, room;
+    size_t count, capacity;
 } Group;
 
 struct SampleSummary {
@@ -31,9 +31,9 @@ struct SampleSummary {
     size_t judged; /* the metrics for which that is known */
     Names names;
     Group *groups;
-    size_t group_room;
+    size_t group_capacity;
     Moments *series;
-    size_t series_count, series_room;
+    size_t series_count, series_capacity;
     ValueCounts *values;
     SummaryFacts facts;
 };
@@ -64,7 +64,7 @@ static int fail_too_many(Error *error)
 static Group *find_group(SampleSummary *summary, const char *name, Error *error)
 {
     size_t known = summary->facts.groups;
-    uint32_t index = ARRAY_RESERVE(summary->groups, summary->group_room, known + 1)
+    uint32_t index = ARRAY_RESERVE(summary->groups, summary->group_capacity, known + 1)
                          ? names_add(&summary->names, span_of(name ? name : NO_GROUP))
                          : NAME_NONE;
     if (index >= SERIES_LIMIT) {
@@ -96,8 +96,8 @@ static int add_value(SampleSummary *summary, Group *group, MetricValue reading, 
     if (!member) {
         if (series == SERIES_LIMIT)
             return fail_too_many(error);
-        if (!ARRAY_RESERVE(group->members, group->room, group->count + 1) ||
-            !ARRAY_RESERVE(summary->series, summary->series_room, (size_t)series + 1))
+        if (!ARRAY_RESERVE(group->members, group->capacity, group->count + 1) ||
+            !ARRAY_RESERVE(summary->series, summary->series_capacity, (size_t)series + 1))
             return FAIL_MEMORY(error);
         group->members[group->count++] = (Member){reading.metric, series};
         summary->series[summary->series_count++] = (Moments){0};

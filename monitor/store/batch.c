@@ -21,7 +21,7 @@ void sample_batch_begin(SampleBatch *batch, int64_t milliseconds)
 
 void sample_batch_add(SampleBatch *batch, SampleKind kind, const char *const tags[SAMPLE_TAGS])
 {
-    batch->failed |= !ARRAY_RESERVE(batch->samples, batch->room, batch->count + 1);
+    batch->failed |= !ARRAY_RESERVE(batch->samples, batch->capacity, batch->count + 1);
     if (batch->failed)
         return;
     Sample *sample = &batch->samples[batch->count++];
@@ -34,7 +34,8 @@ void sample_batch_put(SampleBatch *batch, size_t metric, double value)
 {
     if (!isfinite(value))
         return;
-    batch->failed |= !ARRAY_RESERVE(batch->readings, batch->reading_room, batch->reading_count + 1);
+    batch->failed |=
+        !ARRAY_RESERVE(batch->readings, batch->reading_capacity, batch->reading_count + 1);
     if (batch->failed)
         return;
     batch->readings[batch->reading_count++] = (MetricValue){(uint32_t)metric, sample_round(value)};

@@ -7,9 +7,9 @@
 typedef struct {
     int64_t milliseconds;
     Sample *samples;
-    size_t count, room;
+    size_t count, capacity;
     MetricValue *readings;
-    size_t reading_count, reading_room;
+    size_t reading_count, reading_capacity;
     bool failed;
 } SampleBatch;
 

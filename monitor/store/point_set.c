@@ -27,7 +27,7 @@ uint32_t point_set_subject(PointSet *set, const Sample *sample)
 
 bool point_set_add(PointSet *set, Point point)
 {
-    if (!ARRAY_RESERVE(set->points, set->room, set->count + 1))
+    if (!ARRAY_RESERVE(set->points, set->capacity, set->count + 1))
         return false;
     set->points[set->count++] = point;
     return true;

@@ -14,7 +14,7 @@ typedef struct {
 typedef struct {
     Names subjects; /* a kind and its tags, with a newline after each */
     Point *points;
-    size_t count, room;
+    size_t count, capacity;
 } PointSet;
 
 void point_set_free(PointSet *set);

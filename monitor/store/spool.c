@@ -34,7 +34,7 @@ struct Spool {
     Path path;
     DIR *folder;
     Segment *segments; /* the oldest first */
-    size_t count, room;
+    size_t count, capacity;
     int64_t limit, size, next_number;
     int growing;   /* the last segment's file, or -1 */
     bool is_taken; /* the first segment */
@@ -127,7 +127,7 @@ static int write_lines(Spool *spool, const Text *lines, Error *error)
 {
     if (spool->growing < 0) {
         errno = ENOMEM;
-        if (!ARRAY_RESERVE(spool->segments, spool->room, spool->count + 1))
+        if (!ARRAY_RESERVE(spool->segments, spool->capacity, spool->count + 1))
             return FAIL_MEMORY(error);
         spool->growing = open_segment(spool, spool->next_number, O_WRONLY | O_CREAT | O_TRUNC);
         if (spool->growing < 0)
@@ -217,7 +217,7 @@ static int adopt(Spool *spool, int64_t number, Error *error)
     close(file);
     if (check_heading((Span){start, strnlen(start, (size_t)MAX(got, 0))}, error) < 0)
         return FAIL_HERE(error, path.text, 1);
-    if (!ARRAY_RESERVE(spool->segments, spool->room, spool->count + 1))
+    if (!ARRAY_RESERVE(spool->segments, spool->capacity, spool->count + 1))
         return FAIL_MEMORY(error);
     spool->segments[spool->count++] = (Segment){number, size};
     spool->size += size;

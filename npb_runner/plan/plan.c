@@ -23,7 +23,7 @@ void calibration_plan_free(Plan *plan)
 
 static int add_series(Plan *plan, Series series, Error *error)
 {
-    if (!ARRAY_RESERVE(plan->series, plan->room, plan->count + 1))
+    if (!ARRAY_RESERVE(plan->series, plan->capacity, plan->count + 1))
         return FAIL_MEMORY(error);
     plan->series[plan->count++] = series;
     return 0;

@@ -23,7 +23,7 @@ typedef struct {
     const CalibrationSettings *settings;
     Counts ranks, extra_nodes;
     Series *series;
-    size_t count, room;
+    size_t count, capacity;
     Words left_out; /* what was asked for and will not run, with the reasons */
     regex_t time_pattern;
     bool has_pattern;

@@ -61,7 +61,7 @@ int npb_summaries_find(NpbSummaries *summaries, Span output, Error *error)
                 read_entry(&summaries->items[summaries->count - 1], line);
             continue;
         }
-        if (!ARRAY_RESERVE(summaries->items, summaries->room, summaries->count + 1))
+        if (!ARRAY_RESERVE(summaries->items, summaries->capacity, summaries->count + 1))
             return FAIL_MEMORY(error);
         summaries->items[summaries->count++] =
             (NpbSummary){benchmark, number, .seconds = NAN, NAN, NAN, NAN, NAN, NAN};

@@ -16,7 +16,7 @@ typedef struct {
 /* Start from {0}; free `items`. */
 typedef struct {
     NpbSummary *items;
-    size_t count, room;
+    size_t count, capacity;
 } NpbSummaries;
 
 /* Finds them among whatever else was printed. */

@@ -106,10 +106,11 @@ static void form_results(Results *results, size_t count, double *scratch)
 
 int results_gather(Results *results, const cJSON *runs, Error *error)
 {
-    size_t room = (size_t)cJSON_GetArraySize(runs) + 1;
+    size_t capacity = (size_t)cJSON_GetArraySize(runs) + 1;
     size_t count = 0;
-    double *scratch = calloc(room, sizeof *scratch);
-    *results = (Results){calloc(room, sizeof(Result)), 0, calloc(room, sizeof(const cJSON *))};
+    double *scratch = calloc(capacity, sizeof *scratch);
+    *results =
+        (Results){calloc(capacity, sizeof(Result)), 0, calloc(capacity, sizeof(const cJSON *))};
     if (!scratch || !results->items || !results->runs) {
         free(scratch);
         return FAIL_MEMORY(error);

@@ -30,7 +30,7 @@ void axis_free(Axis *axis)
 
 bool axis_add(Axis *axis, const ReplaySettings *settings)
 {
-    if (!ARRAY_RESERVE(axis->values, axis->room, axis->count + 1))
+    if (!ARRAY_RESERVE(axis->values, axis->capacity, axis->count + 1))
         return false;
     axis->values[axis->count++] = replay_setting(settings, (size_t)(axis->option - replay_options));
     return true;

@@ -10,7 +10,7 @@
 typedef struct {
     const Option *option;
     uint64_t *values; /* the bytes of the option's member in ReplaySettings */
-    size_t count, room;
+    size_t count, capacity;
     size_t line; /* of its key; 0 for a default */
 } Axis;
 

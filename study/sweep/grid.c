@@ -10,14 +10,14 @@ enum { REPEAT_STRIDE = 1000003 };
 static int cut_windows(Grid *grid, Error *error)
 {
     const Workload *log = &grid->study->sources.workload;
-    size_t room = 0;
+    size_t capacity = 0;
     Time last = -1;
     grid->repeats = 0;
     for (size_t job = 0; job < log->count; job++) {
         Time period = (log->jobs[job].submit - log->jobs[0].submit) / grid->study->settings.window;
         if (period == last)
             continue;
-        if (!ARRAY_RESERVE(grid->windows, room, grid->repeats + 2))
+        if (!ARRAY_RESERVE(grid->windows, capacity, grid->repeats + 2))
             return FAIL_MEMORY(error);
         grid->windows[grid->repeats++] = job;
         grid->windows[grid->repeats] = log->count;
@@ -43,7 +43,7 @@ static int size_machine(Grid *grid, ReplaySettings *settings, Error *error)
         return 0;
     const Machine *known = log_machine(grid, settings->cores_per_node);
     if (!known) {
-        if (!ARRAY_RESERVE(grid->log_machines, grid->machine_room, grid->machine_count + 1))
+        if (!ARRAY_RESERVE(grid->log_machines, grid->machine_capacity, grid->machine_count + 1))
             return FAIL_MEMORY(error);
         Machine *added = &grid->log_machines[grid->machine_count++];
         if (machine_for(added, &grid->study->sources.workload, 0, settings->cores_per_node, error) <

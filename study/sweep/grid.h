@@ -17,7 +17,7 @@ typedef struct {
     Variants variants;
     size_t *windows;       /* each one's first job, and then the job count; NULL without windows */
     Machine *log_machines; /* for each P met, if the study leaves the size to the log */
-    size_t machine_count, machine_room;
+    size_t machine_count, machine_capacity;
 } Grid;
 
 /* Refuses every combination that has no meaning. Call grid_free whether or not it fails. */

@@ -25,7 +25,7 @@ static uint32_t checksum(uint32_t before, const char *text, size_t size)
     return (uint32_t)crc32_z(before, (const Bytef *)text, size);
 }
 
-size_t run_record_write(char line[RUN_RECORD_ROOM], size_t run, const Metrics *metrics)
+size_t run_record_write(char line[RUN_RECORD_CAPACITY], size_t run, const Metrics *metrics)
 {
     char *at = put_word(line, run, ' ');
     for (const Field *field = metric_fields; field->key; field++) {
@@ -39,7 +39,7 @@ size_t run_record_write(char line[RUN_RECORD_ROOM], size_t run, const Metrics *m
 size_t run_record_number(Span line)
 {
     const char *sum = memrchr(line.at, ' ', line.size);
-    if (!sum || line.size >= RUN_RECORD_ROOM)
+    if (!sum || line.size >= RUN_RECORD_CAPACITY)
         return SIZE_MAX;
     uint32_t expected = checksum(0, line.at, (size_t)(++sum - line.at));
     return take_word(&sum) == expected ? take_word(&line.at) : SIZE_MAX;

@@ -5,10 +5,10 @@
 
 #include "sim/metrics/metrics.h"
 
-enum { RUN_RECORD_ROOM = 32 + 17 * sizeof(Metrics) / 8 };
+enum { RUN_RECORD_CAPACITY = 32 + 17 * sizeof(Metrics) / 8 };
 
 /* Gives the line's size, with its newline. */
-size_t run_record_write(char line[RUN_RECORD_ROOM], size_t run, const Metrics *metrics);
+size_t run_record_write(char line[RUN_RECORD_CAPACITY], size_t run, const Metrics *metrics);
 /* Of a line without its newline: SIZE_MAX if it is damaged. */
 size_t run_record_number(Span line);
 /* From a sound line. */

@@ -213,7 +213,7 @@ bool run_store_has(const RunStore *store, size_t run)
 
 int run_store_add(RunStore *store, size_t run, const Metrics *metrics, Error *error)
 {
-    char line[RUN_RECORD_ROOM];
+    char line[RUN_RECORD_CAPACITY];
     size_t size = run_record_write(line, run, metrics);
     pthread_mutex_lock(&store->lock);
     int status = append(store, run, (Span){line, size - 1}, error);
@@ -222,10 +222,10 @@ int run_store_add(RunStore *store, size_t run, const Metrics *metrics, Error *er
 }
 
 /* Gives its size, with the newline; or -1. */
-static ssize_t read_record(const RunStore *store, size_t run, char line[RUN_RECORD_ROOM + 1],
+static ssize_t read_record(const RunStore *store, size_t run, char line[RUN_RECORD_CAPACITY + 1],
                            Error *error)
 {
-    ssize_t size = pread(store->journal.fd, line, RUN_RECORD_ROOM, (off_t)store->offsets[run]);
+    ssize_t size = pread(store->journal.fd, line, RUN_RECORD_CAPACITY, (off_t)store->offsets[run]);
     if (size < 0)
         return FAIL_SYSTEM(error, store->journal.path.text, "read");
     line[size] = '\0';
@@ -238,7 +238,7 @@ static ssize_t read_record(const RunStore *store, size_t run, char line[RUN_RECO
 
 int run_store_get(const RunStore *store, size_t run, Metrics *metrics, Error *error)
 {
-    char line[RUN_RECORD_ROOM + 1];
+    char line[RUN_RECORD_CAPACITY + 1];
     if (read_record(store, run, line, error) < 0)
         return -1;
     run_record_read(line, metrics);
@@ -247,7 +247,7 @@ int run_store_get(const RunStore *store, size_t run, Metrics *metrics, Error *er
 
 static int write_in_order(const RunStore *store, Output *output, Error *error)
 {
-    char line[RUN_RECORD_ROOM + 1];
+    char line[RUN_RECORD_CAPACITY + 1];
     add_header(output_text(output), store);
     for (size_t run = 0; run < store->runs; run++) {
         ssize_t size = store->offsets[run] && store->offsets[run] != ELSEWHERE

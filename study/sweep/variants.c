@@ -45,7 +45,7 @@ static bool double_slots(Variants *variants)
 
 uint32_t variants_add(Variants *variants, const ReplaySettings *settings, size_t repeats)
 {
-    if (!ARRAY_RESERVE(variants->items, variants->room, variants->count + 1) ||
+    if (!ARRAY_RESERVE(variants->items, variants->capacity, variants->count + 1) ||
         (2 * variants->count >= variants->slot_count && !double_slots(variants)))
         return NO_VARIANT;
     uint32_t *slot = slot_for(variants, settings);

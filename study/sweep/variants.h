@@ -12,7 +12,7 @@ typedef struct {
 /* Start from {0}. */
 typedef struct {
     Variant *items;
-    size_t count, room;
+    size_t count, capacity;
     size_t runs;
     uint32_t *slots; /* open addressing; a variant's number plus 1 */
     size_t slot_count;

@@ -189,8 +189,8 @@ nvmlReturn_t nvmlDeviceGetComputeRunningProcesses_v3(nvmlDevice_t device, unsign
                                                      nvmlProcessInfo_t *processes)
 {
     Holder holders[MOST_HOLDERS] = {{0}};
-    unsigned room = *count;
-    if ((*count = holders_of(device, holders)) > room)
+    unsigned capacity = *count;
+    if ((*count = holders_of(device, holders)) > capacity)
         return NVML_ERROR_INSUFFICIENT_SIZE;
     for (unsigned i = 0; i < *count; i++)
         processes[i] =
@@ -204,9 +204,9 @@ nvmlReturn_t nvmlDeviceGetProcessUtilization(nvmlDevice_t device,
                                              unsigned long long since)
 {
     Holder holders[MOST_HOLDERS] = {{0}};
-    unsigned room = *count;
+    unsigned capacity = *count;
     unsigned held = holders_of(device, holders);
-    if ((*count = held) > room)
+    if ((*count = held) > capacity)
         return NVML_ERROR_INSUFFICIENT_SIZE;
     *count = 0;
     for (unsigned i = 0; i < held; i++) {

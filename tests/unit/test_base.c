@@ -11,10 +11,10 @@ TEST(a_bulk_array_keeps_its_contents_as_it_grows)
 {
     size_t *array = NULL;
     size_t count = 0;
-    for (size_t room = 1; room < 3000000; room *= 5) {
-        array = bulk_resize(array, room, sizeof *array);
+    for (size_t capacity = 1; capacity < 3000000; capacity *= 5) {
+        array = bulk_resize(array, capacity, sizeof *array);
         REQUIRE(array);
-        for (; count < room; count++)
+        for (; count < capacity; count++)
             array[count] = count * 3;
     }
     for (size_t i = 0; i < count; i++)

@@ -147,16 +147,16 @@ TEST(the_queue_equals_a_list_when_packed_and_when_indexed)
 
 TEST(the_vector_scans_equal_the_portable_ones)
 {
-    enum { ROOM = 70 };
+    enum { CAPACITY = 70 };
     QueueScan fast = queue_scan_choose(true);
     QueueScan plain = queue_scan_choose(false);
     Random random = {3};
     if (!cpu_has_vectors())
         skip();
     for (int trial = 0; trial < 20000; trial++) {
-        int32_t nodes[ROOM + SCAN_STEP];
-        Time estimates[ROOM + SCAN_STEP];
-        size_t count = (size_t)random_between(&random, 0, ROOM);
+        int32_t nodes[CAPACITY + SCAN_STEP];
+        Time estimates[CAPACITY + SCAN_STEP];
+        size_t count = (size_t)random_between(&random, 0, CAPACITY);
         for (size_t i = 0; i < COUNT_OF(nodes); i++) {
             nodes[i] = i < count && random_chance(&random, 90)
                            ? (int32_t)random_between(&random, 1, 99)
@@ -183,19 +183,19 @@ static Time value_in(const void *values, size_t index)
 
 TEST(percentiles_equal_those_of_a_sorted_copy)
 {
-    enum { ROOM = 6000 };
+    enum { CAPACITY = 6000 };
     for (uint64_t seed = 0; seed < 300; seed++) {
         Random random = {seed};
-        Time values[ROOM];
-        Time sorted[ROOM];
-        size_t count = (size_t)random_between(&random, 1, seed % 2 ? 30 : ROOM);
+        Time values[CAPACITY];
+        Time sorted[CAPACITY];
+        size_t count = (size_t)random_between(&random, 1, seed % 2 ? 30 : CAPACITY);
         int zeros = (int)random_between(&random, 0, 110);
         Time most = INT64_MAX >> random_between(&random, 1, 62);
         for (size_t i = 0; i < count; i++)
             sorted[i] = values[i] =
                 random_chance(&random, zeros) ? 0 : random_between(&random, 0, most);
         qsort(sorted, count, sizeof *sorted, by_time);
-        uint16_t buckets[ROOM];
+        uint16_t buckets[CAPACITY];
         Histogram histogram = {.buckets = buckets};
         Percentiles found;
         for (size_t i = 0; i < count; i++)

@@ -71,14 +71,14 @@ static Figure *start_figure(Gallery *gallery, const Trend *trend, const char *na
     const Line *first = trend->lines;
     double from = x_of(trend, first->rows[0]);
     double to = x_of(trend, first->rows[first->count - 1]);
-    double room = pow(to / from, 1.0 / 11);
+    double spacing = pow(to / from, 1.0 / 11);
     double last = 0;
     for (size_t i = 0; i < first->count; i++)
-        if (x_of(trend, first->rows[i]) >= last * room)
+        if (x_of(trend, first->rows[i]) >= last * spacing)
             figure_add_tic(figure, x_of(trend, first->rows[i]),
                            duration_label(last = x_of(trend, first->rows[i])).text);
-    figure_set_number(figure, "x_from", from / sqrt(room));
-    figure_set_number(figure, "x_to", to * sqrt(room));
+    figure_set_number(figure, "x_from", from / sqrt(spacing));
+    figure_set_number(figure, "x_to", to * sqrt(spacing));
     figure_set_text(figure, "x_label", trend->axis_label);
     figure_set_text(figure, "y_label", y_label);
     return figure;

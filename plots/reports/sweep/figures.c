@@ -55,19 +55,19 @@ static void label_shares(Figure *figure, const Panel *panel, Lines lines)
 
 void figure_add_size_axis(Figure *figure, double least, double most, const Panel *panel)
 {
-    double room = pow(most / least, 1.0 / 18);
+    double spacing = pow(most / least, 1.0 / 18);
     bool own_sizes = panel && (panel->sizes <= MOST_TICS || most < 3 * least);
     double last = 0;
     for (size_t i = 0; i < (own_sizes ? panel->sizes : 64); i++) {
         double nodes = own_sizes ? panel_point(panel, i, 0)->nodes
                                  : floor(ldexp(i % 2 ? 1.5 : 1, (int)(i / 2)));
-        if (nodes < least || nodes > most || nodes < last * room)
+        if (nodes < least || nodes > most || nodes < last * spacing)
             continue;
         figure_add_tic(figure, nodes, label_format("%.0f", nodes).text);
         last = nodes;
     }
-    figure_set_number(figure, "x_from", least / sqrt(room));
-    figure_set_number(figure, "x_to", most * sqrt(room));
+    figure_set_number(figure, "x_from", least / sqrt(spacing));
+    figure_set_number(figure, "x_to", most * sqrt(spacing));
     figure_set_number(figure, "logarithmic", 1);
 }
 

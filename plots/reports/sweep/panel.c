@@ -95,7 +95,7 @@ int panels_arrange(Panels *panels, const Table *summary, Error *error)
                 : panel_for(panels, summary, row);
         if (!panel)
             continue;
-        if (!ARRAY_RESERVE(panel->points, panel->room, panel->count + 1))
+        if (!ARRAY_RESERVE(panel->points, panel->spacing, panel->count + 1))
             return FAIL_MEMORY(error);
         panel->points[panel->count++] =
             (Point){row, table_number(summary, row, "nodes"), table_number(summary, row, "share")};

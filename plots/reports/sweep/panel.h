@@ -18,7 +18,7 @@ typedef struct {
     Label title;   /* "EASY", and whatever else tells it from the others */
     Label suffix;  /* the same for file names; empty for the first panel */
     Point *points; /* by size and then by share, both ascending */
-    size_t count, room;
+    size_t count, spacing;
     size_t sizes, shares;
 } Panel;
 

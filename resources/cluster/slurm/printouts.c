@@ -119,13 +119,22 @@ static int add_record(Scanner *scanner, Span text, size_t line, Error *error)
         !ARRAY_RESERVE(list->items, list->capacity, list->count + 1))
         return FAIL_MEMORY(error);
     list->items[list->count++] = (Printed){scanner->input.name, line, text, scanner->header};
+    scanner->has_records = true;
     return 0;
+}
+
+/* The lines of slurm.conf and gres.conf start as scontrol's do, but never hold these counts. */
+static bool is_configuration(const Scanner *scanner)
+{
+    const char *count = scanner->kind == PRINTED_NODE ? "CPUTot" : "TotalNodes";
+    return !scanner->has_records && scanner->kind != PRINTED_RESERVATION &&
+           !pair_of(text_span(&scanner->open), count).size;
 }
 
 static int close_record(Scanner *scanner, Error *error)
 {
     int status = text_check(&scanner->open, error);
-    if (status == 0 && scanner->open.size)
+    if (status == 0 && scanner->open.size && !is_configuration(scanner))
         status = add_record(scanner, text_span(&scanner->open), scanner->open_line, error);
     text_clear(&scanner->open);
     return status;
@@ -134,7 +143,6 @@ static int close_record(Scanner *scanner, Error *error)
 static int open_printout(Scanner *scanner, PrintedKind kind, Span line, Error *error)
 {
     scanner->kind = kind;
-    scanner->has_records = true;
     scanner->header = kind >= PRINTED_QOS ? line : span_of("");
     scanner->open_line = scanner->input.line;
     if (kind != PRINTED_SETTING && kind < PRINTED_QOS)
@@ -156,6 +164,8 @@ static bool is_fixed_table(Span line)
 
 static int scan_line(Scanner *scanner, Span line, Error *error)
 {
+    if (scanner->kind != PRINTED_KINDS && memchr(line.at, '\0', line.size))
+        return FAIL_IN(error, &scanner->input, "the line holds a NUL byte; expected text");
     if (scanner->open.size && line.size && is_blank(*line.at)) {
         text_add_span(&scanner->open, line);
         return 0;

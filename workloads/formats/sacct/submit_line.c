@@ -98,6 +98,7 @@ int sacct_read_submit_line(Span line, Text *buffer, Record *job, Error *error)
 {
     bool is_task = memchr(job->id.at, '_', job->id.size);
     bool has_dependencies = false;
+    line = span_trim(line);
     span_take_until(&line, ' ');
     while (line.size) {
         Span word = span_take_until(&line, ' ');

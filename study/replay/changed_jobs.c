@@ -41,12 +41,17 @@ static bool cap_limits(ChangedJobs *changed, Time max_time)
     return true;
 }
 
+static bool is_same_name(Span a, Span b)
+{
+    return a.size == b.size && strncasecmp(a.at, b.at, a.size) == 0;
+}
+
 /* Moves do not chain, so that two partitions can swap their jobs. */
 static Span destination(const char *moves, Span name)
 {
     Span rest = span_of(moves);
     for (Span from, to; moves_take(&rest, &from, &to);)
-        if (from.size == name.size && strncasecmp(from.at, name.at, name.size) == 0)
+        if (is_same_name(from, name))
             return to;
     return name;
 }
@@ -103,6 +108,15 @@ static bool move_jobs(ChangedJobs *changed, const char *moves, const Cluster *cl
     return whole;
 }
 
+static bool is_in_a_tag(const Names *tags, Span name)
+{
+    for (size_t i = 0; i < tags->count; i++)
+        for (Span rest = span_of(tags->spellings[i]); rest.size;)
+            if (is_same_name(span_take_item(&rest), name))
+                return true;
+    return false;
+}
+
 /* The partition that jobs leave may be one that only the log has. */
 static int check_moves(const char *moves, const Workload *workload, const Cluster *cluster,
                        Error *error)
@@ -114,7 +128,7 @@ static int check_moves(const char *moves, const Workload *workload, const Cluste
     for (Span from, to; moves_take(&rest, &from, &to);) {
         bool has_to = names_find(known, to) != NAME_NONE;
         if (!has_to || (names_find(known, from) == NAME_NONE &&
-                        names_find(&workload->tags, from) == NAME_NONE))
+                        !is_in_a_tag(&workload->tags, from)))
             return FAIL(error,
                         "jobs cannot move from '%s' to '%s': the cluster has no partition '%s'",
                         span_excerpt(from).text, span_excerpt(to).text,

@@ -22,8 +22,8 @@ const char *axis_name(const Table *summary, size_t column)
 
 Label row_label(const Table *summary, size_t row, const char *const *except)
 {
-    static const char *const durations[] = {"mtbf", "repair_time", "checkpoint_interval",
-                                            "checkpoint_cost", "max_time", NULL};
+    static const char *const durations[] = {
+        "mtbf", "repair_time", "checkpoint_interval", "checkpoint_cost", "max_time", NULL};
     Label label = policy_label(summary, row);
     const char *axis;
     for (size_t i = 0; (axis = axis_name(summary, i)); i++) {

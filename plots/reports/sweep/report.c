@@ -150,8 +150,9 @@ static Label baseline_label(const cJSON *options)
         if (value && option->string)
             label =
                 label_format("%s%s%s %s", label.text, *label.text ? ", " : "", option->string,
-                             cJSON_IsNull(value) ? "none" : cJSON_IsString(value) ? value->valuestring
-                                                   : label_format("%g", value->valuedouble).text);
+                             cJSON_IsNull(value)     ? "none"
+                             : cJSON_IsString(value) ? value->valuestring
+                                                     : label_format("%g", value->valuedouble).text);
     }
     return label;
 }

@@ -127,8 +127,8 @@ static int check_moves(const char *moves, const Workload *workload, const Cluste
         return FAIL(error, "a move of partitions needs a log, and a cluster that has partitions");
     for (Span from, to; moves_take(&rest, &from, &to);) {
         bool has_to = names_find(known, to) != NAME_NONE;
-        if (!has_to || (names_find(known, from) == NAME_NONE &&
-                        !is_in_a_tag(&workload->tags, from)))
+        if (!has_to ||
+            (names_find(known, from) == NAME_NONE && !is_in_a_tag(&workload->tags, from)))
             return FAIL(error,
                         "jobs cannot move from '%s' to '%s': the cluster has no partition '%s'",
                         span_excerpt(from).text, span_excerpt(to).text,

@@ -31,7 +31,7 @@ typedef struct {
     /* May be NULL. Sees the names of the options among the arguments, which the settings cannot
      * tell from defaults. Its failure is a wrong call. */
     int (*check_given)(const StringList *given, const StringList *operands, Error *error);
-    /* May be NULL. Lets the settings keep those names, which last as long as they do. */
+    /* May be NULL. Sees the same, for a default that depends on what the command reads. */
     void (*note_given)(void *settings, const StringList *given);
     /* On failure the error says why. */
     ExitCode (*run)(void *settings, const StringList *operands, Error *error);
@@ -54,11 +54,12 @@ extern const Command command_generate;
 extern const Command command_calibrate;
 extern const Command command_profile;
 
-/* Parses the arguments after the command's name, and runs it or prints its help. */
-ExitCode command_call(const Command *command, int count, char **arguments, Error *error);
-
 /* What calls it: the last word of its name. */
 const char *command_word(const Command *command);
+/* The options of all groups in turn, and then --help; NULL after that. */
+const Option *command_option_at(const Command *command, size_t index);
+/* Its meaning, choices and default. */
+void add_option_meaning(Text *out, const Option *option);
 
 static inline ExitCode exit_code_of(int status)
 {

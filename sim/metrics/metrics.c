@@ -38,8 +38,8 @@ const Field metric_fields[] = {
               "  on transferred curves"),
     METRIC_AS("transferred_core_share", curve_core_share[CURVE_TRANSFERRED], FIELD_SHARE,
               "    of used core time"),
-    METRIC_AS("dealt_jobs", curve_jobs[CURVE_DEALT], FIELD_COUNT, "  on dealt curves"),
-    METRIC_AS("dealt_core_share", curve_core_share[CURVE_DEALT], FIELD_SHARE,
+    METRIC_AS("dealt_jobs", curve_jobs[CURVE_RANDOM], FIELD_COUNT, "  on dealt curves"),
+    METRIC_AS("dealt_core_share", curve_core_share[CURVE_RANDOM], FIELD_SHARE,
               "    of used core time"),
     METRIC(offered_load, FIELD_REAL, "offered load"),
     METRIC(makespan, FIELD_TIME, "makespan"),
@@ -91,8 +91,8 @@ typedef struct {
 static void add_to_group(GroupSums *group, Time wait, Time runtime)
 {
     group->jobs++;
-    group->wait += wait;
-    group->runtime += runtime;
+    group->wait += (uint64_t)wait; /* neither is negative, and a sign costs time */
+    group->runtime += (uint64_t)runtime;
 }
 
 /* Only fragmented jobs, and those that pair with some, need this. */
@@ -134,24 +134,25 @@ static void add_up(Metrics *metrics, Totals *totals, const Schedule *schedule)
 {
     const Request *requests = schedule->requests;
     const Time *starts = schedule->starts;
+    const Time *runtimes = schedule->runtimes;
     int32_t machine = schedule->machine.nodes;
-    Histogram *waits = totals->waits;
     Wide allocated = 0;
     double slowdown = 0;
     Time last_finish = 0;
     Time max_wait = 0;
     for (size_t i = 0, count = schedule->count; i < count; i++) {
-        Time runtime = schedule->runtimes[i];
+        Time runtime = runtimes[i];
         Time wait = starts[i] - requests[i].submit;
-        Time bound = MAX(runtime, SLOWDOWN_BOUND);
+        double turnaround = (double)(wait + runtime);
+        double bound = (double)MAX(runtime, SLOWDOWN_BOUND);
         allocated += (Wide)runtime * requests[i].nodes;
-        slowdown += (double)MAX(wait + runtime, bound) / (double)bound;
+        slowdown += MAX(turnaround, bound) / bound;
         last_finish = MAX(last_finish, starts[i] + runtime);
         max_wait = MAX(max_wait, wait);
         add_to_group(&totals->groups[group_by_width(requests[i].nodes, machine)], wait, runtime);
-        if (waits) {
-            histogram_add(waits, i, wait);
-            histogram_add(waits + 1, i, wait + runtime);
+        if (totals->waits) {
+            histogram_add(totals->waits, i, wait);
+            histogram_add(totals->waits + 1, i, wait + runtime);
         }
     }
     totals->allocated = allocated;

@@ -10,14 +10,14 @@ enum { REPEAT_STRIDE = 1000003 };
 static int cut_windows(Grid *grid, Error *error)
 {
     const Workload *log = &grid->study->sources.workload;
-    size_t room = 0;
+    size_t capacity = 0;
     Time last = -1;
     grid->repeats = 0;
     for (size_t job = 0; job < log->count; job++) {
         Time period = (log->jobs[job].submit - log->jobs[0].submit) / grid->study->settings.window;
         if (period == last)
             continue;
-        if (!ARRAY_RESERVE(grid->windows, room, grid->repeats + 2))
+        if (!ARRAY_RESERVE(grid->windows, capacity, grid->repeats + 2))
             return FAIL_MEMORY(error);
         grid->windows[grid->repeats++] = job;
         grid->windows[grid->repeats] = log->count;
@@ -37,13 +37,13 @@ static const Machine *log_machine(const Grid *grid, int64_t cores_per_node)
 /* Finding a log's peak takes longer than a replay, so it is done once for each P. */
 static int size_machine(Grid *grid, ReplaySettings *settings, Error *error)
 {
-    replay_settings_settle(settings,
-                           site_files_cluster(&grid->study->sources.site, settings->cluster, settings->set));
+    replay_settings_settle(
+        settings, site_files_cluster(&grid->study->sources.site, settings->cluster, settings->set));
     if (settings->nodes)
         return 0;
     const Machine *known = log_machine(grid, settings->cores_per_node);
     if (!known) {
-        if (!ARRAY_RESERVE(grid->log_machines, grid->machine_room, grid->machine_count + 1))
+        if (!ARRAY_RESERVE(grid->log_machines, grid->machine_capacity, grid->machine_count + 1))
             return FAIL_MEMORY(error);
         Machine *added = &grid->log_machines[grid->machine_count++];
         if (machine_for(added, &grid->study->sources.workload, 0, settings->cores_per_node, error) <
@@ -217,8 +217,8 @@ ReplaySettings grid_settings(const Grid *grid, size_t cell)
     for (; within >= block_size(block); block++)
         within -= block_size(block);
     block_apply(block, within, &settings);
-    replay_settings_settle(&settings,
-                           site_files_cluster(&grid->study->sources.site, settings.cluster, settings.set));
+    replay_settings_settle(
+        &settings, site_files_cluster(&grid->study->sources.site, settings.cluster, settings.set));
     settings.nodes = grid->variants.items[grid->cells[cell].own].settings.nodes;
     return settings;
 }
@@ -264,7 +264,8 @@ int grid_inputs(const Grid *grid, int64_t seed, size_t repeat, RepeatInputs *inp
     window->count = grid->windows[repeat + 1] - first;
     window->left_out = (LeftOut){0};
     inputs->inputs.workload = window;
-    return holds_slice(&window->holds, &grid->study->sources.workload.holds, first, window->count, error);
+    return holds_slice(&window->holds, &grid->study->sources.workload.holds, first, window->count,
+                       error);
 }
 
 void repeat_inputs_free(RepeatInputs *inputs)

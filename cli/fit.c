@@ -1,12 +1,12 @@
 /* fragsim fit */
-#include "analysis/fit/folder.h"
-#include "analysis/fit/search.h"
 #include "analysis/recorded.h"
 #include "base/os/path.h"
 #include "cli/command.h"
 #include "cli/reading.h"
 #include "cli/results.h"
 #include "cli/terminal.h"
+#include "study/fit/folder.h"
+#include "study/fit/search.h"
 #include "study/replay/run_folder.h"
 
 typedef struct {
@@ -108,7 +108,8 @@ static int perform(Work *work, Error *error)
     if (read_log(work, error) < 0 || open_folder(work, error) < 0 ||
         fit_infer(&work->fit, &work->sources, work->settings->size, error) < 0 ||
         fit_search(&work->fit, error) < 0 || verdict_reach(&work->verdict, &work->fit, error) < 0 ||
-        fit_fill_folder(work->folder, work->settings->results.force ? NULL : work->settings->out, &work->fit, &work->verdict, error) < 0)
+        fit_fill_folder(work->folder, work->settings->results.force ? NULL : work->settings->out,
+                        &work->fit, &work->verdict, error) < 0)
         return -1;
     warn_each(&work->fit.replay.rejections);
     return conclude(work, error);

@@ -58,7 +58,8 @@ static int check_call(Settings *settings, Error *error)
     for (size_t i = 0; i < REPLAY_OPTION_COUNT; i++)
         if (replay_option_check(&settings->replay, &preset, i, true, error) < 0)
             return -1;
-    if (settings->is_given[REPLAY_OPTION(cluster)] && settings->replay.cluster && (settings->replay.nodes || settings->replay.cores_per_node))
+    if (settings->is_given[REPLAY_OPTION(cluster)] && settings->replay.cluster &&
+        (settings->replay.nodes || settings->replay.cores_per_node))
         return FAIL(error, "the cluster file gives the machine, so leave out --%s",
                     settings->replay.nodes ? "nodes" : "cores-per-node");
     if (prints_schedule(settings) &&
@@ -301,9 +302,8 @@ static int perform(Run *run, Error *error)
 {
     Settings *settings = run->settings;
     Machine machine;
-    if (read_sources(run, error) < 0 ||
-        find_machine(run, &machine, error) < 0 || open_outputs(run, machine, error) < 0 ||
-        simulate(run, machine, error) < 0)
+    if (read_sources(run, error) < 0 || find_machine(run, &machine, error) < 0 ||
+        open_outputs(run, machine, error) < 0 || simulate(run, machine, error) < 0)
         return -1;
     warn_of_surprises(run);
     if (write_outputs(run, error) < 0)
@@ -317,7 +317,8 @@ static ExitCode run_command(void *given, const StringList *operands, Error *erro
     run.settings->sources.logs = *operands;
     ExitCode code = EXIT_FAILED;
     if (take_fitted_options(&run, error) == 0)
-        code = check_call(run.settings, error) < 0 ? EXIT_WRONG_CALL : exit_code_of(perform(&run, error));
+        code = check_call(run.settings, error) < 0 ? EXIT_WRONG_CALL
+                                                   : exit_code_of(perform(&run, error));
     output_destroy(run.jobs);
     folder_destroy(run.folder);
     pair_free(&run.pair);

@@ -101,7 +101,8 @@ InferredHold *holds_infer(const UserCaps *caps, Error *error)
     return holds;
 }
 
-int holds_merge(Holds *merged, const Workload *log, const InferredHold *inferred, HoldUse use, Error *error)
+int holds_merge(Holds *merged, const Workload *log, const InferredHold *inferred, HoldUse use,
+                Error *error)
 {
     if (holds_slice(merged, &log->holds, 0, log->count, error) < 0)
         return -1;
@@ -113,7 +114,8 @@ int holds_merge(Holds *merged, const Workload *log, const InferredHold *inferred
             return -1;
         if (hold.follows == NO_JOB)
             merged->jobs[job].delay = hold.until - log->jobs[job].submit;
-        else if (holds_add_dependency(merged, job, (Dependency){hold.follows, AFTER_END, 0}, error) < 0)
+        else if (holds_add_dependency(merged, job, (Dependency){hold.follows, AFTER_END, 0},
+                                      error) < 0)
             return -1;
     }
     return 0;

@@ -7,7 +7,7 @@
 typedef struct {
     uint32_t previous; /* NO_JOB unless it waited until that had ended */
     uint32_t head;     /* the first job of its series */
-    bool has_witness; /* in a head: one of its series could have run sooner */
+    bool has_witness;  /* in a head: one of its series could have run sooner */
 } Link;
 
 /* While the job before it had yet to end, there were nodes for it and no cap held it. */
@@ -16,7 +16,8 @@ static bool could_have_overlapped(const UserCaps *caps, size_t job, Time until)
     const RecordedJob *stay = &caps->recording->stays[job];
     const RecordedPlace *place = &caps->recording->places[stay->place];
     Time from = user_caps_released(caps, job);
-    for (const Step *step = steps_before(&place->cores_used, until); until > from; until = (step--)->at)
+    for (const Step *step = steps_before(&place->cores_used, until); until > from;
+         until = (step--)->at)
         if (step->level <= place->cores - stay->cores)
             return true;
     return false;
@@ -33,8 +34,8 @@ static void link_jobs(Link *links, uint32_t *last_of_user, const UserCaps *caps)
             continue;
         uint32_t previous = last_of_user[user];
         last_of_user[user] = job;
-        if (previous == NO_JOB || !stay_is_unexplained(&stays[job]) || stays[previous].end <= stays[job].eligible ||
-            stays[previous].end > stays[job].start)
+        if (previous == NO_JOB || !stay_is_unexplained(&stays[job]) ||
+            stays[previous].end <= stays[job].eligible || stays[previous].end > stays[job].start)
             continue;
         links[job] = (Link){previous, links[previous].head, false};
         links[links[job].head].has_witness |= could_have_overlapped(caps, job, stays[previous].end);
@@ -54,8 +55,10 @@ InferredHold *series_infer(const UserCaps *caps, const InferredHold *holds, Erro
     for (size_t job = 0; result && job < workload->count; job++) {
         const Link *head = &links[links[job].head];
         uint32_t previous = links[job].previous;
-        bool is_chained = previous != NO_JOB && head->has_witness && caps->recording->stays[previous].end >= holds[job].until;
-        result[job] = is_chained ? (InferredHold){caps->recording->stays[previous].end, previous} : holds[job];
+        bool is_chained = previous != NO_JOB && head->has_witness &&
+                          caps->recording->stays[previous].end >= holds[job].until;
+        result[job] = is_chained ? (InferredHold){caps->recording->stays[previous].end, previous}
+                                 : holds[job];
     }
     free(links);
     free(last_of_user);

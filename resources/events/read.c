@@ -19,7 +19,7 @@ static const CsvColumn columns[COLUMN_COUNT] = {
 static const char *kind_name(size_t index)
 {
     static const char *const names[EVENT_KINDS + 1] = {
-        "life_support", "closed",       "maintenance", "repair", "node",     "nfs",
+        "life_support", "closed",       "maintenance", "repair", "node",      "nfs",
         "parallel_fs",  "service_host", "link",        "fabric", "scheduler", "paused"};
     return names[index];
 }

@@ -94,7 +94,9 @@ void fitted_allow_resizing(const Fitted *fitted, SiteFiles *files)
 {
     const Words *paths = &files->paths[FILE_CLUSTER];
     for (size_t i = 0; i < paths->count * (1 + files->sets.count); i++)
-        files->clusters[i].is_resizable = strcmp(paths->items[i % paths->count], fitted->site.text) == 0 && files->clusters[i].group_count == 1;
+        files->clusters[i].is_resizable =
+            strcmp(paths->items[i % paths->count], fitted->site.text) == 0 &&
+            files->clusters[i].group_count == 1;
 }
 
 int fitted_check_size(const Cluster *site, int64_t nodes, int64_t cores_per_node, Error *error)

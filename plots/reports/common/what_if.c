@@ -47,7 +47,8 @@ static void lead_with_change(Report *report, const Table *what_if)
         cJSON_GetObjectItem(manifest_options(report->manifest), "baseline"))
         return;
     for (size_t row = 1; row < what_if->rows; row++)
-        if (fabs(table_number(what_if, row, "fitted_change")) > fabs(table_number(what_if, largest, "fitted_change")))
+        if (fabs(table_number(what_if, row, "fitted_change")) >
+            fabs(table_number(what_if, largest, "fitted_change")))
             largest = row;
     text_clear(&report->answer.headline);
     add_sentence(&report->answer.headline, what_if, largest);

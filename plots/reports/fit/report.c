@@ -100,7 +100,8 @@ static void add_trials(Text *html, const Table *trials)
         text_format(&rows, "\n%s\t%s\t%s\t%s%s", short_name(table_text(trials, row, "policy")).text,
                     short_name(table_text(trials, row, "order")).text,
                     table_is(trials, row, "caps_and_downtime", "1") ? "yes" : "no",
-                    short_name(table_text(trials, row, "holds")).text, table_is(trials, row, "series", "1") ? ", with series" : "");
+                    short_name(table_text(trials, row, "holds")).text,
+                    table_is(trials, row, "series", "1") ? ", with series" : "");
         for (const char *const *column = trial_numbers; *column; column++)
             text_format(&rows, "\t%.2f", table_number(trials, row, *column));
     }

@@ -1,4 +1,4 @@
-#include "analysis/fit/fit.h"
+#include "study/fit/fit.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -57,7 +57,8 @@ int fit_infer(Fit *fit, Sources *sources, GivenSize size, Error *error)
                    recording_sum_use(&fit->recording, &fit->events, error) < 0 ||
                    user_caps_infer(&fit->caps, &fit->recording, error) < 0 ||
                    user_caps_apply(&fit->caps, error) < 0 ||
-                   !(fit->inferred[0] = holds_infer(&fit->caps, error)) || !(fit->inferred[1] = series_infer(&fit->caps, fit->inferred[0], error))
+                   !(fit->inferred[0] = holds_infer(&fit->caps, error)) ||
+                   !(fit->inferred[1] = series_infer(&fit->caps, fit->inferred[0], error))
                ? -1
                : 0;
 }

@@ -1,4 +1,4 @@
-#include "analysis/fit/verdict.h"
+#include "study/fit/verdict.h"
 
 #include <math.h>
 

@@ -1,17 +1,25 @@
 /* The model that reproduces a log's recorded waits: what is inferred, and which of it is kept. */
-#ifndef FRAGSIM_ANALYSIS_FIT_FIT_H
-#define FRAGSIM_ANALYSIS_FIT_FIT_H
+#ifndef FRAGSIM_STUDY_FIT_FIT_H
+#define FRAGSIM_STUDY_FIT_FIT_H
 
 #include "analysis/fit/holds.h"
 #include "analysis/fit/machine.h"
 #include "analysis/fit/match.h"
 #include "study/replay/sources.h"
 
-typedef enum { CHOICE_POLICY, CHOICE_ORDER, CHOICE_HOLDS, CHOICE_SERIES, CHOICE_FINDINGS, FIT_CHOICES } FitChoice;
+typedef enum {
+    CHOICE_POLICY,
+    CHOICE_ORDER,
+    CHOICE_HOLDS,
+    CHOICE_SERIES,
+    CHOICE_FINDINGS,
+    FIT_CHOICES
+} FitChoice;
 
 /* A model, and how it did. */
 typedef struct {
-    /* A policy's and an order's index, a HoldUse, whether the chains take in series, and whether it has the caps and the downtime. */
+    /* A policy's and an order's index, a HoldUse, whether the chains take in series, and whether it
+     * has the caps and the downtime. */
     int64_t choices[FIT_CHOICES];
     double wait_ratio, period_error, job_error, held_share;
     Time mean_wait;

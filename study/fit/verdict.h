@@ -1,8 +1,8 @@
 /* What a fit comes to: its figures, the causes of the recorded wait, and how far to trust it. */
-#ifndef FRAGSIM_ANALYSIS_FIT_VERDICT_H
-#define FRAGSIM_ANALYSIS_FIT_VERDICT_H
+#ifndef FRAGSIM_STUDY_FIT_VERDICT_H
+#define FRAGSIM_STUDY_FIT_VERDICT_H
 
-#include "analysis/fit/fit.h"
+#include "study/fit/fit.h"
 
 typedef enum {
     CAUSE_HOLD,

@@ -1,4 +1,4 @@
-#include "analysis/fit/search.h"
+#include "study/fit/search.h"
 
 #include <math.h>
 #include <string.h>
@@ -42,7 +42,10 @@ static double cost_of(const Trial *trial, const Trial *first)
                         (trial_has_findings(trial) ? -1 : 0);
     if (is_exact(trial) && trial->held_share <= first->held_share + EXACT_ENOUGH)
         return -1 + trial->job_error +
-               LEAST_GAIN * (double)(trial_holds(trial) + trial->choices[CHOICE_SERIES] + trial_has_findings(trial)) / 4;
+               LEAST_GAIN *
+                   (double)(trial_holds(trial) + trial->choices[CHOICE_SERIES] +
+                            trial_has_findings(trial)) /
+                   4;
     return 2 * fabs(trial->wait_ratio - 1) + trial->period_error + trial->job_error +
            trial->held_share / 4 + LEAST_GAIN * departures;
 }
@@ -124,7 +127,9 @@ static int try_all(Descent *search, Trial bare, Error *error)
     for (size_t tried = 0; tried < search->fit->trial_count;) {
         tried = search->fit->trial_count;
         if ((is_free && try_orders(search, search->best, error) < 0) ||
-            (trial_has_findings(&found) && try_choice(search, search->best, CHOICE_FINDINGS, !trial_has_findings(&search->best), error) < 0) ||
+            (trial_has_findings(&found) &&
+             try_choice(search, search->best, CHOICE_FINDINGS, !trial_has_findings(&search->best),
+                        error) < 0) ||
             try_holds(search, search->best, error) < 0 ||
             (is_free && try_policies(search, search->best, error) < 0))
             return -1;
@@ -135,7 +140,8 @@ static int try_all(Descent *search, Trial bare, Error *error)
 int fit_search(Fit *fit, Error *error)
 {
     Descent search = {.fit = fit};
-    Trial bare = {.choices = {[CHOICE_POLICY] = policy_named(fit->cluster->has_priority ? "slurm" : "easy")}};
+    Trial bare = {
+        .choices = {[CHOICE_POLICY] = policy_named(fit->cluster->has_priority ? "slurm" : "easy")}};
     if (try_model(&search, bare, error) < 0 ||
         (search.best.job_error > EXACT_ENOUGH && try_all(&search, bare, error) < 0))
         return -1;

@@ -1,4 +1,4 @@
-#include "analysis/fit/folder.h"
+#include "study/fit/folder.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -136,7 +136,8 @@ static void add_trials(Text *out, const Contents *contents)
 }
 
 /* A folder lets the same study replace its files, but these are there to be edited. */
-static int refuse_to_undo_edit(const char *folder, const char *name, const Text *content, Error *error)
+static int refuse_to_undo_edit(const char *folder, const char *name, const Text *content,
+                               Error *error)
 {
     Path path;
     Text old = {0};
@@ -146,12 +147,15 @@ static int refuse_to_undo_edit(const char *folder, const char *name, const Text 
         return 0;
     int status = input_read_file(path.text, &old, 1 << 20, error);
     if (status == 0 && strcmp(text_string(&old), text_string(content)) != 0)
-        status = FAIL_AT(error, path.text, 0, "differs from what this fit gives, and may have been edited; add --force to replace it");
+        status = FAIL_AT(error, path.text, 0,
+                         "differs from what this fit gives, and may have been edited; add --force "
+                         "to replace it");
     text_free(&old);
     return status;
 }
 
-int fit_fill_folder(Folder *folder, const char *guarded, const Fit *fit, const Verdict *verdict, Error *error)
+int fit_fill_folder(Folder *folder, const char *guarded, const Fit *fit, const Verdict *verdict,
+                    Error *error)
 {
     static const struct {
         const char *name;
@@ -174,7 +178,8 @@ int fit_fill_folder(Folder *folder, const char *guarded, const Fit *fit, const V
         if (!(output = folder_add(folder, files[i].name, error)))
             return -1;
         files[i].add(output_text(output), &contents);
-        if (guarded && strstr(files[i].name, ".yaml") && refuse_to_undo_edit(guarded, files[i].name, output_text(output), error) < 0)
+        if (guarded && strstr(files[i].name, ".yaml") &&
+            refuse_to_undo_edit(guarded, files[i].name, output_text(output), error) < 0)
             return -1;
     }
     if (!(output = folder_add(folder, FITTED_WORKLOAD, error)) ||

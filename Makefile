@@ -33,7 +33,7 @@ EMBEDDED := $(call under,profiles,%.csv) $(call under,plots,%.css %.gp) $(wildca
 UNIT_SOURCES := $(wildcard tests/unit/*.c)
 SUPPORT_SOURCES := $(call under,tests/support,%.c)
 SOURCES := $(LIBRARY_SOURCES) $(CLI_SOURCES) $(UNIT_SOURCES) $(SUPPORT_SOURCES) \
-	$(wildcard bench/*.c tests/fuzz/*.c tests/data/mpi/*.c)
+	$(wildcard bench/*.c tests/fuzz/*.c tests/data/*/*.c)
 HEADERS = $(call under,$(sort $(foreach file,$(SOURCES),$(firstword $(subst /, ,$(file))))) include,%.h)
 objects = $(patsubst %.c,$(BUILD)/%.o,$(1))
 

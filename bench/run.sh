@@ -27,7 +27,7 @@ row() {
 echo "CPU milliseconds, the best of $rounds alternating runs; peak memory of the whole process."
 printf '%-11s %8s %8s %9s %8s %8s %6s %7s %10s\n' log jobs fragsim portable gzipped plain.c ratio target bytes/job
 
-for case in SDSC-BLUE:5 CEA-Curie:5 HPC2N:5 RICC:15; do
+for case in SDSC-BLUE:7 CEA-Curie:7 HPC2N:7 RICC:15; do
     if unpack "${case%:*}"; then row "${case%:*}" "$work/log.swf" "${case#*:}"; fi
 done
 tools/synthetic-swf.sh 300000 1024 0.8 1 >"$work/log.swf"

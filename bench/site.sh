@@ -1,45 +1,90 @@
 #!/usr/bin/env bash
-# usage: site.sh BUILD
-# What sites cost those who use them, and those who do not; docs/performance.md has the method.
-# EARLIER is the git revision to compare with; by default, the last without site/.
+# usage: site.sh BUILD [FUNCTION]
+# What a site's features cost, and how that grows; docs/performance.md has the method.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 # shellcheck source=bench/common.sh
 source bench/common.sh "$1"
+log=$work/log.swf
 
-build_earlier() {
-    local revision=${EARLIER:-$(git log --diff-filter=A --format=%H^ -- site 2>/dev/null | tail -n 1)}
-    mkdir "$work/earlier"
-    git archive "${revision:-none}" 2>/dev/null | tar -x -C "$work/earlier" 2>/dev/null &&
-        make -s -C "$work/earlier" BUILD=build build/fragsim >/dev/null
+# over NAME TARGET ROUNDS ARGUMENT... -- ARGUMENT...: one run over another.
+over() {
+    local calls=("$fragsim" run) word
+    for word in "${@:4}"; do
+        if [ "$word" = -- ]; then calls+=(-- "$fragsim" run); else calls+=("$word"); fi
+    done
+    verdict "$1" "$(ratio "$3" "${calls[@]}" 2> >(grep -v 'warning: ' >&2))" at-most "$2"
 }
 
-# write_site NODES P LICENCES: a quarter of the cores are in nodes twice as large, and every fifth
-# job takes some of a licence.
-write_site() {
-    local large=$(($1 / 8))
-    printf '%s\n' nodes: "- {count: $(($1 - 2 * large)), cpu: {cores: $2}}" "- {count: $large, cpu: {cores: $((2 * $2))}}" \
-        "resources: {name: solver, count: $3, per_job: floor(log2(np)) + 1}" >"$work/cluster.yaml"
-    "$fragsim" convert "$work/log.swf" "$work/whole.csv" >/dev/null 2>&1
-    cut -d, -f1-5 "$work/whole.csv" | mawk '{ print $0 "," (NR == 1 ? "resources" : NR % 5 ? "" : "solver") }' >"$work/log.csv"
+# two_groups NODES P: the same cores, a quarter of them in nodes twice as large.
+two_groups() {
+    printf '%s\n' nodes: "- {count: $(($1 - $1 / 8 * 2)), cpu: {cores: $2}}" \
+        "- {count: $(($1 / 8)), cpu: {cores: $((2 * $2))}}" >"$work/cluster.yaml"
 }
 
-# compare NAME P LICENCES
-compare() {
-    local nodes site=("$fragsim" run "$work/log.csv" --cluster "$work/cluster.yaml" --mtbf 1000d)
-    [ ! -x "$work/earlier/build/fragsim" ] || verdict "$1, no site: over the earlier revision" \
-        "$(ratio 10 "$fragsim" run "$work/log.swf" -- "$work/earlier/build/fragsim" run "$work/log.swf")" at-most 1.1
-    nodes=$("$fragsim" run "$work/log.swf" --cores-per-node "$2" --json | jq .nodes)
-    write_site "$nodes" "$2" "$3"
-    verdict "$1, two groups, a licence, failures: over none" \
-        "$(ratio 10 "${site[@]}" -- "$fragsim" run "$work/log.csv" --cores-per-node "$2" --nodes "$nodes" \
-            2> >(grep -v 'warning: gave up' >&2))" at-most 10
+blue() {
+    local plain=("$log" --cores-per-node 8)
+    unpack SDSC-BLUE || return 0
+    two_groups 144 8
+    over "SDSC-BLUE: two node groups, with failures" 5 15 "$log" --cluster "$work/cluster.yaml" --mtbf 1000d -- "${plain[@]}"
+    over "SDSC-BLUE: failures alone" 5 15 "${plain[@]}" --mtbf 1000d -- "${plain[@]}"
+    over "SDSC-BLUE: checkpoints alone" 2 15 "${plain[@]}" --checkpoint-interval 1h --checkpoint-cost 1m -- "${plain[@]}"
+    over "SDSC-BLUE: writing the schedule" 3 15 "${plain[@]}" --jobs "$work/jobs.csv" -- "${plain[@]}"
+    # --explain watches the replay, and so keeps it from the short cut.
+    figure "SDSC-BLUE: the general loop over the short cut" \
+        "$(ratio 15 "$fragsim" run "${plain[@]}" --explain "$(mawk '!/^;/ && $4 > 0 { print $1; exit }' "$log")" -- "$fragsim" run "${plain[@]}")"
 }
 
-build_earlier || echo "No earlier revision to build: what needs it is skipped."
-tools/synthetic-swf.sh 200000 1024 0.8 1 >"$work/log.swf"
-compare synthetic 1 100
-for case in SDSC-BLUE:8:40 HPC2N:2:40 CEA-Curie:4:2000 RICC:1:600; do
-    IFS=: read -r name cores licences <<<"$case"
-    if unpack "$name"; then compare "$name" "$cores" "$licences"; fi
-done
+# conservative_on NAME NODES P
+conservative_on() {
+    local plain=("$log" --policy conservative --nodes "$2" --cores-per-node "$3")
+    two_groups "$2" "$3"
+    over "$1: conservative with failures, over none" 5 3 "${plain[@]}" --mtbf 1000d -- "${plain[@]}"
+    over "$1: conservative on two node groups, over one" 5 3 "$log" --policy conservative --cluster "$work/cluster.yaml" -- "${plain[@]}"
+}
+
+conservative() {
+    if unpack HPC2N; then conservative_on HPC2N 120 2; fi
+    unpack RICC || return 0
+    mawk '/^;/ || ++jobs <= 5000' "$log" >"$work/first.swf"
+    log=$work/first.swf conservative_on "RICC, 5,000 jobs" 1024 8
+}
+
+curie() {
+    local plain=("$log" --nodes 5832 --cores-per-node 16) placement
+    unpack CEA-Curie || return 0
+    for placement in first-fit best-fit least-utilized; do
+        over "CEA-Curie: shared cores, $placement" 20 5 "${plain[@]}" --sharing cores --placement $placement -- "${plain[@]}"
+        figure "  and the schedule, which names the nodes" "$(ratio 3 "$fragsim" run "${plain[@]}" --sharing cores \
+            --placement $placement --jobs "$work/jobs.csv" -- "$fragsim" run "${plain[@]}")"
+    done
+    over "CEA-Curie: 100 reservations" 30 5 "$log" --reservations 100 -- "$log"
+}
+
+# grows NAME LOAD NODES ARGUMENT...: 200,000 jobs over 20,000, which count as 0.1 s at least.
+grows() {
+    local options=(--nodes "$3" --cores-per-node 8 "${@:4}")
+    tools/hard-load.sh "$2" 200000 >"$work/many.csv"
+    head -n 20001 "$work/many.csv" >"$work/few.csv"
+    verdict "$2, $1: ten times the jobs" "$("$measure" 3 "$fragsim" run "$work/many.csv" "${options[@]}" \
+        -- "$fragsim" run "$work/few.csv" "${options[@]}" 2>/dev/null | awk '{ print $1 / ($3 < 0.1 ? 0.1 : $3) }')" at-most 20
+}
+
+growth() {
+    local placement
+    grows "fair share" users 1024 --order fairshare
+    grows "fair share" big 150000 --order fairshare
+    grows failures big 150000 --mtbf 365d
+    for placement in first-fit best-fit least-utilized; do
+        grows $placement big 150000 --sharing cores --placement $placement --jobs "$work/jobs.csv"
+    done
+}
+
+if (($# > 1)); then
+    "$2"
+    exit
+fi
+blue
+conservative
+curie
+growth

@@ -4,6 +4,7 @@
 #define FRAGSIM_COMPAT_SIM_POLICY_H
 
 #include "sched/pass.h"
+#include "sim/schedule.h" /* before the macros, which would change it */
 
 typedef Scheduler Sim;
 typedef Shadow Reservation;
@@ -13,6 +14,7 @@ typedef Priority Standing;
 #define leeway slack
 #define hold pending_reason
 #define schedule table
+#define schedule_most_running(jobs) ((jobs)->count)
 #define stands_before goes_before
 #define sim_start scheduler_start
 #define sim_start_request scheduler_start_request
@@ -25,11 +27,6 @@ typedef Priority Standing;
 static inline double sim_usage(Sim *sim, uint32_t user)
 {
     return usage_now(&sim->usages, user);
-}
-
-static inline size_t schedule_most_running(const JobTable *jobs)
-{
-    return jobs->count;
 }
 
 static inline Time leeway_beside_head(Sim *sim, int32_t nodes)

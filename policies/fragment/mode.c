@@ -109,8 +109,11 @@ const Candidates *widening_candidates(const Widening *widening, RequestId reques
                : *slot_for(widening, app, schedule_job(widening->schedule, request)->cores);
 }
 
-static SimJob job_at(SimJob base, Width width)
+/* A curve marks the request as widened, so that a site gives it the nodes and not only its cores.
+ */
+static SimJob job_at(SimJob base, const Candidates *candidates, Width width)
 {
+    base.request.curve = candidates->curve.measured ? CURVE_MEASURED : CURVE_TRANSFERRED;
     base.request.nodes = width.nodes;
     base.runtime = time_shortened(base.runtime, width.speedup);
     base.request.estimate = time_shortened(base.request.estimate, width.speedup);
@@ -119,7 +122,7 @@ static SimJob job_at(SimJob base, Width width)
 
 SimJob job_at_choice(SimJob base, const Candidates *candidates, size_t choice)
 {
-    return choice ? job_at(base, candidates->widths[choice]) : base;
+    return choice ? job_at(base, candidates, candidates->widths[choice]) : base;
 }
 
 SimJob widening_realise(Widening *widening, RequestId request, SimJob base, size_t choice)
@@ -129,11 +132,9 @@ SimJob widening_realise(Widening *widening, RequestId request, SimJob base, size
     const Candidates *candidates = widening_candidates(widening, request);
     Width width = {candidates->widths[choice].nodes,
                    widening_real_speedup(widening, candidates->widths[choice])};
-    SimJob real = job_at(base, width);
+    SimJob real = job_at(base, candidates, width);
     if (assignment_is_random(widening->assignment))
         real.request.curve = CURVE_RANDOM;
-    else
-        real.request.curve = candidates->curve.measured ? CURVE_MEASURED : CURVE_TRANSFERRED;
     if (widening->schedule->speedups)
         widening->schedule->speedups[request] = width.speedup;
     return real;

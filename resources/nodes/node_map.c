@@ -167,11 +167,13 @@ static bool list_note(const NodeMap *map, int32_t node, Pieces *pieces)
 {
     const Pool *pool = pool_of_node(map->pools, node);
     int32_t base = node & ~63;
+    bool has_all = map->pools->grain == GRAIN_NODES; /* else only cores were asked for */
     for (uint64_t bits = map->whole.notes[node].nodes, above; bits; bits &= above) {
         above = bits + (bits & -bits);
         NodeRange run = {base + __builtin_ctzll(bits),
                          base + (above ? __builtin_ctzll(above) : 64)};
-        if (!add_piece(map->pools, (Piece){run, pool->cores, pool->gpus, pool->memory}, pieces))
+        if (!add_piece(map->pools,
+                       (Piece){run, pool->cores, pool->gpus, has_all ? pool->memory : 0}, pieces))
             return false;
     }
     return true;

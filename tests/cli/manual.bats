@@ -78,11 +78,36 @@ COMMANDS=(run sweep plot inspect convert generate indicators profile calibrate m
     silent cat "$BATS_TEST_TMPDIR/broken"
 }
 
+# check_on_a_site POLICY: job 3 may pass job 2, but must wait for job 1's licence, and job 5 passes both.
+check_on_a_site() {
+    mkdir -p site
+    printf '%s\n' 'nodes: [{count: 2, cpu: {cores: 1}}, {count: 1, cpu: {cores: 2}}]' 'resources: {name: a, count: 1}' >site/cluster.yaml
+    printf '%s\n' job_id,submit,cores,runtime,resources 1,0,1,100,a 2,1,4,50, 3,2,1,500,a 5,3,1,10, >site/jobs.csv
+    same "$(cd site && starts --cluster cluster.yaml --policy "$1")" "0 100 150 3"
+}
+
+# What was written with the released names gives the schedules of the built-in rules that it copies.
+check_released_extensions() {
+    local log=("$ROOT/examples/small.swf" --cores-per-node 8 --jobs -) mode
+    check_on_a_site released-small-first
+    for mode in off idle adaptive; do
+        fragsim run "${log[@]}" --fragment $mode --policy easy >expected
+        fragsim run "${log[@]}" --fragment $mode --policy released-easy | cmp - expected
+        fragsim run "${log[@]}" --fragment $mode --policy small-first --order laf >expected
+        fragsim run "${log[@]}" --fragment $mode --policy released-small-first --order released-laf | cmp - expected
+    done
+    # With exact estimates nothing ends early, so conservative never moves a reservation either.
+    fragsim run "${log[@]}" --estimates exact --policy conservative | cut -d, -f1,7 >expected
+    fragsim run "${log[@]}" --estimates exact --policy released-planner | cut -d, -f1,7 | cmp - expected
+}
+
 @test "the manual's new policy and order build and work" {
     too_slow_to_sanitize
     cp -r "$ROOT"/{Makefile,analysis,base,batch,cli,compat,jobs,monitor,npb_runner,plots,policies,profiles,resources,sched,sim,study,tools,workloads} .
     awk '/^\x60\x60\x60c/ { getline; file = $2 } /^\x60\x60\x60$/ { file = "" } file { print >>file }' "$ROOT/docs/extending.md"
     grep -oE '(POLICY|ORDER)\([a-z_]+\)' "$ROOT/docs/extending.md" >lines
+    cp "$ROOT"/tests/data/extensions-v1/*.c policies
+    printf '%s\n' 'POLICY(released_'{small_first,easy,planner}')' 'ORDER(released_laf)' >>lines
     sed -i '/^MODE(off)/{r lines
 }' policies/list.h
     env -u MAKEFLAGS -u BUILD make -s -j2 build/fragsim BUILD=build CFLAGS='-O0 -Werror'
@@ -91,6 +116,8 @@ COMMANDS=(run sweep plot inspect convert generate indicators profile calibrate m
     PATH=$PWD/build:$PATH
     same "$(starts --nodes 4 --policy small-first)" "0 502 2 552"
     same "$(starts --nodes 4 --policy fcfs --order laf)" "0 502 2 552"
+    check_on_a_site small-first
+    check_released_extensions
     # Changed code must not be given the runs that the old code made.
     study 'workload: {trace: jobs.csv}' 'nodes: 4'
     "$BUILD/fragsim" sweep study.yaml --no-plots --out out

@@ -79,6 +79,35 @@ nodes_of_jobs() {
     has "$output" "of the 3 jobs present or expected"
 }
 
+@test "adaptive widens no job that would then have to wait for maintenance to end" {
+    # On two nodes the job takes 40 s, but one is away from 20 to 1,000 s; on the other it takes 100 s.
+    printf '%s\n' app,ranks,nodes,cores_per_node,seconds a,4,1,4,100 a,4,2,4,40 >profile.csv
+    printf '%s\n' job_id,submit,cores,runtime,app 1,0,4,100,a >jobs.csv
+    events 20,1000,1,maintenance
+    local run=(fragsim run jobs.csv --nodes 2 --cores-per-node 4 --profile profile.csv --fragment adaptive --json)
+    same "$("${run[@]}" | jq .makespan)" 40
+    same "$("${run[@]}" --events events.csv 2>/dev/null | jq .makespan)" 100
+}
+
+@test "adaptive knows that jobs wait for a licence, and so leave nodes to spare" {
+    # Side by side on a node each, both end at 100 s. With one licence they take turns, 70 s each on two.
+    printf '%s\n' app,ranks,nodes,cores_per_node,seconds a,4,1,4,100 a,4,2,4,70 >profile.csv
+    printf '%s\n' job_id,submit,cores,runtime,app,resources {1,2},0,4,100,a,seat >jobs.csv
+    for case in 2:100 1:140; do
+        printf '%s\n' 'nodes: {count: 2, cpu: {cores: 4}}' "resources: {name: seat, count: ${case%:*}}" >cluster.yaml
+        same "$(fragsim run jobs.csv --cluster cluster.yaml --profile profile.csv --fragment adaptive --json 2>/dev/null | jq .makespan)" "${case#*:}"
+    done
+}
+
+@test "jobs of 100,000 shared nodes take memory for their ranges, not for their nodes" {
+    ! is_sanitized || skip "a sanitizer maps terabytes"
+    { echo job_id,submit,cores,runtime && seq 2000 | sed 's/.*/&,&,800000,100/'; } >jobs.csv
+    for placement in first-fit best-fit least-utilized; do
+        (ulimit -v 1048576 && fragsim run jobs.csv --nodes 150000 --cores-per-node 8 --sharing cores --placement $placement --jobs out.csv >/dev/null)
+        same "$(tail -n 1 out.csv | cut -d, -f7,13)" 199901,0-99999
+    done
+}
+
 @test "drawn failures come at the asked rate, and depend on the seed alone" {
     table "" 1,0,10,1000000
     local run=(fragsim run jobs.csv --nodes 10 --mtbf 10000 --repair-time 0 --checkpoint-interval 1 --json)
@@ -101,6 +130,7 @@ nodes_of_jobs() {
         awk -v rare="$(cells out/summary.csv speedup_low mtbf=31536000 fragment=$mode)" \
             -v often="$(cells out/summary.csv speedup_high mtbf=43200 fragment=$mode)" 'BEGIN { exit !(often && often < rare) }'
     done
+    awk -v low="$(cells out/summary.csv speedup_low mtbf=43200 fragment=adaptive)" 'BEGIN { exit !(low > 1) }'
     [ -s out/figures/mtbf-speedup.svg ]
     [ ! -e out/figures/map.svg ]
 }

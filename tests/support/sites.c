@@ -70,14 +70,9 @@ Path add_site_file(SiteFiles *files, SiteFileKind kind, const Text *content, con
     return path;
 }
 
-void random_site(TestSite *site, Random *random, bool failures)
+void read_site(TestSite *site, Text *texts)
 {
-    Text texts[3] = {{0}};
     Error error;
-    *site = (TestSite){.settings = replay_settings_preset()};
-    write_cluster(&texts[0], site, random);
-    write_events(&texts[1], site, random, failures);
-    write_jobs(&texts[2], site, random);
     Path paths[] = {
         add_site_file(&site->sources.site, FILE_CLUSTER, &texts[0], &site->settings.cluster),
         add_site_file(&site->sources.site, FILE_EVENTS, &texts[1], &site->settings.events),
@@ -90,6 +85,16 @@ void random_site(TestSite *site, Random *random, bool failures)
         unlink(paths[i].text);
         text_free(&texts[i]);
     }
+}
+
+void random_site(TestSite *site, Random *random, bool failures)
+{
+    Text texts[3] = {{0}};
+    *site = (TestSite){.settings = replay_settings_preset()};
+    write_cluster(&texts[0], site, random);
+    write_events(&texts[1], site, random, failures);
+    write_jobs(&texts[2], site, random);
+    read_site(site, texts);
 }
 
 const TestGroup *group_of_node(const TestSite *site, int32_t node)

@@ -22,6 +22,9 @@ typedef struct {
 /* Without `failures`, all its events are maintenance. Free it with sources_free. */
 void random_site(TestSite *site, Random *random, bool failures);
 
+/* Reads the texts of a cluster, its events and its jobs, and frees them. */
+void read_site(TestSite *site, Text *texts);
+
 /* Adds a cluster or events file to those that are yet to be read. The caller unlinks it. */
 Path add_site_file(SiteFiles *files, SiteFileKind kind, const Text *content, const char **name);
 

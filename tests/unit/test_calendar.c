@@ -52,6 +52,21 @@ static void check_queries(Both *both)
     assert_int_equal(left, tick < TICKS ? both->free[tick] : -1);
 }
 
+static void check_trough(Both *both)
+{
+    Time from = both->now + random_between(&both->random, 0, HORIZON);
+    Time until = from + random_between(&both->random, 1, 600);
+    Time lowest = from;
+    for (Time tick = from; tick < until; tick++)
+        lowest = both->free[tick] <= both->free[lowest] ? tick : lowest;
+    Time end = lowest;
+    while (end < TICKS && both->free[end] == both->free[lowest])
+        end++;
+    Trough trough = calendar_trough(both->calendar, from, until, INT32_MIN);
+    assert_int_equal(trough.nodes, both->free[lowest]);
+    assert_int_equal(trough.until, end < TICKS ? end : TIME_NEVER);
+}
+
 static void change(Both *both, bool grows)
 {
     Random *random = &both->random;
@@ -81,6 +96,7 @@ TEST(it_equals_an_array_as_it_grows_and_shrinks)
                 calendar_advance(both.calendar, both.now += random_between(&both.random, 0, 60));
             change(&both, step % 4000 < 2000);
             check_queries(&both);
+            check_trough(&both);
         }
         calendar_destroy(both.calendar);
     }

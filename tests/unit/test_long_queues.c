@@ -41,7 +41,7 @@ static void assert_valid(const Schedule *schedule)
     assert_true(schedule->count == JOBS && waiting_at_last_arrival > LONG_QUEUE / 2);
 }
 
-/* Nodes that could fail, but never do, put the same queue in a tree in place of the index. */
+/* Nodes that could fail, but never do, send the same queue through the general loop. */
 static void check(const char *policy, const char *order, const char *mode, uint64_t seed)
 {
     Workload workload;

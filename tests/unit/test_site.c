@@ -107,6 +107,49 @@ TEST(groups_licences_and_maintenance_give_the_starts_of_the_plain_reference)
     }
 }
 
+/* A licence that never runs short takes the same machine from counts to vectors. */
+static void write_licensed_jobs(Text *out, Random *random, int32_t cores)
+{
+    text_add(out, "job_id,submit,cores,runtime,estimate,user,resources\n");
+    for (int64_t job = 0, submit = 0; job < 700; job++, submit += random_between(random, 0, 9)) {
+        int64_t runtime = random_between(random, 1, 300);
+        int64_t width = random_between(random, 1, cores >> random_between(random, 0, 5));
+        int64_t estimate = runtime + random_between(random, 0, 3) * 100;
+        text_format(out, "%d,%d,%d,%d,%d,u%d,%s\n", (int)job, (int)submit, (int)width, (int)runtime,
+                    (int)estimate, (int)job % 7, job % 3 ? "" : "a");
+    }
+}
+
+static void read_licensed_site(TestSite *site, Random *random)
+{
+    Text texts[3] = {{0}};
+    *site = (TestSite){.settings = replay_settings_preset()};
+    text_add(&texts[0], "nodes: {count: 40, cpu: {cores: 4}}\nresources: {name: a, count: 999}\n");
+    text_add(&texts[1], "start,end,nodes,kind\n900,1500,9,maintenance\n4000,4100,40,maintenance\n");
+    write_licensed_jobs(&texts[2], random, 160);
+    read_site(site, texts);
+}
+
+TEST(resources_by_vector_give_the_schedule_of_those_by_count)
+{
+    for (uint64_t seed = 0; seed < SEEDS(36); seed++) {
+        Random random = {seed};
+        TestSite site;
+        read_licensed_site(&site, &random);
+        site.settings.policy = (int64_t)(seed % POLICIES);
+        site.settings.fragment = (int64_t)(seed % 3);
+        site.settings.mtbf = random_between(&random, 0, 1) * 200000 * SECOND;
+        site.settings.repair_time = 300 * SECOND;
+        site.settings.events = random_chance(&random, 50) ? site.settings.events : NULL;
+        vary_options(&site.settings, &random);
+        ReplaySettings by_count = site.settings;
+        by_count.cluster = NULL;
+        assert_same_starts(replayed_on(&site), replayed(sources_inputs(&site.sources), by_count,
+                                                        (Machine){40, .cores_per_node = 4}));
+        sources_free(&site.sources);
+    }
+}
+
 typedef struct {
     int64_t cores[MOST_NODES], gpus[MOST_NODES], memory[MOST_NODES], licences[TEST_LICENCES];
 } InUse;
@@ -264,6 +307,7 @@ TEST(nothing_is_given_twice_no_job_runs_on_a_node_that_is_down_and_each_ends_onc
     assert_true(interrupted > SEEDS(1000) && fragmented > SEEDS(100));
 }
 
-RUN_TESTS(CASE(equal_nodes_give_the_schedule_of_a_plain_machine),
+RUN_TESTS(CASE(resources_by_vector_give_the_schedule_of_those_by_count),
+          CASE(equal_nodes_give_the_schedule_of_a_plain_machine),
           CASE(groups_licences_and_maintenance_give_the_starts_of_the_plain_reference),
           CASE(nothing_is_given_twice_no_job_runs_on_a_node_that_is_down_and_each_ends_once))

@@ -18,8 +18,9 @@ over() {
 
 # two_groups NODES P: the same cores, a quarter of them in nodes twice as large.
 two_groups() {
-    printf '%s\n' nodes: "- {count: $(($1 - $1 / 8 * 2)), cpu: {cores: $2}}" \
-        "- {count: $(($1 / 8)), cpu: {cores: $((2 * $2))}}" >"$work/cluster.yaml"
+    local large=$(($1 / 8))
+    printf '%s\n' nodes: "- {count: $(($1 - 2 * large)), cpu: {cores: $2}}" \
+        "- {count: $large, cpu: {cores: $((2 * $2))}}" >"$work/cluster.yaml"
 }
 
 blue() {

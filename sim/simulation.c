@@ -91,7 +91,7 @@ static void step(Simulation *simulation, Outages *outages, Time now)
         make_pass(simulation, first_start);
 }
 
-enum { STEPS_A_TICK = 256 };
+enum { STEPS_A_TICK = 32 };
 
 static void run_events(Simulation *simulation, Outages *outages)
 {

@@ -15,7 +15,15 @@ typedef struct {
     atomic_size_t done;
 } Sweep;
 
-static int simulate(const Grid *grid, size_t run, Metrics *result, Error *error)
+/* One worker's replay counts by its share, so that the bar moves during a long one too. */
+static void show_within_run(void *context, size_t started, size_t jobs)
+{
+    const Sweep *sweep = context;
+    sweep->options->progress(sweep->options->context, atomic_load(&sweep->done) * jobs + started,
+                             sweep->missing * jobs);
+}
+
+static int simulate(const Grid *grid, size_t run, Ticker ticker, Metrics *result, Error *error)
 {
     const Variant *variant = variants_of_run(&grid->variants, run);
     size_t repeat = run - variant->first_run;
@@ -24,6 +32,7 @@ static int simulate(const Grid *grid, size_t run, Metrics *result, Error *error)
     Replay replay = {0};
     settings.seed = repeat_seed(settings.seed, repeat);
     int status = grid_inputs(grid, settings.seed, repeat, &inputs, error);
+    inputs.inputs.ticker = ticker;
     if (status == 0)
         status = replay_run(&replay, inputs.inputs, settings, grid_machine(grid, &settings), error);
     *result = replay.metrics;
@@ -36,14 +45,16 @@ static int make_run(void *context, size_t index, size_t worker, Error *error)
 {
     Sweep *sweep = context;
     size_t run = sweep->first + index * sweep->stride;
+    bool shows = worker == 0 && sweep->options->progress;
+    Ticker ticker = {shows ? show_within_run : NULL, .context = sweep};
     Metrics metrics;
     if (run_store_has(sweep->store, run))
         return 0;
-    if (simulate(sweep->grid, run, &metrics, error) < 0 ||
+    if (simulate(sweep->grid, run, ticker, &metrics, error) < 0 ||
         run_store_add(sweep->store, run, &metrics, error) < 0)
         return -1;
     size_t done = atomic_fetch_add(&sweep->done, 1) + 1;
-    if (worker == 0 && sweep->options->progress)
+    if (shows)
         sweep->options->progress(sweep->options->context, done, sweep->missing);
     return 0;
 }

@@ -213,3 +213,15 @@ END
         fails 1 "clock would overflow" run jobs.csv --nodes 1 --policy $policy
     done
 }
+
+@test "a long replay shows a progress bar on a terminal, and a short one none" {
+    run -0 script -qec "fragsim run $ROOT/examples/jobs.csv --nodes 4" /dev/null
+    lacks "$output" ETA
+    # Conservative would take hours over this queue.
+    "$ROOT/tools/hard-load.sh" users 100000 >jobs.csv
+    script -qfec 'echo $$ >pid; exec fragsim run jobs.csv --nodes 1024 --cores-per-node 8 --policy conservative' terminal >/dev/null 3>&- &
+    local shown=0
+    await grep -qs ETA terminal || shown=$?
+    kill "$(cat pid)"
+    same $shown 0
+}

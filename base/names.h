@@ -9,7 +9,7 @@
 
 typedef struct {
     char **spellings;
-    size_t count, room;
+    size_t count, capacity;
     uint32_t *slots; /* open addressing; a name's number plus 1 */
     size_t slot_count;
     bool tells_case_apart; /* it holds for the names looked up while it is set */
@@ -20,5 +20,7 @@ void names_free(Names *names);
 uint32_t names_find(const Names *names, Span name);
 /* The name's number, or NAME_NONE when memory ran out. */
 uint32_t names_add(Names *names, Span name);
+/* True if two of them differ only in letter case. */
+bool names_need_case(const Names *names);
 
 #endif

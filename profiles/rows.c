@@ -6,9 +6,11 @@
 #include "base/embedded.h"
 #include "base/io/csv_number.h"
 #include "base/memory.h"
+#include "base/nodes.h"
 #include "base/os/path.h"
+#include "base/suggest.h"
 #include "base/time/duration.h"
-#include "workloads/formats/format.h"
+#include "profiles/builtin.h"
 
 enum {
     APP,
@@ -126,7 +128,7 @@ static int read_rows(RowReader *reader, bool builtin, Error *error)
             .file = reader->csv.input->name, .line = reader->csv.line, .builtin = builtin};
         if (parse_row(reader, &row, error) < 0)
             return FAIL_HERE(error, row.file, row.line);
-        if (!ARRAY_RESERVE(rows->rows, rows->room, rows->count + 1))
+        if (!ARRAY_RESERVE(rows->rows, rows->capacity, rows->count + 1))
             return FAIL_MEMORY(error);
         rows->rows[rows->count++] = row;
     }

@@ -5,7 +5,6 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "analysis/fleet.h"
 #include "analysis/inspection.h"
 #include "base/os/path.h"
 #include "batch/pbs_listing.h"
@@ -17,11 +16,13 @@
 #include "monitor/stats/ranking.h"
 #include "monitor/store/archive.h"
 #include "npb_runner/records/npb_output.h"
+#include "profiles/app_map.h"
 #include "profiles/coefficients.h"
 #include "resources/cluster/cluster.h"
 #include "resources/events/events.h"
+#include "resources/events/read.h"
+#include "study/operation/fleet.h"
 #include "study/sweep/grid.h"
-#include "workloads/formats/app_map.h"
 #include "workloads/formats/batsim/write.h"
 #include "workloads/formats/swf/alea.h"
 #include "workloads/formats/swf/write.h"
@@ -115,14 +116,12 @@ static bool parse_app_map(const char *path, Span content)
 {
     Error error;
     Input input;
-    Record record = RECORD_EMPTY;
     (void)content;
     require(input_open(&input, path, &error) == 0);
     AppMap *map = app_map_read(&input, &error);
     bool taken = map;
-    record.tags[TAG_NAME] = span_of("lammps-1");
     if (taken)
-        app_map_find(map, &record);
+        app_map_find(map, &(MappedJob){.name = span_of("lammps-1")});
     app_map_destroy(map);
     input_close(&input);
     return taken;
@@ -161,16 +160,16 @@ static bool parse_events(const char *path, Span content)
 }
 
 /* No log lies beside it, so the best that it can get is to be told so. */
-static bool parse_park(const char *path, Span content)
+static bool parse_fleet(const char *path, Span content)
 {
     Error error;
-    Park park = {.count = 0};
+    Fleet fleet = {.count = 0};
     OperationNotes notes = {0};
     if (may_leave_folder(content))
         return false;
-    bool taken = park_measure(&park, path, &(OperationSettings){0}, &notes, &error) < 0 &&
+    bool taken = fleet_measure(&fleet, path, &(OperationSettings){0}, &notes, &error) < 0 &&
                  strstr(error.text, "there is no file");
-    park_free(&park);
+    fleet_free(&fleet);
     words_free(&notes.paths);
     text_free(&notes.warnings);
     return taken;
@@ -339,7 +338,7 @@ const FuzzTarget fuzz_targets[] = {{"swf", parse_swf},
                                    {"dmon", parse_dmon},
                                    {"cluster", parse_cluster},
                                    {"events", parse_events},
-                                   {"park", parse_park},
+                                   {"fleet", parse_fleet},
                                    {0}};
 
 bool fuzz_target_run(const FuzzTarget *target, Span content)

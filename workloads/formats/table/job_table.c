@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "base/io/preamble.h"
-#include "workloads/formats/table/reader.h"
+#include "workloads/formats/table/times.h"
 
 #define FRACTION_ROUNDING 0.011 /* of two cells with two decimals */
 
@@ -33,25 +33,6 @@ static bool recognises(Span start)
            has_delimiter(text_take_line(&start));
 }
 
-/* What R, pandas and databases write where they have no value. */
-static bool means_nothing(Span text)
-{
-    static const char *const words[] = {"NA",   "N/A", "#N/A", "NaN",    "null",
-                                        "None", "NaT", "<NA>", "Unknown"};
-    for (size_t i = 0; text.size && !is_digit(*text.at) && i < COUNT_OF(words); i++)
-        if (span_is(text, words[i]))
-            return true;
-    return false;
-}
-
-Span row_number(TableReader *reader, size_t column)
-{
-    if (!has_column(reader, column))
-        return (Span){"", 0};
-    Span text = csv_number(&reader->numbers, reader->at[column], reader->headings[column].text);
-    return table_columns[column].need != CSV_REQUIRED && means_nothing(text) ? span_of("") : text;
-}
-
 static int read_cores(TableReader *reader, int32_t *cores, Error *error)
 {
     Span text = row_number(reader, CORES);
@@ -68,6 +49,14 @@ static int read_mark(TableReader *reader, FragmentMark *mark, Error *error)
         return -1;
     *mark = flag ? FRAGMENT_YES : FRAGMENT_NO;
     return 0;
+}
+
+static int read_name_rule(TableReader *reader, bool *has_unix_names, Error *error)
+{
+    return has_column(reader, UNIX_NAMES)
+               ? csv_flag(&reader->numbers, reader->at[UNIX_NAMES],
+                          reader->headings[UNIX_NAMES].text, has_unix_names, error)
+               : 0;
 }
 
 static int read_count(TableReader *reader, size_t column, int32_t limit, int32_t *count,
@@ -151,7 +140,7 @@ static int read_hold(TableReader *reader, RecordHold *hold, Error *error)
 {
     if (has_column(reader, AFTER)) {
         Span after = span_trim(csv_text_cell(&reader->csv, reader->at[AFTER]));
-        hold->after = means_nothing(after) ? span_of("") : after;
+        hold->after = table_means_nothing(after) ? span_of("") : after;
     }
     if (!has_column(reader, THROTTLE))
         return 0;
@@ -169,6 +158,7 @@ static int parse_row(TableReader *reader, Record *job, Error *error)
     job->takes_whole_nodes = !has_column(reader, CORES);
     if (refuse_step(reader, job->id, error) < 0 || table_read_times(reader, job, error) < 0 ||
         read_cores(reader, &job->cores, error) < 0 || read_hold(reader, &job->hold, error) < 0 ||
+        read_name_rule(reader, &job->has_unix_names, error) < 0 ||
         (reader->has_sizes && read_sizes(reader, &job->sizes, error) < 0) ||
         (reader->at[FIRST_TAG + TAG_RESOURCES] != CSV_ABSENT &&
          read_licences(reader, &job->tags[TAG_RESOURCES], error) < 0))

@@ -1,4 +1,4 @@
-#include "workloads/sort.h"
+#include "workloads/finish.h"
 
 #include <stdlib.h>
 
@@ -70,7 +70,8 @@ static void permute(Workload *workload, Key *keys)
     }
 }
 
-int workload_sort(Workload *workload, Error *error)
+/* Ties keep their order. */
+static int sort_by_submit(Workload *workload, Error *error)
 {
     if (sort_by_insertion(workload))
         return 0;
@@ -83,4 +84,48 @@ int workload_sort(Workload *workload, Error *error)
     permute(workload, keys);
     bulk_free(keys);
     return 0;
+}
+
+static bool is_usable(const Job *job)
+{
+    return job->runtime > 0 && job->cores > 0 && job->submit >= 0;
+}
+
+static void count_unusable(LeftOut *left_out, const Job *job)
+{
+    if (job->runtime <= 0)
+        left_out->no_runtime++;
+    else if (job->cores <= 0)
+        left_out->no_cores++;
+    else
+        left_out->negative_submit++;
+}
+
+int workload_finish(Workload *workload, Error *error)
+{
+    Job *jobs = workload->jobs;
+    JobDetail *details = workload->details;
+    size_t kept = 0;
+    Time latest = 0;
+    bool ordered = true;
+    size_t unestimated = 0;
+    for (size_t i = 0, count = workload->count; i < count; i++) {
+        const Job *job = &jobs[i];
+        if (!is_usable(job)) {
+            count_unusable(&workload->left_out, job);
+            continue;
+        }
+        if (job->estimate <= 0) {
+            jobs[i].estimate = job->runtime;
+            unestimated++;
+        }
+        ordered &= job->submit >= latest;
+        latest = job->submit;
+        if (details)
+            details[kept] = details[i];
+        jobs[kept++] = *job;
+    }
+    workload->count = kept;
+    workload->has_estimates = unestimated < kept;
+    return ordered ? 0 : sort_by_submit(workload, error);
 }

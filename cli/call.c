@@ -29,8 +29,8 @@ static int set_option(Call *call, const Option *option, void *settings, const ch
         value = *call->next++;
     }
     const char *const *before = (const void *)((char *)settings + option->offset);
-    if (option->joins && *before) {
-        words_format(&call->joined, "%s %s", *before, value);
+    if (option->joiner && *before) {
+        words_format(&call->joined, "%s%s%s", *before, option->joiner, value);
         if (words_check(&call->joined, error) < 0)
             return -1;
         value = call->joined.items[call->joined.count - 1];

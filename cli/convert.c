@@ -65,6 +65,9 @@ static int write_as(const Settings *settings, const Workload *workload, Output *
                     "this format does not hold the node counts; give --cores-per-node %d when you "
                     "replay it\n",
                     workload->cores_per_node);
+    if (target != AS_CSV && workload->holds.jobs)
+        text_add(losses, "eligible times, dependencies and throttles are left out; a .csv file "
+                         "would hold them\n");
     if (target == AS_SWF)
         return swf_write(workload, processors, output, losses, error);
     return target == AS_CSV

@@ -34,7 +34,8 @@ typedef struct {
     const char *preset; /* the default as a user would type it; NULL leaves the value zero */
     double least, most;
     NameAt choices;
-    bool joins; /* a text that a command line may repeat: its values are joined by blanks */
+    const char
+        *joiner; /* of a text that a command line may repeat: what comes between its values */
 } Option;
 
 void options_set_presets(const Option *options, void *settings);

@@ -49,8 +49,11 @@ int site_files_add_set(SiteFiles *files, const char **set, const char *file, siz
 {
     if (*set && share_text(&files->sets, set, error) < 0)
         return -1;
-    if (files->set_origins.count < files->sets.count)
-        words_format(&files->set_origins, file ? "%s:%zu" : "", file, line);
+    bool is_new = files->set_origins.count < files->sets.count;
+    if (is_new && file)
+        words_format(&files->set_origins, "%s:%zu", file, line);
+    else if (is_new)
+        words_add(&files->set_origins, "");
     return words_check(&files->set_origins, error);
 }
 

@@ -118,7 +118,29 @@ static int add_range(Axis *axis, const Node *map, const char *file, size_t most,
     return 0;
 }
 
-/* Adds to each text in turn each value of one path: a value, a range, or a list of either. */
+/* Adds `start` followed by PATH=VALUE for a value, or for each of a range. */
+static int add_changes(Words *texts, const char *start, const char *path, const Node *item,
+                       const char *file, Error *error)
+{
+    const char *gap = *start ? " " : "";
+    Range range;
+    if (item->kind == NODE_LIST)
+        return FAIL_AT(error, file, item->line,
+                       "put a list that is one value in quotes, as in '[a, b]'");
+    if (item->kind == NODE_SCALAR)
+        words_format(texts, "%s%s%s=%s", start, gap, path, item->text);
+    else if (read_range(&(Axis){.option = range_options}, item, file, &range, error) < 0)
+        return -1;
+    else
+        for (size_t step = 0; (double)step <= fmin(steps_of(range), MOST_LISTED); step++)
+            words_format(texts, "%s%s%s=%.15g", start, gap, path,
+                         range.from + (double)step * range.step);
+    return texts->count > MOST_LISTED
+               ? FAIL_AT(error, file, item->line, "set has more than the limit of %d values", MOST_LISTED)
+               : words_check(texts, error);
+}
+
+/* Continues each text in turn with each value of one path. */
 static int multiply(Words *texts, const Node *values, const char *file, Error *error)
 {
     Words product = {0};
@@ -126,30 +148,11 @@ static int multiply(Words *texts, const Node *values, const char *file, Error *e
     int status = 0;
     for (size_t i = 0; i < texts->count; i++)
         for (const Node *item = is_list ? values->first : values; item && status == 0;
-             item = is_list ? item->next : NULL) {
-            const char *gap = *texts->items[i] ? " " : "";
-            Range range = {.step = 1};
-            if (item->kind == NODE_SCALAR)
-                words_format(&product, "%s%s%s=%s", texts->items[i], gap, values->key->text,
-                             item->text);
-            else
-                status =
-                    item->kind == NODE_MAP
-                        ? read_range(&(Axis){.option = range_options}, item, file, &range, error)
-                        : FAIL_AT(error, file, item->line,
-                                  "put a list that is one value in quotes, as in '[a, b]'");
-            for (size_t step = 0; status == 0 && item->kind == NODE_MAP &&
-                                  (double)step <= fmin(steps_of(range), MOST_LISTED);
-                 step++)
-                words_format(&product, "%s%s%s=%.15g", texts->items[i], gap, values->key->text,
-                             range.from + (double)step * range.step);
-            if (product.count > MOST_LISTED)
-                status = FAIL_AT(error, file, item->line,
-                                 "set has more than the limit of %d values", MOST_LISTED);
-        }
+             item = is_list ? item->next : NULL)
+            status = add_changes(&product, texts->items[i], values->key->text, item, file, error);
     words_free(texts);
     *texts = product;
-    return status < 0 ? -1 : words_check(texts, error);
+    return status;
 }
 
 /* {nodes.a.count: [16, 22], priority.age: 0} stands for each combination. */

@@ -64,9 +64,8 @@ held() {
 
 @test "a dependency on a job outside the log is dropped, and counted" {
     table after 1,0,1,10, 2,5,1,0, 3,5,1,10,'1 2 99'
-    run -0 --separate-stderr fragsim run jobs.csv --nodes 2 --json
-    has "$stderr" "2 dependencies are dropped"
-    same "$(jq -c '[.dropped_dependencies, .makespan]' <<<"$output")" "[2,20]"
+    same "$(fragsim run jobs.csv --nodes 2 --json 2>said | jq -c '[.dropped_dependencies, .makespan]')" "[2,20]"
+    has "$(cat said)" "2 dependencies are dropped"
     same "$(fragsim run jobs.csv --nodes 2 --from 5 --json | jq .dropped_dependencies)" 3
 }
 
@@ -127,4 +126,5 @@ held() {
     same "$(fragsim run sacct.txt --nodes 20 --jobs - 2>/dev/null | cells - starting_time)" "$(starts --nodes 20 2>/dev/null)"
     fragsim convert jobs.csv again.csv
     cmp jobs.csv again.csv
+    has "$(fragsim convert jobs.csv jobs.json 2>&1)" "dependencies and throttles are left out"
 }

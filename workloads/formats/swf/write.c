@@ -74,9 +74,6 @@ static bool survey(const Workload *workload, Text *losses)
                          "of SWF may expect whole ones\n");
     if (workload->names_apps || workload->marks_fragments)
         text_add(losses, "SWF holds neither apps nor fragment marks; a .csv or .json file would\n");
-    if (workload->holds.jobs)
-        text_add(losses, "eligible times, dependencies and throttles are left out; a .csv file "
-                         "would hold them\n");
     return keeps_ids;
 }
 

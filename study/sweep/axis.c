@@ -136,7 +136,8 @@ static int add_changes(Words *texts, const char *start, const char *path, const 
             words_format(texts, "%s%s%s=%.15g", start, gap, path,
                          range.from + (double)step * range.step);
     return texts->count > MOST_LISTED
-               ? FAIL_AT(error, file, item->line, "set has more than the limit of %d values", MOST_LISTED)
+               ? FAIL_AT(error, file, item->line, "set has more than the limit of %d values",
+                         MOST_LISTED)
                : words_check(texts, error);
 }
 

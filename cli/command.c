@@ -14,7 +14,7 @@ typedef struct {
     StringList operands;
     StringList given; /* the names of the options among the arguments */
     YamlTree *plan;
-    Words joined; /* the values of options that were repeated */
+    Words joined;       /* the values of options that were repeated */
     char **next, **end; /* the arguments not yet read */
     HelpForm help;
 } Call;

@@ -58,7 +58,7 @@ void admission_destroy(Admission *admission)
     free(admission->cohorts);
     free(admission->checks);
     free(admission->sections.items);
-    free(admission->sections.occupied);
+    sections_free(&admission->sections);
     free(admission);
 }
 

@@ -80,7 +80,7 @@ static RequestId find_in_tree(const Queue *queue, const Search *search)
 int32_t queue_narrowest_elsewhere(const Queue *queue)
 {
     Sections *sections = queue->settings.sections;
-    return sections ? sections_summarise(sections, queue->tree)->narrowest
+    return sections ? sections_summary(sections)->jobs.narrowest
                     : queue_tree_narrowest(queue->tree);
 }
 
@@ -223,7 +223,7 @@ static bool push_in_section(Queue *queue, RequestId request)
 
 void queue_review(Queue *queue, uint64_t changed)
 {
-    sections_review(queue->settings.sections, changed);
+    sections_review(queue->settings.sections, queue->tree, changed);
     queue->length = queue->settings.sections->shown_jobs;
 }
 

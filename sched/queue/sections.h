@@ -19,30 +19,47 @@ typedef struct {
     uint32_t position; /* among the occupied */
 } Section;
 
-/* Its owner sets the first group, and the rest to zero; and frees `occupied`. */
+/* The shown jobs of some sections. */
+typedef struct {
+    JobRange jobs;    /* its `widest` is 0 if there are none */
+    int64_t tier;     /* the highest */
+    uint64_t classes; /* a bit for each */
+} SectionSummary;
+
+typedef struct {
+    uint64_t signature; /* again, so that a review reads only this array */
+    uint32_t section;
+} Occupant;
+
+/* Its owner sets the first group, and the rest to zero. */
 typedef struct {
     Section *items;
     const uint32_t *of_request;
     bool (*shows)(const void *context, uint32_t section);
     const void *context;
 
-    uint32_t *occupied;
-    size_t occupied_count, occupied_capacity;
+    Occupant *occupied;
+    size_t occupied_count, width;
+    /* A binary tree from 1, with the occupied from `width` on. With thousands of users waiting, it
+     * saves a search from looking into each one's section. */
+    SectionSummary *summaries;
     size_t shown_jobs;
-    /* Of the shown jobs, while `is_summarised`: */
-    bool is_summarised;
-    int32_t narrowest;
-    uint64_t classes; /* a bit for each */
 } Sections;
+
+/* All but `items`. */
+void sections_free(Sections *sections);
 
 /* False when memory ran out. */
 bool sections_insert(Sections *sections, QueueTree *tree, RequestId request);
 void sections_remove(Sections *sections, QueueTree *tree, RequestId request);
 /* Asks again whether to show those whose signatures have one of these bits, or EVERY_SECTION. */
-void sections_review(Sections *sections, uint64_t changed);
+void sections_review(Sections *sections, const QueueTree *tree, uint64_t changed);
 
-/* Brings `narrowest` and `classes` up to date. */
-const Sections *sections_summarise(Sections *sections, const QueueTree *tree);
+/* Of all; a job must have been inserted. */
+static inline const SectionSummary *sections_summary(const Sections *sections)
+{
+    return &sections->summaries[1];
+}
 
 /* The first job so far: a higher tier goes before any rank. */
 typedef struct {

@@ -183,9 +183,9 @@ void queue_tree_remove(QueueTree *tree, RequestId request)
     queue_tree_remove_under(tree, root_for(tree, request), request);
 }
 
-int32_t queue_tree_narrowest_under(const QueueTree *tree, QueueRoot root)
+JobRange queue_tree_range_under(const QueueTree *tree, QueueRoot root)
 {
-    return tree->nodes[root].all.narrowest;
+    return tree->nodes[root].all;
 }
 
 int32_t queue_tree_narrowest(const QueueTree *tree)

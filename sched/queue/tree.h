@@ -59,7 +59,7 @@ bool queue_tree_class_is_empty(const QueueTree *tree, size_t class_id);
 typedef uint32_t QueueRoot;
 void queue_tree_insert_under(QueueTree *tree, QueueRoot *root, RequestId request);
 void queue_tree_remove_under(QueueTree *tree, QueueRoot *root, RequestId request);
-int32_t queue_tree_narrowest_under(const QueueTree *tree, QueueRoot root);
+JobRange queue_tree_range_under(const QueueTree *tree, QueueRoot root);
 Priority queue_tree_find_under(const QueueTree *tree, QueueRoot root, const Search *search,
                                Priority best);
 

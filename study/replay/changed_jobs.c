@@ -93,7 +93,8 @@ static bool move_jobs(ChangedJobs *changed, const char *moves, const Cluster *cl
         uint32_t *tag = &changed->extras[i].tags[TAG_PARTITION];
         size_t at = MIN(*tag, old.count);
         if (moved[at] == NAME_NONE)
-            moved[at] = move_tag(&changed->tags, span_of(at < old.count ? old.spellings[at] : usual), moves);
+            moved[at] = move_tag(&changed->tags,
+                                 span_of(at < old.count ? old.spellings[at] : usual), moves);
         whole = (*tag = moved[at]) != NAME_NONE;
     }
     free(moved);
@@ -103,7 +104,8 @@ static bool move_jobs(ChangedJobs *changed, const char *moves, const Cluster *cl
 }
 
 /* The partition that jobs leave may be one that only the log has. */
-static int check_moves(const char *moves, const Workload *workload, const Cluster *cluster, Error *error)
+static int check_moves(const char *moves, const Workload *workload, const Cluster *cluster,
+                       Error *error)
 {
     const Names *known = &cluster->partition_names;
     Span rest = span_of(moves);
@@ -113,7 +115,8 @@ static int check_moves(const char *moves, const Workload *workload, const Cluste
         bool has_to = names_find(known, to) != NAME_NONE;
         if (!has_to || (names_find(known, from) == NAME_NONE &&
                         names_find(&workload->tags, from) == NAME_NONE))
-            return FAIL(error, "jobs cannot move from '%s' to '%s': the cluster has no partition '%s'",
+            return FAIL(error,
+                        "jobs cannot move from '%s' to '%s': the cluster has no partition '%s'",
                         span_excerpt(from).text, span_excerpt(to).text,
                         span_excerpt(has_to ? from : to).text);
     }

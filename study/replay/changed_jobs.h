@@ -13,7 +13,8 @@ ChangedJobs *changed_jobs_create(const Workload *workload, Time max_time, const 
 void changed_jobs_destroy(ChangedJobs *changed);
 const Workload *changed_jobs_workload(const ChangedJobs *changed);
 
-/* Takes the next FROM=TO from a list of moves. False at its end. `to` is empty if it is malformed. */
+/* Takes the next FROM=TO from a list of moves. False at its end. `to` is empty if it is malformed.
+ */
 bool moves_take(Span *moves, Span *from, Span *to);
 
 #endif

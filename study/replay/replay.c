@@ -175,8 +175,8 @@ static int change_jobs(Work *work, Error *error)
     const char *moves = settings->cluster ? settings->move_partition : NULL;
     if (!settings->max_time && !moves)
         return 0;
-    replay->changed =
-        changed_jobs_create(work->inputs.workload, settings->max_time, moves, &work->cluster, error);
+    replay->changed = changed_jobs_create(work->inputs.workload, settings->max_time, moves,
+                                          &work->cluster, error);
     if (!replay->changed)
         return -1;
     work->inputs.workload = changed_jobs_workload(replay->changed);
@@ -189,7 +189,8 @@ int replay_run(Replay *replay, ReplayInputs inputs, ReplaySettings settings, Mac
     NodeGroup group;
     settings.nodes = machine.nodes;
     settings.cores_per_node = machine.cores_per_node;
-    replay_settings_settle(&settings, site_files_cluster(inputs.files, settings.cluster, settings.set));
+    replay_settings_settle(&settings,
+                           site_files_cluster(inputs.files, settings.cluster, settings.set));
     if (settings.objective == OBJECTIVE_AUTO &&
         replay_option_matters(&settings, REPLAY_OPTION(objective)))
         settings.objective =

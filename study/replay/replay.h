@@ -12,7 +12,7 @@
 /* Start from {0}. */
 typedef struct {
     ReplaySettings settings; /* with the machine's nodes, and the objective that was used */
-    ChangedJobs *changed; /* the schedule's workload, if the settings change jobs; else NULL */
+    ChangedJobs *changed;    /* the schedule's workload, if the settings change jobs; else NULL */
     Schedule schedule;
     Metrics metrics;
     Indicators indicators; /* if it ran on a site, or they were asked for */

@@ -14,8 +14,8 @@ typedef struct {
     int64_t policy, order, backfill_order, reservations, estimates;
     Time half_life;
     int64_t overrun;
-    double load;         /* 0 for the workload's */
-    const char *cluster; /* this and `events` as SiteFiles knows them; NULL for none */
+    double load;                      /* 0 for the workload's */
+    const char *cluster;              /* this and `events` as SiteFiles knows them; NULL for none */
     const char *set, *move_partition; /* the same */
     Time max_time;                    /* 0 for no cap */
     int64_t sharing, placement;

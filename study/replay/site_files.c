@@ -202,7 +202,9 @@ static const Words *list_read(const SiteFiles *files, size_t index)
     if (index < SITE_FILE_KINDS)
         return &files->paths[index];
     index -= SITE_FILE_KINDS;
-    return files->clusters && index < files->paths[FILE_CLUSTER].count ? &files->clusters[index].files : NULL;
+    return files->clusters && index < files->paths[FILE_CLUSTER].count
+               ? &files->clusters[index].files
+               : NULL;
 }
 
 bool site_files_include(const SiteFiles *files, const char *path)

@@ -13,9 +13,9 @@ typedef enum { FILE_CLUSTER, FILE_EVENTS, SITE_FILE_KINDS } SiteFileKind;
 /* Start from {0}. */
 typedef struct {
     Words names[SITE_FILE_KINDS], paths[SITE_FILE_KINDS];
-    Names sets, moves;  /* the values of --set and --move-partition */
-    Words set_origins;  /* beside `sets`: FILE:LINE, or "" */
-    Cluster *clusters;  /* each as it was read, and then all of them under each of the sets */
+    Names sets, moves; /* the values of --set and --move-partition */
+    Words set_origins; /* beside `sets`: FILE:LINE, or "" */
+    Cluster *clusters; /* each as it was read, and then all of them under each of the sets */
     Events *events;
     Names licences, partitions; /* of all the clusters */
 } SiteFiles;
@@ -23,7 +23,8 @@ typedef struct {
 /* Lists a file unless its name is NULL, and replaces that by one which equal names share. */
 int site_files_add(SiteFiles *files, SiteFileKind kind, const char **name, const char *path,
                    Error *error);
-/* The same for the value of --set, which a line of a file may have given, and of --move-partition. */
+/* The same for the value of --set, which a line of a file may have given, and of --move-partition.
+ */
 int site_files_add_set(SiteFiles *files, const char **set, const char *file, size_t line,
                        Error *error);
 int site_files_add_moves(SiteFiles *files, const char **moves, Error *error);

@@ -130,15 +130,22 @@ static int multiply(Words *texts, const Node *values, const char *file, Error *e
             const char *gap = *texts->items[i] ? " " : "";
             Range range = {.step = 1};
             if (item->kind == NODE_SCALAR)
-                words_format(&product, "%s%s%s=%s", texts->items[i], gap, values->key->text, item->text);
+                words_format(&product, "%s%s%s=%s", texts->items[i], gap, values->key->text,
+                             item->text);
             else
-                status = item->kind == NODE_MAP ? read_range(&(Axis){.option = range_options}, item, file, &range, error)
-                         : FAIL_AT(error, file, item->line, "put a list that is one value in quotes, as in '[a, b]'");
-            for (size_t step = 0; status == 0 && item->kind == NODE_MAP && (double)step <= fmin(steps_of(range), MOST_LISTED); step++)
+                status =
+                    item->kind == NODE_MAP
+                        ? read_range(&(Axis){.option = range_options}, item, file, &range, error)
+                        : FAIL_AT(error, file, item->line,
+                                  "put a list that is one value in quotes, as in '[a, b]'");
+            for (size_t step = 0; status == 0 && item->kind == NODE_MAP &&
+                                  (double)step <= fmin(steps_of(range), MOST_LISTED);
+                 step++)
                 words_format(&product, "%s%s%s=%.15g", texts->items[i], gap, values->key->text,
                              range.from + (double)step * range.step);
             if (product.count > MOST_LISTED)
-                status = FAIL_AT(error, file, item->line, "set has more than the limit of %d values", MOST_LISTED);
+                status = FAIL_AT(error, file, item->line,
+                                 "set has more than the limit of %d values", MOST_LISTED);
         }
     words_free(texts);
     *texts = product;
@@ -154,12 +161,16 @@ static int add_combinations(Axis *axis, const Node *map, const char *file, Error
     for (const Node *values = map->first; values && status == 0; values = values->next)
         status = multiply(&texts, values, file, error);
     if (status == 0 && !texts.count)
-        status = FAIL_AT(error, file, map->line, "a list under set is empty; give at least one value");
+        status =
+            FAIL_AT(error, file, map->line, "a list under set is empty; give at least one value");
     for (size_t i = 0; i < texts.count && status == 0; i++) {
         words_add(&axis->texts, texts.items[i]);
         status = words_check(&axis->texts, error) < 0
                      ? -1
-                     : add_scalar(axis, &(Node){.line = map->line, .text = axis->texts.items[axis->texts.count - 1]}, file, error);
+                     : add_scalar(axis,
+                                  &(Node){.line = map->line,
+                                          .text = axis->texts.items[axis->texts.count - 1]},
+                                  file, error);
     }
     words_free(&texts);
     return status;

@@ -37,8 +37,8 @@ static const Machine *log_machine(const Grid *grid, int64_t cores_per_node)
 /* Finding a log's peak takes longer than a replay, so it is done once for each P. */
 static int size_machine(Grid *grid, ReplaySettings *settings, Error *error)
 {
-    replay_settings_settle(settings,
-                           site_files_cluster(&grid->study->sources.site, settings->cluster, settings->set));
+    replay_settings_settle(
+        settings, site_files_cluster(&grid->study->sources.site, settings->cluster, settings->set));
     if (settings->nodes)
         return 0;
     const Machine *known = log_machine(grid, settings->cores_per_node);
@@ -199,8 +199,8 @@ ReplaySettings grid_settings(const Grid *grid, size_t cell)
     for (; within >= block_size(block); block++)
         within -= block_size(block);
     block_apply(block, within, &settings);
-    replay_settings_settle(&settings,
-                           site_files_cluster(&grid->study->sources.site, settings.cluster, settings.set));
+    replay_settings_settle(
+        &settings, site_files_cluster(&grid->study->sources.site, settings.cluster, settings.set));
     settings.nodes = grid->variants.items[grid->cells[cell].own].settings.nodes;
     return settings;
 }
@@ -246,7 +246,8 @@ int grid_inputs(const Grid *grid, int64_t seed, size_t repeat, RepeatInputs *inp
     window->count = grid->windows[repeat + 1] - first;
     window->left_out = (LeftOut){0};
     inputs->inputs.workload = window;
-    return holds_slice(&window->holds, &grid->study->sources.workload.holds, first, window->count, error);
+    return holds_slice(&window->holds, &grid->study->sources.workload.holds, first, window->count,
+                       error);
 }
 
 void repeat_inputs_free(RepeatInputs *inputs)

@@ -188,7 +188,8 @@ TEST(so_does_a_policy_written_with_the_released_names)
         Error error;
         random_ruled_site(&ruled, &random);
         const Workload *workload = &ruled.sources.workload;
-        const Cluster *cluster = site_files_cluster(&ruled.sources.site, ruled.settings.cluster);
+        const Cluster *cluster =
+            site_files_cluster(&ruled.sources.site, ruled.settings.cluster, NULL);
         REQUIRE(site_init(&site, (SiteModel){.cluster = cluster}, workload, &error) == 0);
         REQUIRE(schedule_init(&schedule, workload, site.machine,
                               (Intake){.rejected = site.rejected}, &error) == 0);

@@ -14,7 +14,7 @@ typedef struct {
 
 /* Jobs that need different licences, GPUs or partitions have different gaps, and lie in different
  * classes. */
-enum { MOST_CLASSES = 64 };
+enum { MOST_CLASSES = 64, ALL_CLASSES = MOST_CLASSES };
 
 static inline bool gap_holds(Gap gap, int32_t nodes, Time estimate)
 {

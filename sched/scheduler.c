@@ -76,7 +76,7 @@ void scheduler_free(Scheduler *scheduler)
     eligibility_free(&scheduler->eligibility);
     admission_destroy(scheduler->admission);
     free(scheduler->queue);
-    free(scheduler->usages.of_user);
+    usages_free(&scheduler->usages);
     free(scheduler->states);
     bulk_free(scheduler->positions);
     free(scheduler->newcomers.items);
@@ -129,6 +129,7 @@ static void admit(Scheduler *scheduler, RequestId request)
 static void enqueue(Scheduler *scheduler, RequestId request)
 {
     Booking wanted = scheduler_wanted(scheduler, request);
+    scheduler->news.unsettled += request < scheduler->arrived;
     admit(scheduler, request);
     if (!scheduler->admission)
         resources_admit(&scheduler->resources, request, wanted.until - wanted.from);
@@ -159,7 +160,7 @@ void scheduler_submit(Scheduler *scheduler, RequestId request)
 static void release(Scheduler *scheduler, RequestId request)
 {
     scheduler->held--;
-    scheduler->news.freed++;
+    scheduler->news.unsettled++;
     enqueue(scheduler, request);
 }
 
@@ -231,6 +232,8 @@ void scheduler_finish(Scheduler *scheduler, RequestId request)
     scheduler->positions[place->request] = scheduler->positions[request];
     scheduler->states[request] = JOB_DONE;
     scheduler->ended_now++;
+    scheduler->freed.until = MAX(scheduler->freed.until, booking.until);
+    scheduler->freed.nodes += booking.nodes;
     resources_release(&scheduler->resources, &booking);
     charge_user(scheduler, request, -booking.nodes);
     if (scheduler->admission)
@@ -254,6 +257,7 @@ void scheduler_amend(Scheduler *scheduler, RequestId request)
     if (booking->nodes != before.nodes && scheduler->admission)
         restrictions_note_change(scheduler, request);
     scheduler_recount(scheduler);
+    scheduler->news.unsettled++;
     announce_release(scheduler, &before);
     if (scheduler->policy->release)
         scheduler->policy->release(scheduler, booking->until, -booking->nodes);
@@ -269,6 +273,7 @@ size_t scheduler_decide(Scheduler *scheduler)
     else
         scheduler->policy->pass(scheduler);
     scheduler->newcomers.count = 0;
+    scheduler->freed = (Freed){0};
     while (passed_over->count)
         if (!queue_push(scheduler->queue, passed_over->items[--passed_over->count]))
             scheduler->failure = OUT_OF_MEMORY;

@@ -8,7 +8,7 @@
 #include <sys/file.h>
 #include <unistd.h>
 
-#include "base/io/output.h"
+#include "base/os/write.h"
 
 /* Gives the size of the whole lines, or -1. A crash of the machine may leave NULs for the tail. */
 static off_t read_lines(const char *path, JournalReader reader, void *context, Error *error)
@@ -17,10 +17,10 @@ static off_t read_lines(const char *path, JournalReader reader, void *context, E
     if (!file)
         return errno == ENOENT ? 0 : FAIL_SYSTEM(error, path, "read");
     char *line = NULL;
-    size_t room = 0;
+    size_t capacity = 0;
     off_t whole = 0;
     ssize_t size;
-    for (size_t number = 1; whole >= 0 && (size = getline(&line, &room, file)) > 0; number++) {
+    for (size_t number = 1; whole >= 0 && (size = getline(&line, &capacity, file)) > 0; number++) {
         if (line[size - 1] != '\n' || strlen(line) != (size_t)size)
             break;
         line[size - 1] = '\0';
@@ -65,5 +65,5 @@ void journal_close(Journal *journal)
 
 int journal_append(Journal *journal, const Text *lines, Error *error)
 {
-    return output_write_all(journal->fd, journal->path.text, lines, error);
+    return write_all(journal->fd, journal->path.text, lines, error);
 }

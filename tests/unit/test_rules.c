@@ -8,11 +8,25 @@ extern const Policy released_policy;
 
 enum { PLAIN_POLICIES = 4, MODES = 4 };
 
-static Replay replayed_on(const RuledSite *site, bool wants_nodes)
+static Replay replayed_on(const RuledSite *site)
 {
     ReplayInputs inputs = sources_inputs(&site->sources);
-    inputs.wants_nodes = wants_nodes;
+    inputs.wants_nodes = true;
     return replayed(inputs, site->settings, (Machine){0});
+}
+
+/* An explanation asks the policy for its whole plan, which must change no start. */
+static Replay explained_on(const RuledSite *site, Random *random)
+{
+    ReplayInputs inputs = sources_inputs(&site->sources);
+    int64_t job = random_between(random, 0, site->job_count - 1);
+    IdBuffer buffer;
+    Explanation explanation = {
+        .id = workload_id_text(inputs.workload, inputs.workload->jobs[job].id, &buffer)};
+    inputs.explanation = ruled_admitted(site, &site->jobs[job]) ? &explanation : NULL;
+    Replay replay = replayed(inputs, site->settings, (Machine){0});
+    explanation_free(&explanation);
+    return replay;
 }
 
 static void compare_with_reference(const RuledSite *site, const Replay *replay, uint64_t seed)
@@ -52,7 +66,8 @@ TEST(starts_and_partitions_are_those_of_a_plain_scan)
         set_option(&site.settings, "order", random_chance(&random, 70) ? "arrival" : "sjf");
         if (policy_at((size_t)site.settings.policy) == &policy_easy)
             site.settings.reservations = random_between(&random, 1, 3);
-        Replay replay = replayed_on(&site, random_chance(&random, 50));
+        Replay replay =
+            random_chance(&random, 50) ? replayed_on(&site) : explained_on(&site, &random);
         compare_with_reference(&site, &replay, seed);
         replay_free(&replay);
         sources_free(&site.sources);
@@ -167,7 +182,7 @@ TEST(every_policy_order_and_mode_keeps_the_rules_through_failures)
         site.settings.placement = random_between(&random, 0, 2);
         site.settings.mtbf = random_chance(&random, 30) ? 3000 * SECOND : 0;
         site.settings.repair_time = 50 * SECOND;
-        Replay replay = replayed_on(&site, true);
+        Replay replay = replayed_on(&site);
         check_rules((Outcome){&site, &replay.schedule, &replay.record});
         fragmented[seed % MODES] += replay.metrics.fragmented;
         interrupted += replay.metrics.interrupted;

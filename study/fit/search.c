@@ -141,7 +141,7 @@ int fit_search(Fit *fit, Error *error)
 {
     Descent search = {.fit = fit};
     Trial bare = {
-        .choices = {[CHOICE_POLICY] = policy_named(fit->cluster->has_priority ? "slurm" : "easy")}};
+        .choices = {[CHOICE_POLICY] = policy_named("easy")}};
     if (try_model(&search, bare, error) < 0 ||
         (search.best.job_error > EXACT_ENOUGH && try_all(&search, bare, error) < 0))
         return -1;

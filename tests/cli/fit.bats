@@ -116,7 +116,7 @@ record() {
 
 @test "a site's own description is kept" {
     fit "$SITE/base/sacct.txt" --cluster "$SITE/base/slurm"
-    same "$(fitted '.policy, .nodes')" "slurm 20"
+    same "$(fitted '.partitions, .nodes')" "3 20"
     within "$(fitted .wait_ratio)" 1 0.1
     same "$(mean_wait model)" "$(fitted .fitted_wait)"
 }

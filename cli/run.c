@@ -205,6 +205,7 @@ static int simulate(Run *run, Machine machine, Error *error)
     inputs.ticker = (Ticker){progress_show, .context = &bar};
     inputs.explanation = settings->explain ? &explanation : NULL;
     inputs.wants_indicators = settings->results.json || settings->out;
+    inputs.wants_breakdown = settings->replay.cluster || settings->out;
     run->pair.compares_recorded = settings->compare_recorded;
     int status = pair_run(&run->pair, inputs, settings->replay, machine,
                           settings->jobs || settings->out ? KEEP_SCHEDULES : KEEP_METRICS, error);
@@ -218,7 +219,8 @@ static int read_sources(Run *run, Error *error)
     Settings *settings = run->settings;
     ReplaySettings *replay = &settings->replay;
     Workload *workload = &run->sources.workload;
-    settings->sources.needs_users = replay_needs_users(replay);
+    workload->shows_site_tags = settings->jobs || settings->out || replay->cluster;
+    settings->sources.needs_users = replay_needs_users(replay) || workload->shows_site_tags;
     workload->keeps_waits = settings->compare_recorded;
     workload->given_cores_per_node = (int32_t)replay->cores_per_node;
     if (site_files_add(&run->sources.site, FILE_CLUSTER, &replay->cluster, replay->cluster, error) <

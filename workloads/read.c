@@ -167,7 +167,10 @@ int workload_read_input(const Reading *reading, Error *error)
                        "Batsim's JSON or a job table (with the header job_id,submit,cores,runtime)",
                        span_excerpt(span_trim(span_take_until(&start, '\n'))).text);
     workload->format = format->name; /* which the reader may make more exact */
-    int status = format->read(reading, error);
+    Reading of_file = *reading;
+    of_file.shows_tags = workload->shows_site_tags && format != &format_swf;
+    of_file.needs_tags |= of_file.shows_tags;
+    int status = format->read(&of_file, error);
     if (before && strcmp(before, workload->format) != 0)
         workload->format = "mixed";
     return status;
@@ -282,7 +285,7 @@ int workload_read(Workload *workload, const StringList *paths, const ReadSetting
                        settings,
                        .job_limit = job_limit(),
                        cpu_has_vectors(),
-                       workload->keeps_extras || workload->keeps_site_tags || settings->app_map ||
+.needs_tags = workload->keeps_extras || workload->keeps_site_tags || settings->app_map ||
                            settings->partitions.count};
     bool done = read_settings_zone(settings, &zone, error) == 0 &&
                 list_files(files, paths, settings->app_map, error) == 0 &&

@@ -87,6 +87,7 @@ typedef struct {
     bool keeps_users, keeps_waits, keeps_extras;
     bool keeps_sizes;             /* extras only for jobs with sizes or licences */
     bool keeps_site_tags;         /* extras for all, with user, account, partition and QOS */
+    bool shows_site_tags;         /* the same, but not from SWF, whose fast reader skips them */
     const Names *licences;        /* if not NULL, a job may name no others */
     int32_t given_cores_per_node; /* for a log that has node counts alone; or 0 */
     bool counts_nodes;            /* it is such a log */

@@ -5,6 +5,8 @@
 #include "resources/site.h"
 #include "sim/record.h"
 
+#define CORE_HOUR (3600.0 * SECOND)
+
 /* The site is NULL where the schedule's machine is all that there is. */
 typedef struct {
     const Site *site;

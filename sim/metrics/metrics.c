@@ -62,6 +62,8 @@ const Field metric_fields[] = {
     METRIC(artificial_fragmentation, FIELD_SHARE, "artificial fragmentation"),
     METRIC(external_fragmentation, FIELD_SHARE, "external fragmentation"),
     METRIC(external_with_queue, FIELD_SHARE, "  while jobs waited"),
+    METRIC(charged_core_hours, FIELD_REAL, "charged core-hours"),
+    METRIC(energy_kwh, FIELD_REAL, "  energy in kWh"),
     METRIC(failures, FIELD_COUNT, NULL),
     METRIC(availability, FIELD_SHARE, NULL),
     METRIC(unproductive_loss, FIELD_SHARE, NULL),
@@ -214,6 +216,7 @@ static void split_core_time(Metrics *metrics, const Totals *totals, const Schedu
     metrics->external_with_queue = share_of(schedule->idle_with_queue, whole);
     metrics->lost_work = share_of(use.lost, use.allocated);
     metrics->checkpoint_time = share_of(schedule->checkpoint_time, use.allocated);
+    metrics->charged_core_hours = (double)use.allocated / CORE_HOUR;
     metrics->interrupted = use.interrupted;
     for (size_t kind = 0; kind < CURVE_KINDS; kind++)
         metrics->curve_core_share[kind] = share_of(totals->used_on[kind], use.used);

@@ -50,6 +50,8 @@ typedef struct {
     double used, natural_fragmentation, artificial_fragmentation, external_fragmentation;
     double external_with_queue;
     double availability, unproductive_loss, lost_work, checkpoint_time;
+    double charged_core_hours;
+    double energy_kwh; /* left to whoever has the cluster */
     GroupMeans groups[GROUP_COUNT];
 } Metrics;
 

@@ -4,6 +4,7 @@
 
 #include "base/align.h"
 #include "policies/registry.h"
+#include "study/replay/breakdown_output.h"
 #include "study/replay/gantt.h"
 #include "study/replay/timeline.h"
 
@@ -70,6 +71,8 @@ void pair_free(Pair *pair)
 {
     replay_free(&pair->replay);
     replay_free(&pair->off);
+    breakdown_free(&pair->replay.breakdown);
+    breakdown_free(&pair->off.breakdown);
     node_ids_free(&pair->node_ids);
     attempt_schedule_free(&pair->attempts);
     attempt_schedule_free(&pair->off_attempts);
@@ -159,6 +162,8 @@ void pair_add_table(Text *out, const Pair *pair)
     }
     align_columns(out, &rows);
     text_free(&rows);
+    if (settings->cluster)
+        breakdown_add_table(out, pair);
     if (pair->compares_recorded) {
         text_add(out, pair_off(pair) ? "\nThe log against the replay with off:\n" : "\n");
         recorded_add_table(out, &pair->recorded);
@@ -198,7 +203,8 @@ static cJSON *replay_json(const Replay *replay, Context context)
                                    fields_add_json(json, context_fields, &context) &&
                                    fields_add_json(json, metric_fields, &replay->metrics) &&
                                    indicators_add_json(cJSON_AddObjectToObject(json, "indicators"),
-                                                       &replay->indicators));
+                                                       &replay->indicators) &&
+ (!replay->settings.cluster || breakdown_add_json(json, &replay->breakdown)));
 }
 
 static bool add_explanation(cJSON *json, const Text *lines)

@@ -1,7 +1,9 @@
 #include "study/replay/replay.h"
 
 #include "policies/registry.h"
+#include "sim/metrics/energy.h"
 #include "sim/simulation.h"
+#include "study/replay/costs.h"
 #include "study/replay/indicators.h"
 
 enum { MOST_REJECTIONS_NAMED = 5 };
@@ -150,7 +152,8 @@ static int simulate(Work *work, Machine machine, Error *error)
                                              : run_unfragmented(work, error)) < 0 ||
         metrics_compute(&replay->metrics, &replay->schedule,
                         (ReplaySite){site_of(work), &replay->record}, inputs.as_fragmented,
-                        error) < 0)
+                        error) < 0 ||
+        replay_find_costs(replay, &work->cluster, inputs.wants_breakdown, error) < 0)
         return -1;
     return work->has_site || inputs.wants_indicators
                ? replay_find_indicators(replay, &work->cluster, error)
@@ -180,6 +183,7 @@ int replay_run(Replay *replay, ReplayInputs inputs, ReplaySettings settings, Mac
     replay->settings = settings;
     Work work = {replay, inputs, replay_rules(&settings, inputs.vectors),
                  .cluster = replay_cluster(replay, inputs, &group)};
+    work.inputs.wants_nodes |= energy_is_known(&work.cluster);
     int status = simulate(&work, machine, error);
     site_free(&work.site);
     return status;

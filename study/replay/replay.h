@@ -3,6 +3,7 @@
 #define FRAGSIM_STUDY_REPLAY_REPLAY_H
 
 #include "analysis/indicators.h"
+#include "sim/metrics/breakdown.h"
 #include "sim/metrics/metrics.h"
 #include "study/replay/explain.h"
 #include "study/replay/settings.h"
@@ -14,6 +15,7 @@ typedef struct {
     Schedule schedule;
     Metrics metrics;
     Indicators indicators; /* if it ran on a site, or they were asked for */
+    Breakdown breakdown;   /* if it was asked for; whoever asked must free it */
     SiteRecord record;
     Text rejections; /* lines that name the first jobs that a cluster rejects */
 } Replay;
@@ -38,7 +40,7 @@ typedef struct {
     const Workload *workload;
     const Profile *profile;
     bool vectors;
-    bool wants_indicators;
+    bool wants_indicators, wants_breakdown;
     bool wants_nodes; /* of each attempt on a site */
     size_t running;   /* as in Intake */
     Ticker ticker;

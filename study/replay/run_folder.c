@@ -1,6 +1,7 @@
 #include "study/replay/run_folder.h"
 
 #include "base/os/path.h"
+#include "study/replay/breakdown_output.h"
 
 Excerpt workload_name(const SourceSettings *settings)
 {
@@ -52,8 +53,10 @@ int run_fill_folder(Folder *folder, const Pair *pair, const Sources *sources, co
     Output *json = folder_add(folder, "summary.json", error);
     Output *csv = json ? folder_add(folder, "summary.csv", error) : NULL;
     Output *jobs = csv ? folder_add(folder, "jobs.csv", error) : NULL;
-    if (!jobs)
+    Output *breakdown = jobs ? folder_add(folder, "breakdown.csv", error) : NULL;
+    if (!breakdown)
         return -1;
+    breakdown_add_csv(output_text(breakdown), pair);
     json_add_and_delete(output_text(json), pair_json(pair));
     pair_add_csv(output_text(csv), pair);
     if (schedule_csv_write(jobs, pair, sources_inputs(sources), name, error) < 0 ||

@@ -6,7 +6,7 @@
 static const char header[] =
     "job_id,workload_name,submission_time,requested_number_of_resources,requested_time,success,"
     "starting_time,execution_time,finish_time,waiting_time,turnaround_time,stretch,"
-    "allocated_resources,cores,nodes,extra_nodes,app,restarts\n";
+    "allocated_resources,cores,nodes,extra_nodes,app,restarts,partition,account,user\n";
 
 typedef struct {
     const Pair *pair;
@@ -92,6 +92,10 @@ static void add_row(Text *out, const Writer *writer, size_t i)
     text_add_char(out, ',');
     csv_add_text(out, app_of(writer, request->job));
     add_count(out, attempt ? pair->attempts.restarts[i] : 0);
+    for (BreakdownKind kind = 0; kind < BREAKDOWN_KINDS; kind++) {
+        text_add_char(out, ',');
+        csv_add_text(out, breakdown_name_of(schedule, i, kind));
+    }
     text_add_char(out, '\n');
 }
 

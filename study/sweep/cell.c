@@ -70,6 +70,10 @@ static const Field cell_fields[] = {
     CELL_AS("offered_load", means.offered_load, FIELD_REAL),
     FOR_EACH_GROUP(OWN_GROUP),
     FOR_EACH_WIDTH_GROUP(OFF_GROUP),
+    CELL_AS("charged_core_hours", means.charged_core_hours, FIELD_REAL),
+    CELL_AS("energy_kwh", means.energy_kwh, FIELD_REAL),
+    CELL_AS("off_charged_core_hours", off.charged_core_hours, FIELD_REAL),
+    CELL_AS("off_energy_kwh", off.energy_kwh, FIELD_REAL),
     {0},
 };
 
@@ -107,6 +111,8 @@ static void add_shares(CellMeans *means, const Metrics *metrics, double repeats)
     means->lost_work += metrics->lost_work / repeats;
     means->checkpoint_time += metrics->checkpoint_time / repeats;
     means->interrupted += (double)metrics->interrupted / repeats;
+    means->charged_core_hours += metrics->charged_core_hours / repeats;
+    means->energy_kwh += metrics->energy_kwh / repeats;
     means->used += metrics->used / repeats;
     means->natural_fragmentation += metrics->natural_fragmentation / repeats;
     means->artificial_fragmentation += metrics->artificial_fragmentation / repeats;
@@ -260,12 +266,14 @@ static bool varies(size_t option, const Cell *cells, size_t count)
     return false;
 }
 
-/* One with a key is shown only if that is the metric. */
+/* One with a key is shown only if that is the metric, or for "energy" if a cell has any. */
 static const Field shown_fields[] = {
     {"", "makespan", FIELD_TIME, offsetof(Cell, means.times[METRIC_MAKESPAN])},
     {"", "turnaround", FIELD_TIME, offsetof(Cell, means.times[METRIC_TURNAROUND])},
     {"wait", "wait", FIELD_TIME, offsetof(Cell, means.times[METRIC_WAIT])},
     {"bounded_slowdown", "slowdown", FIELD_REAL, offsetof(Cell, means.slowdown)},
+    {"", "core-hours", FIELD_REAL, offsetof(Cell, means.charged_core_hours)},
+    {"energy", "kWh", FIELD_REAL, offsetof(Cell, means.energy_kwh)},
     {"", "speed-up", FIELD_REAL, offsetof(Cell, headline.speedup)},
     {"", "low", FIELD_REAL, offsetof(Cell, headline.speedup_low)},
     {"", "high", FIELD_REAL, offsetof(Cell, headline.speedup_high)},
@@ -274,7 +282,7 @@ static const Field shown_fields[] = {
 
 /* With no cell, the header. */
 static void add_table_row(Text *rows, const Cell *cell, const bool *shown_options,
-                          const char *metric)
+                          const char *metric, bool has_energy)
 {
     for (size_t i = 0; i < REPLAY_OPTION_COUNT; i++) {
         if (!shown_options[i])
@@ -286,7 +294,8 @@ static void add_table_row(Text *rows, const Cell *cell, const bool *shown_option
         text_add_char(rows, '\t');
     }
     for (size_t i = 0; i < COUNT_OF(shown_fields); i++) {
-        if (*shown_fields[i].key && strcmp(shown_fields[i].key, metric) != 0)
+        const char *key = shown_fields[i].key;
+        if (*key && strcmp(key, metric) != 0 && !(has_energy && strcmp(key, "energy") == 0))
             continue;
         if (cell)
             field_add_readable(rows, &shown_fields[i], cell);
@@ -303,9 +312,12 @@ void cells_add_table(Text *out, const Cell *cells, size_t count)
     bool shown_options[REPLAY_OPTION_COUNT];
     for (size_t i = 0; i < REPLAY_OPTION_COUNT; i++)
         shown_options[i] = i == 0 || varies(i, cells, count);
-    add_table_row(&rows, NULL, shown_options, cells->metric);
+    bool has_energy = false;
     for (size_t i = 0; i < count; i++)
-        add_table_row(&rows, &cells[i], shown_options, cells->metric);
+        has_energy |= !isnan(cells[i].means.energy_kwh);
+    add_table_row(&rows, NULL, shown_options, cells->metric, has_energy);
+    for (size_t i = 0; i < count; i++)
+        add_table_row(&rows, &cells[i], shown_options, cells->metric, has_energy);
     align_columns(out, &rows);
     text_free(&rows);
 }

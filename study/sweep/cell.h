@@ -17,6 +17,7 @@ typedef struct {
     double used, natural_fragmentation, artificial_fragmentation, external_fragmentation;
     double offered_load, bound_ratio, slowdown;
     double availability, unproductive_loss, lost_work, checkpoint_time, interrupted;
+    double charged_core_hours, energy_kwh;
     CellGroup groups[GROUP_COUNT];
 } CellMeans;
 

@@ -11,6 +11,8 @@ static const Field off_fields[] = {
     FIELD(Metrics, makespan, FIELD_TIME, NULL),
     FIELD(Metrics, mean_wait, FIELD_TIME, NULL),
     FIELD(Metrics, mean_turnaround, FIELD_TIME, NULL),
+    FIELD(Metrics, charged_core_hours, FIELD_REAL, NULL),
+    FIELD(Metrics, energy_kwh, FIELD_REAL, NULL),
     {0},
 };
 

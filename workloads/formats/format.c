@@ -91,13 +91,22 @@ static bool is_in_partitions(const StringList *wanted, Span partitions)
     return false;
 }
 
+static bool needs_extra(const Workload *workload, const Record *record)
+{
+    const JobSizes *sizes = &record->sizes;
+    return workload->keeps_extras || workload->keeps_site_tags ||
+           (workload->keeps_sizes && (sizes->gpus || sizes->memory_gib > 0 ||
+                                      sizes->has_fractions || record->tags[TAG_RESOURCES].size));
+}
+
+/* One that is kept only for its tags to be shown has no sizes, so that it changes no result. */
 static bool keep_extra(Workload *workload, const Record *record, JobDetail *detail)
 {
     if (!ARRAY_RESERVE(workload->extras, workload->extra_room, workload->extra_count + 1))
         return false;
     JobExtra *extra = &workload->extras[workload->extra_count];
     detail->extra = (uint32_t)workload->extra_count++;
-    extra->sizes = record->sizes;
+    extra->sizes = needs_extra(workload, record) ? record->sizes : (JobSizes){0};
     for (size_t tag = 0; tag < JOB_TAG_COUNT; tag++) {
         Span text = record->tags[tag].size ? span_trim(record->tags[tag]) : record->tags[tag];
         if (tag == TAG_NODE_LIST && !workload->keeps_extras)
@@ -107,14 +116,6 @@ static bool keep_extra(Workload *workload, const Record *record, JobDetail *deta
             return false;
     }
     return true;
-}
-
-static bool needs_extra(const Workload *workload, const Record *record)
-{
-    const JobSizes *sizes = &record->sizes;
-    return workload->keeps_extras || workload->keeps_site_tags ||
-           (workload->keeps_sizes && (sizes->gpus || sizes->memory_gib > 0 ||
-                                      sizes->has_fractions || record->tags[TAG_RESOURCES].size));
 }
 
 /* False when memory ran out. */
@@ -133,7 +134,7 @@ static bool describe(const Reading *reading, const Record *record, JobDetail *de
     workload->requests.licences |= record->tags[TAG_RESOURCES].size > 0;
     return (!app.size || (detail->app = names_add(&workload->apps, app)) != NAME_NONE) &&
            workload_name_user(workload, record->tags[TAG_USER], detail) &&
-           (!needs_extra(workload, record) || keep_extra(workload, record, detail));
+           (!(reading->shows_tags || needs_extra(workload, record)) || keep_extra(workload, record, detail));
 }
 
 static int fill_nodes(Workload *workload, int32_t nodes, int32_t *cores, Error *error)

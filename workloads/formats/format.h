@@ -34,6 +34,7 @@ typedef struct {
     size_t job_limit;
     bool vectors;    /* the vector paths may run */
     bool needs_tags; /* other than the user's; if not, a reader need not find them */
+    bool shows_tags; /* of this file, for the workload's `shows_site_tags` */
 } Reading;
 
 typedef struct {

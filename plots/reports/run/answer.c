@@ -1,5 +1,6 @@
 /* The words for one replay. */
 #include "plots/reports/run/answer.h"
+#include "plots/reports/common/costs.h"
 #include "plots/reports/common/who_pays.h"
 
 enum { OWN, OFF }; /* the summary's rows */
@@ -71,6 +72,7 @@ static void compare_with_off(Answer *answer, const Table *summary, ProfileTraits
                     "jobs can beat.\n",
                     own(summary, "bound_ratio"), duration_label(own(summary, "area_bound")).text);
     add_payers_finding(out, "Who pays", (Payers){summary, OWN, OFF, ""});
+    add_costs_finding(out, "Costs", (Payers){summary, OWN, OFF, ""});
     if (own(summary, "max_wait") == 0 && table_number(summary, OFF, "max_wait") == 0)
         text_add(out, "There was no queue: no job waited.\n");
     answer_add_curve_limits(answer, summary, OWN, profile);

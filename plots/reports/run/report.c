@@ -3,6 +3,7 @@
 
 #include "plots/render/html.h"
 #include "plots/reports/commands.h"
+#include "plots/reports/common/costs.h"
 #include "plots/reports/common/curves_figure.h"
 #include "plots/reports/common/indicator_figures.h"
 #include "plots/reports/common/replay_figures.h"
@@ -36,6 +37,8 @@ static const struct {
     {"artificial_fragmentation", "Artificial fragmentation", AS_PERCENT},
     {"external_fragmentation", "External fragmentation", AS_PERCENT},
     {"external_with_queue", "External, while jobs waited", AS_PERCENT},
+    {"charged_core_hours", "Core-hours charged", AS_NUMBER},
+    {"energy_kwh", "Energy, kWh", AS_NUMBER},
 };
 
 static Label styled(double value, Style style)
@@ -129,7 +132,7 @@ static int fill(Report *report, const Table *summary, Error *error)
                              : "Means by job width",
                          payers);
     }
-    return add_curves_figure(report, error);
+    return add_breakdown_tables(report, error) < 0 ? -1 : add_curves_figure(report, error);
 }
 
 int report_of_run(Report *report, Error *error)

@@ -4,6 +4,7 @@
 #include "base/folders/manifest.h"
 #include "plots/render/html.h"
 #include "plots/reports/commands.h"
+#include "plots/reports/common/costs.h"
 #include "plots/reports/common/curves_figure.h"
 #include "plots/reports/common/replay_figures.h"
 #include "plots/reports/common/who_pays.h"
@@ -15,7 +16,7 @@
 #include "plots/reports/sweep/limits.h"
 
 #define RESULT_HEADINGS \
-    "Makespan\tOver area bound\tTurnaround\tWait\tSpeed-up\t95% interval\tp (Holm)\tVerdict\n"
+    "Makespan\tOver area bound\tTurnaround\tWait\t" COST_HEADINGS "\tSpeed-up\t95% interval\tp (Holm)\tVerdict\n"
 
 static const char *const summary_numbers[] = {"nodes",
                                               "share",
@@ -48,6 +49,7 @@ static void add_results(Text *rows, const Table *summary, size_t row)
                 number_label(summary, row, "bound_ratio", 4).text,
                 duration_label(table_number(summary, row, "mean_turnaround")).text,
                 duration_label(table_number(summary, row, "mean_wait")).text);
+    add_cost_cells(rows, summary, row);
     text_format(rows, "\t%s\t%s to %s\t%s\t%s%s%s\n", number_label(summary, row, "speedup", 4).text,
                 number_label(summary, row, "speedup_low", 4).text,
                 number_label(summary, row, "speedup_high", 4).text,
@@ -98,6 +100,7 @@ static void add_payers(Report *report, const Table *summary, size_t row, bool is
         add_payers_finding(&report->answer.findings,
                            label_format("Who pays (%s)", cell_label(summary, row).text).text,
                            payers);
+        add_costs_finding(&report->answer.findings, "Costs there", payers);
     }
     add_payers_table(&report->tables, cell_label(summary, row).text, payers);
 }

@@ -10,7 +10,7 @@ typedef struct {
     const Cluster *cluster;
     const Schedule *schedule;
     Time from, until;
-    Time *idle_since; /* by node; NULL if none ever sleeps */
+    Time *idle_since;   /* by node; NULL if none ever sleeps */
     double beyond_idle; /* what was drawn more than by idle nodes, or less */
     double *of_request;
 } Meter;

@@ -13,7 +13,8 @@ int replay_find_costs(Replay *replay, const Cluster *cluster, bool wants_breakdo
     if (has_energy && wants_breakdown &&
         !(energy.of_request = calloc(schedule->count, sizeof *energy.of_request)))
         return FAIL_MEMORY(error);
-    int status = has_energy ? energy_measure(&energy, cluster, schedule, &replay->record, error) : 0;
+    int status =
+        has_energy ? energy_measure(&energy, cluster, schedule, &replay->record, error) : 0;
     replay->metrics.energy_kwh = energy.kwh;
     if (status == 0 && wants_breakdown)
         status = breakdown_compute(&replay->breakdown, schedule, &replay->record, energy.of_request,

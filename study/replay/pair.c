@@ -199,12 +199,13 @@ static Context context_of(const Pair *pair)
 static cJSON *replay_json(const Replay *replay, Context context)
 {
     cJSON *json = cJSON_CreateObject();
-    return json_if_whole(json, options_add_json(json, replay_options, &replay->settings) &&
-                                   fields_add_json(json, context_fields, &context) &&
-                                   fields_add_json(json, metric_fields, &replay->metrics) &&
-                                   indicators_add_json(cJSON_AddObjectToObject(json, "indicators"),
-                                                       &replay->indicators) &&
- (!replay->settings.cluster || breakdown_add_json(json, &replay->breakdown)));
+    return json_if_whole(
+        json,
+        options_add_json(json, replay_options, &replay->settings) &&
+            fields_add_json(json, context_fields, &context) &&
+            fields_add_json(json, metric_fields, &replay->metrics) &&
+            indicators_add_json(cJSON_AddObjectToObject(json, "indicators"), &replay->indicators) &&
+            (!replay->settings.cluster || breakdown_add_json(json, &replay->breakdown)));
 }
 
 static bool add_explanation(cJSON *json, const Text *lines)

@@ -16,7 +16,8 @@
 #include "plots/reports/sweep/limits.h"
 
 #define RESULT_HEADINGS \
-    "Makespan\tOver area bound\tTurnaround\tWait\t" COST_HEADINGS "\tSpeed-up\t95% interval\tp (Holm)\tVerdict\n"
+    "Makespan\tOver area bound\tTurnaround\tWait\t" COST_HEADINGS \
+    "\tSpeed-up\t95% interval\tp (Holm)\tVerdict\n"
 
 static const char *const summary_numbers[] = {"nodes",
                                               "share",

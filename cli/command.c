@@ -130,6 +130,8 @@ static ExitCode perform(Call *call, Error *error)
     if (call->command->takes_plan && call->operands.count &&
         read_plan(call, call->operands.items[0], error) < 0)
         return EXIT_FAILED;
+    if (call->command->note_given)
+        call->command->note_given(call->settings, &call->given);
     return call->command->run(call->settings, &call->operands, error);
 }
 

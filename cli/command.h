@@ -31,6 +31,8 @@ typedef struct {
     /* May be NULL. Sees the names of the options among the arguments, which the settings cannot
      * tell from defaults. Its failure is a wrong call. */
     int (*check_given)(const StringList *given, const StringList *operands, Error *error);
+    /* May be NULL. Sees the same, for a default that depends on what the command reads. */
+    void (*note_given)(void *settings, const StringList *given);
     /* On failure the error says why. */
     ExitCode (*run)(void *settings, const StringList *operands, Error *error);
 } Command;

@@ -14,7 +14,7 @@ typedef struct {
     ReplaySettings replay;
     SourceSettings sources;
     const char *jobs, *out, *explain;
-    bool compare_recorded;
+    bool compare_recorded, picks_policy;
     ResultSettings results;
 } Settings;
 
@@ -47,6 +47,13 @@ static bool prints_schedule(const Settings *settings)
 static int fail_replacing(const Settings *settings, Error *error)
 {
     return FAIL(error, "--jobs %s would replace an input; choose another file", settings->jobs);
+}
+
+static void note_given(void *settings, const StringList *given)
+{
+    for (size_t option = 0; option < REPLAY_OPTION_COUNT; option++)
+        for (size_t i = 0; replay_option_picks_policy(option) && i < given->count; i++)
+            ((Settings *)settings)->picks_policy |= given->items[i] == replay_options[option].name;
 }
 
 static int check_call(Settings *settings, Error *error)
@@ -245,6 +252,8 @@ static int find_machine(Run *run, Machine *machine, Error *error)
     ReplaySettings *replay = &run->settings->replay;
     const Workload *workload = &run->sources.workload;
     const Cluster *cluster = site_files_cluster(&run->sources.site, replay->cluster);
+    if (!run->settings->picks_policy)
+        replay->policy = replay_default_policy(cluster);
     if (!replay->cores_per_node)
         replay->cores_per_node =
             cluster ? cluster->cores_per_node : MAX(workload->cores_per_node, 1);
@@ -300,5 +309,6 @@ const Command command_run = {
                {options, 0},
                {result_options, offsetof(Settings, results)},
                {figure_options, offsetof(Settings, results.figures)}},
+    .note_given = note_given,
     .run = run_command,
 };

@@ -4,6 +4,7 @@ POLICY(fcfs)
 POLICY(easy)
 POLICY(conservative)
 POLICY(first_fit)
+POLICY(slurm)
 
 ORDER(arrival)
 ORDER(sjf)

@@ -89,6 +89,34 @@ bool resources_add_nodes(Resources *resources, Booking *booking, const Pool *poo
     return true;
 }
 
+/* The counters of the whole machine are left alone, since there the busy nodes would count twice.
+ */
+bool resources_withhold(Resources *resources, Booking *booking, size_t partition)
+{
+    const Pools *pools = resources->vectors->settings.pools;
+    for (const Pool *pool = pools->pools; pool < pools->pools + pools->count; pool++)
+        if (pool_serves(pool, partition) &&
+            !resources_add_nodes(resources, booking, pool, pool->nodes))
+            return false;
+    if (!booking->allocation)
+        return false;
+    booking->allocation->shares[COUNTER_CORES].amount = 0;
+    booking->allocation->shares[COUNTER_GPUS].amount = 0;
+    vectors_book(resources->vectors, booking);
+    return true;
+}
+
+bool resources_lack_licence(const Resources *resources, RequestId request)
+{
+    const Vectors *vectors = resources->vectors;
+    const Demands *demands = vectors->settings.demands;
+    if (!demands->count)
+        return false;
+    Demand demand = demand_of(demands, vectors->settings.requests[request].job);
+    demand.cores = demand.gpus = 0;
+    return !demand_may_fit(&demand, vectors->availability.free);
+}
+
 bool resources_copy(Resources *resources, Booking *booking)
 {
     const Allocation *original = booking->allocation;

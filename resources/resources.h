@@ -212,6 +212,11 @@ Shadow resources_earliest(Resources *resources, const Booking *wanted);
 /* Words for what a job lacks now other than nodes, or NULL. */
 const char *resources_obstacle(Resources *resources, RequestId request);
 
+/* These two are only by vector. The first books all the nodes of a partition, busy or not, and
+ * gives false when memory ran out. */
+bool resources_withhold(Resources *resources, Booking *booking, size_t partition);
+bool resources_lack_licence(const Resources *resources, RequestId request);
+
 /* These make the booking of an outage, and the copy of another replay's on the same site. They give
  * false when memory ran out. */
 bool resources_add_nodes(Resources *resources, Booking *booking, const Pool *pool, NodeRange nodes);

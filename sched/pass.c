@@ -95,16 +95,24 @@ RequestId scheduler_start_from_head(Scheduler *scheduler)
     return head.request;
 }
 
-bool scheduler_reserve(Scheduler *scheduler, RequestId request, Time hint, Booking *reservation)
+bool scheduler_reserve_booking(Scheduler *scheduler, Booking *reservation, Time hint)
 {
-    *reservation = scheduler_wanted(scheduler, request);
     if (scheduler->admission)
-        restrictions_plan(scheduler, request);
+        restrictions_plan(scheduler, reservation->request);
     if (!scheduler->reservations_left--)
         scheduler->failure = "the policy holds more reservations than its `reserves` states";
     else if (!resources_reserve(&scheduler->resources, reservation, hint))
         scheduler->failure = CLOCK_OVERFLOW;
     return !scheduler->failure;
+}
+
+bool scheduler_withhold(Scheduler *scheduler, size_t partition, Booking *nodes)
+{
+    *nodes = (Booking){scheduler->now, scheduler->now + 1, .request = NO_REQUEST};
+    if (!resources_withhold(&scheduler->resources, nodes, partition))
+        return false;
+    scheduler->reservations_left--;
+    return true;
 }
 
 static bool is_barred(Scheduler *scheduler, const Booking *reservation)

@@ -6,11 +6,17 @@
 
 #include "sched/restrictions.h"
 
+/* What scheduler_wanted gives, or while a reservation stands a longer form of it. */
+static inline bool scheduler_booking_fits(Scheduler *scheduler, const Booking *wanted)
+{
+    return (!scheduler->admission || restrictions_allow(scheduler, wanted->request)) &&
+           resources_fit_now(&scheduler->resources, wanted);
+}
+
 static inline bool scheduler_fits_now(Scheduler *scheduler, RequestId request)
 {
     Booking wanted = scheduler_wanted(scheduler, request);
-    return (!scheduler->admission || restrictions_allow(scheduler, request)) &&
-           resources_fit_now(&scheduler->resources, &wanted);
+    return scheduler_booking_fits(scheduler, &wanted);
 }
 
 /* False only if no job of the queue fits now. It is cheaper than a search. */
@@ -42,7 +48,16 @@ static inline Need scheduler_need(const Scheduler *scheduler, RequestId request)
 
 /* Books a job's earliest place that disturbs none; see resources_reserve for the hint, which may be
  * 0. False ends the replay. */
-bool scheduler_reserve(Scheduler *scheduler, RequestId request, Time hint, Booking *reservation);
+bool scheduler_reserve_booking(Scheduler *scheduler, Booking *reservation, Time hint);
+
+/* The same for just what the job wants. */
+static inline bool scheduler_reserve(Scheduler *scheduler, RequestId request, Time hint,
+                                     Booking *reservation)
+{
+    *reservation = scheduler_wanted(scheduler, request);
+    return scheduler_reserve_booking(scheduler, reservation, hint);
+}
+
 /* At the reservation's time, for a job that is not in the queue. */
 void scheduler_start_reserved(Scheduler *scheduler, const Booking *reservation);
 
@@ -103,6 +118,16 @@ static inline void scheduler_confine(Scheduler *scheduler, RequestId request, si
 {
     if (scheduler->admission)
         scheduler->admission->tickets[request].only = (uint16_t)partition;
+}
+
+/* Where the partitions differ: no job can start on this one's nodes until the booking is given to
+ * scheduler_cancel, which must be in the same pass. False when memory ran out. */
+bool scheduler_withhold(Scheduler *scheduler, size_t partition, Booking *nodes);
+
+/* Whether too few are free now of a licence that the job needs. */
+static inline bool scheduler_lacks_licence(const Scheduler *scheduler, RequestId request)
+{
+    return scheduler->resources.vectors && resources_lack_licence(&scheduler->resources, request);
 }
 
 /* On a site with several partitions: the queue leaves out the jobs that could start in none but

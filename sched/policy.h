@@ -2,6 +2,7 @@
 #ifndef FRAGSIM_SCHED_POLICY_H
 #define FRAGSIM_SCHED_POLICY_H
 
+#include "resources/cluster/cluster.h"
 #include "sched/checkpoints.h"
 #include "sched/order.h"
 
@@ -13,9 +14,10 @@ typedef struct {
 
 /* How many reservations a policy holds at once, which decides how the resources keep them. */
 typedef enum {
-    RESERVES_ONE,      /* at most; this and the next are for each partition */
-    RESERVES_TO_DEPTH, /* the rules' `reservations`, which makes that option the policy's */
-    RESERVES_EVERY_JOB /* and for good, so no job may outlive its estimate */
+    RESERVES_ONE,       /* at most; this and the next are for each partition */
+    RESERVES_TO_DEPTH,  /* the rules' `reservations`, which makes that option the policy's */
+    RESERVES_EVERY_JOB, /* and for good, so no job may outlive its estimate */
+    RESERVES_SEVERAL    /* any number, which it drops at each pass */
 } Reserves;
 
 /* What a policy comes to in order of arrival on counted nodes, if sim/shortcut/ knows that rule. */
@@ -50,6 +52,11 @@ typedef struct Policy {
     /* Without one: no job of its pass holds up a partition with which it shares no node. Else the
      * scheduler makes further passes for those. */
     bool minds_partitions;
+    /* The rules' `order` has no meaning then. For a job that has just started, `pending_reason`
+     * gives one that it passed, if there is any. */
+    bool has_own_order;
+    /* A job holds a booking from now on, or with a sign of -1 no longer. */
+    void (*note_holding)(Scheduler *scheduler, const Booking *booking, int sign);
 
     /* For policies written against the names in compat/: */
     const struct Policy *on_site;            /* takes its place there */
@@ -64,6 +71,7 @@ typedef struct {
     Time half_life;
     Checkpoints checkpoints;
     bool simd;
+    const Cluster *cluster; /* for a policy that takes its parameters from there */
 } Rules;
 
 #endif

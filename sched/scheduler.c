@@ -119,6 +119,12 @@ static void charge_user(Scheduler *scheduler, RequestId request, int32_t nodes)
         usage_change(&scheduler->usages, job_table_user(scheduler->table, request), nodes);
 }
 
+static void note_holding(Scheduler *scheduler, const Booking *booking, int sign)
+{
+    if (scheduler->policy->note_holding)
+        scheduler->policy->note_holding(scheduler, booking, sign);
+}
+
 static void admit(Scheduler *scheduler, RequestId request)
 {
     scheduler->states[request] = JOB_PENDING;
@@ -189,6 +195,7 @@ void scheduler_note_start(Scheduler *scheduler, const Booking *booking)
     scheduler->waiting--;
     scheduler_list_booking(scheduler, &scheduler->running, booking);
     charge_user(scheduler, booking->request, booking->nodes);
+    note_holding(scheduler, booking, 1);
     if (scheduler->admission)
         restrictions_note_start(scheduler, booking);
     if (scheduler->eligibility.jobs)
@@ -231,6 +238,7 @@ void scheduler_finish(Scheduler *scheduler, RequestId request)
     scheduler->positions[place->request] = scheduler->positions[request];
     scheduler->states[request] = JOB_DONE;
     scheduler->ended_now++;
+    note_holding(scheduler, &booking, -1);
     resources_release(&scheduler->resources, &booking);
     charge_user(scheduler, request, -booking.nodes);
     if (scheduler->admission)
@@ -244,11 +252,13 @@ void scheduler_amend(Scheduler *scheduler, RequestId request)
     Booking *booking = &scheduler->running.items[scheduler->positions[request]];
     Booking before = *booking;
     Booking wanted = scheduler_wanted(scheduler, request);
+    note_holding(scheduler, booking, -1);
     if (!resources_amend(&scheduler->resources, booking, wanted.nodes,
                          booking->from + (wanted.until - wanted.from))) {
         scheduler->failure = "the mode widened a job beyond its slack";
         return;
     }
+    note_holding(scheduler, booking, 1);
     if (booking->nodes != before.nodes)
         charge_user(scheduler, request, booking->nodes - before.nodes);
     if (booking->nodes != before.nodes && scheduler->admission)

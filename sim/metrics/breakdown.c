@@ -24,9 +24,10 @@ const char *breakdown_kind_name(BreakdownKind kind)
 const char *breakdown_name_of(const Schedule *schedule, size_t request, BreakdownKind kind)
 {
     const Workload *workload = schedule->workload;
-    if (kind != BY_USER)
-        return workload_tag(workload, schedule->requests[request].job,
-                            kind == BY_PARTITION ? TAG_PARTITION : TAG_ACCOUNT);
+    if (kind == BY_PARTITION)
+        return schedule_partition(schedule, request);
+    if (kind == BY_ACCOUNT)
+        return workload_tag(workload, schedule->requests[request].job, TAG_ACCOUNT);
     uint32_t user = schedule_user(schedule, request);
     return user == NAME_NONE ? "" : workload->users.spellings[user];
 }

@@ -78,7 +78,8 @@ static void note_start(Explanation *explanation, Simulation *simulation, Pending
     explanation->start = scheduler->now;
     explanation->estimate = scheduler->requests[explanation->request].estimate;
     explanation->was_behind =
-        reason.request != NO_REQUEST && is_ahead(scheduler, reason.request, explanation->request);
+        reason.request != NO_REQUEST && (scheduler->policy->has_own_order ||
+                                         is_ahead(scheduler, reason.request, explanation->request));
     explanation->ended = scheduler->ended_now;
     explanation->passed = reason;
     explanation->free_before = resources_free_nodes(&scheduler->resources);

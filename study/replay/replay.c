@@ -185,6 +185,7 @@ int replay_run(Replay *replay, ReplayInputs inputs, ReplaySettings settings, Mac
     replay->settings = settings;
     Work work = {replay, inputs, replay_rules(&settings, inputs.vectors),
                  .cluster = replay_cluster(replay, inputs, &group)};
+    work.rules.cluster = &work.cluster;
     work.inputs.wants_nodes |= energy_is_known(&work.cluster);
     int status = simulate(&work, machine, error);
     site_free(&work.site);

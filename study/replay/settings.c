@@ -26,8 +26,9 @@ CHOICES(placement_name, [PLACE_FIRST_FIT] = "first-fit", [PLACE_BEST_FIT] = "bes
 #define AT(member) offsetof(ReplaySettings, member)
 
 const Option replay_options[REPLAY_OPTION_COUNT + 1] = {
-    {"policy", OPTION_CHOICE, AT(policy), "NAME", "the scheduling policy", .preset = "easy",
-     .choices = policy_name},
+    {"policy", OPTION_CHOICE, AT(policy), "NAME",
+     "the scheduling policy; where the cluster has a priority, the default is slurm",
+     .preset = "easy", .choices = policy_name},
     {"order", OPTION_CHOICE, AT(order), "NAME", "the order of the queue", .preset = "arrival",
      .choices = order_name},
     {"backfill-order", OPTION_CHOICE, AT(backfill_order), "NAME",
@@ -130,6 +131,15 @@ void replay_settings_settle(ReplaySettings *settings, const Cluster *cluster)
     }
 }
 
+int64_t replay_default_policy(const Cluster *cluster)
+{
+    int64_t policy = 0;
+    while (policy_at((size_t)policy) !=
+           (cluster && cluster->has_priority ? &policy_slurm : &policy_easy))
+        policy++;
+    return policy;
+}
+
 ReplaySettings replay_settings_off(ReplaySettings settings)
 {
     settings.fragment = MODE_OFF;
@@ -140,6 +150,7 @@ ReplaySettings replay_settings_off(ReplaySettings settings)
 static size_t owner_of(size_t option)
 {
     switch (option) {
+    case REPLAY_OPTION(order):
     case REPLAY_OPTION(backfill_order):
     case REPLAY_OPTION(reservations):
         return REPLAY_OPTION(policy);
@@ -154,11 +165,18 @@ static size_t owner_of(size_t option)
     }
 }
 
+bool replay_option_picks_policy(size_t option)
+{
+    return option == REPLAY_OPTION(policy) || owner_of(option) == REPLAY_OPTION(policy);
+}
+
 bool replay_option_matters(const ReplaySettings *settings, size_t option)
 {
     const Policy *policy = policy_at((size_t)settings->policy);
     const Mode *mode = mode_at((size_t)settings->fragment);
     switch (option) {
+    case REPLAY_OPTION(order):
+        return !policy->has_own_order;
     case REPLAY_OPTION(backfill_order):
         return policy->backfills;
     case REPLAY_OPTION(reservations):

@@ -43,6 +43,10 @@ bool replay_needs_users(const ReplaySettings *settings);
 bool replay_has_site(const ReplaySettings *settings);
 /* Takes from the cluster, which may be NULL, what the options leave to it. */
 void replay_settings_settle(ReplaySettings *settings, const Cluster *cluster);
+/* For when no option is given that picks the policy: --policy, or one that only some policies have.
+ * The cluster may be NULL. */
+int64_t replay_default_policy(const Cluster *cluster);
+bool replay_option_picks_policy(size_t option);
 /* The same settings without fragmentation. */
 ReplaySettings replay_settings_off(ReplaySettings settings);
 

@@ -84,8 +84,9 @@ static int add_variant(Survey *survey, ReplaySettings settings, uint32_t *varian
  * or a mode may be idle in some. */
 static bool must_fit_every_cell(size_t option)
 {
-    return option == REPLAY_OPTION(reservations) || option == REPLAY_OPTION(backfill_order) ||
-           option == REPLAY_OPTION(estimates) || option == REPLAY_OPTION(sharing);
+    return option == REPLAY_OPTION(order) || option == REPLAY_OPTION(reservations) ||
+           option == REPLAY_OPTION(backfill_order) || option == REPLAY_OPTION(estimates) ||
+           option == REPLAY_OPTION(sharing);
 }
 
 /* The block gives the lines, and for the baseline says which options are its own. */

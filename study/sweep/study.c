@@ -335,9 +335,32 @@ bool study_fragments(const Study *study)
     return false;
 }
 
+/* All cells have the same default, so that clusters are compared under one policy. */
+static int64_t default_policy(const Study *study)
+{
+    const Cluster *last = NULL;
+    bool all_have_priority = block_has_clusters(study->blocks);
+    for (size_t i = 0; i <= study->block_count; i++) {
+        const Block *block = i < study->block_count ? &study->blocks[i] : &study->baseline;
+        const Axis *clusters = &block->axes[REPLAY_OPTION(cluster)];
+        ReplaySettings settings = {0};
+        for (size_t option = REPLAY_OPTION(policy) + 1; option < REPLAY_OPTION_COUNT; option++)
+            if (replay_option_picks_policy(option) && block->axes[option].count &&
+                !block->axes[REPLAY_OPTION(policy)].count)
+                return replay_default_policy(NULL);
+        for (size_t value = 0; value < clusters->count; value++) {
+            axis_apply(clusters, value, &settings);
+            last = site_files_cluster(&study->sources.site, settings.cluster);
+            all_have_priority &= last && last->has_priority;
+        }
+    }
+    return replay_default_policy(all_have_priority ? last : NULL);
+}
+
 static int fill_defaults(Study *study, const Node *root, Error *error)
 {
     ReplaySettings defaults = replay_settings_preset();
+    defaults.policy = default_policy(study);
     defaults.cores_per_node = MAX(study->sources.workload.cores_per_node, 1);
 
     if (study->generator.model && study_prepare_generator(study, &defaults, error) < 0)

@@ -51,7 +51,8 @@ uint32_t interner_add(Interner *interner, const void *key)
     uint32_t *slot = slot_for(interner, key);
     if (*slot)
         return *slot - 1;
-    if (!array_reserve(&interner->keys, &interner->capacity, interner->count + 1,
+    if (interner->count == interner->capacity &&
+        !array_reserve(&interner->keys, &interner->capacity, interner->count + 1,
                        interner->key_size))
         return INTERNER_FAILED;
     memcpy(interner->keys + interner->count * interner->key_size, key, interner->key_size);

@@ -20,7 +20,8 @@ typedef struct {
     SchedulerParameters parameters;
     Multifactor priorities;
     Pending pending;
-    uint64_t news; /* as of the last pass */
+    Time arrivals_run; /* when the main scheduler last ran for arrivals, or will */
+    uint64_t news;     /* as of the last pass */
     /* Whether a run could come out otherwise than the last, which started nothing: */
     bool main_is_stale;
     bool backfill_is_stale;           /* for the same jobs in the same order */

@@ -94,17 +94,29 @@ static Time backfill_due(const Controller *controller)
                : MIN(period, controller->window_opens);
 }
 
-/* True if something has happened on which the main scheduler runs at once. */
+/* Arrivals wait for `batch_sched_delay` after the last run that was for arrivals or periodic. */
+static void ask_for_run(Controller *controller, Time now)
+{
+    const SchedulerParameters *parameters = &controller->parameters;
+    Time periodic = now - now % parameters->sched_interval;
+    Time allowed = MAX(controller->arrivals_run, periodic) + parameters->batch_sched_delay;
+    if (controller->arrivals_run < now)
+        controller->arrivals_run =
+            now == periodic ? now : MIN(MAX(now, allowed), periodic + parameters->sched_interval);
+}
+
+/* True if the main scheduler is to run now for something that has happened. */
 static bool take_news(Controller *controller, Scheduler *scheduler)
 {
-    bool has_news = scheduler->newcomers.count ||
-                    scheduler->news.freed + scheduler->news.disrupted != controller->news;
+    bool has_freed = scheduler->news.freed + scheduler->news.disrupted != controller->news;
     multifactor_advance(&controller->priorities, scheduler->now);
     for (size_t i = 0; i < scheduler->newcomers.count; i++)
         take_newcomer(controller, scheduler, scheduler->newcomers.items[i]);
-    controller->main_is_stale |= has_news;
-    controller->backfill_is_stale |= has_news;
-    return has_news;
+    if (scheduler->newcomers.count)
+        ask_for_run(controller, scheduler->now);
+    if (has_freed || scheduler->newcomers.count)
+        controller->main_is_stale = controller->backfill_is_stale = true;
+    return has_freed || controller->arrivals_run == scheduler->now;
 }
 
 static void run_what_is_due(Controller *controller, Scheduler *scheduler, bool has_news)
@@ -120,6 +132,8 @@ static void run_what_is_due(Controller *controller, Scheduler *scheduler, bool h
         backfill_run(controller, scheduler);
     Time main = tick_from(main_due(controller), parameters->sched_interval, now);
     Time backfill = tick_from(backfill_due(controller), parameters->bf_interval, now);
+    if (controller->arrivals_run > now)
+        main = MIN(main, controller->arrivals_run);
     scheduler->wake = MIN(main, backfill);
 }
 

@@ -15,7 +15,6 @@ static Cluster with_defaults(NodeGroup *groups)
                      .priority = {.max_age = 7 * DAY, .half_life = 7 * DAY, .period = 5 * MINUTE},
                      .scheduler = {.backfill = true,
                                    .sched_interval = MINUTE,
-                                   .batch_sched_delay = 3 * SECOND,
                                    .default_queue_depth = 100,
                                    .bf_interval = 30 * SECOND,
                                    .bf_window = DAY,

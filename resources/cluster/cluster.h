@@ -93,7 +93,7 @@ typedef struct {
 typedef struct {
     bool backfill;               /* SchedulerType is sched/backfill; true */
     Time sched_interval;         /* 60 s */
-    Time batch_sched_delay;      /* 3 s */
+    Time batch_sched_delay;      /* 0, though Slurm's is 3 s */
     int64_t default_queue_depth; /* 100 */
     int64_t partition_job_depth; /* 0: no limit */
     Time bf_interval;            /* 30 s */

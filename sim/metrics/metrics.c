@@ -25,7 +25,7 @@ const Field metric_fields[] = {
               "  negative submit time"),
     METRIC_AS("skipped_bad_lines", left_out.bad_lines, FIELD_COUNT, "  unreadable line"),
     METRIC_AS("partial_runs", left_out.partial_runs, FIELD_COUNT, "  partial runs, not counted"),
-    METRIC_AS("dropped_dependencies", left_out.dependencies, FIELD_COUNT, NULL),
+    METRIC_AS("dropped_dependencies", left_out.dependencies, FIELD_COUNT, "  dependencies dropped"),
     METRIC(rejected, FIELD_COUNT, "rejected as too large"),
     METRIC(killed, FIELD_COUNT, "killed at the estimate"),
     METRIC_AS("struck", interrupted, FIELD_COUNT, "  times struck by an outage"),

@@ -52,7 +52,7 @@ result() {
 @test "work that a failure loses is charged and draws power" {
     nodes '{count: 1, cpu: {cores: 2}, watts: {idle: 100, busy: 300}}'
     table ,user 1,0,2,7200,ana
-    printf '%s\n' start,end,nodes,kind 3600,7200,1,failure >events.csv
+    printf '%s\n' start,end,nodes,kind 3600,7200,1,node >events.csv
     same "$(result '., .by_user[0] | "\(.energy_kwh) \(.charged_core_hours)"' --events events.csv | xargs)" "0.9 6 0.9 6"
 }
 

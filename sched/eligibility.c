@@ -136,6 +136,16 @@ RequestId eligibility_note_end(Eligibility *eligibility, RequestId request, Time
     return let_go(eligibility, next, now);
 }
 
+Time eligibility_unthrottled(const Eligibility *eligibility, RequestId request, Time now)
+{
+    const HoldState *job = &eligibility->jobs[request];
+    if (!job->is_throttled || job->has_started)
+        return now;
+    Time begin =
+        eligibility->table->requests[request].submit + hold_of(eligibility, request)->delay;
+    return MIN(MAX(begin, job->met), now);
+}
+
 static void join_line(Eligibility *eligibility, RequestId request)
 {
     Throttle *throttle = throttle_of(eligibility, request);

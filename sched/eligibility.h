@@ -62,6 +62,8 @@ void eligibility_adopt(Eligibility *eligibility, RequestId request, Time now);
 void eligibility_note_start(Eligibility *eligibility, RequestId request, Time now);
 /* Gives the task that is eligible in its place, or NO_REQUEST. */
 RequestId eligibility_note_end(Eligibility *eligibility, RequestId request, Time now);
+/* For a job that is eligible now: since when it would have been, but for its throttle. */
+Time eligibility_unthrottled(const Eligibility *eligibility, RequestId request, Time now);
 /* The next job that becomes eligible now, or NO_REQUEST. */
 RequestId eligibility_take_due(Eligibility *eligibility, Time now);
 

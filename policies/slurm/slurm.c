@@ -39,12 +39,21 @@ static void *create(const Scheduler *scheduler)
     return NULL;
 }
 
-/* A job ages from when it is eligible, and anew when it is requeued. */
+/* A job ages from when it is eligible, and anew when it is requeued. An array's tasks age while
+ * their throttle holds them too. */
+static Time ages_from(const Scheduler *scheduler, RequestId request)
+{
+    return scheduler->eligibility.jobs
+               ? eligibility_unthrottled(&scheduler->eligibility, request, scheduler->now)
+               : scheduler->now;
+}
+
 static void take_newcomer(Controller *controller, Scheduler *scheduler, RequestId request)
 {
     const Multifactor *priorities = &controller->priorities;
     PartitionSet partitions = scheduler_partitions(scheduler, request);
-    Entry entry = {priorities->weights.age ? scheduler->now : 0, request, .twin = NO_ENTRY};
+    Entry entry = {priorities->weights.age ? ages_from(scheduler, request) : 0, request,
+                   .twin = NO_ENTRY};
     EACH_PARTITION (partition, &partitions) {
         JobTraits traits = multifactor_traits(priorities, scheduler, request, partition);
         if ((entry.twin = pending_add(&controller->pending, priorities, &traits, entry)) ==

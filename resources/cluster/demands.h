@@ -21,6 +21,7 @@ typedef struct {
     const Share *licences;
     size_t licence_count;
     const PartitionSet *partitions; /* it runs in one of these; NULL where they do not differ */
+    bool asks_one_node;
 } Demand;
 
 typedef struct {
@@ -50,7 +51,8 @@ static inline Demand demand_of(const Demands *demands, size_t job)
                     extra->sizes.gpus,
                     count ? demands->licences + first : NULL,
                     count,
-                    NULL};
+                    NULL,
+                    extra->sizes.nodes == 1};
 }
 
 /* A job with extra nodes covers as many cores as that many of the usual size have. */

@@ -30,6 +30,18 @@ static double rank_of(NodeChoice choice, const Pool *pool, int64_t free_cores, i
     return choice == PLACE_BEST_FIT ? -(double)ranks : 0;
 }
 
+/* In a partition, a job that asks for one node is not split, unless no node there could hold it. */
+static bool stays_whole(const Pools *pools, const Demand *demand, size_t partition)
+{
+    for (const Pool *pool = pools->pools;
+         demand->asks_one_node && partition != NO_PARTITION && pool < pools->pools + pools->count;
+         pool++)
+        if (pool_serves(pool, partition) && pool->gpus >= demand->gpus &&
+            demand_ranks_in(demand, pool->cores, pool->memory) >= demand->ranks)
+            return true;
+    return false;
+}
+
 /* Gives their number, or 0 if together they are too small. */
 static size_t list_candidates(Placement *placement, const Demand *demand, size_t partition,
                               const int64_t *levels)
@@ -37,6 +49,7 @@ static size_t list_candidates(Placement *placement, const Demand *demand, size_t
     const Pools *pools = placement->pools;
     size_t count = 0;
     int64_t ranks = 0;
+    bool is_whole = stays_whole(pools, demand, partition);
     bool takes_the_first = pools->choice == PLACE_FIRST_FIT && !demand->gpus;
     for (const Pool *pool = pools->pools; pool < pools->pools + pools->count; pool++)
         for (int32_t node = pool->nodes.first;
@@ -45,7 +58,7 @@ static size_t list_candidates(Placement *placement, const Demand *demand, size_t
              node++) {
             const int64_t *own = levels + (size_t)node * COUNTERS_OF_A_NODE;
             int64_t room = demand_ranks_in(demand, own[OWN_CORES], own[OWN_MEMORY]);
-            if (!room)
+            if (!room || (is_whole && (room < demand->ranks || own[OWN_GPUS] < demand->gpus)))
                 continue;
             placement->candidates[count++] =
                 (Candidate){rank_of(pools->choice, pool, own[OWN_CORES], room), node, (int32_t)room,

@@ -41,7 +41,7 @@ static void review(Scheduler *scheduler, uint64_t changed)
     if (!changed)
         return;
     queue_review(scheduler->queue, changed);
-    scheduler->news.freed++;
+    scheduler->news.unsettled++;
 }
 
 /* A job that is adopted may be beyond its limits. */
@@ -95,7 +95,7 @@ static void close_partitions(Scheduler *scheduler, PartitionSet partitions)
 {
     scheduler->closed = partitions;
     scheduler_hide(scheduler, partitions);
-    scheduler->news.freed++;
+    scheduler->news.unsettled++;
 }
 
 /* Each further pass sees only the partitions that share no node with those of the jobs at which the

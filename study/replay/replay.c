@@ -157,8 +157,9 @@ static int simulate(Work *work, Machine machine, Error *error)
                         error) < 0 ||
         replay_find_costs(replay, &work->cluster, inputs.wants_breakdown, error) < 0)
         return -1;
+    Replayed replayed = {&replay->settings, &replay->schedule, &replay->record, &work->cluster};
     return work->has_site || inputs.wants_indicators
-               ? replay_find_indicators(replay, &work->cluster, error)
+               ? replay_find_indicators(&replay->indicators, &replay->metrics, replayed, error)
                : 0;
 }
 

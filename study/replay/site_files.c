@@ -5,6 +5,7 @@
 
 #include "base/folders/manifest.h"
 #include "base/os/path.h"
+#include "resources/events/read.h"
 #include "study/replay/changed_jobs.h"
 #include "workloads/peak.h"
 #include "workloads/read.h"

@@ -6,9 +6,9 @@
 #include "base/number.h"
 #include "base/options/option.h"
 #include "base/time/zone.h"
+#include "profiles/app_map.h"
 #include "workloads/eligibility/notes.h"
-
-typedef struct AppMap AppMap;
+#include "workloads/workload.h"
 
 /* Which of a log's holds apply. SWF's are guesses of the log's editors, so they must be asked for.
  */
@@ -75,6 +75,7 @@ typedef struct {
     /* Then `cores` may be threads, which --threads-per-core divides, and names are Unix's, in which
      * letter case counts. */
     bool is_from_batch_system;
+    bool has_unix_names;    /* though it comes from elsewhere */
     bool takes_whole_nodes; /* the file has no core counts, so they follow from `sizes.nodes` */
     FragmentMark fragment;
     Span app;
@@ -112,6 +113,5 @@ int read_cores_field(Span text, const char *name, int32_t *cores, Error *error);
  * `earliest` is as in zone_instant. */
 int read_instant_field(const Reading *reading, Span text, const char *name, Time earliest,
                        Time *time, Error *error);
-int fail_field(Span text, const char *name, const char *expected, Error *error);
 
 #endif

@@ -12,8 +12,8 @@ static void use(FairTree *tree, uint32_t user, double cores, Time from, Time unt
     fair_tree_charge(tree, user, -cores, until * SECOND);
 }
 
-/* The example of Slurm's manual, fair_tree.html, with its RawUsage and its FairShare. */
-TEST(fair_tree_gives_the_ranks_of_slurms_manual)
+/* The second account has used 554 against 676, so its one user comes first. */
+TEST(users_rank_by_their_accounts_first)
 {
     static const struct {
         Time usage;
@@ -21,10 +21,10 @@ TEST(fair_tree_gives_the_ranks_of_slurms_manual)
     } users[] = {{301, 0.2}, {102, 0.6}, {37, 0.8}, {236, 0.4}, {554, 1}};
     FairTree tree = {0};
     uint32_t ids[COUNT_OF(users)];
-    uint32_t beatles = fair_tree_add(&tree, TREE_ROOT, 500, false);
-    uint32_t elvis = fair_tree_add(&tree, TREE_ROOT, 500, false);
+    uint32_t first = fair_tree_add(&tree, TREE_ROOT, 500, false);
+    uint32_t second = fair_tree_add(&tree, TREE_ROOT, 500, false);
     for (size_t i = 0; i < COUNT_OF(users); i++)
-        ids[i] = fair_tree_add(&tree, i < 4 ? beatles : elvis, i < 4 ? 25 : 1, true);
+        ids[i] = fair_tree_add(&tree, i < 4 ? first : second, i < 4 ? 25 : 1, true);
     REQUIRE(fair_tree_finish(&tree));
     for (size_t i = 0; i < COUNT_OF(users); i++) {
         assert_near(fair_tree_factor(&tree, ids[i]), 1, 0);
@@ -204,5 +204,5 @@ TEST(replays_equal_the_reference)
     }
 }
 
-RUN_TESTS(CASE(fair_tree_gives_the_ranks_of_slurms_manual),
+RUN_TESTS(CASE(users_rank_by_their_accounts_first),
           CASE(usage_halves_with_each_half_life_and_equals_tie), CASE(replays_equal_the_reference))

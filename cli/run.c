@@ -15,7 +15,7 @@ typedef struct {
     ReplaySettings replay;
     SourceSettings sources;
     const char *jobs, *out, *explain;
-    bool compare_recorded;
+    bool compare_recorded, picks_policy;
     bool is_given[REPLAY_OPTION_COUNT];
     ResultSettings results;
 } Settings;
@@ -49,6 +49,16 @@ static bool prints_schedule(const Settings *settings)
 static int fail_replacing(const Settings *settings, Error *error)
 {
     return FAIL(error, "--jobs %s would replace an input; choose another file", settings->jobs);
+}
+
+static void note_given(void *given_settings, const StringList *given)
+{
+    Settings *settings = given_settings;
+    for (size_t option = 0; option < REPLAY_OPTION_COUNT; option++) {
+        for (size_t i = 0; i < given->count; i++)
+            settings->is_given[option] |= given->items[i] == replay_options[option].name;
+        settings->picks_policy |= settings->is_given[option] && replay_option_picks_policy(option);
+    }
 }
 
 static int check_call(Settings *settings, Error *error)
@@ -227,6 +237,7 @@ static int simulate(Run *run, Machine machine, Error *error)
     inputs.explanation = settings->explain ? &explanation : NULL;
     inputs.wants_indicators = settings->results.json || settings->out;
     run->pair.fitted = run->sources.fitted;
+    inputs.wants_breakdown = settings->replay.cluster || settings->out;
     run->pair.compares_recorded = settings->compare_recorded;
     int status = pair_run(&run->pair, inputs, settings->replay, machine,
                           settings->jobs || settings->out ? KEEP_SCHEDULES : KEEP_METRICS, error);
@@ -235,23 +246,18 @@ static int simulate(Run *run, Machine machine, Error *error)
     return status;
 }
 
-static void note_given(void *given_settings, const StringList *given)
-{
-    Settings *settings = given_settings;
-    for (size_t i = 0; i < given->count; i++)
-        for (size_t option = 0; option < REPLAY_OPTION_COUNT; option++)
-            settings->is_given[option] |= given->items[i] == replay_options[option].name;
-}
-
 static int take_fitted_options(Run *run, Error *error)
 {
     Settings *settings = run->settings;
     if (fitted_open(&run->sources.fitted, &settings->sources.logs, error) < 0)
         return -1;
     const Fitted *fitted = run->sources.fitted;
-    for (size_t i = 0; fitted && i < REPLAY_OPTION_COUNT; i++)
-        if (fitted->gives[i] && !settings->is_given[i])
-            replay_setting_put(&settings->replay, i, replay_setting(&fitted->settings, i));
+    for (size_t i = 0; fitted && i < REPLAY_OPTION_COUNT; i++) {
+        if (!fitted->gives[i] || settings->is_given[i] || !replay_option_matters(&settings->replay, i))
+            continue;
+        replay_setting_put(&settings->replay, i, replay_setting(&fitted->settings, i));
+        settings->picks_policy |= replay_option_picks_policy(i);
+    }
     return 0;
 }
 
@@ -260,7 +266,8 @@ static int read_sources(Run *run, Error *error)
     Settings *settings = run->settings;
     ReplaySettings *replay = &settings->replay;
     Workload *workload = &run->sources.workload;
-    settings->sources.needs_users = replay_needs_users(replay);
+    workload->shows_site_tags = settings->jobs || settings->out || replay->cluster;
+    settings->sources.needs_users = replay_needs_users(replay) || workload->shows_site_tags;
     workload->keeps_waits = settings->compare_recorded;
     workload->given_cores_per_node = (int32_t)replay->cores_per_node;
     if (site_files_add(&run->sources.site, FILE_CLUSTER, &replay->cluster, replay->cluster, error) <
@@ -287,6 +294,8 @@ static int find_machine(Run *run, Machine *machine, Error *error)
     ReplaySettings *replay = &run->settings->replay;
     const Workload *workload = &run->sources.workload;
     const Cluster *cluster = site_files_cluster(&run->sources.site, replay->cluster, replay->set);
+    if (!run->settings->picks_policy)
+        replay->policy = replay_default_policy(cluster);
     if (!replay->cores_per_node)
         replay->cores_per_node =
             cluster ? cluster->cores_per_node : MAX(workload->cores_per_node, 1);

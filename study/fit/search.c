@@ -141,7 +141,7 @@ int fit_search(Fit *fit, Error *error)
 {
     Descent search = {.fit = fit};
     Trial bare = {
-        .choices = {[CHOICE_POLICY] = policy_named("easy")}};
+        .choices = {[CHOICE_POLICY] = replay_default_policy(fit->cluster)}};
     if (try_model(&search, bare, error) < 0 ||
         (search.best.job_error > EXACT_ENOUGH && try_all(&search, bare, error) < 0))
         return -1;

@@ -2,7 +2,9 @@
 
 #include "policies/registry.h"
 #include "resources/admissible.h"
+#include "sim/metrics/energy.h"
 #include "sim/simulation.h"
+#include "study/replay/costs.h"
 #include "study/replay/indicators.h"
 
 enum { MOST_REJECTIONS_NAMED = 5 };
@@ -152,7 +154,8 @@ static int simulate(Work *work, Machine machine, Error *error)
                                              : run_unfragmented(work, error)) < 0 ||
         metrics_compute(&replay->metrics, &replay->schedule,
                         (ReplaySite){site_of(work), &replay->record}, inputs.as_fragmented,
-                        error) < 0)
+                        error) < 0 ||
+        replay_find_costs(replay, &work->cluster, inputs.wants_breakdown, error) < 0)
         return -1;
     Replayed replayed = {&replay->settings, &replay->schedule, &replay->record, &work->cluster};
     return work->has_site || inputs.wants_indicators
@@ -201,6 +204,8 @@ int replay_run(Replay *replay, ReplayInputs inputs, ReplaySettings settings, Mac
     replay->settings = settings;
     Work work = {replay, inputs, replay_rules(&settings, inputs.vectors),
                  .cluster = replay_cluster(replay, inputs, &group)};
+    work.rules.cluster = &work.cluster;
+    work.inputs.wants_nodes |= energy_is_known(&work.cluster);
     int status = change_jobs(&work, error) < 0 ? -1 : simulate(&work, machine, error);
     site_free(&work.site);
     return status;

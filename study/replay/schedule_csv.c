@@ -7,7 +7,7 @@
 static const char header[] =
     "job_id,workload_name,submission_time,requested_number_of_resources,requested_time,success,"
     "starting_time,execution_time,finish_time,waiting_time,turnaround_time,stretch,"
-    "allocated_resources,cores,nodes,extra_nodes,app,restarts\n";
+    "allocated_resources,cores,nodes,extra_nodes,app,restarts,partition,account,user\n";
 
 typedef struct {
     const Pair *pair;
@@ -93,7 +93,7 @@ static char *put_times(char *at, const Schedule *schedule, size_t i, Time start)
     return digits_put_real(at + 1, stretch);
 }
 
-static void end_row(Text *out, char *at, const char *app, int64_t restarts)
+static void add_app_and_restarts(Text *out, char *at, const char *app, int64_t restarts)
 {
     *at++ = ',';
     if (*app) {
@@ -102,9 +102,24 @@ static void end_row(Text *out, char *at, const char *app, int64_t restarts)
         if (!(at = text_make_room(out, NUMBERS_ROOM)))
             return;
     }
-    at = put_count(at, restarts);
-    *at = '\n';
-    text_end_at(out, at + 1);
+    text_end_at(out, put_count(at, restarts));
+}
+
+/* Ends the row. A name of digits, as SWF's users have, needs no look for quotes or formulas. */
+static void add_names(Text *out, const Schedule *schedule, size_t request)
+{
+    for (BreakdownKind kind = 0; kind < BREAKDOWN_KINDS; kind++) {
+        const char *name = breakdown_name_of(schedule, request, kind);
+        size_t digits = 0;
+        while (is_digit(name[digits]))
+            digits++;
+        text_add_char(out, ',');
+        if (name[digits])
+            csv_add_text(out, name);
+        else if (digits)
+            text_add_span(out, (Span){name, digits});
+    }
+    text_add_char(out, '\n');
 }
 
 /* Of a job's last attempt, so that its times and nodes go together. */
@@ -130,7 +145,9 @@ static void add_row(Text *out, const Writer *writer, size_t i)
     at = put_count(at, job->cores);
     at = put_count(at, attempt ? attempt->nodes : request.nodes);
     at = put_count(at, schedule_extra_nodes(schedule, i));
-    end_row(out, at, app_of(writer, request.job), attempt ? pair->attempts.restarts[i] : 0);
+    add_app_and_restarts(out, at, app_of(writer, request.job),
+                         attempt ? pair->attempts.restarts[i] : 0);
+    add_names(out, schedule, i);
 }
 
 int schedule_csv_write(Output *output, const Pair *pair, ReplayInputs inputs,

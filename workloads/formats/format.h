@@ -40,6 +40,7 @@ typedef struct {
     bool vectors;    /* the vector paths may run */
     bool needs_tags; /* other than the user's; if not, a reader need not find them */
     JobNotes *notes; /* or NULL, and then no job is held */
+    bool shows_tags; /* of this file, for the workload's `shows_site_tags` */
 } Reading;
 
 /* If not, a reader need not find a job's hold. */

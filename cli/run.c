@@ -253,7 +253,8 @@ static int take_fitted_options(Run *run, Error *error)
         return -1;
     const Fitted *fitted = run->sources.fitted;
     for (size_t i = 0; fitted && i < REPLAY_OPTION_COUNT; i++) {
-        if (!fitted->gives[i] || settings->is_given[i] || !replay_option_matters(&settings->replay, i))
+        if (!fitted->gives[i] || settings->is_given[i] ||
+            !replay_option_matters(&settings->replay, i))
             continue;
         replay_setting_put(&settings->replay, i, replay_setting(&fitted->settings, i));
         settings->picks_policy |= replay_option_picks_policy(i);

@@ -140,8 +140,7 @@ static int try_all(Descent *search, Trial bare, Error *error)
 int fit_search(Fit *fit, Error *error)
 {
     Descent search = {.fit = fit};
-    Trial bare = {
-        .choices = {[CHOICE_POLICY] = replay_default_policy(fit->cluster)}};
+    Trial bare = {.choices = {[CHOICE_POLICY] = replay_default_policy(fit->cluster)}};
     if (try_model(&search, bare, error) < 0 ||
         (search.best.job_error > EXACT_ENOUGH && try_all(&search, bare, error) < 0))
         return -1;

@@ -139,6 +139,8 @@ static void run_what_is_due(Controller *controller, Scheduler *scheduler, bool h
         return;
     if (now % parameters->bf_interval == 0 && backfill_due(controller) <= now)
         backfill_run(controller, scheduler);
+    if (!scheduler->waiting) /* no pass would follow to take a wake back */
+        return;
     Time main = tick_from(main_due(controller), parameters->sched_interval, now);
     Time backfill = tick_from(backfill_due(controller), parameters->bf_interval, now);
     if (controller->arrivals_run > now)

@@ -14,6 +14,7 @@ typedef struct {
     int now;
     Line lines[SLURM_JOBS * SLURM_PARTITIONS];
     int line_count;
+    double usages[SLURM_USERS];       /* at the last period */
     int taken[SLURM_GROUPS][HORIZON]; /* by second from now */
 } Reference;
 
@@ -34,16 +35,15 @@ static bool is_clearly_less(double a, double b)
     return a < b * (1 - 1e-9);
 }
 
-static double fair_share(const SlurmCase *site, int user, int time)
+static double fair_share(const SlurmCase *site, const double *usages, int user)
 {
     double of_user[SLURM_USERS];
     double of_account[SLURM_ACCOUNTS] = {0};
     int own = user % SLURM_ACCOUNTS;
     int ahead = 0;
     for (int i = 0; i < SLURM_USERS; i++) {
-        double usage = usage_of(site, i, time);
-        of_user[i] = usage / site->user_shares[i];
-        of_account[i % SLURM_ACCOUNTS] += usage / site->account_shares[i % SLURM_ACCOUNTS];
+        of_user[i] = usages[i] / site->user_shares[i];
+        of_account[i % SLURM_ACCOUNTS] += usages[i] / site->account_shares[i % SLURM_ACCOUNTS];
     }
     for (int i = 0; i < SLURM_USERS; i++)
         ahead += i % SLURM_ACCOUNTS == own
@@ -52,9 +52,10 @@ static double fair_share(const SlurmCase *site, int user, int time)
     return (double)(SLURM_USERS - ahead) / SLURM_USERS;
 }
 
-static long priority_of(const SlurmCase *site, const SlurmJob *job, int partition, int now)
+static long priority_of(const Reference *state, const SlurmJob *job, int partition)
 {
-    int time = now / site->period * site->period;
+    const SlurmCase *site = state->site;
+    int time = state->now / site->period * site->period;
     int top_partition = site->partition_priority[0];
     if (site->partition_count > 1)
         top_partition = MAX(top_partition, site->partition_priority[1]);
@@ -62,7 +63,7 @@ static long priority_of(const SlurmCase *site, const SlurmJob *job, int partitio
     sum += (double)site->partition_priority[partition] / top_partition * site->partition;
     sum += (double)site->qos_priority[job->qos] /
            MAX(site->qos_priority[0], site->qos_priority[1]) * site->qos;
-    sum += site->fairshare ? fair_share(site, job->user, time) * site->fairshare : 0;
+    sum += fair_share(site, state->usages, job->user) * site->fairshare;
     sum += fmin(fmax(time - job->submit, 0) / site->max_age, 1) * site->age;
     return MAX((long)sum, 1);
 }
@@ -114,7 +115,7 @@ static void begin_run(Reference *state)
             if (job->partitions >> partition & 1)
                 state->lines[state->line_count++] =
                     (Line){i, partition, site->tier[partition],
-                           .priority = priority_of(site, job, partition, state->now)};
+                           .priority = priority_of(state, job, partition)};
     }
     qsort(state->lines, (size_t)state->line_count, sizeof(Line), by_priority);
 }
@@ -203,6 +204,8 @@ void slurm_reference(SlurmCase *site)
             has_event |= job->submit == state->now ||
                          (job->start != NOT_STARTED && job->start + job->runtime == state->now);
         }
+        for (int user = 0; state->now % site->period == 0 && user < SLURM_USERS; user++)
+            state->usages[user] = usage_of(site, user, state->now);
         if (has_event || is_periodic)
             run_main(state, is_periodic ? SLURM_JOBS * SLURM_PARTITIONS : site->depth);
         if (state->now % site->bf_interval == 0)

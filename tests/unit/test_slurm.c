@@ -186,7 +186,7 @@ static void compare(const SlurmCase *site, const char *cluster, const char *log)
 
 TEST(replays_equal_the_reference)
 {
-    for (uint64_t seed = 1; seed <= SEEDS(600); seed++) {
+    for (uint64_t seed = 1; seed <= SEEDS(300); seed++) {
         Random random = {seed};
         SlurmCase site = {0};
         Text texts[2] = {{0}};

@@ -40,10 +40,37 @@ static void drop_uncounted_requests(Workload *workload, const Cluster *cluster)
     }
 }
 
+/* The folder's `after` names jobs by their ids. */
+static int tell_namesakes_apart(Workload *workload, Error *error)
+{
+    Names seen = {.tells_case_apart = true};
+    Text renamed = {0};
+    int status = 0;
+    for (size_t job = 0; status == 0 && job < workload->count; job++) {
+        IdBuffer buffer;
+        const char *id = workload_id_text(workload, workload->jobs[job].id, &buffer);
+        size_t known = seen.count;
+        if (names_add(&seen, span_of(id)) == NAME_NONE)
+            status = FAIL_MEMORY(error);
+        if (status < 0 || seen.count > known)
+            continue;
+        text_clear(&renamed);
+        text_format(&renamed, "%s#%zu", id, job + 1);
+        if ((status = text_check(&renamed, error)) == 0)
+            status =
+                workload_make_id(workload, text_span(&renamed), &workload->jobs[job].id, error);
+    }
+    names_free(&seen);
+    text_free(&renamed);
+    return status;
+}
+
 int fit_infer(Fit *fit, Sources *sources, GivenSize size, Error *error)
 {
     Workload *log = &sources->workload;
     fit->sources = sources;
+    if (tell_namesakes_apart(log, error) < 0)
+        return -1;
     if (!(fit->cluster = fit->sources->site.clusters)) {
         fit->cluster = &fit->machine.cluster;
         if (machine_infer(&fit->machine, log, size, error) < 0)

@@ -109,27 +109,30 @@ static Trust grade(double value, double good, double fair)
 /* The worst of its measures decides, and those that fall short are the reasons. */
 static Trust weigh(Verdict *verdict)
 {
-    enum { FEW_JOBS = 100 };
+    enum { FEW_JOBS = 100, TOLD_IF_GOOD = 2 };
     double rejected =
         (double)verdict->rejected / (double)(verdict->rejected + verdict->replayed_jobs);
+    double unqueued = verdict->held_share + verdict->causes[CAUSE_CHAIN];
     const struct {
         Trust trust;
         double percent;
         const char *before, *after;
-    } measures[] = {{grade(fabs(verdict->wait_ratio - 1), 0.1, 0.25), verdict->wait_ratio,
-                     "the simulated mean wait is", "of the recorded one"},
-                    {grade(verdict->period_error, 0.25, 0.5), verdict->period_error,
-                     "period by period, the waits are off by", "of their sum"},
-                    {grade(verdict->job_error, 0.5, 1), verdict->job_error,
-                     "job by job, the waits are off by", "of their sum"},
-                    {grade(verdict->held_share, 0.25, 0.9), verdict->held_share,
-                     "fixed holds, which nothing explains, are", "of the wait"},
-                    {grade(rejected, 0.01, 0.1), rejected, "the model rejects", "of the jobs"}};
+    } measures[] = {
+        {grade(fabs(verdict->wait_ratio - 1), 0.1, 0.25), verdict->wait_ratio,
+         "the simulated mean wait is", "of the recorded one"},
+        {grade(verdict->period_error, 0.25, 0.5), verdict->period_error,
+         "period by period, the waits are off by", "of their sum"},
+        {grade(verdict->job_error, 0.5, 1), verdict->job_error, "job by job, the waits are off by",
+         "of their sum"},
+        {grade(verdict->held_share, 0.25, 0.9), verdict->held_share,
+         "fixed holds, which nothing explains, are", "of the wait"},
+        {grade(unqueued, 0.9, INFINITY), unqueued, "holds and chains together are", "of the wait"},
+        {grade(rejected, 0.01, 0.1), rejected, "the model rejects", "of the jobs"}};
     Trust worst = verdict->jobs < FEW_JOBS ? FAIR : GOOD;
     for (size_t i = 0; i < COUNT_OF(measures); i++)
         worst = MAX(worst, measures[i].trust);
     for (size_t i = 0; i < COUNT_OF(measures); i++)
-        if (measures[i].trust != GOOD || (worst == GOOD && measures[i].percent >= 0.005))
+        if (measures[i].trust != GOOD || (worst == GOOD && i < TOLD_IF_GOOD))
             text_format(&verdict->reasons, "%s %.0f%% %s\n", measures[i].before,
                         100 * measures[i].percent, measures[i].after);
     if (verdict->jobs < FEW_JOBS)

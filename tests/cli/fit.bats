@@ -57,6 +57,13 @@ record() {
     has "$(fitted '.reasons[]')" "only 3 jobs"
 }
 
+@test "a chain keeps to its job where ids repeat" {
+    log 7,ana,0,0,1,4000,4000 7,ben,0,0,1,10,10 8,ana,0,4000,1,3000,3000
+    fit log.csv --nodes 4
+    same "$(fragsim run model --jobs - | cells - job_id)" "7 7#2 8"
+    same "$(fragsim run model --jobs - | cells - starting_time job_id=8)" 4000
+}
+
 @test "a job that waits for nodes is not held" {
     log 1,ana,0,0,4,4000,4000 2,ana,0,4000,1,3000,3000 3,ben,100,3900,3,3000,3000
     fit log.csv --nodes 4

@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "base/time/duration.h"
-#include "workloads/eligibility/eligibility.h"
 
 /* An array that waits for another would take the product of their sizes. Tasks start in order, so
  * the last ones stand for all. */

@@ -7,6 +7,8 @@
 
 #include "workloads/workload.h"
 
+#define NO_PREDECESSOR UINT32_MAX
+
 /* Jobs by a name that several may share: each name's last job, and each job's forerunner. */
 typedef struct {
     Names names;

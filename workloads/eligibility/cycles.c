@@ -1,7 +1,7 @@
 /* A search in depth, with a stack of its own, since a chain may be as long as the log. */
-#include <stdlib.h>
+#include "workloads/eligibility/cycles.h"
 
-#include "workloads/eligibility/eligibility.h"
+#include <stdlib.h>
 
 typedef enum { UNSEEN, ON_PATH, CLEARED } Mark;
 

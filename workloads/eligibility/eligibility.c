@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "workloads/eligibility/after.h"
+#include "workloads/eligibility/cycles.h"
 #include "workloads/eligibility/ends.h"
 
 /* A batch system notes that a job is eligible when it next looks: within seconds as a rule, and in

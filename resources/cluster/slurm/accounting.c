@@ -1,7 +1,7 @@
 /* The output of `sacctmgr -P show qos` and `sacctmgr -P show assoc`. */
 #include <string.h>
 
-#include "resources/cluster/slurm/folder.h"
+#include "resources/cluster/slurm/site.h"
 #include "workloads/formats/format.h"
 #include "workloads/formats/sacct/values.h"
 

@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "base/time/time_text.h"
-#include "resources/cluster/slurm/folder.h"
+#include "resources/cluster/slurm/site.h"
 #include "workloads/formats/format.h"
 
 /* Settings that move jobs' starts and that the model lacks, with the values that turn them off. */

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "resources/cluster/slurm/folder.h"
+#include "resources/cluster/slurm/site.h"
 #include "workloads/formats/sacct/values.h"
 
 static const struct {

@@ -76,7 +76,7 @@ END
     has "$(cat site)" "{name: normal, default: true, priority: 10, max_jobs_per_user: 3} - {name: high, priority: 100, max_nodes_per_user: 8}"
     has "$(cat site)" "{name: geo, shares: 2, users: [ {name: dov, default_qos: normal}, {name: eva, default_qos: normal}]}"
     has "$(cat site)" "priority: {age: 2000, fairshare: 3000, size: 1000, partition: 1000, qos: 4000, max_age: 10m, half_life: 10m, period: 1m}"
-    has "$(cat site)" "scheduler: {sched_interval: 5, batch_sched_delay: 0, bf_interval: 3, bf_resolution: 5}"
+    has "$(cat site)" "scheduler: {sched_interval: 5, bf_interval: 3, bf_resolution: 5}"
     has "$(cat site)" "{name: lic, count: 2, per_job: 1}"
     cp "$DATA/slurm-site/base/sacct.txt" jobs.csv
     same "$(starts --cluster out/cluster.yaml)" "$(starts --cluster slurm)"
@@ -95,10 +95,10 @@ END
 }
 
 @test "one warning lists the settings that the model ignores, and another the missing printouts" {
-    printouts config 's/^(PreemptMode *=).*/\1 REQUEUE/; s/bf_continue/defer,bf_window=120/' \
+    printouts config 's/^(PreemptMode *=).*/\1 REQUEUE/; s/bf_continue/defer,bf_window=120/; s/batch_sched_delay=0,//' \
         partitions '1s/LLN=NO/LLN=YES/' qos 's/node=8\|\|/node=8,mem=1T||20/'
     rm slurm/associations.txt
-    has "$(written slurm)" "bf_window: 2h"
+    has "$(written slurm)" "batch_sched_delay: 3, bf_interval: 3, bf_window: 2h"
     same "$(grep -c . said)" 2
     has "$(cat said)" "slurm: the model ignores these settings in use: PreemptMode=REQUEUE; defer; QOS MaxSubmitPU; QOS MaxTRESPU=mem; partition LLN=YES"
     has "$(cat said)" "missing output of 'sacctmgr -P show assoc tree'"

@@ -146,6 +146,8 @@ static void read_selection(SlurmSite *site)
 int slurm_read_config(SlurmSite *site)
 {
     site->cluster->has_priority = true;
+    site->cluster->scheduler.batch_sched_delay =
+        3 * SECOND; /* Slurm's default, unlike the file's */
     if (!site->printouts.of[PRINTED_SETTING].count)
         return 0;
     if (setting(site, "ClusterName").size)

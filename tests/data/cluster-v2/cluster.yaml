@@ -17,4 +17,4 @@ accounts:
       {name: ana, shares: 5, default_qos: high, max_cores_total: 32},
       {name: b.en}]}
 priority: {age: 2000, fairshare: 3000, size: 1000, partition: 1000, qos: 4000, max_age: 2d, half_life: 0, period: 1m, favor_small: true}
-scheduler: {sched_interval: 5, batch_sched_delay: 0, bf_interval: 3, bf_window: 2d, bf_resolution: 5, bf_max_job_test: 50}
+scheduler: {sched_interval: 5, batch_sched_delay: 2, bf_interval: 3, bf_window: 2d, bf_resolution: 5, bf_max_job_test: 50}

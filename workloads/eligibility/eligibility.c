@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "workloads/eligibility/after.h"
+#include "workloads/eligibility/cycles.h"
 #include "workloads/eligibility/ends.h"
 
 /* Slurm notes that a job is eligible after a minute at most. */

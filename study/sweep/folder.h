@@ -3,8 +3,8 @@
 #define FRAGSIM_STUDY_SWEEP_FOLDER_H
 
 #include "base/folders/folder.h"
-#include "study/sweep/fitted.h"
 #include "study/sweep/sweep.h"
+#include "study/sweep/what_if.h"
 
 /* The cells name files with the study's strings, so the study must outlive it. */
 typedef struct {

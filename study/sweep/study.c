@@ -7,7 +7,6 @@
 #include "base/os/path.h"
 #include "base/time/zone.h"
 #include "profiles/builtin.h"
-#include "study/sweep/fitted.h"
 #include "study/sweep/generated.h"
 #include "study/sweep/study_size.h"
 
@@ -282,6 +281,28 @@ static int list_site_files(Study *study, Error *error)
     return 0;
 }
 
+/* A fitted folder gives its site, events and options, where the study has none of its own. */
+static int take_fitted(Study *study, Error *error)
+{
+    Sources *sources = &study->sources;
+    if (fitted_open(&sources->fitted, &study->source_settings.logs, error) < 0)
+        return -1;
+    for (size_t i = 0; sources->fitted && i < REPLAY_OPTION_COUNT; i++) {
+        Axis *axis = &study->blocks->axes[i];
+        ReplaySettings own = sources->fitted->settings;
+        if (!sources->fitted->gives[i] || axis->count)
+            continue;
+        if ((i == REPLAY_OPTION(cluster) &&
+             site_files_add(&sources->site, FILE_CLUSTER, &own.cluster, own.cluster, error) < 0) ||
+            (i == REPLAY_OPTION(events) &&
+             site_files_add(&sources->site, FILE_EVENTS, &own.events, own.events, error) < 0))
+            return -1;
+        if (!axis_add(axis, &own))
+            return FAIL_MEMORY(error);
+    }
+    return 0;
+}
+
 bool study_is_batch(const Study *study)
 {
     const Generator *generator = &study->generator;
@@ -429,7 +450,7 @@ int study_read(Study *study, const char *path, Error *error)
     block_init(&study->baseline);
     study->tree = yaml_tree_read(path, &study->digest, error);
     if (!study->tree || read_keys(study, yaml_tree_root(study->tree), error) < 0 ||
-        list_site_files(study, error) < 0 || study_take_fitted(study, error) < 0)
+        list_site_files(study, error) < 0 || take_fitted(study, error) < 0)
         return -1;
     study->source_settings.needs_users = block_needs_users(&study->baseline);
     for (size_t i = 0; i < study->block_count; i++)

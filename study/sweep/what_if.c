@@ -1,29 +1,8 @@
-#include "study/sweep/fitted.h"
+#include "study/sweep/what_if.h"
 
 #include <stdlib.h>
 
 #include "base/os/parallel.h"
-
-int study_take_fitted(Study *study, Error *error)
-{
-    Sources *sources = &study->sources;
-    if (fitted_open(&sources->fitted, &study->source_settings.logs, error) < 0)
-        return -1;
-    for (size_t i = 0; sources->fitted && i < REPLAY_OPTION_COUNT; i++) {
-        Axis *axis = &study->blocks->axes[i];
-        ReplaySettings own = sources->fitted->settings;
-        if (!sources->fitted->gives[i] || axis->count)
-            continue;
-        if ((i == REPLAY_OPTION(cluster) &&
-             site_files_add(&sources->site, FILE_CLUSTER, &own.cluster, own.cluster, error) < 0) ||
-            (i == REPLAY_OPTION(events) &&
-             site_files_add(&sources->site, FILE_EVENTS, &own.events, own.events, error) < 0))
-            return -1;
-        if (!axis_add(axis, &own))
-            return FAIL_MEMORY(error);
-    }
-    return 0;
-}
 
 typedef struct {
     const Grid *grid;

@@ -1,14 +1,10 @@
 /* A study whose workload is a fitted folder. */
-#ifndef FRAGSIM_STUDY_SWEEP_FITTED_H
-#define FRAGSIM_STUDY_SWEEP_FITTED_H
+#ifndef FRAGSIM_STUDY_SWEEP_WHAT_IF_H
+#define FRAGSIM_STUDY_SWEEP_WHAT_IF_H
 
 #include "study/replay/what_if.h"
 #include "study/sweep/cell.h"
 #include "study/sweep/grid.h"
-
-/* Before the sources are read: gives the study the folder's site, events and options, where it has
- * none of its own. Nothing for another workload. */
-int study_take_fitted(Study *study, Error *error);
 
 /* Replays every cell under the plain model too, and adds what_if.csv. The caller frees the result,
  * which has one for each cell, and is NULL on failure. */

@@ -158,6 +158,7 @@ bench:
 	@bench/run.sh $(BUILD)
 	@bench/targets.sh $(BUILD)
 	@bench/site.sh $(BUILD)
+	@bench/slurm.sh $(BUILD)
 	@bench/sampler.sh $(BUILD)
 	@bench/kernels.sh $(BUILD)
 	+@$(AGAIN) bench-monitor

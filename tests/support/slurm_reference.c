@@ -193,6 +193,10 @@ void slurm_reference(SlurmCase *site)
     Reference *state = calloc(1, sizeof *state);
     REQUIRE(state);
     state->site = site;
+    if (site->partition_count == 1) { /* nothing tells the groups apart */
+        site->nodes[1] += site->nodes[0];
+        site->nodes[0] = 0;
+    }
     for (int i = 0; i < SLURM_JOBS; i++)
         site->jobs[i].start = NOT_STARTED;
     for (bool waits = true; waits; state->now++) {

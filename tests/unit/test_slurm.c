@@ -192,9 +192,9 @@ TEST(replays_equal_the_reference)
         Text texts[2] = {{0}};
         draw_site(&site, &random);
         draw_jobs(&site, &random);
-        slurm_reference(&site);
         write_cluster(&texts[0], &site);
         write_jobs(&texts[1], &site);
+        slurm_reference(&site);
         Path files[] = {temporary_file(text_span(&texts[0])), temporary_file(text_span(&texts[1]))};
         compare(&site, files[0].text, files[1].text);
         for (size_t i = 0; i < COUNT_OF(files); i++) {

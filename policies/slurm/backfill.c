@@ -4,6 +4,29 @@
 
 #include "base/memory.h"
 
+/* One way down the queue. */
+typedef struct {
+    size_t count; /* of the jobs tested so far */
+    uint32_t by_partition[MOST_PARTITIONS];
+} Walk;
+
+/* A search in no order for a job that could still start. */
+typedef struct {
+    size_t next_head;
+    QueuedJob job; /* at which it stands; with NO_ENTRY, between two cohorts */
+    int64_t tests_left;
+} Witness;
+
+static void begin_walk(Controller *controller, Walk *walk)
+{
+    walk->count = 0;
+    if (controller->parameters.bf_max_job_part)
+        memset(walk->by_partition, 0, sizeof walk->by_partition);
+    if (controller->tests_by_user)
+        memset(controller->tests_by_user, 0, controller->user_capacity * sizeof(uint32_t));
+    pending_begin_walk(&controller->pending, &controller->priorities);
+}
+
 /* Counts a job toward `bf_max_job_user`; false if its user has had enough. */
 static bool admit_user(Controller *controller, Scheduler *scheduler, uint32_t user)
 {
@@ -19,51 +42,31 @@ static bool admit_user(Controller *controller, Scheduler *scheduler, uint32_t us
     return controller->tests_by_user[user]++ < controller->parameters.bf_max_job_user;
 }
 
-/* Fills `tested`. True if it is the same as before. */
-static bool list_jobs(Controller *controller, Scheduler *scheduler)
+/* The next job to test; false if there is none. */
+static bool next_job(Controller *controller, Scheduler *scheduler, Walk *walk, QueuedJob *job)
 {
     const SchedulerParameters *parameters = &controller->parameters;
     Pending *pending = &controller->pending;
-    QueuedJobs *tested = &controller->tested;
-    uint32_t by_partition[MOST_PARTITIONS];
-    size_t count = 0;
-    bool is_same = true;
-    memset(by_partition, 0,
-           (scheduler->site ? scheduler->site->layout.count : 1) * sizeof(uint32_t));
-    if (controller->tests_by_user)
-        memset(controller->tests_by_user, 0, controller->user_capacity * sizeof(uint32_t));
-    pending_begin_walk(pending, &controller->priorities);
-    for (Turn turn; count < (size_t)parameters->bf_max_job_test &&
+    int64_t most = parameters->bf_max_job_part;
+    for (Turn turn; walk->count < (size_t)parameters->bf_max_job_test && !scheduler->failure &&
                     pending_next(pending, &controller->priorities, &turn);) {
-        QueuedJob job = queued_job(pending, turn);
-        if (job_is_at_limit(scheduler, job) ||
-            (parameters->bf_max_job_part &&
-             by_partition[job.partition] >= parameters->bf_max_job_part) ||
+        *job = queued_job(pending, turn);
+        if (!job_is_pending(scheduler, *job))
+            continue;
+        if (job_is_at_limit(scheduler, *job) ||
+            (most && walk->by_partition[job->partition] >= most) ||
             !admit_user(controller, scheduler, pending_traits(pending, turn)->user)) {
             pending_leave_cohort(pending);
             continue;
         }
-        by_partition[job.partition]++;
-        if (scheduler_lacks_licence(scheduler, job.request))
-            continue;
-        if (!ARRAY_RESERVE(tested->items, tested->capacity, count + 1)) {
-            scheduler->failure = OUT_OF_MEMORY;
-            break;
+        if (most)
+            walk->by_partition[job->partition]++;
+        if (!scheduler_lacks_licence(scheduler, job->request)) {
+            walk->count++;
+            return true;
         }
-        is_same &= count < tested->count && tested->items[count].entry == job.entry;
-        tested->items[count++] = job;
     }
-    is_same &= count == tested->count;
-    tested->count = count;
-    return is_same;
-}
-
-/* A start earlier in the run may have changed that. */
-static bool is_open(const Controller *controller, const Scheduler *scheduler, QueuedJob job)
-{
-    return !controller->started_count ||
-           (job_is_pending(scheduler, job) && !job_is_at_limit(scheduler, job) &&
-            !scheduler_lacks_licence(scheduler, job.request));
+    return false;
 }
 
 /* Slurm rounds a reservation's start down to `bf_resolution`, and a job must end before that. It
@@ -71,14 +74,46 @@ static bool is_open(const Controller *controller, const Scheduler *scheduler, Qu
 static bool fits(const Controller *controller, Scheduler *scheduler, QueuedJob job)
 {
     Time resolution = controller->parameters.bf_resolution;
-    if (scheduler->requests[job.request].nodes > resources_widest(&scheduler->resources) ||
-        !is_open(controller, scheduler, job))
+    if (scheduler->requests[job.request].nodes > resources_widest(&scheduler->resources))
         return false;
     Booking wanted = scheduler_wanted(scheduler, job.request);
     if (controller->plan.count)
         wanted.until += resolution - wanted.until % resolution;
     scheduler_confine(scheduler, job.request, job.partition);
     return scheduler_booking_fits(scheduler, &wanted);
+}
+
+/* Moves on to the next cohort that is narrow enough and at no limit; false if there is none. */
+static bool enter_cohort(const Pending *pending, const Scheduler *scheduler, Witness *witness)
+{
+    int32_t widest = resources_widest(&scheduler->resources);
+    while (witness->next_head < pending->heads.count) {
+        Turn head = pending->heads.items[witness->next_head++];
+        if (pending_traits(pending, head)->width > widest)
+            continue;
+        witness->job = queued_job(pending, head);
+        if (!job_is_at_limit(scheduler, witness->job))
+            return true;
+    }
+    witness->job.entry = NO_ENTRY;
+    return false;
+}
+
+/* What is free only shrinks during a run, so a job that has failed to fit is not tested again. In a
+ * queue so long that the search would cost more than the rest of the run, it says yes. */
+static bool any_may_fit(const Controller *controller, Scheduler *scheduler, Witness *witness)
+{
+    const Entry *entries = controller->pending.entries;
+    QueuedJob *job = &witness->job;
+    for (; witness->tests_left; witness->tests_left--) {
+        if (job->entry == NO_ENTRY && !enter_cohort(&controller->pending, scheduler, witness))
+            return false;
+        job->request = entries[job->entry].request;
+        if (job_is_pending(scheduler, *job) && fits(controller, scheduler, *job))
+            break;
+        job->entry = entries[job->entry].next;
+    }
+    return true;
 }
 
 /* Rounding outward makes a reservation longer by about one `bf_resolution`. */
@@ -99,37 +134,52 @@ static void reserve(Controller *controller, Scheduler *scheduler, QueuedJob job)
         MIN(controller->window_opens, reservation.from - parameters->bf_window);
 }
 
-/* What is free only shrinks during a run. So a job that has failed to fit is not tested again, and
- * once none fits, the rest of the plan would change nothing. */
+/* It stops once no job fits, since the rest of the plan would change nothing. */
 static void start_jobs(Controller *controller, Scheduler *scheduler)
 {
-    const QueuedJob *end = controller->tested.items + controller->tested.count;
-    const QueuedJob *fitting = controller->tested.items;
-    int64_t most = controller->parameters.bf_max_job_start;
-    for (const QueuedJob *job = fitting; job < end && !scheduler->failure; job++) {
-        while (fitting < end && !fits(controller, scheduler, *fitting))
-            fitting++;
-        if (fitting == end || (most && controller->started_count == (size_t)most))
-            return;
+    const SchedulerParameters *parameters = &controller->parameters;
+    Witness witness = {.job.entry = NO_ENTRY, .tests_left = 4 * parameters->bf_max_job_test};
+    Walk walk;
+    QueuedJob job;
+    controller->tested.count = 0;
+    begin_walk(controller, &walk);
+    while (any_may_fit(controller, scheduler, &witness) &&
+           next_job(controller, scheduler, &walk, &job)) {
+        scheduler_list_request(scheduler, &controller->tested, job.entry);
         if (!controller->plan.count)
             controller->running_before = scheduler->running.count;
-        if (fitting == job)
-            controller_start(controller, scheduler, *fitting++);
-        else if (is_open(controller, scheduler, *job))
-            reserve(controller, scheduler, *job);
+        if (!fits(controller, scheduler, job)) {
+            reserve(controller, scheduler, job);
+            continue;
+        }
+        controller_start(controller, scheduler, job);
+        if (controller->started_count == (size_t)parameters->bf_max_job_start)
+            return;
     }
+}
+
+/* Whether the queue begins with the jobs that the last run tested. */
+static bool begins_as_before(Controller *controller, Scheduler *scheduler)
+{
+    Walk walk;
+    QueuedJob job;
+    begin_walk(controller, &walk);
+    for (size_t i = 0; i < controller->tested.count; i++)
+        if (!next_job(controller, scheduler, &walk, &job) ||
+            job.entry != controller->tested.items[i])
+            return false;
+    return true;
 }
 
 void backfill_run(Controller *controller, Scheduler *scheduler)
 {
-    bool is_same = list_jobs(controller, scheduler);
     controller->backfilled_at = controller->priorities.now;
-    if (is_same && !controller->backfill_is_stale && scheduler->now < controller->window_opens)
+    if (!controller->backfill_is_stale && scheduler->now < controller->window_opens &&
+        begins_as_before(controller, scheduler))
         return;
     controller->backfill_is_stale = false;
     controller->window_opens = TIME_NEVER;
-    if (controller->tested.count)
-        start_jobs(controller, scheduler);
+    start_jobs(controller, scheduler);
     if (controller->plan.count)
         controller->first_reserved =
             (PendingReason){controller->plan.items->request, controller->plan.items->from};
@@ -139,9 +189,10 @@ void backfill_run(Controller *controller, Scheduler *scheduler)
 void backfill_plan(Controller *controller, Scheduler *scheduler)
 {
     Time window_opens = controller->window_opens;
-    controller->backfill_is_stale |= !list_jobs(controller, scheduler);
-    for (size_t i = 0; i < controller->tested.count && !scheduler->failure; i++)
-        reserve(controller, scheduler, controller->tested.items[i]);
+    Walk walk;
+    begin_walk(controller, &walk);
+    for (QueuedJob job; next_job(controller, scheduler, &walk, &job);)
+        reserve(controller, scheduler, job);
     controller->window_opens = window_opens;
     controller->is_planned = true;
 }

@@ -12,11 +12,6 @@ typedef struct {
 } QueuedJob;
 
 typedef struct {
-    QueuedJob *items;
-    size_t count, capacity;
-} QueuedJobs;
-
-typedef struct {
     SchedulerParameters parameters;
     Multifactor priorities;
     Pending pending;
@@ -27,7 +22,7 @@ typedef struct {
     bool backfill_is_stale;           /* for the same jobs in the same order */
     Time scheduled_at, backfilled_at; /* the priorities' time at the last run of each */
     Time window_opens;                /* for the first job that lay beyond it */
-    QueuedJobs tested;                /* by the last backfill, in order */
+    RequestList tested;               /* the entries, by the last backfill, in order */
     uint32_t *tests_by_user;
     size_t user_capacity;
     uint32_t *started; /* entries, which leave `pending` when a walk ends */

@@ -172,12 +172,13 @@ static void run_backfill(Reference *state)
     int step = site->bf_resolution;
     bool has_reserved = false;
     begin_run(state);
-    for (int i = 0; i < MIN(state->line_count, site->bf_max_job_test); i++) {
+    for (int i = 0, tested = 0; i < state->line_count && tested < site->bf_max_job_test; i++) {
         Line line = state->lines[i];
         int limit = site->jobs[line.job].limit;
         int rounded = (state->now + limit) / step * step + step - state->now;
         int nodes[SLURM_GROUPS];
         int from = 0;
+        tested += is_open(state, line);
         if (!is_open(state, line) || try_start(state, line, has_reserved ? rounded : limit))
             continue;
         while (from <= site->bf_window && !find_nodes(state, line, from, limit + step, nodes))

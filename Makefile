@@ -159,6 +159,7 @@ bench:
 	@bench/targets.sh $(BUILD)
 	@bench/site.sh $(BUILD)
 	@bench/slurm.sh $(BUILD)
+	@bench/fit.sh $(BUILD)
 	@bench/sampler.sh $(BUILD)
 	@bench/kernels.sh $(BUILD)
 	+@$(AGAIN) bench-monitor

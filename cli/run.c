@@ -7,6 +7,7 @@
 #include "cli/reading.h"
 #include "cli/results.h"
 #include "cli/terminal.h"
+#include "plots/reports/common/what_if.h"
 #include "plots/reports/run/answer.h"
 #include "study/replay/run_folder.h"
 
@@ -15,6 +16,7 @@ typedef struct {
     SourceSettings sources;
     const char *jobs, *out, *explain;
     bool compare_recorded, picks_policy;
+    bool is_given[REPLAY_OPTION_COUNT];
     ResultSettings results;
 } Settings;
 
@@ -49,11 +51,14 @@ static int fail_replacing(const Settings *settings, Error *error)
     return FAIL(error, "--jobs %s would replace an input; choose another file", settings->jobs);
 }
 
-static void note_given(void *settings, const StringList *given)
+static void note_given(void *given_settings, const StringList *given)
 {
-    for (size_t option = 0; option < REPLAY_OPTION_COUNT; option++)
-        for (size_t i = 0; replay_option_picks_policy(option) && i < given->count; i++)
-            ((Settings *)settings)->picks_policy |= given->items[i] == replay_options[option].name;
+    Settings *settings = given_settings;
+    for (size_t option = 0; option < REPLAY_OPTION_COUNT; option++) {
+        for (size_t i = 0; i < given->count; i++)
+            settings->is_given[option] |= given->items[i] == replay_options[option].name;
+        settings->picks_policy |= settings->is_given[option] && replay_option_picks_policy(option);
+    }
 }
 
 static int check_call(Settings *settings, Error *error)
@@ -63,7 +68,8 @@ static int check_call(Settings *settings, Error *error)
     for (size_t i = 0; i < REPLAY_OPTION_COUNT; i++)
         if (replay_option_check(&settings->replay, &preset, i, true, error) < 0)
             return -1;
-    if (settings->replay.cluster && (settings->replay.nodes || settings->replay.cores_per_node))
+    if (settings->is_given[REPLAY_OPTION(cluster)] && settings->replay.cluster &&
+        (settings->replay.nodes || settings->replay.cores_per_node))
         return FAIL(error, "the cluster file gives the machine, so leave out --%s",
                     settings->replay.nodes ? "nodes" : "cores-per-node");
     if (prints_schedule(settings) &&
@@ -176,6 +182,25 @@ static int add_answer(Text *out, const Run *run, Error *error)
     return status;
 }
 
+static int add_range(Text *out, const Pair *pair, Error *error)
+{
+    Text csv = {0};
+    Table what_if;
+    Answer answer = {0};
+    pair_add_what_if(&csv, pair);
+    int status = table_parse(&what_if, WHAT_IF_FILE, &csv, error);
+    if (status == 0)
+        answer_what_if(&answer, &what_if);
+    Span findings = text_span(&answer.findings);
+    add_wrapped(out, span_take_until(&findings, '\n'), 0);
+    add_bullets(out, &answer.limits);
+    text_add_char(out, '\n');
+    answer_free(&answer);
+    table_free(&what_if);
+    text_free(&csv);
+    return status;
+}
+
 static int print_summary(const Run *run, Error *error)
 {
     const Settings *settings = run->settings;
@@ -184,8 +209,9 @@ static int print_summary(const Run *run, Error *error)
         json_add_and_delete(&out, pair_json(&run->pair));
         return print_and_free(&out, error);
     }
+    int status = run->pair.fitted ? add_range(&out, &run->pair, error) : 0;
     pair_add_table(&out, &run->pair);
-    if (pair_off(&run->pair) && add_answer(&out, run, error) < 0) {
+    if (status < 0 || (pair_off(&run->pair) && add_answer(&out, run, error) < 0)) {
         text_free(&out);
         return -1;
     }
@@ -210,6 +236,7 @@ static int simulate(Run *run, Machine machine, Error *error)
     inputs.ticker = (Ticker){progress_show, .context = &bar};
     inputs.explanation = settings->explain ? &explanation : NULL;
     inputs.wants_indicators = settings->results.json || settings->out;
+    run->pair.fitted = run->sources.fitted;
     inputs.wants_breakdown = settings->replay.cluster || settings->out;
     run->pair.compares_recorded = settings->compare_recorded;
     int status = pair_run(&run->pair, inputs, settings->replay, machine,
@@ -217,6 +244,22 @@ static int simulate(Run *run, Machine machine, Error *error)
     progress_end(&bar);
     explanation_free(&explanation);
     return status;
+}
+
+static int take_fitted_options(Run *run, Error *error)
+{
+    Settings *settings = run->settings;
+    if (fitted_open(&run->sources.fitted, &settings->sources.logs, error) < 0)
+        return -1;
+    const Fitted *fitted = run->sources.fitted;
+    for (size_t i = 0; fitted && i < REPLAY_OPTION_COUNT; i++) {
+        if (!fitted->gives[i] || settings->is_given[i] ||
+            !replay_option_matters(&settings->replay, i))
+            continue;
+        replay_setting_put(&settings->replay, i, replay_setting(&fitted->settings, i));
+        settings->picks_policy |= replay_option_picks_policy(i);
+    }
+    return 0;
 }
 
 static int read_sources(Run *run, Error *error)
@@ -259,8 +302,10 @@ static int find_machine(Run *run, Machine *machine, Error *error)
             cluster ? cluster->cores_per_node : MAX(workload->cores_per_node, 1);
     if (!cluster)
         return machine_for(machine, workload, replay->nodes, replay->cores_per_node, error);
-    *machine = (Machine){cluster->nodes, cluster->cores_per_node, SIZE_FROM_CLUSTER};
-    return 0;
+    *machine = replay->nodes
+                   ? (Machine){(int32_t)replay->nodes, cluster->cores_per_node, SIZE_FROM_OPTION}
+                   : (Machine){cluster->nodes, cluster->cores_per_node, SIZE_FROM_CLUSTER};
+    return fitted_check_size(cluster, replay->nodes, replay->cores_per_node, error);
 }
 
 static int perform(Run *run, Error *error)
@@ -280,14 +325,15 @@ static ExitCode run_command(void *given, const StringList *operands, Error *erro
 {
     Run run = {.settings = given};
     run.settings->sources.logs = *operands;
-    if (check_call(run.settings, error) < 0)
-        return EXIT_WRONG_CALL;
-    int status = perform(&run, error);
+    ExitCode code = EXIT_FAILED;
+    if (take_fitted_options(&run, error) == 0)
+        code = check_call(run.settings, error) < 0 ? EXIT_WRONG_CALL
+                                                   : exit_code_of(perform(&run, error));
     output_destroy(run.jobs);
     folder_destroy(run.folder);
     pair_free(&run.pair);
     sources_free(&run.sources);
-    return exit_code_of(status);
+    return code;
 }
 
 const Command command_run = {

@@ -7,6 +7,7 @@
 #include "plots/cut_tables.h"
 #include "plots/page.h"
 #include "plots/reports/commands.h"
+#include "plots/reports/common/what_if.h"
 
 static int fill_for_command(Report *report, const char *manifest_path, Error *error)
 {
@@ -16,6 +17,7 @@ static int fill_for_command(Report *report, const char *manifest_path, Error *er
     } kinds[] = {
         {"run", report_of_run},
         {"sweep", report_of_sweep},
+        {"fit", report_of_fit},
         {"indicators", report_of_indicators},
         {"inspect", report_of_inspection},
         {"stats", report_of_samples},
@@ -26,10 +28,11 @@ static int fill_for_command(Report *report, const char *manifest_path, Error *er
     for (size_t i = 0; i < COUNT_OF(kinds); i++)
         if (span_is(command, kinds[i].command))
             return kinds[i].fill(report, error);
-    return FAIL_AT(error, manifest_path, 1,
-                   "command is '%s'; expected run, sweep, indicators, inspect, stats, calibrate or "
-                   "job history",
-                   span_excerpt(command).text);
+    return FAIL_AT(
+        error, manifest_path, 1,
+        "command is '%s'; expected run, sweep, fit, indicators, inspect, stats, calibrate or "
+        "job history",
+        span_excerpt(command).text);
 }
 
 static int load(Report *report, Error *error)
@@ -47,7 +50,7 @@ static int load(Report *report, Error *error)
     const cJSON *profile = cJSON_GetObjectItem(report->manifest, "profile");
     report->profile.only_winners = cJSON_IsTrue(cJSON_GetObjectItem(profile, "only_winners"));
     report->profile.emulated = cJSON_IsTrue(cJSON_GetObjectItem(profile, "emulated"));
-    return fill_for_command(report, path.text, error);
+    return fill_for_command(report, path.text, error) < 0 ? -1 : add_what_if(report, error);
 }
 
 Report *report_load(const char *folder, Error *error)

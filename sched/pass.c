@@ -106,6 +106,27 @@ bool scheduler_reserve_booking(Scheduler *scheduler, Booking *reservation, Time 
     return !scheduler->failure;
 }
 
+/* By count, a place can be found without booking it. */
+bool scheduler_reserve_by(Scheduler *scheduler, Booking *reservation, Time latest)
+{
+    Resources *resources = &scheduler->resources;
+    Time length = reservation->until - reservation->from;
+    if (resources->vectors) {
+        if (!scheduler_reserve_booking(scheduler, reservation, 0))
+            return false;
+        if (reservation->from > latest)
+            scheduler_cancel(scheduler, reservation);
+        return reservation->from <= latest;
+    }
+    reservation->from = counts_find(&resources->counts, reservation->nodes, length, 0);
+    if (reservation->from > latest || reservation->from >= CLOCK_LIMIT)
+        return false;
+    reservation->until = reservation->from + length;
+    scheduler->reservations_left--;
+    counts_book(&resources->counts, reservation, 1);
+    return true;
+}
+
 bool scheduler_withhold(Scheduler *scheduler, size_t partition, Booking *nodes)
 {
     *nodes = (Booking){scheduler->now, scheduler->now + 1, .request = NO_REQUEST};

@@ -50,7 +50,11 @@ static inline Need scheduler_need(const Scheduler *scheduler, RequestId request)
  * 0. False ends the replay. */
 bool scheduler_reserve_booking(Scheduler *scheduler, Booking *reservation, Time hint);
 
-/* The same for just what the job wants. */
+/* For a policy that RESERVES_SEVERAL: the same, but false and with nothing booked if the start that
+ * it finds is after `latest`. */
+bool scheduler_reserve_by(Scheduler *scheduler, Booking *reservation, Time latest);
+
+/* As scheduler_reserve_booking, for just what the job wants. */
 static inline bool scheduler_reserve(Scheduler *scheduler, RequestId request, Time hint,
                                      Booking *reservation)
 {

@@ -123,15 +123,11 @@ static void reserve(Controller *controller, Scheduler *scheduler, QueuedJob job)
     Booking reservation = scheduler_wanted(scheduler, job.request);
     reservation.until += parameters->bf_resolution;
     scheduler_confine(scheduler, job.request, job.partition);
-    if (!scheduler_reserve_booking(scheduler, &reservation, 0))
-        return;
-    if (reservation.from - parameters->bf_window <= scheduler->now) {
+    if (scheduler_reserve_by(scheduler, &reservation, scheduler->now + parameters->bf_window))
         scheduler_list_booking(scheduler, &controller->plan, &reservation);
-        return;
-    }
-    scheduler_cancel(scheduler, &reservation);
-    controller->window_opens =
-        MIN(controller->window_opens, reservation.from - parameters->bf_window);
+    else
+        controller->window_opens =
+            MIN(controller->window_opens, reservation.from - parameters->bf_window);
 }
 
 /* It stops once no job fits, since the rest of the plan would change nothing. */

@@ -49,15 +49,17 @@ void main_scheduler_run(Controller *controller, Scheduler *scheduler, bool whole
     uint32_t seen[MOST_PARTITIONS];
     Run run = {whole_queue ? INT64_MAX : controller->parameters.default_queue_depth, whole_queue,
                .open_count = scheduler->site ? scheduler->site->layout.count : 1};
+    bool is_divided = run.open_count > 1;
     if (controller->parameters.partition_job_depth)
         run.seen = memset(seen, 0, sizeof seen);
-    controller->main_is_stale = false;
     controller->scheduled_at = controller->priorities.now;
     pending_begin_walk(pending, &controller->priorities);
     for (Turn turn; run.jobs_left && run.open_count && !scheduler->failure &&
                     pending_next(pending, &controller->priorities, &turn);)
         if (!try_job(controller, scheduler, &run, queued_job(pending, turn)))
             pending_leave_cohort(pending);
-    controller->main_is_stale |= !run.jobs_left;
+    /* A start may put a job at its limit that had closed another partition. */
+    controller->main_is_stale =
+        !run.jobs_left || (controller->started_count && (run.seen || is_divided));
     controller_end_run(controller, scheduler);
 }

@@ -49,7 +49,7 @@ static int find_range(Pair *pair, ReplayInputs inputs, ReplaySettings settings, 
     const Metrics *metrics = &pair->replay.metrics;
     double plain_wait;
     inputs.explanation = NULL;
-    inputs.wants_nodes = false;
+    inputs.wants_nodes = inputs.wants_breakdown = false;
     inputs.ticker.replay = inputs.ticker.replays - 1;
     if (what_if_replay_plain(&plain_wait, pair->fitted, inputs, settings, pair->machine, error) < 0)
         return -1;

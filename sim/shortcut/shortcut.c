@@ -102,16 +102,19 @@ HOT_INLINE void serve_line(Loop *loop, Time last)
 }
 
 /* For a job that has none before it. While nothing waits an end decides nothing, so ends are left
- * until their nodes or seats are needed: in a run they are much better predicted. */
-HOT_INLINE bool fits_alone(Loop *loop, const Request *job)
+ * until their nodes are needed. */
+HOT_INLINE bool starts_alone(Loop *loop, RequestId request)
 {
-    const Ends *ends = &loop->running->ends;
+    const Request *job = &loop->requests[request];
     loop->now = MAX(loop->now, job->submit);
-    if (job->nodes <= loop->free_nodes && ends->count < ends->width)
-        return true;
-    while (ends_next(ends) <= loop->now)
-        loop->free_nodes += running_end(loop->running).nodes;
-    return job->nodes <= loop->free_nodes;
+    if (job->nodes > loop->free_nodes || loop->running->put_off == MOST_PUT_OFF) {
+        loop->free_nodes += running_catch_up(loop->running, loop->now);
+        if (job->nodes > loop->free_nodes)
+            return false;
+    }
+    loop->free_nodes -= job->nodes;
+    running_start_lazily(loop->running, request, loop->now);
+    return true;
 }
 
 /* An arriving job is behind every other in the line. So the pass at its instant equals one without
@@ -131,13 +134,11 @@ HOT_INLINE bool fits_beside_line(Loop *loop, const Request *job)
 /* With no job passing another, each can be taken up to its start before the next is looked at. */
 HOT_INLINE const char *arrive_in_order(Loop *loop, RequestId request)
 {
-    const Request *job = &loop->requests[request];
-    while (!fits_alone(loop, job)) {
+    while (!starts_alone(loop, request)) {
         if (ends_next(&loop->running->ends) > CLOCK_LIMIT)
             return CLOCK_OVERFLOW;
         advance(loop, ends_next(&loop->running->ends));
     }
-    start(loop, request);
     return NULL;
 }
 
@@ -145,9 +146,9 @@ HOT_INLINE const char *arrive(Loop *loop, RequestId request)
 {
     const Request *job = &loop->requests[request];
     serve_line(loop, job->submit);
-    if (!loop->line->in_front && fits_alone(loop, job))
-        start(loop, request);
-    else if (loop->line->in_front && fits_beside_line(loop, job))
+    if (!loop->line->in_front && starts_alone(loop, request))
+        return NULL;
+    if (loop->line->in_front && fits_beside_line(loop, job))
         backfill(loop, request);
     else if (!line_push(loop->line, request))
         return OUT_OF_MEMORY;

@@ -54,7 +54,7 @@ static inline char *digits_put_count(char *at, int64_t value)
 static inline char *digits_put_time(char *at, Time time)
 {
     uint64_t seconds = (uint64_t)time / SECOND;
-    if (time < 0 || seconds * SECOND != (uint64_t)time)
+    if (seconds >= 100000000 || seconds * SECOND != (uint64_t)time) /* a negative one is large */
         return digits_put_any_time(at, time);
     return digits_put_integer(at, (int64_t)seconds);
 }

@@ -35,6 +35,7 @@ typedef struct {
 typedef struct {
     Edge *edges;
     BitSet firsts;
+    int32_t lowest; /* no run starts before it */
 } IdleRuns;
 
 HOT_INLINE void give_back(IdleRuns *idle, NodeRange range)
@@ -46,13 +47,14 @@ HOT_INLINE void give_back(IdleRuns *idle, NodeRange range)
     edges[first].ahead = edges[end].behind = end - first;
     bitset_put(&idle->firsts, range.end, false);
     bitset_put(&idle->firsts, first, true);
+    idle->lowest = MIN(idle->lowest, first);
 }
 
 /* Up to so many nodes from the lowest run. */
 HOT_INLINE NodeRange take_run(IdleRuns *idle, int32_t most)
 {
     Edge *edges = idle->edges;
-    int32_t first = bitset_first(&idle->firsts);
+    int32_t first = idle->lowest = bitset_first(&idle->firsts, idle->lowest);
     int32_t end = first + edges[first].ahead;
     int32_t cut = MIN(end, first + most);
     edges[first].ahead = 0;

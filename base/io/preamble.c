@@ -40,7 +40,7 @@ bool line_is_remark(Span line)
 
 static bool is_in_cell(char c)
 {
-    return isalnum((unsigned char)c) || (c && strchr(" -+_:.=/()[]%", c));
+    return c == ' ' || isalnum((unsigned char)c) || (c && strchr("-+_:.=/()[]%", c));
 }
 
 bool line_may_be_row(Span line)

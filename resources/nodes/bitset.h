@@ -34,10 +34,10 @@ static inline void bitset_put(BitSet *set, int32_t number, bool is_member)
     *group = (*group & ~(UINT64_C(1) << word % 64)) | (uint64_t)(bits != 0) << word % 64;
 }
 
-/* Of a set that is not empty. */
-static inline int32_t bitset_first(const BitSet *set)
+/* Of a set that is not empty, and has no member below `least`. */
+static inline int32_t bitset_first(const BitSet *set, int32_t least)
 {
-    int32_t group = 0;
+    int32_t group = least >> 12;
     while (!set->summary[group])
         group++;
     int32_t word = group * 64 + __builtin_ctzll(set->summary[group]);

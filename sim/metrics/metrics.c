@@ -82,6 +82,7 @@ typedef struct {
     Wide allocated, extra; /* node time */
     Wide used_on[CURVE_KINDS];
     double slowdown;
+    double slowdown_bound; /* of a constant, the compiler would make a maximum with a branch */
     Time last_finish;
     Histogram *waits; /* and after it that of the turnarounds; NULL for few jobs */
 } Totals;
@@ -127,13 +128,17 @@ static Wide used_core_time(const Schedule *schedule)
     return used;
 }
 
-/* It groups the jobs by the nodes that they got; add_fragmented corrects that. */
-static void add_up(Metrics *metrics, Totals *totals, const Schedule *schedule)
+/* It groups the jobs by the nodes that they got; add_fragmented corrects that. Inlined, it would
+ * lose registers to its caller. */
+__attribute__((noinline)) static void add_up(Metrics *metrics, Totals *totals,
+                                             const Schedule *schedule)
 {
     const Request *requests = schedule->requests;
     const Time *starts = schedule->starts;
     const Time *runtimes = schedule->runtimes;
     int32_t machine = schedule->machine.nodes;
+    Histogram *waits = totals->waits;
+    double least = totals->slowdown_bound;
     Wide allocated = 0;
     double slowdown = 0;
     Time last_finish = 0;
@@ -142,15 +147,15 @@ static void add_up(Metrics *metrics, Totals *totals, const Schedule *schedule)
         Time runtime = runtimes[i];
         Time wait = starts[i] - requests[i].submit;
         double turnaround = (double)(wait + runtime);
-        double bound = (double)MAX(runtime, SLOWDOWN_BOUND);
+        double bound = MAX((double)runtime, least);
         allocated += (Wide)runtime * requests[i].nodes;
         slowdown += MAX(turnaround, bound) / bound;
         last_finish = MAX(last_finish, starts[i] + runtime);
         max_wait = MAX(max_wait, wait);
         add_to_group(&totals->groups[group_by_width(requests[i].nodes, machine)], wait, runtime);
-        if (totals->waits) {
-            histogram_add(totals->waits, i, wait);
-            histogram_add(totals->waits + 1, i, wait + runtime);
+        if (waits) {
+            histogram_add(waits, i, wait);
+            histogram_add(waits + 1, i, wait + runtime);
         }
     }
     totals->allocated = allocated;
@@ -260,7 +265,7 @@ static bool measure(Metrics *metrics, const Schedule *schedule, ReplaySite site,
                     const bool *as_fragmented, Histogram *histograms)
 {
     size_t count = schedule->count;
-    Totals totals = {.waits = histograms};
+    Totals totals = {.slowdown_bound = SLOWDOWN_BOUND, .waits = histograms};
     add_up(metrics, &totals, schedule);
     if (schedule->may_be_widened || as_fragmented)
         add_fragmented(metrics, &totals, schedule, as_fragmented);

@@ -19,12 +19,13 @@ typedef enum {
     GROUP_COUNT
 } JobGroup;
 
-/* Unsigned comparisons are summed by their carries, with no branch. */
+/* Unsigned comparisons are summed by their carries, with no branch. No limit is below 1. */
 static inline size_t group_by_width(int32_t nodes, int32_t machine)
 {
     uint32_t n = (uint32_t)nodes;
     uint32_t all = (uint32_t)machine;
-    return (size_t)(n > 1) + (n > MAX(all / 16, 1)) + (n > MAX(all / 4, 1)) + (n > MAX(all / 2, 1));
+    return (size_t)(n > 1) + (n > all / 16 + (all < 16)) + (n > all / 4 + (all < 4)) +
+           (n > all / 2 + (all < 2));
 }
 
 /* Calls X with each group and the start of its keys. */

@@ -33,6 +33,16 @@ HOT_INLINE char *put_count(char *at, int64_t count)
     return digits_put_count(at + 1, count);
 }
 
+/* For a count that is nearly always a single digit. */
+HOT_INLINE char *put_small(char *at, int64_t count)
+{
+    if ((uint64_t)count > 9)
+        return put_count(at, count);
+    at[0] = ',';
+    at[1] = (char)('0' + count);
+    return at + 2;
+}
+
 /* A range's last node is written in any case, and kept only if it is not the first. */
 static char *put_node_ids(char *at, const NodeIds *ids, size_t stay)
 {
@@ -102,7 +112,7 @@ static void end_row(Text *out, char *at, const char *app, int64_t restarts)
         if (!(at = text_make_room(out, NUMBERS_ROOM)))
             return;
     }
-    at = put_count(at, restarts);
+    at = put_small(at, restarts);
     *at = '\n';
     text_end_at(out, at + 1);
 }
@@ -124,12 +134,12 @@ static void add_row(Text *out, const Writer *writer, size_t i)
     at = put_time(at, request.submit);
     at = put_count(at, nodes_needed(job->cores, pair->machine.cores_per_node));
     at = put_time(at, request.estimate);
-    at = put_count(at, !schedule_is_killed(schedule, i) & !(attempt && attempt->is_interrupted));
+    at = put_small(at, !schedule_is_killed(schedule, i) & !(attempt && attempt->is_interrupted));
     at = put_times(at, schedule, i, writer->stays->starts[stay]);
     at = put_node_ids(at, writer->ids, stay);
     at = put_count(at, job->cores);
     at = put_count(at, attempt ? attempt->nodes : request.nodes);
-    at = put_count(at, schedule_extra_nodes(schedule, i));
+    at = put_small(at, schedule_extra_nodes(schedule, i));
     end_row(out, at, app_of(writer, request.job), attempt ? pair->attempts.restarts[i] : 0);
 }
 

@@ -53,9 +53,9 @@ KERNEL __m256i load(const void *at)
     return _mm256_loadu_si256(at);
 }
 
-KERNEL __m256i blank_before(const char *at)
+KERNEL __m256i filled_before(const char *at)
 {
-    return _mm256_cmpgt_epi8(_mm256_set1_epi8(' ' + 1), load(at - 1));
+    return _mm256_cmpgt_epi8(load(at - 1), _mm256_set1_epi8(' '));
 }
 
 /* All ones for each of 32 bytes that is in order: it is a blank or part of a number, and a field
@@ -68,7 +68,7 @@ KERNEL __m256i in_order(const SwfColumns *columns, const char *line, size_t from
     __m256i bytes = load(line + from);
     __m256i blank = _mm256_cmpeq_epi8(bytes, load(columns->blanks + from));
     __m256i number = _mm256_cmpeq_epi8(bytes, _mm256_shuffle_epi8(parts, bytes));
-    __m256i ends = _mm256_andnot_si256(blank_before(line + from), blank);
+    __m256i ends = _mm256_and_si256(filled_before(line + from), blank);
     return _mm256_andnot_si256(_mm256_xor_si256(ends, load(columns->ends + from)),
                                _mm256_or_si256(blank, number));
 }
@@ -79,7 +79,7 @@ KERNEL __m256i line_in_order(const SwfColumns *columns, const char *line, size_t
 {
     __m256i zeros = _mm256_cmpeq_epi8(load(line), _mm256_set1_epi8('0'));
     __m256i leading =
-        _mm256_and_si256(_mm256_and_si256(zeros, blank_before(line)), load(columns->id));
+        _mm256_and_si256(_mm256_andnot_si256(filled_before(line), zeros), load(columns->id));
     __m256i all = _mm256_andnot_si256(leading, in_order(columns, line, 0));
     if (size > 64)
         all = _mm256_and_si256(all, in_order(columns, line, 32));
@@ -113,9 +113,30 @@ KERNEL __m256i four_lanes(const SwfColumns *columns, const char *line, size_t fi
 }
 
 /* Packing works on each half of a vector, so this is the order in which the values come. */
-typedef struct {
-    uint32_t runtime, estimate, status, id, requested, allocated, submit_low, submit_high;
-} Values;
+enum { AT_RUNTIME, AT_ESTIMATE, AT_STATUS, AT_ID, AT_REQUESTED, AT_ALLOCATED, AT_LOW, AT_HIGH };
+
+_Static_assert(sizeof(Job) == 32 && offsetof(Job, estimate) == 16 && offsetof(Job, id) == 28,
+               "job_of lays a job out by hand");
+
+KERNEL __m256i pick(__m256i values, int a, int b, int c, int d, int last)
+{
+    return _mm256_permutevar8x32_epi32(values, _mm256_setr_epi32(a, 0, b, 0, c, 0, d, last));
+}
+
+/* Multiplying takes the low half of each 64 bits, and 10^14 is 5^13 times 5 << 14. */
+KERNEL __m256i job_of(__m256i values)
+{
+    __m256i low = pick(values, AT_LOW, AT_RUNTIME, AT_ESTIMATE, AT_REQUESTED, AT_ID);
+    __m256i high = pick(values, AT_HIGH, 0, 0, AT_ALLOCATED, 0);
+    __m256i lacks_request = _mm256_and_si256(_mm256_cmpeq_epi32(low, _mm256_setzero_si256()),
+                                             _mm256_setr_epi64x(0, 0, 0, 1));
+    __m256i scaled = _mm256_mul_epu32(high, _mm256_setr_epi64x(5 << 14, 0, 0, 1));
+    __m256i job = _mm256_add_epi64(
+        _mm256_mul_epu32(low, _mm256_setr_epi64x(SECOND, SECOND, SECOND, 1)),
+        _mm256_mul_epu32(scaled,
+                         _mm256_or_si256(_mm256_setr_epi64x(1220703125, 0, 0, 0), lacks_request)));
+    return _mm256_blend_epi32(job, low, 0x80);
+}
 
 KERNEL bool read_line(const SwfColumns *columns, const char *line, size_t size, Job *job)
 {
@@ -124,19 +145,14 @@ KERNEL bool read_line(const SwfColumns *columns, const char *line, size_t size, 
     __m256i first = four_lanes(columns, line, RUNTIME, _mm256_set1_epi64x(minus_one), &unsure);
     __m256i second =
         four_lanes(columns, line, STATUS, _mm256_setr_epi64x(minus_one, -1, -1, -1), &unsure);
-    Values values;
-    _mm256_storeu_si256((void *)&values, _mm256_madd_epi16(_mm256_packus_epi32(first, second),
-                                                           _mm256_set1_epi32(1 << 16 | 10000)));
+    __m256i values =
+        _mm256_madd_epi16(_mm256_packus_epi32(first, second), _mm256_set1_epi32(1 << 16 | 10000));
     if (_mm256_movemask_epi8(_mm256_andnot_si256(unsure, line_in_order(columns, line, size))) !=
             -1 ||
-        line[size - 1] != '\n' || swf_marks_part(values.status) ||
-        values.submit_high >= TIME_LIMIT / SECOND / 100000000)
+        line[size - 1] != '\n' || swf_marks_part(_mm256_extract_epi32(values, AT_STATUS)) ||
+        _mm256_extract_epi32(values, AT_HIGH) >= TIME_LIMIT / SECOND / 100000000)
         return false;
-    *job = (Job){.submit = (values.submit_high * INT64_C(100000000) + values.submit_low) * SECOND,
-                 .runtime = values.runtime * SECOND,
-                 .estimate = values.estimate * SECOND,
-                 .cores = (int32_t)(values.requested ? values.requested : values.allocated),
-                 .id = values.id};
+    _mm256_storeu_si256((void *)job, job_of(values));
     return true;
 }
 

@@ -37,9 +37,10 @@ bool line_push_elsewhere(Line *line, RequestId request);
 void line_refill(Line *line);
 RequestId line_take_from_rest(Line *line, Gap gap);
 
+/* Exact up to 2^14, and then in steps of 1,024, which reach NODE_LIMIT. */
 static inline int16_t rounded_nodes(int32_t nodes)
 {
-    return (int16_t)MIN(nodes, INT16_MAX);
+    return (int16_t)MIN(nodes, (1 << 14) + (nodes >> 10));
 }
 
 /* The exponent and first nine bits of a float, which are in the order of its value. */

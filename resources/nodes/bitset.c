@@ -21,7 +21,8 @@ static uint64_t bits_up_to(int32_t number)
 bool bitset_init(BitSet *set, int32_t size)
 {
     int32_t words = words_for(size);
-    *set = (BitSet){calloc((size_t)(words + words_for(words)), sizeof(uint64_t)), .size = size};
+    *set =
+        (BitSet){calloc((size_t)words + (size_t)words_for(words), sizeof(uint64_t)), .size = size};
     set->summary = set->words ? set->words + words : NULL;
     return set->words;
 }

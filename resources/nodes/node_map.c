@@ -29,16 +29,15 @@ static void change_use(NodeMap *map, Piece piece, int32_t sign)
 /* A piece that goes on where the last one ends only lengthens that. */
 static bool add_piece(const Pools *pools, Piece piece, Pieces *pieces)
 {
-    Piece *last = pieces->count ? &pieces->items[pieces->count - 1] : NULL;
-    if (last && piece.nodes.first == last->nodes.end && piece.cores == last->cores &&
-        piece.gpus == last->gpus && piece.memory == last->memory &&
-        piece.nodes.first < pool_of_node(pools, last->nodes.first)->nodes.end) {
-        last->nodes.end = piece.nodes.end;
-        return true;
-    }
     if (!ARRAY_RESERVE(pieces->items, pieces->room, pieces->count + 1))
         return false;
-    pieces->items[pieces->count++] = piece;
+    Piece *last = &pieces->items[pieces->count ? pieces->count - 1 : 0];
+    if (pieces->count && piece.nodes.first == last->nodes.end && piece.cores == last->cores &&
+        piece.gpus == last->gpus && piece.memory == last->memory &&
+        piece.nodes.first < pool_of_node(pools, last->nodes.first)->nodes.end)
+        last->nodes.end = piece.nodes.end;
+    else
+        pieces->items[pieces->count++] = piece;
     return true;
 }
 

@@ -133,7 +133,7 @@ static int fill_schedule(Work *work, Machine machine, Error *error)
     replay->schedule.intake.rejected = NULL;
     replay->schedule.on_site =
         work->has_site && (!site_is_plain(&work->site) || settings->checkpoint_interval);
-    if (settings->cluster && replay->schedule.count < workload->count)
+    if (intake.rejected && settings->cluster && replay->schedule.count < workload->count)
         name_rejections(&replay->rejections, &work->site, workload);
     return 0;
 }

@@ -136,9 +136,19 @@ int output_flush(Output *output, Error *error)
     return status;
 }
 
+/* Whole blocks let the kernel fill large pages of its cache, each in one go. A stream
+ * gets whole rows instead, because it is read as it comes. */
 int output_drain(Output *output, Error *error)
 {
-    return output->text.size < DRAIN_SIZE ? 0 : output_flush(output, error);
+    Text *text = &output->text;
+    if (text->size < DRAIN_SIZE)
+        return 0;
+    size_t rest = output->stage == DIRECT ? 0 : text->size % DRAIN_SIZE;
+    text->size -= rest;
+    int status = write_text(output, text, error);
+    memmove(text->data, text->data + text->size, rest);
+    text_end_at(text, text->data + rest);
+    return status;
 }
 
 /* A link cannot replace a file, so an unnamed file takes the hidden name first. */

@@ -127,14 +127,14 @@ static int fill_schedule(Work *work, Machine machine, Error *error)
             return -1;
         machine = work->site.machine;
         intake.rejected = work->site.rejected;
+        if (settings->cluster)
+            name_rejections(&replay->rejections, &work->site, workload);
     }
     if (schedule_init(&replay->schedule, workload, machine, intake, error) < 0)
         return -1;
     replay->schedule.intake.rejected = NULL;
     replay->schedule.on_site =
         work->has_site && (!site_is_plain(&work->site) || settings->checkpoint_interval);
-    if (intake.rejected && settings->cluster && replay->schedule.count < workload->count)
-        name_rejections(&replay->rejections, &work->site, workload);
     return 0;
 }
 

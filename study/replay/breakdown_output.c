@@ -35,14 +35,14 @@ static void add_rows(Text *out, const Replay *replay)
     }
 }
 
-void breakdown_add_csv(Text *out, const Pair *pair)
+void breakdown_add_csv(Text *out, const Replay *replay, const Replay *off)
 {
     text_add(out, "fragment,by,");
     fields_add_keys(out, subtotal_fields, "");
     fields_end_row(out);
-    add_rows(out, &pair->replay);
-    if (pair_off(pair))
-        add_rows(out, &pair->off);
+    add_rows(out, replay);
+    if (off)
+        add_rows(out, off);
 }
 
 /* With no subtotal, the headings. */
@@ -60,30 +60,31 @@ static void add_cells(Text *rows, const Subtotal *subtotal, const Subtotal *samp
     text_add_char(rows, '\n');
 }
 
-static void add_kind(Text *rows, const Pair *pair, BreakdownKind kind)
+static void add_kind(Text *rows, const Replay *replay, const Replay *off, BreakdownKind kind)
 {
-    const Subtotals *own = &pair->replay.breakdown.by[kind];
-    const Subtotals *off = &pair->off.breakdown.by[kind];
+    const Subtotals *own = &replay->breakdown.by[kind];
     text_format(rows, "\n%s", breakdown_kind_name(kind));
     add_cells(rows, NULL, own->items);
     for (size_t i = 0; i < own->names.count; i++) {
-        uint32_t twin = names_find(&off->names, span_of(own->items[i].name));
+        uint32_t twin =
+            off ? names_find(&off->breakdown.by[kind].names, span_of(own->items[i].name))
+                : NAME_NONE;
         field_add_readable(rows, subtotal_fields, &own->items[i]);
         add_cells(rows, &own->items[i], own->items);
         if (twin == NAME_NONE)
             continue;
         text_add(rows, "  off");
-        add_cells(rows, &off->items[twin], own->items);
+        add_cells(rows, &off->breakdown.by[kind].items[twin], own->items);
     }
 }
 
-void breakdown_add_table(Text *out, const Pair *pair)
+void breakdown_add_table(Text *out, const Replay *replay, const Replay *off)
 {
     Text rows = {0};
     for (BreakdownKind kind = 0; kind < BY_USER; kind++) {
-        size_t count = pair->replay.breakdown.by[kind].names.count;
+        size_t count = replay->breakdown.by[kind].names.count;
         if (count > 1 && count <= MOST_ROWS_SHOWN)
-            add_kind(&rows, pair, kind);
+            add_kind(&rows, replay, off, kind);
     }
     if (rows.size)
         align_columns(out, &rows);

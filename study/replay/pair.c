@@ -180,7 +180,7 @@ void pair_add_table(Text *out, const Pair *pair)
     align_columns(out, &rows);
     text_free(&rows);
     if (settings->cluster)
-        breakdown_add_table(out, pair);
+        breakdown_add_table(out, &pair->replay, pair_off(pair));
     if (pair->compares_recorded) {
         text_add(out, pair_off(pair) ? "\nThe log against the replay with off:\n" : "\n");
         recorded_add_table(out, &pair->recorded);

@@ -1,10 +1,12 @@
 #include "study/replay/replay.h"
 
+#include <math.h>
+#include <stdlib.h>
+
 #include "policies/registry.h"
 #include "resources/admissible.h"
 #include "sim/metrics/energy.h"
 #include "sim/simulation.h"
-#include "study/replay/costs.h"
 #include "study/replay/indicators.h"
 
 enum { MOST_REJECTIONS_NAMED = 5 };
@@ -142,6 +144,25 @@ static int fill_schedule(Work *work, Machine machine, Error *error)
     return 0;
 }
 
+/* The energy, and the results by partition, account and user. */
+static int find_costs(Replay *replay, const Cluster *cluster, bool wants_breakdown, Error *error)
+{
+    const Schedule *schedule = &replay->schedule;
+    bool has_energy = schedule->count && energy_is_known(cluster);
+    Energy energy = {.kwh = NAN};
+    if (has_energy && wants_breakdown &&
+        !(energy.of_request = calloc(schedule->count, sizeof *energy.of_request)))
+        return FAIL_MEMORY(error);
+    int status =
+        has_energy ? energy_measure(&energy, cluster, schedule, &replay->record, error) : 0;
+    replay->metrics.energy_kwh = energy.kwh;
+    if (status == 0 && wants_breakdown)
+        status = breakdown_compute(&replay->breakdown, schedule, &replay->record, energy.of_request,
+                                   error);
+    free(energy.of_request);
+    return status;
+}
+
 static int simulate(Work *work, Machine machine, Error *error)
 {
     Replay *replay = work->replay;
@@ -155,7 +176,7 @@ static int simulate(Work *work, Machine machine, Error *error)
         metrics_compute(&replay->metrics, &replay->schedule,
                         (ReplaySite){site_of(work), &replay->record}, inputs.as_fragmented,
                         error) < 0 ||
-        replay_find_costs(replay, &work->cluster, inputs.wants_breakdown, error) < 0)
+        find_costs(replay, &work->cluster, inputs.wants_breakdown, error) < 0)
         return -1;
     Replayed replayed = {&replay->settings, &replay->schedule, &replay->record, &work->cluster};
     return work->has_site || inputs.wants_indicators

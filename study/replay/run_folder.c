@@ -80,7 +80,7 @@ int run_fill_folder(Folder *folder, const Pair *pair, const Sources *sources, co
         return -1;
     if (pair->fitted && write_what_if(folder, pair, error) < 0)
         return -1;
-    breakdown_add_csv(output_text(breakdown), pair);
+    breakdown_add_csv(output_text(breakdown), &pair->replay, pair_off(pair));
     json_add_and_delete(output_text(json), pair_json(pair));
     pair_add_csv(output_text(csv), pair);
     if (schedule_csv_write(jobs, pair, sources_inputs(sources), name, error) < 0 ||

@@ -53,7 +53,7 @@ load helpers
     job_table a,0,2,5,5 b,0,1,50,50 c,0,1,5,5 d,0,1,50,50 '=e,1,4,2.5,4'
     fragsim run jobs.csv --nodes 7 --jobs out.csv
     same "$(head -n 1 out.csv)" job_id,workload_name,submission_time,requested_number_of_resources,requested_time,success,starting_time,execution_time,finish_time,waiting_time,turnaround_time,stretch,allocated_resources,cores,nodes,extra_nodes,app,restarts,partition,account,user
-    same "$(tail -n 1 out.csv)" "'=e,jobs,1,4,4,1,5,2.5,7.5,4,6.5,2.6,0-1 3 5,4,4,0,,0"
+    same "$(tail -n 1 out.csv)" "'=e,jobs,1,4,4,1,5,2.5,7.5,4,6.5,2.6,0-1 3 5,4,4,0,,0,,,"
 }
 
 @test "always gives measured and transferred widths, and divides both times" {

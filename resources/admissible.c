@@ -47,7 +47,7 @@ static bool judge(Site *site, Probe *probe, size_t job)
 {
     Demand demand = demand_of(&site->demands, job);
     PartitionSet admitted = NO_PARTITIONS;
-    if (!site->admitted) {
+    if (!site->admitted || !site->affiliations.of_job) {
         site->rejected[job] = !can_hold(probe, &demand);
         return true;
     }

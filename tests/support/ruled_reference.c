@@ -180,6 +180,7 @@ static void promise(Model *model, Entry *entry, unsigned open)
 {
     const RuledSite *site = model->site;
     int32_t first = entry->counted = first_of(site, open);
+    REQUIRE(first >= 0);
     for (int32_t in = 0; in < site->partition_count; in++)
         if (entry->admitted >> in & 1 && in != first &&
             (site->partitions[in].jobs_per_user || site->partitions[first].jobs_per_user ||

@@ -162,7 +162,7 @@ static void check_rules(Outcome outcome)
 
 static size_t count_policies(void)
 {
-    size_t count = 0;
+    size_t count = PLAIN_POLICIES;
     while (policy_name(count))
         count++;
     return count;

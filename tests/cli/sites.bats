@@ -168,7 +168,7 @@ resources: {name: a, count: 1, per_job: 1 - np}|cluster.yaml:2:
 resources: {name: a, count: 1, per_job: 1 / (np - 4)}|cluster.yaml:2:
 resources: {name: b, count: 1}|jobs.csv:2: the cluster file has no licence 'a'
 storage: {nfs: 1}|cluster.yaml:2:
-format_version: 2|newer
+format_version: 3|newer
 END
     fails 2 "--nodes" run jobs.csv --cluster cluster.yaml --nodes 3
     fails 2 "sharing" run jobs.csv --sharing cores --fragment always

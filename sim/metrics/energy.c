@@ -46,7 +46,9 @@ static void occupy(Meter *meter, Part part, Time from, Time until)
 {
     Watts watts = part.group->watts;
     Wide asleep = 0;
-    for (int32_t node = part.nodes.first; watts.sleep_after && node < part.nodes.end; node++) {
+    if (!meter->idle_since || !watts.sleep_after)
+        return;
+    for (int32_t node = part.nodes.first; node < part.nodes.end; node++) {
         asleep += MAX(from - meter->idle_since[node] - watts.sleep_after, 0);
         meter->idle_since[node] = MAX(meter->idle_since[node], until);
     }

@@ -14,10 +14,15 @@ void names_free(Names *names)
     *names = (Names){0};
 }
 
+/* Nearly every name is spelt as it was before, and so short that a call would cost more than this.
+ */
 static bool is_same(const Names *names, Span name, const char *spelling)
 {
-    return span_is(name, spelling) &&
-           (!names->tells_case_apart || memcmp(name.at, spelling, name.size) == 0);
+    size_t equal = 0;
+    while (equal < name.size && spelling[equal] && name.at[equal] == spelling[equal])
+        equal++;
+    return (equal == name.size && !spelling[equal]) ||
+           (!names->tells_case_apart && span_is(name, spelling));
 }
 
 /* The slot that holds the name, or the empty one where it belongs. */

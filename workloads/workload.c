@@ -97,7 +97,7 @@ int workload_make_id(Workload *workload, Span text, JobId *id, Error *error)
 
 bool workload_name_user(Workload *workload, Span text, JobDetail *detail)
 {
-    if (!workload->keeps_users || !text.size || span_is(text, "-1"))
+    if (!workload->keeps_users || !text.size || (*text.at == '-' && span_is(text, "-1")))
         return true;
     return (detail->user = names_add(&workload->users, text)) != NAME_NONE;
 }

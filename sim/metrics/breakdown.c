@@ -48,13 +48,14 @@ static Subtotal *subtotal_named(Subtotals *subtotals, const char *name)
 static bool add_jobs(Subtotals *subtotals, BreakdownKind kind, const Schedule *schedule,
                      bool has_attempts, const double *job_kwh)
 {
+    const char *last_name = NULL; /* a workload keeps each name once, so its address tells it */
+    Subtotal *subtotal = NULL;
     for (size_t i = 0; i < schedule->count; i++) {
         const Request *request = &schedule->requests[i];
         const char *name = breakdown_name_of(schedule, i, kind);
         if (!*name)
             continue;
-        Subtotal *subtotal = subtotal_named(subtotals, name);
-        if (!subtotal)
+        if (name != last_name && !(subtotal = subtotal_named(subtotals, last_name = name)))
             return false;
         subtotal->jobs++;
         subtotal->wait += schedule->starts[i] - request->submit;
@@ -70,10 +71,13 @@ static bool add_jobs(Subtotals *subtotals, BreakdownKind kind, const Schedule *s
 static void add_attempts(Subtotals *subtotals, BreakdownKind kind, const Schedule *schedule,
                          const SiteRecord *record)
 {
-    for (size_t i = 0; i < record->attempt_count; i++) {
+    const char *last_name = NULL;
+    uint32_t index = NAME_NONE;
+    for (size_t i = 0; subtotals->names.count && i < record->attempt_count; i++) {
         const Attempt *attempt = &record->attempts[i];
-        uint32_t index = names_find(&subtotals->names,
-                                    span_of(breakdown_name_of(schedule, attempt->request, kind)));
+        const char *name = breakdown_name_of(schedule, attempt->request, kind);
+        if (name != last_name)
+            index = names_find(&subtotals->names, span_of(last_name = name));
         if (index != NAME_NONE)
             subtotals->items[index].charged +=
                 (Wide)(attempt->end - attempt->start) * attempt->cores;
@@ -85,6 +89,9 @@ int breakdown_compute(Breakdown *breakdown, const Schedule *schedule, const Site
 {
     for (BreakdownKind kind = 0; kind < BREAKDOWN_KINDS; kind++) {
         Subtotals *subtotals = &breakdown->by[kind];
+        if (!schedule->count || (kind != BY_USER && !schedule->workload->extra_count &&
+                                 !*breakdown_name_of(schedule, 0, kind)))
+            continue; /* without tags, every job has a partition or none has */
         subtotals->names.tells_case_apart = true; /* the workload has joined what is the same */
         if (!add_jobs(subtotals, kind, schedule, record->attempt_count, job_kwh))
             return FAIL_MEMORY(error);

@@ -7,6 +7,7 @@
 #if HAVE_AVX2_PATHS
 
 #include <immintrin.h>
+#include <string.h>
 
 #include "workloads/formats/swf/columns.h"
 #include "workloads/formats/swf/fields.h"
@@ -204,6 +205,25 @@ KERNEL bool take_line(Span *block, Layout *layout, Workload *workload)
     return true;
 }
 
+/* Gives the details of jobs that were read in columns, whose waits nobody has asked for; and the
+ * number of those for which there was memory. A user often submits several jobs in a row. */
+static size_t name_users(Workload *workload, const char *line, size_t count, size_t line_size,
+                         size_t status_end)
+{
+    JobDetail detail = JOB_DETAIL_NONE;
+    Span last = {"", 0};
+    for (size_t i = 0; i < count; i++, line += line_size) {
+        Span user = field_after(line + status_end);
+        if (user.size != last.size || memcmp(user.at, last.at, user.size) != 0) {
+            detail.user = NAME_NONE;
+            if (!workload_name_user(workload, last = user, &detail))
+                return i;
+        }
+        workload->details[workload->count + i] = detail;
+    }
+    return count;
+}
+
 /* Learning columns costs as much as this many lines, so it waits until as many were alike. */
 enum { LINES_TO_LEARN = 8 };
 
@@ -213,18 +233,24 @@ AVX2_FUNCTION size_t swf_vector_read(Span *block, Workload *workload, size_t mos
     Span rest = *block;
     Layout layout = {.ends = ~(Mask)0}; /* which no line has */
     SwfColumns columns;
+    size_t status_end = 0; /* in those columns */
+    bool needs_waits = workload->details && (workload->keeps_waits || !workload->stated_processors);
     columns.size = 0;
     while (workload->count < first + most && rest.size) {
         const char *line = rest.at;
         if (!take_line(&rest, &layout, workload))
             break;
         size_t size = (size_t)(rest.at - line);
-        if (layout.lines == LINES_TO_LEARN && !workload->details && size <= SWF_LONGEST_LINE)
+        if (layout.lines == LINES_TO_LEARN && !needs_waits && size <= SWF_LONGEST_LINE) {
             swf_columns_learn(&columns, (Span){line, size}, layout.end);
+            status_end = layout.end[SWF_STATUS];
+        }
         if (!columns.size)
             continue;
         size_t count = swf_columns_read(&columns, rest, workload->jobs + workload->count,
                                         first + most - workload->count);
+        if (workload->details)
+            count = name_users(workload, rest.at, count, columns.size, status_end);
         rest = span_after(rest, count * columns.size);
         workload->count += count;
         layout.lines = count ? 0 : layout.lines;

@@ -182,6 +182,7 @@ static void compare(const SlurmCase *site, const char *cluster, const char *log)
     }
     replay_free(&replay);
     sources_free(&sources);
+    options_release(profile_options, &reading.profile);
 }
 
 TEST(replays_equal_the_reference)

@@ -268,7 +268,8 @@ static int read_sources(Run *run, Error *error)
     ReplaySettings *replay = &settings->replay;
     Workload *workload = &run->sources.workload;
     workload->shows_site_tags = settings->jobs || settings->out || replay->cluster;
-    settings->sources.needs_users = replay_needs_users(replay) || workload->shows_site_tags;
+    settings->sources.needs_users = replay_needs_users(replay) || settings->jobs || settings->out ||
+                                    (replay->cluster && settings->results.json);
     workload->keeps_waits = settings->compare_recorded;
     workload->given_cores_per_node = (int32_t)replay->cores_per_node;
     if (site_files_add(&run->sources.site, FILE_CLUSTER, &replay->cluster, replay->cluster, error) <

@@ -3,7 +3,6 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
-#include "resources/admissible.h"
 #include "resources/vectors/allocation.h"
 
 /* A count of cores cannot promise that whole nodes will be free. */
@@ -39,9 +38,7 @@ int site_init(Site *site, SiteModel model, const Workload *workload, Error *erro
     if (demands_init(&site->demands, workload, cluster, error) < 0 ||
         affiliations_init(&site->affiliations, cluster, workload, error) < 0)
         return -1;
-    return pools_init(&site->pools, cluster, &site->demands) && site_find_rejected(site)
-               ? 0
-               : FAIL_MEMORY(error);
+    return pools_init(&site->pools, cluster, &site->demands) ? 0 : FAIL_MEMORY(error);
 }
 
 void site_free(Site *site)

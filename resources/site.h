@@ -36,7 +36,7 @@ typedef struct {
 } Site;
 
 /* The cluster and the events must outlive it, and it must not move. Call site_free whether or not
- * it fails. */
+ * it fails. site_find_rejected completes it. */
 int site_init(Site *site, SiteModel model, const Workload *workload, Error *error);
 void site_free(Site *site);
 

@@ -5,6 +5,7 @@
 #define FRAGSIM_SCHED_PASS_H
 
 #include "sched/restrictions.h"
+#include "sched/scheduler.h"
 
 /* What scheduler_wanted gives, or while a reservation stands a longer form of it. */
 static inline bool scheduler_booking_fits(Scheduler *scheduler, const Booking *wanted)
@@ -133,9 +134,5 @@ static inline bool scheduler_lacks_licence(const Scheduler *scheduler, RequestId
 {
     return scheduler->resources.vectors && resources_lack_licence(&scheduler->resources, request);
 }
-
-/* On a site with several partitions: the queue leaves out the jobs that could start in none but
- * these. The policy must give NO_PARTITIONS before it returns. */
-void scheduler_hide(Scheduler *scheduler, PartitionSet partitions);
 
 #endif

@@ -1,7 +1,5 @@
 #include "sched/restrictions.h"
 
-#include "sched/pass.h"
-
 bool restrictions_enter(Scheduler *scheduler, RequestId request, Time length)
 {
     Resources *resources = &scheduler->resources;

@@ -7,7 +7,7 @@
 #ifndef FRAGSIM_SCHED_RESTRICTIONS_H
 #define FRAGSIM_SCHED_RESTRICTIONS_H
 
-#include "sched/scheduler.h"
+#include "sched/state.h"
 
 /* In place of resources_admit. False when memory ran out, which is then the `failure`. */
 bool restrictions_enter(Scheduler *scheduler, RequestId request, Time length);
@@ -24,5 +24,9 @@ void restrictions_note_end(Scheduler *scheduler, RequestId request);
 
 /* In place of the policy's `pass`. */
 void restrictions_pass(Scheduler *scheduler);
+
+/* For policies too. On a site with several partitions: the queue leaves out the jobs that could
+ * start in none but these. The policy must give NO_PARTITIONS before it returns. */
+void scheduler_hide(Scheduler *scheduler, PartitionSet partitions);
 
 #endif

@@ -86,22 +86,6 @@ void scheduler_free(Scheduler *scheduler)
     free(scheduler->maintenance.items);
 }
 
-void scheduler_list_request(Scheduler *scheduler, RequestList *list, RequestId request)
-{
-    if (ARRAY_RESERVE(list->items, list->room, list->count + 1))
-        list->items[list->count++] = request;
-    else
-        scheduler->failure = OUT_OF_MEMORY;
-}
-
-void scheduler_list_booking(Scheduler *scheduler, Bookings *list, const Booking *booking)
-{
-    if (ARRAY_RESERVE(list->items, list->room, list->count + 1))
-        list->items[list->count++] = *booking;
-    else
-        scheduler->failure = OUT_OF_MEMORY;
-}
-
 /* The cores of unequal nodes may not come to a whole number of the usual ones. An idle machine must
  * still seem to hold the widest job, or a policy that goes by this number would wait for ever. */
 void scheduler_recount(Scheduler *scheduler)

@@ -2,7 +2,7 @@
 #ifndef FRAGSIM_SCHED_SUCCESSORS_H
 #define FRAGSIM_SCHED_SUCCESSORS_H
 
-#include "sched/eligibility.h"
+#include "sched/holds.h"
 
 /* Among the first `count` requests, for those whose `unknown` is not 0. It makes `successors`, and
  * sets `first_successor` and `unknown`. False when memory ran out. */

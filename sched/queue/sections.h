@@ -4,7 +4,7 @@
 #ifndef FRAGSIM_SCHED_QUEUE_SECTIONS_H
 #define FRAGSIM_SCHED_QUEUE_SECTIONS_H
 
-#include "sched/queue/tree.h"
+#include "sched/queue/search.h"
 
 #define EVERY_SECTION UINT64_MAX
 

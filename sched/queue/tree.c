@@ -3,34 +3,7 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
-
-typedef uint32_t Link; /* a place in `nodes`; 0 is none */
-
-typedef struct {
-    JobRange own, all;
-    Link child[2];
-} TreeNode;
-
-enum { OCTAVES = 16 };
-
-/* The shortest estimate among the jobs of at most each octave of widths. Where jobs are sorted by
- * user, nearly every subtree has a narrow one and a short one, and only this shows that none is
- * both. Rounding to floats keeps the order of estimates, and lets one instruction take four minima.
- */
-typedef struct {
-    float shortest[OCTAVES];
-} Frontier;
-
-struct QueueTree {
-    const JobTable *table;
-    Usages *usages;
-    TreeNode *nodes;
-    Frontier *frontiers; /* beside them, if there are usages */
-    const uint8_t *classes;
-    size_t class_count; /* that have been used */
-    Link roots[MOST_CLASSES], used;
-    Link spare; /* a list of nodes to use again, through child[0] */
-};
+#include "sched/queue/tree_nodes.h"
 
 void queue_tree_destroy(QueueTree *tree)
 {
@@ -104,11 +77,6 @@ static inline void widen_range(JobRange *range, const JobRange *more)
     range->widest = MAX(range->widest, more->widest);
     range->oldest = MIN(range->oldest, more->oldest);
     range->user = range->user == more->user || !more->widest ? range->user : SEVERAL_USERS;
-}
-
-static int octave_of(int32_t nodes)
-{
-    return MIN(31 - __builtin_clz((uint32_t)nodes), OCTAVES - 1);
 }
 
 static bool are_equal(const JobRange *a, const JobRange *b)
@@ -296,7 +264,7 @@ static bool cut_out(QueueTree *tree, Link *link, uint32_t user, Link *own)
 }
 
 /* A user's jobs move as one subtree, however many they are. */
-static void renew_key(QueueTree *tree, uint32_t user)
+void queue_tree_renew_key(QueueTree *tree, uint32_t user)
 {
     Link own[MOST_CLASSES] = {0};
     for (size_t i = 0; i < tree->class_count; i++)
@@ -307,162 +275,7 @@ static void renew_key(QueueTree *tree, uint32_t user)
             graft(tree, &tree->roots[i], own[i]);
 }
 
-/* A few users whose keys mislead cost a search less than it would cost to move them. */
-enum { MISLEADING_TOLERATED = 4, MOST_SUSPECTS = 256 };
-
-typedef struct {
-    const QueueTree *tree;
-    const Search *search;
-    Priority best;
-    /* The users with old keys whose jobs it has looked at: */
-    uint32_t suspects[MOST_SUSPECTS];
-    size_t suspect_count;
-} Descent;
-
-/* No job of the range that fits goes before this. */
-static inline Priority bound_of(const Search *search, const JobRange *jobs)
-{
-    if (!jobs->widest || !search_may_fit(search, jobs->narrowest, jobs->shortest))
-        return LAST_OF_ALL;
-    return (Priority){search->order ? search->order->rank(search->scheduler, jobs) : 0,
-                      jobs->oldest};
-}
-
-static inline bool frontier_may_fit(const Frontier *frontier, const Search *search,
-                                    int32_t narrowest)
-{
-    for (const Gap *gap = search->gaps; gap < search->gaps + search->gap_count; gap++)
-        if (narrowest <= gap->spare ||
-            (narrowest <= gap->nodes &&
-             frontier->shortest[octave_of(gap->nodes)] <= (float)gap->length))
-            return true;
-    return false;
-}
-
-static inline bool may_fit_below(const Descent *descent, Link at)
-{
-    const QueueTree *tree = descent->tree;
-    return at &&
-           (!tree->frontiers || !descent->search->gap_count ||
-            frontier_may_fit(&tree->frontiers[at], descent->search, tree->nodes[at].all.narrowest));
-}
-
-static inline Priority bound_below(const Descent *descent, Link at)
-{
-    return may_fit_below(descent, at) ? bound_of(descent->search, &descent->tree->nodes[at].all)
-                                      : LAST_OF_ALL;
-}
-
-static inline void consider(Descent *descent, const JobRange *job)
-{
-    const Search *search = descent->search;
-    Priority own = bound_of(search, job);
-    if (goes_before(own, descent->best) &&
-        (!search->accepts || search->accepts(search->scheduler, own.request)))
-        descent->best = own;
-}
-
-/* The side with the better bound goes first: what it finds may rule out the other. */
-static void descend(Descent *descent, Link at)
-{
-    const TreeNode *node = &descent->tree->nodes[at];
-    Priority bounds[] = {bound_below(descent, node->child[0]),
-                         bound_below(descent, node->child[1])};
-    bool first = goes_before(bounds[1], bounds[0]);
-    consider(descent, &node->own);
-    if (goes_before(bounds[first], descent->best))
-        descend(descent, node->child[first]);
-    if (goes_before(bounds[!first], descent->best))
-        descend(descent, node->child[!first]);
-}
-
-static void suspect(Descent *descent, uint32_t user)
-{
-    size_t count = descent->suspect_count;
-    if (count < MOST_SUSPECTS && (!count || descent->suspects[count - 1] != user) &&
-        usage_key_is_old(descent->tree->usages, user))
-        descent->suspects[descent->suspect_count++] = user;
-}
-
-/* Whether a job of the subtree could be the best, if no user there were lighter than this one. */
-static inline bool could_win(const Descent *descent, Link at, uint32_t lightest)
-{
-    JobRange jobs = descent->tree->nodes[at].all;
-    jobs.lightest_user = lightest;
-    jobs.user = SEVERAL_USERS;
-    return descent->best.request == NO_REQUEST ||
-           goes_before(bound_of(descent->search, &jobs), descent->best);
-}
-
-/* The lighter users go first, and no rank is worked out on the way down to the first. */
-static void descend_by_user(Descent *descent, Link at)
-{
-    for (; may_fit_below(descent, at); at = descent->tree->nodes[at].child[1]) {
-        const TreeNode *node = &descent->tree->nodes[at];
-        if (!could_win(descent, at, node->all.lightest_user))
-            return;
-        if (node->all.user != SEVERAL_USERS) {
-            suspect(descent, node->own.user);
-            if (goes_before(bound_of(descent->search, &node->all), descent->best))
-                descend(descent, at);
-            return;
-        }
-        descend_by_user(descent, node->child[0]);
-        if (!could_win(descent, at, node->own.user))
-            return;
-        suspect(descent, node->own.user);
-        consider(descent, &node->own);
-    }
-}
-
-static void renew_misleading_keys(QueueTree *tree, const Descent *descent)
-{
-    for (size_t i = 0; descent->suspect_count > MISLEADING_TOLERATED && i < descent->suspect_count;
-         i++)
-        if (usage_now(tree->usages, descent->suspects[i]) > descent->best.rank)
-            renew_key(tree, descent->suspects[i]);
-}
-
 bool queue_tree_class_is_empty(const QueueTree *tree, size_t class_id)
 {
     return !tree->roots[class_id];
-}
-
-Priority queue_tree_find_in_class(QueueTree *tree, size_t class_id, const Search *search,
-                                  Priority best)
-{
-    Descent descent; /* not cleared, for it is large */
-    descent.tree = tree;
-    descent.search = search;
-    descent.best = best;
-    descent.suspect_count = 0;
-    if (search->order && search->order->by_user) {
-        descend_by_user(&descent, tree->roots[class_id]);
-        renew_misleading_keys(tree, &descent);
-    } else if (tree->roots[class_id]) {
-        descend(&descent, tree->roots[class_id]);
-    }
-    return descent.best;
-}
-
-Priority queue_tree_find_under(const QueueTree *tree, QueueRoot root, const Search *search,
-                               Priority best)
-{
-    if (!goes_before(bound_of(search, &tree->nodes[root].all), best))
-        return best;
-    Descent descent; /* as above */
-    descent.tree = tree;
-    descent.search = search;
-    descent.best = best;
-    descent.suspect_count = 0;
-    descend(&descent, root);
-    return descent.best;
-}
-
-RequestId queue_tree_find(QueueTree *tree, const Search *search)
-{
-    Priority best = LAST_OF_ALL;
-    for (size_t class_id = 0; class_id < tree->class_count; class_id++)
-        best = queue_tree_find_in_class(tree, class_id, search, best);
-    return best.request;
 }

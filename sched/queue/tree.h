@@ -31,27 +31,6 @@ void queue_tree_remove(QueueTree *tree, RequestId request);
 /* INT32_MAX of no jobs. */
 int32_t queue_tree_narrowest(const QueueTree *tree);
 
-typedef struct {
-    Scheduler *scheduler;
-    const Order *order;                                       /* NULL for arrival */
-    const Gap *gaps;                                          /* the widest first */
-    size_t gap_count;                                         /* 0 lets every job fit */
-    bool (*accepts)(Scheduler *scheduler, RequestId request); /* a further test, or NULL */
-} Search;
-
-static inline bool search_may_fit(const Search *search, int32_t nodes, Time estimate)
-{
-    for (size_t i = 0; i < search->gap_count && nodes <= search->gaps[i].nodes; i++)
-        if (gap_holds(search->gaps[i], nodes, estimate))
-            return true;
-    return !search->gap_count;
-}
-
-/* The first job that fits one of the gaps, or NO_REQUEST. */
-RequestId queue_tree_find(QueueTree *tree, const Search *search);
-/* The same in one class, if such a job goes before `best`. Start from LAST_OF_ALL. */
-Priority queue_tree_find_in_class(QueueTree *tree, size_t class_id, const Search *search,
-                                  Priority best);
 bool queue_tree_class_is_empty(const QueueTree *tree, size_t class_id);
 
 /* For treaps whose roots the caller keeps, and sets to 0 at first. In an order that is by user,
@@ -60,10 +39,9 @@ typedef uint32_t QueueRoot;
 void queue_tree_insert_under(QueueTree *tree, QueueRoot *root, RequestId request);
 void queue_tree_remove_under(QueueTree *tree, QueueRoot *root, RequestId request);
 JobRange queue_tree_range_under(const QueueTree *tree, QueueRoot root);
-Priority queue_tree_find_under(const QueueTree *tree, QueueRoot root, const Search *search,
-                               Priority best);
 
-#define LAST_OF_ALL ((Priority){INFINITY, NO_REQUEST})
+/* Gives a user a fresh key, and their jobs the place that goes with it. */
+void queue_tree_renew_key(QueueTree *tree, uint32_t user);
 
 /* The range of one request alone. */
 JobRange job_range_of(const JobTable *table, RequestId request, bool by_user);

@@ -130,6 +130,8 @@ static int fill_schedule(Work *work, Machine machine, Error *error)
         if (site_init(&work->site, replay_site_model(settings, &work->cluster, events), workload,
                       error) < 0)
             return -1;
+        if (!site_find_rejected(&work->site))
+            return FAIL_MEMORY(error);
         machine = work->site.machine;
         intake.rejected = work->site.rejected;
         if (settings->cluster)

@@ -206,6 +206,7 @@ TEST(so_does_a_policy_written_with_the_released_names)
         const Cluster *cluster =
             site_files_cluster(&ruled.sources.site, ruled.settings.cluster, NULL);
         REQUIRE(site_init(&site, (SiteModel){.cluster = cluster}, workload, &error) == 0);
+        REQUIRE(site_find_rejected(&site));
         REQUIRE(schedule_init(&schedule, workload, site.machine,
                               (Intake){.rejected = site.rejected}, &error) == 0);
         REQUIRE(schedule_keep_partitions(&schedule, &cluster->partition_names, &error) == 0);

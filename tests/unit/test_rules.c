@@ -162,7 +162,7 @@ static void check_rules(Outcome outcome)
 
 static size_t count_policies(void)
 {
-    size_t count = 0;
+    size_t count = PLAIN_POLICIES;
     while (policy_name(count))
         count++;
     return count;
@@ -206,6 +206,7 @@ TEST(so_does_a_policy_written_with_the_released_names)
         const Cluster *cluster =
             site_files_cluster(&ruled.sources.site, ruled.settings.cluster, NULL);
         REQUIRE(site_init(&site, (SiteModel){.cluster = cluster}, workload, &error) == 0);
+        REQUIRE(site_find_rejected(&site));
         REQUIRE(schedule_init(&schedule, workload, site.machine,
                               (Intake){.rejected = site.rejected}, &error) == 0);
         REQUIRE(schedule_keep_partitions(&schedule, &cluster->partition_names, &error) == 0);

@@ -72,9 +72,9 @@ Candidates *candidates_create(JobCurve curve, WidthRule rule)
     curve.most_nodes = MAX(MIN(curve.most_nodes, rule.most_nodes), curve.base_nodes);
     size_t widths = (size_t)(curve.most_nodes - curve.base_nodes) + 1;
     bool samples = !curve.measured && widths > ALL_UP_TO;
-    size_t room =
+    size_t capacity =
         samples ? ALL_UP_TO + WIDTHS_A_POINT * points : MIN(widths, MAX(points, ALL_UP_TO));
-    Candidates *candidates = malloc(sizeof *candidates + room * sizeof(Width));
+    Candidates *candidates = malloc(sizeof *candidates + capacity * sizeof(Width));
     if (!candidates)
         return NULL;
     *candidates = (Candidates){.curve = curve, .count = 1};

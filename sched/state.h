@@ -27,12 +27,12 @@ typedef struct {
 
 typedef struct {
     RequestId *items;
-    size_t count, room;
+    size_t count, capacity;
 } RequestList;
 
 typedef struct {
     Booking *items;
-    size_t count, room;
+    size_t count, capacity;
 } Bookings;
 
 struct Scheduler {

@@ -4,18 +4,18 @@
 
 bool ends_init(Ends *ends, size_t most)
 {
-    size_t room = LEAST_SEATS;
-    while (room < most)
-        room *= 2;
-    *ends =
-        (Ends){.matches = malloc(room * (2 * sizeof(uint64_t) + sizeof(End) + sizeof(uint32_t)))};
+    size_t capacity = LEAST_SEATS;
+    while (capacity < most)
+        capacity *= 2;
+    *ends = (Ends){.matches =
+                       malloc(capacity * (2 * sizeof(uint64_t) + sizeof(End) + sizeof(uint32_t)))};
     if (!ends->matches)
         return false;
-    ends->at = (Time *)(ends->matches + 2 * room);
-    ends->until = ends->at + room;
-    ends->turn = (uint32_t *)(void *)(ends->until + room);
-    ends->empty = ends->turn + room;
-    ends->nodes = (int32_t *)(ends->empty + room);
+    ends->at = (Time *)(ends->matches + 2 * capacity);
+    ends->until = ends->at + capacity;
+    ends->turn = (uint32_t *)(void *)(ends->until + capacity);
+    ends->empty = ends->turn + capacity;
+    ends->nodes = (int32_t *)(ends->empty + capacity);
     ends_reseat(ends, LEAST_SEATS);
     return true;
 }

@@ -24,7 +24,7 @@ bool executions_init(Simulation *simulation, bool nodes_fail)
     return (!has_map || node_map_init(&simulation->nodes, &setup->site->pools)) &&
            (!nodes_fail || (simulation->progress = BULK_NEW(JobProgress, schedule->count))) &&
            (!record || !simulation->records_attempts ||
-            BULK_RESERVE(record->attempts, record->attempt_room,
+            BULK_RESERVE(record->attempts, record->attempt_capacity,
                          schedule->count + schedule->count / 8)) &&
            (schedule->intake.estimates != ESTIMATES_HISTORY ||
             (simulation->histories = calloc(schedule->workload->users.count + 1, sizeof(History))));

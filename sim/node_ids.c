@@ -67,7 +67,7 @@ HOT_INLINE NodeRange take_run(IdleRuns *idle, int32_t most)
 static bool take_lowest(IdleRuns *idle, int32_t nodes, NodeIds *ids)
 {
     for (NodeRange run; nodes; nodes -= range_size(run)) {
-        if (!BULK_RESERVE(ids->ranges, ids->room, ids->range_count + 1))
+        if (!BULK_RESERVE(ids->ranges, ids->capacity, ids->range_count + 1))
             return false;
         ids->ranges[ids->range_count++] = run = take_run(idle, nodes);
     }

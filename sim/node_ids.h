@@ -8,7 +8,7 @@
 
 typedef struct {
     NodeRange *ranges;
-    size_t range_count, room;
+    size_t range_count, capacity;
     float *shares;   /* beside them, of each node's cores; NULL if jobs take whole nodes */
     size_t *offsets; /* of each request's first range */
     uint32_t *counts;

@@ -16,9 +16,9 @@ void site_record_free(SiteRecord *record)
 
 bool site_record_add_attempt(SiteRecord *record, Attempt attempt, const Pieces *pieces)
 {
-    if (!BULK_RESERVE(record->attempts, record->attempt_room, record->attempt_count + 1) ||
-        (pieces &&
-         !BULK_RESERVE(record->pieces, record->piece_room, record->piece_count + pieces->count)))
+    if (!BULK_RESERVE(record->attempts, record->attempt_capacity, record->attempt_count + 1) ||
+        (pieces && !BULK_RESERVE(record->pieces, record->piece_capacity,
+                                 record->piece_count + pieces->count)))
         return false;
     attempt.first_piece = record->piece_count;
     attempt.nodes = pieces ? 0 : attempt.nodes;
@@ -86,7 +86,7 @@ int attempt_schedule_init(AttemptSchedule *attempts, const SiteRecord *record,
     attempts->schedule.machine.nodes = shares_nodes ? schedule->machine.nodes : cluster->nodes;
     if (!node_ids_allocate(ids, count, cluster->nodes) ||
         !schedule_allocate(&attempts->schedule, count) ||
-        !BULK_RESERVE(ids->ranges, ids->room, record->piece_count) ||
+        !BULK_RESERVE(ids->ranges, ids->capacity, record->piece_count) ||
         (shares_nodes && !(ids->shares = calloc(record->piece_count, sizeof *ids->shares))) ||
         !(attempts->last = calloc(2 * schedule->count, sizeof *attempts->last)))
         return FAIL_MEMORY(error);

@@ -26,11 +26,11 @@ typedef struct {
 /* Start from {0}. */
 typedef struct {
     Attempt *attempts; /* in the order of their starts; none if the schedule says it all */
-    size_t attempt_count, attempt_room;
+    size_t attempt_count, attempt_capacity;
     Piece *pieces; /* only if they were asked for */
-    size_t piece_count, piece_room;
+    size_t piece_count, piece_capacity;
     DownNodes *down;
-    size_t down_count, down_room;
+    size_t down_count, down_capacity;
     Events events; /* those given, and then those drawn */
     int64_t abandoned;
     bool shares_nodes; /* in some partition at least */

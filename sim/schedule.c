@@ -70,15 +70,15 @@ static int keep_speedups(Schedule *schedule, Error *error)
 }
 
 /* One block, because each large allocation is rounded up to huge pages. */
-bool schedule_allocate(Schedule *schedule, size_t room)
+bool schedule_allocate(Schedule *schedule, size_t capacity)
 {
     schedule->requests =
-        bulk_resize(NULL, room, sizeof(Request) + 2 * sizeof(Time) + sizeof(RequestId));
+        bulk_resize(NULL, capacity, sizeof(Request) + 2 * sizeof(Time) + sizeof(RequestId));
     if (!schedule->requests)
         return false;
-    schedule->runtimes = (Time *)(void *)(schedule->requests + room);
-    schedule->starts = schedule->runtimes + room;
-    schedule->start_order = (RequestId *)(void *)(schedule->starts + room);
+    schedule->runtimes = (Time *)(void *)(schedule->requests + capacity);
+    schedule->starts = schedule->runtimes + capacity;
+    schedule->start_order = (RequestId *)(void *)(schedule->starts + capacity);
     return true;
 }
 

@@ -57,7 +57,7 @@ void schedule_free(Schedule *schedule);
 /* Has the replay note each job's partition, if there are any. */
 int schedule_keep_partitions(Schedule *schedule, const Names *partitions, Error *error);
 /* Only makes room for requests. False when memory ran out. */
-bool schedule_allocate(Schedule *schedule, size_t room);
+bool schedule_allocate(Schedule *schedule, size_t capacity);
 
 Time schedule_first_submit(const Schedule *schedule);
 Time schedule_last_finish(const Schedule *schedule);

@@ -22,9 +22,9 @@ void workload_free(Workload *workload)
     *workload = (Workload){0};
 }
 
-static int reserve_details(Workload *workload, size_t room, Error *error)
+static int reserve_details(Workload *workload, size_t capacity, Error *error)
 {
-    JobDetail *details = bulk_resize(workload->details, room, sizeof *details);
+    JobDetail *details = bulk_resize(workload->details, capacity, sizeof *details);
     if (!details)
         return FAIL_MEMORY(error);
     for (size_t i = 0; !workload->details && i < workload->count; i++)
@@ -35,23 +35,24 @@ static int reserve_details(Workload *workload, size_t room, Error *error)
 
 int workload_reserve(Workload *workload, size_t more, Error *error)
 {
-    if (workload->count + more <= workload->room)
+    if (workload->count + more <= workload->capacity)
         return 0;
-    size_t room = MAX(workload->count + more, MAX(2 * workload->room, 128));
-    Job *jobs = bulk_resize(workload->jobs, room, sizeof *jobs);
+    size_t capacity = MAX(workload->count + more, MAX(2 * workload->capacity, 128));
+    Job *jobs = bulk_resize(workload->jobs, capacity, sizeof *jobs);
     if (!jobs)
         return FAIL_MEMORY(error);
     workload->jobs = jobs;
-    if (workload->details && reserve_details(workload, room, error) < 0)
+    if (workload->details && reserve_details(workload, capacity, error) < 0)
         return -1;
-    workload->room = room;
+    workload->capacity = capacity;
     return 0;
 }
 
 int workload_add_details(Workload *workload, Error *error)
 {
-    return workload->details || !workload->room ? 0
-                                                : reserve_details(workload, workload->room, error);
+    return workload->details || !workload->capacity
+               ? 0
+               : reserve_details(workload, workload->capacity, error);
 }
 
 int workload_add(Workload *workload, Job job, const JobDetail *detail, Error *error)

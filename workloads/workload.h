@@ -78,11 +78,11 @@ typedef struct {
 typedef struct {
     Job *jobs;          /* by submit time, once finished */
     JobDetail *details; /* beside `jobs`, or NULL */
-    size_t count, room;
+    size_t count, capacity;
     Text ids;
     Names apps, users, tags;
     JobExtra *extras;
-    size_t extra_count, extra_room;
+    size_t extra_count, extra_capacity;
     Holds holds; /* once finished; whoever drops or moves jobs after that must renumber them */
     /* Set these before reading: they take time, and few replays need them. */
     bool keeps_users, keeps_waits, keeps_extras;

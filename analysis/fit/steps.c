@@ -13,7 +13,7 @@ void steps_free(Steps *steps)
 /* Until they are finished, the steps hold changes and not levels. */
 static void add_change(Steps *steps, Time at, int64_t change)
 {
-    if (ARRAY_RESERVE(steps->items, steps->room, steps->count + 1))
+    if (ARRAY_RESERVE(steps->items, steps->capacity, steps->count + 1))
         steps->items[steps->count++] = (Step){at, change};
     else
         steps->failed = true;

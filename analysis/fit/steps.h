@@ -12,7 +12,7 @@ typedef struct {
 /* Start from {0}. Like a Text, it notes when memory runs out. */
 typedef struct {
     Step *items;
-    size_t count, room;
+    size_t count, capacity;
     bool failed;
 } Steps;
 

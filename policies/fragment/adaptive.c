@@ -19,11 +19,11 @@ typedef struct {
     Trial trial;
     size_t effort;
     RequestId *present; /* arrived, and not yet seen to have ended */
-    size_t present_count, present_room;
+    size_t present_count, present_capacity;
     size_t sweep_at;        /* that count, when they are next looked through */
     double used, estimated; /* by the jobs that have ended */
     OpenJob *open;
-    size_t open_count, open_room;
+    size_t open_count, open_capacity;
 } Adaptive;
 
 static void destroy(void *state)
@@ -89,7 +89,7 @@ static bool list_open_jobs(Adaptive *adaptive, const Widening *widening,
                            const Simulation *simulation, RequestId first)
 {
     adaptive->open_count = 0;
-    if (!ARRAY_RESERVE(adaptive->open, adaptive->open_room, simulation->arrived - first))
+    if (!ARRAY_RESERVE(adaptive->open, adaptive->open_capacity, simulation->arrived - first))
         return false;
     for (RequestId request = first; request < simulation->arrived; request++) {
         const Candidates *candidates = widening_candidates(widening, request);
@@ -227,7 +227,7 @@ static void arriving(void *context, Simulation *simulation, RequestId first)
     size_t arrivals = simulation->arrived - first;
     adaptive->effort += EFFORT_A_JOB * arrivals;
     if (!choose_widths(widening, simulation, first) ||
-        !ARRAY_RESERVE(adaptive->present, adaptive->present_room,
+        !ARRAY_RESERVE(adaptive->present, adaptive->present_capacity,
                        adaptive->present_count + arrivals)) {
         simulation->scheduler.failure = OUT_OF_MEMORY;
         return;

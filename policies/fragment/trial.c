@@ -12,14 +12,14 @@ bool trial_prepare(Trial *trial, const Widening *widening, const Scheduler *orig
     trial->widening = widening;
     trial->original = original;
     schedule->count = schedule->adopted = trial->original_count = 0;
-    if (count <= trial->room)
+    if (count <= trial->capacity)
         return true;
     trial_free(trial);
     *schedule = (Schedule){real->workload, real->machine, .on_site = real->on_site};
     if (schedule_allocate(schedule, 2 * count) &&
         (trial->original_jobs = malloc(2 * count * sizeof *trial->original_jobs)))
-        trial->room = 2 * count;
-    return trial->room;
+        trial->capacity = 2 * count;
+    return trial->capacity;
 }
 
 void trial_free(Trial *trial)
@@ -27,7 +27,7 @@ void trial_free(Trial *trial)
     schedule_free(&trial->schedule);
     free(trial->original_jobs);
     trial->original_jobs = NULL;
-    trial->room = 0;
+    trial->capacity = 0;
 }
 
 void trial_adopt(Trial *trial, RequestId request)

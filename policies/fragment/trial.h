@@ -18,7 +18,7 @@ typedef struct {
     const Widening *widening;
     const Scheduler *original; /* whose clone it runs on; NULL for an empty machine */
     RequestId *original_jobs;  /* beside the first so many: */
-    size_t original_count, room;
+    size_t original_count, capacity;
 } Trial;
 
 /* Empties it, and makes room for so many jobs. False when memory ran out. */

@@ -28,7 +28,7 @@ static int add_licences(Demands *demands, const Cluster *cluster, uint64_t set, 
         if (need < 0)
             return -1;
         if (demands->count == UINT32_MAX ||
-            !ARRAY_RESERVE(demands->licences, demands->room, demands->count + 1))
+            !ARRAY_RESERVE(demands->licences, demands->capacity, demands->count + 1))
             return FAIL_MEMORY(error);
         demands->licences[demands->count] = (Share){COUNTER_FIRST_LICENCE + licence, need};
         demands->count += need > 0;

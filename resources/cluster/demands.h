@@ -27,7 +27,7 @@ typedef struct {
 typedef struct {
     const Workload *workload;
     Share *licences;
-    size_t count, room;
+    size_t count, capacity;
     uint32_t *first_licence;     /* by job, and then `count`; NULL if no job has extras */
     bool asks_memory, asks_gpus; /* some job does */
 } Demands;

@@ -15,7 +15,7 @@ void events_free(Events *events)
 bool events_add(Events *events, Event event)
 {
     if (events->count == EVENT_LIMIT ||
-        !ARRAY_RESERVE(events->items, events->room, events->count + 1))
+        !ARRAY_RESERVE(events->items, events->capacity, events->count + 1))
         return false;
     events->items[events->count++] = event;
     return true;

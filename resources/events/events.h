@@ -35,7 +35,7 @@ typedef struct {
 /* Start from {0}. */
 typedef struct {
     Event *items; /* as read: by start */
-    size_t count, room;
+    size_t count, capacity;
     Digest digest;
 } Events;
 

@@ -24,7 +24,7 @@ typedef struct {
     size_t at[COLUMN_COUNT];
     Names nodes;
     Time *down_until; /* beside them */
-    size_t room;
+    size_t capacity;
 } Reader;
 
 static bool mentions(Span text, const char *word)
@@ -134,7 +134,8 @@ static bool follow_node(Reader *reader, Span name, Event *event)
 {
     size_t known = reader->nodes.count;
     uint32_t node = names_add(&reader->nodes, name);
-    if (node == NAME_NONE || !ARRAY_RESERVE(reader->down_until, reader->room, reader->nodes.count))
+    if (node == NAME_NONE ||
+        !ARRAY_RESERVE(reader->down_until, reader->capacity, reader->nodes.count))
         return false;
     if (node < known && reader->down_until[node] == event->start && event->kind == EVENT_NODE)
         event->kind = EVENT_REPAIR;

@@ -29,7 +29,7 @@ static void change_use(NodeMap *map, Piece piece, int32_t sign)
 /* A piece that goes on where the last one ends only lengthens that. */
 static bool add_piece(const Pools *pools, Piece piece, Pieces *pieces)
 {
-    if (!ARRAY_RESERVE(pieces->items, pieces->room, pieces->count + 1))
+    if (!ARRAY_RESERVE(pieces->items, pieces->capacity, pieces->count + 1))
         return false;
     Piece *last = &pieces->items[pieces->count ? pieces->count - 1 : 0];
     if (pieces->count && piece.nodes.first == last->nodes.end && piece.cores == last->cores &&

@@ -10,7 +10,7 @@
 /* Start from {0}; free `items`. */
 typedef struct {
     Piece *items;
-    size_t count, room;
+    size_t count, capacity;
 } Pieces;
 
 /* What one job has. Start from {0}, and free the pieces; it can be used again. */

@@ -6,7 +6,7 @@
 
 bool allocation_grow(Allocations *allocations, Allocation *allocation)
 {
-    bool grown = ARRAY_RESERVE(allocation->shares, allocation->room,
+    bool grown = ARRAY_RESERVE(allocation->shares, allocation->capacity,
                                allocation->count + COUNTER_FIRST_LICENCE);
     allocations->failed |= !grown;
     return grown;
@@ -22,7 +22,7 @@ Allocation *allocations_take(Allocations *allocations)
         allocations->made = allocation;
     }
     allocations->failed |= !allocation;
-    if (!allocation || (!allocation->room && !allocation_grow(allocations, allocation)))
+    if (!allocation || (!allocation->capacity && !allocation_grow(allocations, allocation)))
         return NULL;
     allocation_clear(allocation);
     return allocation;

@@ -7,7 +7,7 @@
 
 struct Allocation {
     Share *shares; /* the first are those of COUNTER_CORES and COUNTER_GPUS */
-    size_t count, room;
+    size_t count, capacity;
     /* Of the demand that it meets: */
     int32_t cores_asked;  /* INT32_MAX at most */
     bool asks_only_cores; /* and has no partitions to mind */
@@ -47,7 +47,7 @@ static inline void allocation_add(Allocations *allocations, Allocation *allocati
 {
     if (counter < COUNTER_FIRST_LICENCE)
         allocation->shares[counter].amount += amount;
-    else if (allocation->count < allocation->room || allocation_grow(allocations, allocation))
+    else if (allocation->count < allocation->capacity || allocation_grow(allocations, allocation))
         allocation->shares[allocation->count++] = (Share){counter, amount};
 }
 

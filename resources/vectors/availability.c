@@ -44,7 +44,7 @@ static inline size_t count_from(const Changes *changes, Time time)
 static inline void insert(Availability *availability, Changes *changes, Time time,
                           const Allocation *allocation)
 {
-    if (!ARRAY_RESERVE(changes->items, changes->room, changes->count + 1)) {
+    if (!ARRAY_RESERVE(changes->items, changes->capacity, changes->count + 1)) {
         availability->allotter->allocations.failed = true;
         return;
     }

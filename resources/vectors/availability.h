@@ -14,7 +14,7 @@ typedef struct {
 /* The latest first: most changes are near, and so move few others. */
 typedef struct {
     Change *items;
-    size_t count, room;
+    size_t count, capacity;
 } Changes;
 
 enum { MOST_FALLS = 8 };

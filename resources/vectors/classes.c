@@ -55,7 +55,7 @@ static bool note_reach(Reaches *reaches, Reach reach)
 {
     if (widest_within(reaches, reach.need) >= reach.nodes)
         return true;
-    if (!ARRAY_RESERVE(reaches->items, reaches->room, reaches->count + 1))
+    if (!ARRAY_RESERVE(reaches->items, reaches->capacity, reaches->count + 1))
         return false;
     size_t at = count_within(reaches, reach.need - 1);
     size_t outdone = at;

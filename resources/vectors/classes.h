@@ -15,7 +15,7 @@ typedef struct {
 
 typedef struct {
     Reach *items; /* rising in both */
-    size_t count, room;
+    size_t count, capacity;
 } Reaches;
 
 typedef struct {

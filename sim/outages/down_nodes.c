@@ -104,8 +104,8 @@ static bool hold_picked(NodesDown *down, Time until, bool as_planned)
     SiteRecord *record = simulation->setup.record;
     Booking booking = downtime_booking(now_of(down), until);
     size_t first = record->down_count;
-    if (!ARRAY_RESERVE(down->active, down->active_room, down->active_count + 1) ||
-        !ARRAY_RESERVE(record->down, record->down_room, first + (size_t)down->picked))
+    if (!ARRAY_RESERVE(down->active, down->active_capacity, down->active_count + 1) ||
+        !ARRAY_RESERVE(record->down, record->down_capacity, first + (size_t)down->picked))
         return false;
     for (const int32_t *node = down->nodes + down->up, *end = node + down->picked; node < end;) {
         const Pool *pool = pool_of_node(simulation->nodes.pools, *node);
@@ -139,7 +139,7 @@ static void owe(NodesDown *down, Time until, int32_t nodes)
 {
     if (nodes <= 0 || until == now_of(down))
         return;
-    if (ARRAY_RESERVE(down->debts, down->debt_room, down->debt_count + 1))
+    if (ARRAY_RESERVE(down->debts, down->debt_capacity, down->debt_count + 1))
         down->debts[down->debt_count++] = (Debt){until, nodes};
     else
         down->simulation->scheduler.failure = OUT_OF_MEMORY;

@@ -25,9 +25,9 @@ typedef struct {
     int32_t up, picked;
     uint64_t draws;
     Outage *active;
-    size_t active_count, active_room;
+    size_t active_count, active_capacity;
     Debt *debts;
-    size_t debt_count, debt_room;
+    size_t debt_count, debt_capacity;
 } NodesDown;
 
 /* False when memory ran out; call nodes_down_free either way. */

@@ -107,7 +107,7 @@ static bool needs_extra(const Workload *workload, const Record *record)
 /* One that is kept only for its tags to be shown has no sizes, so that it changes no result. */
 static bool keep_extra(Workload *workload, const Record *record, JobDetail *detail)
 {
-    if (!ARRAY_RESERVE(workload->extras, workload->extra_room, workload->extra_count + 1))
+    if (!ARRAY_RESERVE(workload->extras, workload->extra_capacity, workload->extra_count + 1))
         return false;
     JobExtra *extra = &workload->extras[workload->extra_count];
     detail->extra = (uint32_t)workload->extra_count++;

@@ -54,7 +54,7 @@ int batsim_add_job(Batsim *batsim, const Record *job, Span profile, Error *error
     if (workload->count == before)
         return 0;
     uint32_t number = batsim_profiles_number(&batsim->profiles, profile, reading->input->line);
-    if (number == NAME_NONE || !ARRAY_RESERVE(batsim->uses, batsim->room, batsim->count + 1))
+    if (number == NAME_NONE || !ARRAY_RESERVE(batsim->uses, batsim->capacity, batsim->count + 1))
         return FAIL_MEMORY(error);
     batsim->uses[batsim->count++] = number;
     return 0;

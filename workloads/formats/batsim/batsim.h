@@ -11,7 +11,7 @@ typedef struct {
     const Reading *reading;
     BatsimProfiles profiles;
     uint32_t *uses; /* the profile of each of the workload's last `count` jobs */
-    size_t count, room;
+    size_t count, capacity;
 } Batsim;
 
 void batsim_free(Batsim *batsim);

@@ -52,7 +52,7 @@ uint32_t batsim_profiles_number(BatsimProfiles *profiles, Span name, size_t line
 {
     size_t count = profiles->keys.count;
     make_key(&profiles->key, name);
-    if (profiles->key.failed || !ARRAY_RESERVE(profiles->items, profiles->room, count + 1))
+    if (profiles->key.failed || !ARRAY_RESERVE(profiles->items, profiles->capacity, count + 1))
         return NAME_NONE;
     profiles->items[count] = (BatsimProfile){.state = UNDEFINED, .line = line};
     return names_add(&profiles->keys, text_span(&profiles->key));
@@ -74,7 +74,7 @@ static int read_sequence(BatsimProfiles *profiles, const cJSON *definition, Bats
     JSON_EACH (part, parts) {
         uint32_t number = batsim_profiles_number(profiles, json_span(part), profile->line);
         if (number == NAME_NONE ||
-            !ARRAY_RESERVE(profiles->parts, profiles->part_room, profiles->part_count + 1))
+            !ARRAY_RESERVE(profiles->parts, profiles->part_capacity, profiles->part_count + 1))
             return FAIL_MEMORY(error);
         profiles->parts[profiles->part_count++] = number;
     }

@@ -13,9 +13,9 @@ typedef struct {
     Names keys;
     Text key;             /* room to make one in */
     BatsimProfile *items; /* beside `keys` */
-    size_t room;
+    size_t capacity;
     uint32_t *parts; /* of all the sequences */
-    size_t part_count, part_room;
+    size_t part_count, part_capacity;
 } BatsimProfiles;
 
 void batsim_profiles_free(BatsimProfiles *profiles);

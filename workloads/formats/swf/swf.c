@@ -40,7 +40,7 @@ typedef struct {
     const Reading *reading;
     size_t first;  /* of this file's jobs */
     size_t *parts; /* the jobs whose status marks them as parts, ascending */
-    size_t part_count, part_room;
+    size_t part_count, part_capacity;
     Text after;
 } SwfReader;
 
@@ -243,7 +243,7 @@ static int add_job(SwfReader *reader, const Record *job, int64_t status, Error *
         return -1;
     if (!swf_marks_part(status) || reader->reading->workload->count == place)
         return 0;
-    if (!ARRAY_RESERVE(reader->parts, reader->part_room, reader->part_count + 1))
+    if (!ARRAY_RESERVE(reader->parts, reader->part_capacity, reader->part_count + 1))
         return FAIL_MEMORY(error);
     reader->parts[reader->part_count++] = place;
     return 0;

@@ -136,6 +136,7 @@ refuses() {
     for ranks in 1 3; do
         launch "$ranks" ceilings
         [[ $(cut -d' ' -f2 out | xargs) =~ ^(L1 )?(L2 )?(L3 )?memory\ scalar\ vector$ ]]
+        # shellcheck disable=SC2016 # for awk
         silent awk 'NF != 4 || $1 != "ceiling" || !($3 + 0 > 0) || ($2 ~ /^L/) != ($4 > 0)' out
     done
 }

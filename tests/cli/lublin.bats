@@ -27,6 +27,7 @@ model_machine() {
     fragsim generate lublin --jobs 3000 --nodes 50 --cores-per-node 16 --load 0.8 --out jobs.csv
     same "$(head -n 1 jobs.csv)" job_id,submit,cores,runtime,estimate
     near "$(offered_load jobs.csv 800)" 0.8 0.001
+    # shellcheck disable=SC2016 # for awk
     silent awk -F, 'NR > 1 && ($3 % 16 || $5 < $4)' jobs.csv
     same "$(fragsim run jobs.csv --nodes 50 --cores-per-node 16 --json |
         jq -c '[.jobs, .skipped, .rejected, .killed]')" "[3000,0,0,0]"

@@ -36,7 +36,7 @@ void swf_columns_learn(SwfColumns *columns, Span line, const size_t *end)
     bool suits = end[SWF_ID] <= sizeof columns->id && !memchr(line.at, '\t', line.size);
     columns->size = suits ? line.size : 0;
     for (size_t i = 0; i < line.size; i++) {
-        columns->blanks[i] = line.at[i] == '\r' || line.at[i] == '\n' ? line.at[i] : ' ';
+        columns->blanks[i] = (char)(line.at[i] == '\r' || line.at[i] == '\n' ? line.at[i] : ' ');
         columns->ends[i] = (char)-(i && line.at[i] <= ' ' && line.at[i - 1] > ' ');
     }
     for (size_t i = 0; i < sizeof columns->id; i++)

@@ -1,5 +1,8 @@
 #include "study/replay/schedule_csv.h"
 
+#include <stdlib.h>
+#include <string.h>
+
 #include "base/digits.h"
 #include "base/io/csv.h"
 #include "workloads/assignment.h"
@@ -9,17 +12,24 @@ static const char header[] =
     "starting_time,execution_time,finish_time,waiting_time,turnaround_time,stretch,"
     "allocated_resources,cores,nodes,extra_nodes,app,restarts,partition,account,user\n";
 
+/* The end of a row, from the comma before its partition. */
+typedef struct {
+    char text[15];
+    uint8_t size; /* 0 if it is not known, or too long */
+} Ending;
+
 typedef struct {
     const Pair *pair;
     const Schedule *stays;
     const NodeIds *ids;
     Text workload_name;    /* as a cell, with its comma */
     Assignment assignment; /* only if apps were randomly assigned */
+    Ending *endings; /* by user, and one for none; NULL unless the user decides all three names */
 } Writer;
 
 /* Rows are most of the work of a replay that writes them, so their numbers go straight into room
  * that was made for the whole row: so much for a range of nodes, and for all its other numbers. */
-enum { RANGE_ROOM = 2 * sizeof "2147483647", NUMBERS_ROOM = 16 * DIGITS_ROOM };
+enum { RANGE_ROOM = 2 * sizeof "2147483647", NUMBERS_ROOM = 16 * DIGITS_ROOM + sizeof(Ending) };
 
 HOT_INLINE char *put_time(char *at, Time time)
 {
@@ -103,33 +113,40 @@ static char *put_times(char *at, const Schedule *schedule, size_t i, Time start)
     return digits_put_real(at + 1, stretch);
 }
 
-static void add_app_and_restarts(Text *out, char *at, const char *app, int64_t restarts)
+/* Gives the end of the text, with room for numbers behind it; NULL when memory ran out. */
+static char *put_app(Text *out, char *at, const char *app)
 {
     *at++ = ',';
-    if (*app) {
-        text_end_at(out, at);
-        csv_add_text(out, app);
-        if (!(at = text_make_room(out, NUMBERS_ROOM)))
-            return;
-    }
-    text_end_at(out, put_small(at, restarts));
+    if (!*app)
+        return at;
+    text_end_at(out, at);
+    csv_add_text(out, app);
+    return text_make_room(out, NUMBERS_ROOM);
 }
 
-/* Ends the row. A name of digits, as SWF's users have, needs no look for quotes or formulas. */
-static void add_names(Text *out, const Schedule *schedule, size_t request)
+/* Ends the row. Where jobs have only users, as in SWF, each user's ending is worked out once. */
+static void add_names(Text *out, char *at, const Writer *writer, size_t request)
 {
+    const Schedule *schedule = &writer->pair->replay.schedule;
+    uint32_t user = schedule_user(schedule, request);
+    Ending *known =
+        writer->endings ? &writer->endings[MIN(user, schedule->workload->users.count)] : NULL;
+    if (known && known->size) {
+        memcpy(at, known, sizeof *known);
+        text_end_at(out, at + known->size);
+        return;
+    }
+    text_end_at(out, at);
+    size_t from = out->size;
     for (BreakdownKind kind = 0; kind < BREAKDOWN_KINDS; kind++) {
         const char *name = breakdown_name_of(schedule, request, kind);
-        size_t digits = 0;
-        while (is_digit(name[digits]))
-            digits++;
         text_add_char(out, ',');
-        if (name[digits])
+        if (*name)
             csv_add_text(out, name);
-        else if (digits)
-            text_add_span(out, (Span){name, digits});
     }
     text_add_char(out, '\n');
+    if (known && !out->failed && out->size - from <= sizeof known->text)
+        memcpy(known->text, out->data + from, known->size = (uint8_t)(out->size - from));
 }
 
 /* Of a job's last attempt, so that its times and nodes go together. */
@@ -155,9 +172,8 @@ static void add_row(Text *out, const Writer *writer, size_t i)
     at = put_count(at, job->cores);
     at = put_count(at, attempt ? attempt->nodes : request.nodes);
     at = put_small(at, schedule_extra_nodes(schedule, i));
-    add_app_and_restarts(out, at, app_of(writer, request.job),
-                         attempt ? pair->attempts.restarts[i] : 0);
-    add_names(out, schedule, i);
+    if ((at = put_app(out, at, app_of(writer, request.job))))
+        add_names(out, put_small(at, attempt ? pair->attempts.restarts[i] : 0), writer, i);
 }
 
 int schedule_csv_write(Output *output, const Pair *pair, ReplayInputs inputs,
@@ -171,13 +187,17 @@ int schedule_csv_write(Output *output, const Pair *pair, ReplayInputs inputs,
     if (status == 0 && replay_fragments(settings) && !inputs.workload->names_apps)
         status = assignment_init(&writer.assignment, inputs.workload, inputs.profile,
                                  settings->share, settings->seed, error);
+    const Schedule *schedule = &pair->replay.schedule;
+    if (!schedule->workload->extra_count && !schedule->partitions)
+        writer.endings = calloc(schedule->workload->users.count + 1, sizeof(Ending));
     text_add(output_text(output), header);
-    for (size_t i = 0; status == 0 && i < pair->replay.schedule.count; i++) {
+    for (size_t i = 0; status == 0 && i < schedule->count; i++) {
         add_row(output_text(output), &writer, i);
         status = output_drain(output, error);
     }
     assignment_free(&writer.assignment);
     text_free(&writer.workload_name);
+    free(writer.endings);
     return status;
 }
 

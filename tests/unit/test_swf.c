@@ -159,6 +159,7 @@ static void assert_same_jobs(const Workload *fast, const Workload *plain)
     assert_memory_equal(&fast->left_out, &plain->left_out, sizeof(LeftOut));
     for (size_t i = 0; i < plain->count; i++) {
         assert_memory_equal(&fast->jobs[i], &plain->jobs[i], sizeof(Job));
+        assert_int_equal(workload_detail(fast, i).user, workload_detail(plain, i).user);
         if (!plain->stated_processors) /* only then are waits needed */
             assert_int_equal(MAX(workload_detail(fast, i).wait, 0),
                              MAX(workload_detail(plain, i).wait, 0));
@@ -172,8 +173,8 @@ TEST(the_vector_parser_equals_the_portable_one)
     for (uint64_t seed = 0; seed < 1200; seed++) {
         Random random = {seed};
         Text log = {0};
-        Workload fast = {0};
-        Workload plain = {0};
+        Workload fast = {.keeps_users = seed % 3 == 0};
+        Workload plain = fast;
         Error fast_error;
         Error plain_error;
         size_t lines = seed % 50 ? 200 : 5000; /* the long ones span several blocks */

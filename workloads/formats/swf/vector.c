@@ -205,23 +205,50 @@ KERNEL bool take_line(Span *block, Layout *layout, Workload *workload)
     return true;
 }
 
+enum { RECENT_BITS = 7 };
+
+/* Users who were met lately, by the eight bytes that end with their field. */
+typedef struct {
+    uint64_t bytes[1 << RECENT_BITS];
+    uint32_t users[1 << RECENT_BITS];
+} RecentUsers;
+
+/* Where the fields of the status and of the user end in a line. */
+typedef struct {
+    size_t status, user;
+} UserColumn;
+
 /* Gives the details of jobs that were read in columns, whose waits nobody has asked for; and the
- * number of those for which there was memory. A user often submits several jobs in a row. */
-static size_t name_users(Workload *workload, const char *line, size_t count, size_t line_size,
-                         size_t status_end)
+ * number of those for which there was memory. */
+static size_t name_users(Workload *workload, Span lines, size_t line_size, UserColumn column,
+                         RecentUsers *recent)
 {
-    JobDetail detail = JOB_DETAIL_NONE;
-    Span last = {"", 0};
-    for (size_t i = 0; i < count; i++, line += line_size) {
-        Span user = field_after(line + status_end);
-        if (user.size != last.size || memcmp(user.at, last.at, user.size) != 0) {
-            detail.user = NAME_NONE;
-            if (!workload_name_user(workload, last = user, &detail))
-                return i;
+    size_t count = lines.size / line_size;
+    for (size_t i = 0; i < count; i++) {
+        const char *line = lines.at + i * line_size;
+        JobDetail *detail = &workload->details[workload->count + i];
+        uint64_t bytes;
+        memcpy(&bytes, line + column.user - sizeof bytes, sizeof bytes);
+        size_t slot = bytes * UINT64_C(0x9E3779B97F4A7C15) >> (64 - RECENT_BITS);
+        *detail = JOB_DETAIL_NONE;
+        if (recent->bytes[slot] == bytes) {
+            detail->user = recent->users[slot];
+            continue;
         }
-        workload->details[workload->count + i] = detail;
+        Span user = field_after(line + column.status);
+        if (!workload_name_user(workload, user, detail))
+            return i;
+        recent->bytes[slot] = user.size < sizeof bytes ? bytes : 0; /* else they may not hold it */
+        recent->users[slot] = detail->user;
     }
     return count;
+}
+
+static UserColumn learn_user_column(const char *line, size_t status_end, RecentUsers *recent)
+{
+    Span user = field_after(line + status_end);
+    memset(recent->bytes, 0, sizeof recent->bytes);
+    return (UserColumn){status_end, (size_t)(user.at - line) + user.size};
 }
 
 /* Learning columns costs as much as this many lines, so it waits until as many were alike. */
@@ -233,7 +260,8 @@ AVX2_FUNCTION size_t swf_vector_read(Span *block, Workload *workload, size_t mos
     Span rest = *block;
     Layout layout = {.ends = ~(Mask)0}; /* which no line has */
     SwfColumns columns;
-    size_t status_end = 0; /* in those columns */
+    UserColumn user_column = {0};
+    RecentUsers recent; /* cleared with the columns */
     bool needs_waits = workload->details && (workload->keeps_waits || !workload->stated_processors);
     columns.size = 0;
     while (workload->count < first + most && rest.size) {
@@ -243,14 +271,16 @@ AVX2_FUNCTION size_t swf_vector_read(Span *block, Workload *workload, size_t mos
         size_t size = (size_t)(rest.at - line);
         if (layout.lines == LINES_TO_LEARN && !needs_waits && size <= SWF_LONGEST_LINE) {
             swf_columns_learn(&columns, (Span){line, size}, layout.end);
-            status_end = layout.end[SWF_STATUS];
+            if (workload->details)
+                user_column = learn_user_column(line, layout.end[SWF_STATUS], &recent);
         }
         if (!columns.size)
             continue;
         size_t count = swf_columns_read(&columns, rest, workload->jobs + workload->count,
                                         first + most - workload->count);
         if (workload->details)
-            count = name_users(workload, rest.at, count, columns.size, status_end);
+            count = name_users(workload, (Span){rest.at, count * columns.size}, columns.size,
+                               user_column, &recent);
         rest = span_after(rest, count * columns.size);
         workload->count += count;
         layout.lines = count ? 0 : layout.lines;

@@ -4,7 +4,6 @@
 
 #include "base/memory.h"
 
-#define SLOWDOWN_BOUND (10 * SECOND)
 #define METRIC(member, kind, label) FIELD(Metrics, member, kind, label)
 #define METRIC_AS(key, member, kind, label) \
     { \

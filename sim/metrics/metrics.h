@@ -6,6 +6,8 @@
 #include "sim/metrics/machine_use.h"
 #include "sim/metrics/percentiles.h"
 
+#define SLOWDOWN_BOUND (10 * SECOND) /* a shorter run counts as this long */
+
 /* Jobs by N: one node, and up to a 16th, a quarter, half and all of the machine. Then the same
  * jobs again, by whether they were fragmented. */
 typedef enum {

@@ -7,8 +7,6 @@
 
 #include "base/align.h"
 
-#define SIGNIFICANCE 0.05
-
 #define CELL_AS(key, member, kind) \
     { \
         key, NULL, kind, offsetof(Cell, member) \

@@ -3,7 +3,7 @@
 #ifndef FRAGSIM_STUDY_SWEEP_CELL_H
 #define FRAGSIM_STUDY_SWEEP_CELL_H
 
-#include "study/sweep/paired.h"
+#include "study/statistics/paired.h"
 #include "study/sweep/study.h"
 
 /* The times are means over the group's jobs in all repeats. */

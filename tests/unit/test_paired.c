@@ -1,4 +1,4 @@
-#include "study/sweep/paired.h"
+#include "study/statistics/paired.h"
 #include "tests/support/testing.h"
 
 /* With two degrees of freedom Student's distribution has a closed form: the two-sided p of t is
@@ -36,12 +36,13 @@ TEST(one_repeat_has_no_interval)
     assert_true(isnan(c.speedup_low) && isnan(c.speedup_high) && isnan(c.p_value));
 }
 
-TEST(a_wait_that_becomes_zero_has_no_speedup)
+TEST(a_wait_that_becomes_zero_is_compared_by_the_means)
 {
     double scratch[2];
     Comparison c = paired_compare((double[]){6, 2}, (double[]){0, 2}, 2, scratch);
     assert_near(c.time_ratio, 0.25, 1e-15);
-    assert_true(isnan(c.speedup) && isnan(c.p_value));
+    assert_near(c.speedup, 4, 1e-15);
+    assert_string_equal(comparison_verdict(&c), "undecided");
 }
 
 TEST(holm_steps_down_and_never_falls)
@@ -55,4 +56,4 @@ TEST(holm_steps_down_and_never_falls)
 
 RUN_TESTS(CASE(three_pairs_give_the_closed_form),
           CASE(no_change_has_p_1_and_a_constant_change_has_none), CASE(one_repeat_has_no_interval),
-          CASE(a_wait_that_becomes_zero_has_no_speedup), CASE(holm_steps_down_and_never_falls))
+          CASE(a_wait_that_becomes_zero_is_compared_by_the_means), CASE(holm_steps_down_and_never_falls))

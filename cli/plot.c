@@ -13,6 +13,8 @@ static ExitCode run_command(void *given, const StringList *operands, Error *erro
     bool whole = report && report_write(report, settings->formats, error) == REPORT_WHOLE;
     if (whole) {
         add_wrapped(&out, text_span(&report->answer.headline), 0);
+        if (report->answer.sequel.size)
+            add_wrapped(&out, text_span(&report->answer.sequel), 0);
         results_add_location(&out, report->folder, settings);
     }
     report_destroy(report);

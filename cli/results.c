@@ -1,5 +1,6 @@
 #include "cli/results.h"
 
+#include "base/align.h"
 #include "base/folders/folder.h"
 #include "cli/terminal.h"
 
@@ -9,6 +10,8 @@ const Option result_options[] = {
     {"no-plots", OPTION_FLAG, offsetof(ResultSettings, no_plots),
      .help = "write the tables, but no figures and no report"},
     {"json", OPTION_FLAG, offsetof(ResultSettings, json), .help = "print the result as JSON"},
+    {"verbose", OPTION_FLAG, offsetof(ResultSettings, verbose),
+     .help = "print all the details, and not only the answer"},
     {0},
 };
 
@@ -21,6 +24,114 @@ int results_draw(Report *report, const ResultSettings *settings, Error *error)
              "fragsim plot %s",
              error->text, report->folder);
     return status == REPORT_FAILED ? -1 : 0;
+}
+
+/* Of a screen's 25 lines, three are for the location and one is for the hint at --verbose. */
+enum { MOST_BRIEF_LINES = 21 };
+
+static size_t lines_in(const Text *text)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < text->size; i++)
+        count += text->data[i] == '\n';
+    return count;
+}
+
+static void add_paragraphs(Text *out, const Text *lines)
+{
+    for (Span rest = text_span(lines); rest.size;)
+        add_wrapped(out, span_take_until(&rest, '\n'), 0);
+}
+
+/* Adds at most `room` lines, counting the empty one before the table. */
+static void add_table(Text *out, const Text *rows, size_t room)
+{
+    Text kept = {0};
+    Span rest = text_span(rows);
+    size_t count = lines_in(rows) + (rows->size && rows->data[rows->size - 1] != '\n');
+    if (!count || room < 4)
+        return;
+    size_t shown = count < room ? count : room - 2;
+    for (size_t row = 0; row < shown; row++) {
+        text_add_span(&kept, span_take_until(&rest, '\n'));
+        text_add_char(&kept, '\n');
+    }
+    text_add_char(out, '\n');
+    align_columns(out, &kept);
+    if (shown < count)
+        text_format(out, "... and %zu more\n", count - shown);
+    text_free(&kept);
+}
+
+static void add_prose_table(Text *out, const Text *rows)
+{
+    Text items = {0};
+    Span rest = text_span(rows);
+    for (span_take_until(&rest, '\n'); rest.size; text_add_char(&items, '\n'))
+        for (Span row = span_take_until(&rest, '\n'); row.size;
+             text_add(&items, row.size ? ": " : ""))
+            text_add_span(&items, span_take_until(&row, '\t'));
+    add_bullets(out, &items);
+    text_free(&items);
+}
+
+static void add_block(Text *out, const ReportBlock *block)
+{
+    if (!block->text.size)
+        return;
+    if (*block->title.text)
+        text_format(out, "\n%s:\n", block->title.text);
+    if (block->kind == BLOCK_TABLE)
+        add_table(out, &block->text, SIZE_MAX);
+    else if (block->kind == BLOCK_PROSE)
+        add_prose_table(out, &block->text);
+    else if (block->kind == BLOCK_LIST)
+        add_bullets(out, &block->text);
+    else if (block->kind == BLOCK_LINES)
+        text_format(out, "\n%s", text_string(&block->text));
+    else
+        add_paragraphs(out, &block->text);
+}
+
+static void add_details(Text *out, const Report *report)
+{
+    for (size_t i = 0; i < report->block_count; i++)
+        add_block(out, &report->blocks[i]);
+    if (report->answer.findings.size)
+        text_add(out, "\nIn more detail:\n");
+    add_bullets(out, &report->answer.findings);
+    if (report->answer.limits.size)
+        text_add(out, "\nWhat this rests on:\n");
+    add_bullets(out, &report->answer.limits);
+}
+
+/* Lines to paste are given whole or not at all. */
+static void add_advice(Text *out, const Answer *answer, size_t room)
+{
+    Text words = {0};
+    add_paragraphs(&words, &answer->advice);
+    if (words.size && lines_in(&words) < room)
+        text_format(out, "\n%s", text_string(&words));
+    if (answer->class_lines.size && lines_in(&words) + lines_in(&answer->class_lines) + 1 < room)
+        text_format(out, "\n%s", text_string(&answer->class_lines));
+    text_free(&words);
+}
+
+static size_t room_after(const Text *text, const ResultSettings *settings)
+{
+    return settings->verbose ? SIZE_MAX : MOST_BRIEF_LINES - MIN(lines_in(text), MOST_BRIEF_LINES);
+}
+
+void results_add_report(Text *out, const Report *report, const ResultSettings *settings)
+{
+    add_paragraphs(out, &report->answer.headline);
+    add_paragraphs(out, &report->answer.sequel);
+    add_table(out, &report->main_table, room_after(out, settings));
+    add_advice(out, &report->answer, room_after(out, settings));
+    if (settings->verbose)
+        add_details(out, report);
+    else
+        text_add(out, "Add --verbose for the details.\n");
 }
 
 void results_add_answer(Text *out, const Answer *answer)

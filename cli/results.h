@@ -5,7 +5,7 @@
 #include "plots/report.h"
 
 typedef struct {
-    bool force, no_plots, json;
+    bool force, no_plots, json, verbose;
     FigureSettings figures;
     FigureFormats formats; /* parsed from `figures` */
 } ResultSettings;
@@ -17,6 +17,9 @@ extern const Option result_options[];
 int results_draw(Report *report, const ResultSettings *settings, Error *error);
 /* The same for a folder that has just been written. */
 int results_draw_folder(const char *folder, const ResultSettings *settings, Error *error);
+/* The report's first screen and its advice, in so few lines that the location still fits on a
+ * terminal of 25. With --verbose, all its words and sections. */
+void results_add_report(Text *out, const Report *report, const ResultSettings *settings);
 /* The words that open the report. */
 void results_add_answer(Text *out, const Answer *answer);
 /* Says where the results are. */

@@ -139,6 +139,8 @@ static int add_commands(ShardPlan *plan, const SlurmSweep *sweep, Error *error)
     for (size_t i = 0; i < sweep->results->figures.formats.count; i++)
         WORDS_ADD(&plan->merge_command, "--figure-format",
                   sweep->results->figures.formats.items[i]);
+    if (sweep->results->figures.width)
+        WORDS_ADD(&plan->merge_command, "--figure-width", sweep->results->figures.width);
     return 0;
 }
 

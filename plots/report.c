@@ -76,6 +76,8 @@ void report_destroy(Report *report)
     answer_free(&report->answer);
     gallery_free(&report->gallery);
     text_free(&report->main_table);
+    for (size_t i = 0; i < report->block_count; i++)
+        text_free(&report->blocks[i].text);
     text_free(&report->tables);
     free(report);
 }
@@ -84,7 +86,7 @@ ReportStatus report_write(Report *report, FigureFormats formats, Error *error)
 {
     Path page;
     if (path_format(&page, error, "%s/" REPORT_FILE, report->folder) < 0 ||
-        gnuplot_write_sources(&report->gallery, report->folder, error) < 0)
+        gnuplot_write_sources(&report->gallery, report->folder, formats, error) < 0)
         return REPORT_FAILED;
     if (gnuplot_draw(&report->gallery, report->folder, formats, error) == 0)
         return gnuplot_write_pictures(&report->gallery, report->folder, error) < 0 ||

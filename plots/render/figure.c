@@ -34,7 +34,7 @@ void gallery_free(Gallery *gallery)
         text_free(&figure->caption);
         text_free(&figure->variables);
         text_free(&figure->data);
-        for (size_t format = 0; format < PICTURE_FORMATS; format++)
+        for (size_t format = 0; format < PICTURE_KINDS; format++)
             text_free(&figure->pictures[format]);
     }
     gallery->count = 0;
@@ -132,13 +132,16 @@ void figure_start_set(Figure *figure, const char *columns)
     text_format(&figure->data, "%s# %s\n", figure->data.size ? "\n\n" : "", columns);
 }
 
-void figure_add_script(Text *out, const Figure *figure)
+void figure_add_script(Text *out, const Figure *figure, double millimetres)
 {
     text_format(out,
                 "# In this folder, \"gnuplot %s.gp\" draws the SVG.\n"
                 "# For a PDF or a PNG: gnuplot -e \"format='pdf'\" %s.gp\n\n"
-                "set encoding utf8\n" XML_ESCAPES "%s\n%s\n%s",
-                figure->name, figure->name, text_string(&figure->variables),
+                "set encoding utf8\n" XML_ESCAPES,
+                figure->name, figure->name);
+    if (millimetres > 0)
+        text_format(out, "millimetres = %g\n", millimetres);
+    text_format(out, "%s\n%s\n%s", text_string(&figure->variables),
                 embedded_file("plots/scripts/style.gp"),
                 embedded_file(label_format("plots/scripts/%s.gp", figure->script).text));
     out->failed |= figure->variables.failed;

@@ -6,7 +6,15 @@
 #include "base/text.h"
 #include "base/time/duration.h"
 
-enum { PICTURE_SVG, PICTURE_PNG, PICTURE_PDF, PICTURE_FORMATS };
+/* The formats have files. The last kind is a narrow SVG, which only the report holds. */
+enum {
+    PICTURE_SVG,
+    PICTURE_PNG,
+    PICTURE_PDF,
+    PICTURE_FORMATS,
+    PICTURE_PHONE = PICTURE_FORMATS,
+    PICTURE_KINDS
+};
 
 typedef struct {
     char name[64];      /* of its files, without the extension */
@@ -15,7 +23,7 @@ typedef struct {
     Text caption;
     Text variables;
     Text data; /* columns parted by blanks; two empty lines part gnuplot's data sets */
-    Text pictures[PICTURE_FORMATS]; /* once drawn */
+    Text pictures[PICTURE_KINDS]; /* once drawn */
 } Figure;
 
 enum { MOST_FIGURES = 96 };
@@ -47,8 +55,8 @@ void figure_add_row(Figure *figure, const double *values, size_t count);
 /* Starts a data set, with a comment that names its columns. */
 void figure_start_set(Figure *figure, const char *columns);
 
-/* The whole script, which runs alone beside the data. */
-void figure_add_script(Text *out, const Figure *figure);
+/* The whole script, which runs alone beside the data. A width of 0 is the usual one. */
+void figure_add_script(Text *out, const Figure *figure, double millimetres);
 
 /* A few words, returned by value. */
 typedef struct {

@@ -45,6 +45,13 @@ void html_add_verbatim(Text *out, const Text *lines)
     text_add(out, "</pre>\n");
 }
 
+void html_add_paragraphs(Text *out, const Text *lines)
+{
+    out->failed |= lines->failed;
+    for (Span rest = text_span(lines); rest.size; text_add_char(out, '\n'))
+        add_element(out, "p", span_take_until(&rest, '\n'));
+}
+
 void html_add_list(Text *out, const Text *lines)
 {
     out->failed |= lines->failed;
@@ -56,11 +63,11 @@ void html_add_list(Text *out, const Text *lines)
     text_add(out, "</ul>\n");
 }
 
-void html_add_table(Text *out, const Text *rows)
+static void add_table(Text *out, const Text *rows, const char *style)
 {
     const char *cell_tag = "th";
     out->failed |= rows->failed;
-    text_add(out, "<div class=\"table\"><table>\n");
+    text_format(out, "<div class=\"table%s\"><table>\n", style);
     for (Span rest = text_span(rows); rest.size; cell_tag = "td") {
         text_add(out, "<tr>");
         for (Span row = span_take_until(&rest, '\n'); row.size;)
@@ -68,6 +75,20 @@ void html_add_table(Text *out, const Text *rows)
         text_add(out, "</tr>\n");
     }
     text_add(out, "</table></div>\n");
+}
+
+void html_add_table(Text *out, const Text *rows)
+{
+    enum { MOST_COLUMNS_ON_A_PHONE = 5 };
+    size_t columns = 1;
+    for (const char *at = text_string(rows); *at && *at != '\n'; at++)
+        columns += *at == '\t';
+    add_table(out, rows, columns > MOST_COLUMNS_ON_A_PHONE ? " wide" : "");
+}
+
+void html_add_prose_table(Text *out, const Text *rows)
+{
+    add_table(out, rows, " prose");
 }
 
 void html_add_folded_table(Text *out, const char *title, const Text *rows, size_t count)
@@ -102,10 +123,14 @@ static void add_base64(Text *out, Span bytes)
 void html_add_figure(Text *out, const Figure *figure, size_t number)
 {
     out->failed |= figure->caption.failed;
-    text_format(out, "<figure id=\"%s\">\n<img alt=\"Figure %zu\" src=\"data:image/svg+xml;base64,",
-                figure->name, number);
+    text_format(out,
+                "<figure id=\"%s\">\n<picture><source media=\"screen and (max-width: 38rem)\" "
+                "srcset=\"data:image/svg+xml;base64,",
+                figure->name);
+    add_base64(out, text_span(&figure->pictures[PICTURE_PHONE]));
+    text_format(out, "\">\n<img alt=\"Figure %zu\" src=\"data:image/svg+xml;base64,", number);
     add_base64(out, text_span(&figure->pictures[PICTURE_SVG]));
-    text_format(out, "\">\n<figcaption><b>Figure %zu.</b> ", number);
+    text_format(out, "\">\n</picture>\n<figcaption><b>Figure %zu.</b> ", number);
     html_add_text(out, text_span(&figure->caption));
     text_format(out, " <code>figures/%s.svg</code></figcaption>\n</figure>\n", figure->name);
 }

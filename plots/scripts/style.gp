@@ -1,6 +1,12 @@
 # The style that all figures share. Sizes are in pixels of the SVG.
 if (!exists("height")) { height = 500 }
-width = 900
+# In print 144 pixels make an inch, so text is 7 points at any width down to the narrowest layout.
+narrowest = 480
+if (!exists("millimetres")) { millimetres = 900 / 144.0 * 25.4 }
+inches = millimetres / 25.4
+width = exists("phone") || 144 * inches < narrowest ? narrowest : int(144 * inches + 0.5)
+narrow = width < 700
+zoom = 144 * inches / width
 if (format eq "svg") {
     set terminal svg size width, height dynamic font "sans-serif,14" background "white" noenhanced
 }
@@ -9,8 +15,8 @@ if (format eq "png") {
         pointscale 3 noenhanced
 }
 if (format eq "pdf") {
-    set terminal pdfcairo size width / 144.0 in, height / 144.0 in font "sans,14" fontscale 0.375 \
-        linewidth 0.5 pointscale 0.75 noenhanced
+    set terminal pdfcairo size inches in, inches * height / width in font "sans,14" \
+        fontscale 0.375 * zoom linewidth 0.5 * zoom pointscale 0.75 * zoom noenhanced
 }
 if (!exists("piped")) { set output name . "." . format }
 data = name . ".dat"

@@ -5,6 +5,7 @@
 void answer_free(Answer *answer)
 {
     text_free(&answer->headline);
+    text_free(&answer->sequel);
     text_free(&answer->advice);
     text_free(&answer->class_lines);
     text_free(&answer->findings);

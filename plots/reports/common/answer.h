@@ -7,7 +7,8 @@
 
 /* Start from {0}. */
 typedef struct {
-    Text headline;
+    Text headline;    /* one plain sentence */
+    Text sequel;      /* at most two more, or nothing */
     Text advice;      /* the settings to use, or nothing */
     Text class_lines; /* that apply them in a class file, or nothing */
     Text findings;    /* one a line */

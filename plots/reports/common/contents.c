@@ -1,9 +1,26 @@
 #include "plots/reports/common/contents.h"
 
+#include <assert.h>
 #include <string.h>
 
 #include "base/folders/manifest.h"
 #include "base/os/path.h"
+
+Text *report_add(Report *report, BlockKind kind, const char *title)
+{
+    assert(report->block_count < MOST_REPORT_BLOCKS);
+    ReportBlock *block = &report->blocks[report->block_count++];
+    *block = (ReportBlock){.kind = kind, .title = label_format("%s", title)};
+    return &block->text;
+}
+
+void report_add_figure(Report *report, const Figure *figure, const char *title)
+{
+    if (!figure)
+        return;
+    report_add(report, BLOCK_FIGURE, title);
+    report->blocks[report->block_count - 1].figure = figure;
+}
 
 int report_read_table(const Report *report, const char *name, const char *const *numbers,
                       Table *table, Error *error)

@@ -10,6 +10,7 @@ typedef struct {
     JobCurve curve;
     uint32_t app;
     int32_t cores, most_nodes; /* the second as the job's partitions and limits have it */
+    bool keeps_estimate;       /* at every width, as the limit rule has it */
     size_t count;
     Width widths[];
 } Candidates;

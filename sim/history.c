@@ -35,6 +35,7 @@ void history_predict(const History *histories, Schedule *schedule, RequestId req
 
 void history_fall_back(Schedule *schedule, RequestId request)
 {
-    schedule->requests[request].estimate = time_shortened(
-        schedule_base_job(schedule, request).request.estimate, schedule->speedups[request]);
+    Request *job = &schedule->requests[request];
+    job->estimate = job->curve == CURVE_NONE ? schedule_base_limit(schedule, request)
+                                             : widened_longest(schedule->widened[request]);
 }

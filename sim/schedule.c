@@ -28,6 +28,18 @@ SimJob schedule_base_job(const Schedule *schedule, size_t request)
     return base;
 }
 
+Time schedule_base_limit(const Schedule *schedule, size_t request)
+{
+    return limit_of(schedule_job(schedule, request), schedule->intake);
+}
+
+bool schedule_is_killed_by_widening(const Schedule *schedule, size_t request)
+{
+    return schedule->widened && schedule->requests[request].curve != CURVE_NONE &&
+           schedule->intake.overrun == OVERRUN_KILL &&
+           schedule->widened[request].work > schedule->widened[request].limit;
+}
+
 bool schedule_is_killed(const Schedule *schedule, size_t request)
 {
     const Job *job = schedule_job(schedule, request);
@@ -142,10 +154,17 @@ int schedule_keep_partitions(Schedule *schedule, const Names *partitions, Error 
                : FAIL_MEMORY(error);
 }
 
+int schedule_allow_widening(Schedule *schedule, Error *error)
+{
+    schedule->widened = BULK_NEW(WidenedJob, schedule->count + 1);
+    return schedule->widened ? 0 : FAIL_MEMORY(error);
+}
+
 void schedule_free(Schedule *schedule)
 {
     bulk_free(schedule->requests);
     bulk_free(schedule->speedups);
+    bulk_free(schedule->widened);
     bulk_free(schedule->eligible);
     free(schedule->partitions);
     *schedule = (Schedule){0};
@@ -173,6 +192,8 @@ Time time_shortened(Time time, double speedup)
 {
     if (speedup == 1)
         return time;
+    if (speedup < 1 && (double)time >= speedup * (double)TIME_LIMIT)
+        return MAX(time, TIME_LIMIT);
     Time result = time < INT64_C(1) << 44 ? llround((double)time / speedup)
                                           : llroundl((long double)time / speedup);
     return MAX(result, 1);

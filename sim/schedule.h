@@ -23,6 +23,17 @@ typedef struct {
     Time runtime; /* it passes only an estimate from history */
 } SimJob;
 
+/* A widened job's time limit, and the run time that it truly needs, which may be longer. */
+typedef struct {
+    Time limit, work;
+} WidenedJob;
+
+/* Nothing may gain from a kill, so a job that outruns its limit keeps its nodes to its end. */
+static inline Time widened_longest(WidenedJob job)
+{
+    return MAX(job.limit, job.work);
+}
+
 typedef struct {
     const Workload *workload;
     Machine machine;
@@ -35,10 +46,10 @@ typedef struct {
     /* Beside `requests`. Before a replay it is a job's work; afterwards all the time that it held
      * nodes, checkpoints and lost work included. */
     Time *runtimes;
-    double *speedups; /* the same; kept only for estimates from history */
+    double *speedups;    /* the same, as believed; kept only for estimates from history */
+    WidenedJob *widened; /* the same, set for those that have a curve; NULL if none may */
     /* Node time over all jobs, at N and at each one's cheapest width; 0 if it is what they held. */
     Wide base_area, least_area;
-    bool may_be_widened;
     /* What the replay fills in. A job that was interrupted has a start that lies its run time
      * before its last end, so that its wait is all the time that it spent in the queue. */
     Time *starts;        /* beside `requests` */
@@ -56,6 +67,7 @@ int schedule_init(Schedule *schedule, const Workload *workload, Machine machine,
 void schedule_free(Schedule *schedule);
 /* Has the replay note each job's partition, if there are any. */
 int schedule_keep_partitions(Schedule *schedule, const Names *partitions, Error *error);
+int schedule_allow_widening(Schedule *schedule, Error *error);
 /* Only makes room for requests. False when memory ran out. */
 bool schedule_allocate(Schedule *schedule, size_t capacity);
 
@@ -64,7 +76,10 @@ Time schedule_last_finish(const Schedule *schedule);
 
 /* A job at N, with its time limit for an estimate, whatever has become of it since. */
 SimJob schedule_base_job(const Schedule *schedule, size_t request);
+Time schedule_base_limit(const Schedule *schedule, size_t request);
+/* At N, whatever has become of it since. */
 bool schedule_is_killed(const Schedule *schedule, size_t request);
+bool schedule_is_killed_by_widening(const Schedule *schedule, size_t request);
 /* What a scheduler may know of it. */
 JobTable schedule_job_table(const Schedule *schedule);
 

@@ -135,6 +135,13 @@ static inline JobDetail workload_detail(const Workload *workload, size_t job)
     return workload->details ? workload->details[job] : JOB_DETAIL_NONE;
 }
 
+/* True if the job ran into its time limit in the log. */
+static inline bool workload_timed_out(const Workload *workload, size_t job)
+{
+    return workload->has_estimates && workload->format &&
+           workload->jobs[job].runtime >= workload->jobs[job].estimate;
+}
+
 /* NULL unless the workload keeps extras. */
 static inline const JobExtra *workload_extra(const Workload *workload, size_t job)
 {

@@ -46,8 +46,7 @@ static Step best_step(const Widening *widening, Simulation *simulation, Starter 
         job->bound = MAX(job->bound, saving);
         if (scheduler_may_widen(&simulation->scheduler, widening->schedule->start_order[job->turn],
                                 widths[choice].nodes,
-                                time_shortened(job->base.request.estimate,
-                                               widening_real_speedup(widening, widths[choice]))))
+                                job_at_choice(job->base, job->candidates, choice).request.estimate))
             best = (Step){choice, saving};
     }
     return best;

@@ -7,15 +7,15 @@
 enum { FIRST_SLOTS = 32 };
 
 /* Where the candidate widths are, or would go. */
-static Candidates **slot_for(const Widening *widening, uint32_t app, int32_t cores, int32_t most)
+static KnownWidths *slot_for(const Widening *widening, uint32_t app, int32_t cores, int32_t most)
 {
     size_t at =
         ((uint64_t)(app + (uint32_t)most) << 32 | (uint32_t)cores) * UINT64_C(0x9E3779B97F4A7C15) >>
         36;
     for (;; at++) {
-        Candidates **slot = &widening->known[at & (widening->slot_count - 1)];
-        if (!*slot ||
-            ((*slot)->cores == cores && (*slot)->app == app && (*slot)->most_nodes == most))
+        KnownWidths *slot = &widening->known[at & (widening->slot_count - 1)];
+        const Candidates *held = slot->candidates;
+        if (!held || (held->cores == cores && held->app == app && held->most_nodes == most))
             return slot;
     }
 }
@@ -23,12 +23,13 @@ static Candidates **slot_for(const Widening *widening, uint32_t app, int32_t cor
 static bool double_slots(Widening *widening)
 {
     Widening grown = {.slot_count = MAX(2 * widening->slot_count, FIRST_SLOTS)};
-    if (!(grown.known = calloc(grown.slot_count, sizeof(Candidates *))))
+    if (!(grown.known = calloc(grown.slot_count, sizeof(KnownWidths))))
         return false;
-    for (size_t i = 0; i < widening->slot_count; i++)
-        if (widening->known[i])
-            *slot_for(&grown, widening->known[i]->app, widening->known[i]->cores,
-                      widening->known[i]->most_nodes) = widening->known[i];
+    for (size_t i = 0; i < widening->slot_count; i++) {
+        const Candidates *held = widening->known[i].candidates;
+        if (held)
+            *slot_for(&grown, held->app, held->cores, held->most_nodes) = widening->known[i];
+    }
     free(widening->known);
     widening->known = grown.known;
     widening->slot_count = grown.slot_count;
@@ -51,109 +52,178 @@ int32_t widening_most_nodes(const Widening *widening, RequestId request)
     return MIN(most, allowed);
 }
 
+/* False when memory ran out. */
+static bool add_truth(const Widening *widening, KnownWidths *known)
+{
+    const Candidates *candidates = known->candidates;
+    if (!(known->true_speedups = calloc(candidates->count, sizeof(double))))
+        return false;
+    truth_find_speedups(widening->settings.truth, widening->assignment->profile, candidates,
+                        widening->schedule->machine.cores_per_node, known->true_speedups);
+    known->cheapest = candidates->widths[0];
+    for (size_t choice = 1; choice < candidates->count; choice++) {
+        Width width = {candidates->widths[choice].nodes, known->true_speedups[choice]};
+        if (width.nodes * known->cheapest.speedup < known->cheapest.nodes * width.speedup)
+            known->cheapest = width;
+    }
+    return true;
+}
+
 /* A log's jobs come in few sizes, so each list serves many. NULL when memory ran out. */
-static const Candidates *find_or_add(Widening *widening, uint32_t app, RequestId request)
+static const KnownWidths *find_or_add(Widening *widening, uint32_t app, RequestId request)
 {
     int32_t cores = schedule_job(widening->schedule, request)->cores;
     WidthRule rule = widening->settings.rule;
     rule.most_nodes = widening_most_nodes(widening, request);
     if (2 * widening->known_count >= widening->slot_count && !double_slots(widening))
         return NULL;
-    Candidates **slot = slot_for(widening, app, cores, rule.most_nodes);
-    if (*slot)
-        return *slot;
+    KnownWidths *slot = slot_for(widening, app, cores, rule.most_nodes);
+    if (slot->candidates)
+        return slot;
     JobCurve curve = job_curve(widening->assignment->profile, app, cores,
                                widening->schedule->machine.cores_per_node);
-    if (!(*slot = candidates_create(curve, rule)))
+    if (!(slot->candidates = candidates_create(curve, rule)))
         return NULL;
-    (*slot)->app = app;
-    (*slot)->cores = cores;
-    (*slot)->most_nodes = rule.most_nodes;
+    slot->candidates->app = app;
+    slot->candidates->cores = cores;
+    slot->candidates->most_nodes = rule.most_nodes;
+    slot->candidates->keeps_estimate = widening->settings.limit_rule == LIMIT_KEPT &&
+                                       widening->schedule->intake.estimates != ESTIMATES_EXACT;
     widening->known_count++;
-    return *slot;
+    return add_truth(widening, slot) ? slot : NULL;
 }
 
-double widening_real_speedup(const Widening *widening, Width width)
+/* Such a job would use all of its time however fast it ran. */
+static bool keeps_its_length(const Widening *widening, RequestId request)
 {
-    double scale = widening->settings.scale;
-    return scale == 1 ? width.speedup : 1 + scale * (width.speedup - 1);
-}
-
-static Wide least_area(const Widening *widening, const Candidates *candidates, Time runtime)
-{
-    Width best = {candidates->widths[0].nodes, 1};
-    for (size_t choice = 1; choice < candidates->count; choice++) {
-        Width width = {candidates->widths[choice].nodes,
-                       widening_real_speedup(widening, candidates->widths[choice])};
-        if (width.nodes * best.speedup < best.nodes * width.speedup)
-            best = width;
-    }
-    return (Wide)time_shortened(runtime, best.speedup) * best.nodes;
+    const Schedule *schedule = widening->schedule;
+    return widening->settings.truth.timeouts == TIMEOUTS_SAME &&
+           workload_timed_out(schedule->workload, schedule->requests[request].job);
 }
 
 int widening_init(Widening *widening, Error *error)
 {
     Schedule *schedule = widening->schedule;
-    schedule->may_be_widened = true;
+    if (schedule_allow_widening(schedule, error) < 0)
+        return -1;
     for (RequestId i = 0; i < schedule->count; i++) {
-        const Request *request = &schedule->requests[i];
-        Wide area = (Wide)schedule->runtimes[i] * request->nodes;
+        Width cheapest = {schedule->requests[i].nodes, 1};
         uint32_t app = app_of(widening, i);
-        const Candidates *candidates = app == NAME_NONE ? NULL : find_or_add(widening, app, i);
-        if (app != NAME_NONE && !candidates)
+        const KnownWidths *known = app == NAME_NONE ? NULL : find_or_add(widening, app, i);
+        if (app != NAME_NONE && !known)
             return FAIL_MEMORY(error);
-        schedule->base_area += area;
+        schedule->base_area += (Wide)schedule->runtimes[i] * cheapest.nodes;
+        if (known && !keeps_its_length(widening, i))
+            cheapest = known->cheapest;
         schedule->least_area +=
-            candidates ? least_area(widening, candidates, schedule->runtimes[i]) : area;
+            (Wide)time_shortened(schedule->runtimes[i], cheapest.speedup) * cheapest.nodes;
     }
     return 0;
 }
 
 void widening_free(Widening *widening)
 {
-    for (size_t i = 0; i < widening->slot_count; i++)
-        free(widening->known[i]);
+    for (size_t i = 0; i < widening->slot_count; i++) {
+        free(widening->known[i].candidates);
+        free(widening->known[i].true_speedups);
+    }
     free(widening->known);
     widening->known = NULL;
     widening->slot_count = 0;
 }
 
+static const KnownWidths *known_for(const Widening *widening, uint32_t app, RequestId request)
+{
+    return slot_for(widening, app, schedule_job(widening->schedule, request)->cores,
+                    widening_most_nodes(widening, request));
+}
+
 const Candidates *widening_candidates(const Widening *widening, RequestId request)
 {
     uint32_t app = app_of(widening, request);
-    return app == NAME_NONE
-               ? NULL
-               : *slot_for(widening, app, schedule_job(widening->schedule, request)->cores,
-                           widening_most_nodes(widening, request));
+    return app == NAME_NONE ? NULL : known_for(widening, app, request)->candidates;
+}
+
+Time widening_limit(const Widening *widening, Time base_limit, Width width)
+{
+    return widening->settings.limit_rule == LIMIT_KEPT ? base_limit
+                                                       : time_shortened(base_limit, width.speedup);
 }
 
 /* A curve marks the request as widened, so that a site gives it the nodes and not only its cores.
  */
-static SimJob job_at(SimJob base, const Candidates *candidates, Width width)
+SimJob job_at_choice(SimJob base, const Candidates *candidates, size_t choice)
 {
+    if (!choice)
+        return base;
+    Width width = candidates->widths[choice];
     base.request.curve = candidates->curve.measured ? CURVE_MEASURED : CURVE_TRANSFERRED;
     base.request.nodes = width.nodes;
     base.runtime = time_shortened(base.runtime, width.speedup);
-    base.request.estimate = time_shortened(base.request.estimate, width.speedup);
+    if (!candidates->keeps_estimate)
+        base.request.estimate = time_shortened(base.request.estimate, width.speedup);
     return base;
 }
 
-SimJob job_at_choice(SimJob base, const Candidates *candidates, size_t choice)
+static WidenedJob true_times(const Widening *widening, RequestId request, Width believed,
+                             double true_speedup)
 {
-    return choice ? job_at(base, candidates, candidates->widths[choice]) : base;
+    Time limit = schedule_base_limit(widening->schedule, request);
+    Time work = MIN(schedule_job(widening->schedule, request)->runtime, limit);
+    if (keeps_its_length(widening, request))
+        return (WidenedJob){limit, work};
+    WidenedJob job = {widening_limit(widening, limit, believed),
+                      time_shortened(work, true_speedup)};
+    /* Each is rounded to the microsecond, and that must kill nobody. */
+    if (job.work == job.limit + 1)
+        job.work = job.limit;
+    return job;
+}
+
+/* What the policy plans with. `estimate` is the job's at N, which may be a prediction. */
+static Time planned_time(const Schedule *schedule, RequestId request, Time estimate, double speedup)
+{
+    if (schedule->intake.estimates == ESTIMATES_EXACT)
+        return schedule->widened[request].work;
+    Time longest = widened_longest(schedule->widened[request]);
+    return estimate < schedule_base_limit(schedule, request)
+               ? MIN(time_shortened(estimate, speedup), longest)
+               : longest;
+}
+
+SimJob widening_realise_believing(Widening *widening, RequestId request, SimJob base, size_t choice,
+                                  double speedup)
+{
+    if (!choice)
+        return base;
+    Schedule *schedule = widening->schedule;
+    const KnownWidths *known = known_for(widening, app_of(widening, request), request);
+    SimJob real = job_at_choice(base, known->candidates, choice);
+    schedule->widened[request] = true_times(widening, request, (Width){real.request.nodes, speedup},
+                                            known->true_speedups[choice]);
+    real.runtime = schedule->widened[request].work;
+    real.request.estimate = planned_time(schedule, request, base.request.estimate, speedup);
+    if (assignment_is_random(widening->assignment))
+        real.request.curve = CURVE_RANDOM;
+    if (schedule->speedups)
+        schedule->speedups[request] = speedup;
+    return real;
 }
 
 SimJob widening_realise(Widening *widening, RequestId request, SimJob base, size_t choice)
 {
     if (!choice)
         return base;
-    const Candidates *candidates = widening_candidates(widening, request);
-    Width width = {candidates->widths[choice].nodes,
-                   widening_real_speedup(widening, candidates->widths[choice])};
-    SimJob real = job_at(base, candidates, width);
-    if (assignment_is_random(widening->assignment))
-        real.request.curve = CURVE_RANDOM;
-    if (widening->schedule->speedups)
-        widening->schedule->speedups[request] = width.speedup;
-    return real;
+    double speedup = widening_candidates(widening, request)->widths[choice].speedup;
+    return widening_realise_believing(widening, request, base, choice, speedup);
+}
+
+SeenRun widening_seen(const Widening *widening, RequestId request)
+{
+    const Schedule *schedule = widening->schedule;
+    WidenedJob job = schedule->requests[request].curve == CURVE_NONE
+                         ? (WidenedJob){schedule_base_limit(schedule, request),
+                                        schedule_job(schedule, request)->runtime}
+                         : schedule->widened[request];
+    return (SeenRun){MIN(job.work, job.limit), job.limit, job.work >= job.limit};
 }

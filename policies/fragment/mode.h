@@ -3,17 +3,26 @@
 #define FRAGSIM_POLICIES_FRAGMENT_MODE_H
 
 #include "base/text.h"
-#include "sched/candidates.h"
+#include "policies/fragment/truth.h"
 #include "sim/state.h"
 #include "workloads/assignment.h"
 
 typedef enum { OBJECTIVE_AUTO, OBJECTIVE_MAKESPAN, OBJECTIVE_TURNAROUND } Objective;
 
+typedef enum { LIMIT_SCALED, LIMIT_KEPT } LimitRule;
+
 typedef struct {
     WidthRule rule;
     Objective objective; /* never OBJECTIVE_AUTO */
-    double scale;        /* of the real gain K_s - 1; modes choose by the profile's */
+    LimitRule limit_rule;
+    Truth truth; /* for widening_realise alone: modes choose by the believed profile */
 } ModeSettings;
+
+typedef struct {
+    Candidates *candidates;
+    double *true_speedups; /* beside its widths */
+    Width cheapest;        /* in true node time */
+} KnownWidths;
 
 /* A mode at work on one replay. Set the first group, and the rest to zero. */
 typedef struct {
@@ -26,7 +35,7 @@ typedef struct {
     Text *why;           /* for a sentence on that job's width */
 
     void *state;        /* the mode's own */
-    Candidates **known; /* by app, cores and most nodes, with open addressing */
+    KnownWidths *known; /* by app, cores and most nodes, with open addressing */
     size_t known_count, slot_count;
 } Widening;
 
@@ -53,12 +62,27 @@ int32_t widening_most_nodes(const Widening *widening, RequestId request);
 /* NULL if the job may not be fragmented. */
 const Candidates *widening_candidates(const Widening *widening, RequestId request);
 
-double widening_real_speedup(const Widening *widening, Width width);
+/* The time limit, by the limit rule, of a job that is believed to speed up as `width` says. */
+Time widening_limit(const Widening *widening, Time base_limit, Width width);
 
-/* A job at N, moved to one of its candidate widths: as the profile would have it, and as it really
- * runs. */
+/* A job at N, moved to one of its candidate widths, as a site believes that it will run. */
 SimJob job_at_choice(SimJob base, const Candidates *candidates, size_t choice);
+/* The same as it really runs, for the schedule; a mode must not learn from it. A job that outruns
+ * its limit is booked for its whole run time. */
 SimJob widening_realise(Widening *widening, RequestId request, SimJob base, size_t choice);
+/* The same for a mode that has come to believe in another K_s than the profile's. */
+SimJob widening_realise_believing(Widening *widening, RequestId request, SimJob base, size_t choice,
+                                  double speedup);
+
+/* What a site saw of a job, without the time of its checkpoints and of the work that it lost. */
+typedef struct {
+    Time ran; /* no longer than its limit */
+    Time limit;
+    bool hit_limit;
+} SeenRun;
+
+/* Only for a request that has ended, widened or not. */
+SeenRun widening_seen(const Widening *widening, RequestId request);
 
 static inline bool mode_widens(const Mode *mode)
 {

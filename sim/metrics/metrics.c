@@ -40,6 +40,7 @@ const Field metric_fields[] = {
     METRIC_AS("dealt_jobs", curve_jobs[CURVE_RANDOM], FIELD_COUNT, "  on dealt curves"),
     METRIC_AS("dealt_core_share", curve_core_share[CURVE_RANDOM], FIELD_SHARE,
               "    of used core time"),
+    METRIC(killed_by_widening, FIELD_COUNT, "  killed by widening"),
     METRIC(offered_load, FIELD_REAL, "offered load"),
     METRIC(makespan, FIELD_TIME, "makespan"),
     METRIC(area_bound, FIELD_TIME, "  area bound"),
@@ -116,6 +117,7 @@ static void add_fragmented(Metrics *metrics, Totals *totals, const Schedule *sch
         add_to_group(&totals->groups[group_by_width(needed, schedule->machine.nodes)], wait,
                      schedule->runtimes[i]);
         metrics->fragmented++;
+        metrics->killed_by_widening += schedule_is_killed_by_widening(schedule, i);
         metrics->curve_jobs[request->curve]++;
         totals->used_on[request->curve] +=
             (Wide)schedule->runtimes[i] * schedule_job(schedule, i)->cores;
@@ -279,7 +281,7 @@ static bool measure(Metrics *metrics, const Schedule *schedule, ReplaySite site,
     size_t count = schedule->count;
     Totals totals = {.slowdown_bound = SLOWDOWN_BOUND, .waits = histograms};
     add_up(metrics, &totals, schedule);
-    if (schedule->may_be_widened || as_fragmented)
+    if (schedule->widened || as_fragmented)
         add_fragmented(metrics, &totals, schedule, as_fragmented);
     metrics->makespan = totals.last_finish - schedule->requests[0].submit;
     average_groups(metrics, totals.groups);

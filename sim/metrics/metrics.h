@@ -43,7 +43,7 @@ typedef struct {
 } GroupMeans;
 
 typedef struct {
-    int64_t jobs, skipped, rejected, killed, fragmented;
+    int64_t jobs, skipped, rejected, killed, fragmented, killed_by_widening;
     int64_t interrupted, abandoned, failures;
     LeftOut left_out;
     int64_t curve_jobs[CURVE_KINDS];

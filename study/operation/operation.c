@@ -48,7 +48,7 @@ static int read_files(Books *books, OperationNotes *notes, Error *error)
     whole_log.read.from = whole_log.read.to = NULL;
     books->sources.workload.keeps_waits = true;
     books->sources.workload.given_cores_per_node = (int32_t)settings->cores_per_node;
-    for (SiteFileKind kind = 0; kind < SITE_FILE_KINDS; kind++)
+    for (SiteFileKind kind = 0; kind < COUNT_OF(names); kind++)
         if (site_files_add(files, kind, &names[kind], names[kind], error) < 0)
             return -1;
     int status = sources_read(&books->sources, &whole_log, notes->manifest, error);

@@ -69,6 +69,8 @@ static int run_fragmenting(Work *work, Error *error)
     Widening widening = {
         &work->replay->schedule,         &work->rules,           site_of(work), &assignment,
         replay_mode_settings(&settings), .explained = NO_REQUEST};
+    widening.settings.truth.profile =
+        site_files_true_profile(work->inputs.files, settings.true_profile);
     Observer observers[2] = {{mode->arriving, mode->passed, &widening}};
     size_t count = mode->arriving || mode->passed;
     if (explanation) {

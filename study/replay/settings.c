@@ -23,6 +23,19 @@ CHOICES(sharing_name, [SHARING_NODES] = "nodes", [SHARING_CORES] = "cores")
 CHOICES(placement_name, [PLACE_FIRST_FIT] = "first-fit", [PLACE_BEST_FIT] = "best-fit",
         [PLACE_LEAST_UTILIZED] = "least-utilized")
 
+const char *limit_rule_name(size_t rule)
+{
+    static const char *const names[] = {[LIMIT_SCALED] = "scaled", [LIMIT_KEPT] = "kept", NULL};
+    return names[rule];
+}
+
+const char *timeouts_name(size_t rule)
+{
+    static const char *const names[] = {
+        [TIMEOUTS_FASTER] = "faster", [TIMEOUTS_SAME] = "same", NULL};
+    return names[rule];
+}
+
 #define AT(member) offsetof(ReplaySettings, member)
 
 const Option replay_options[REPLAY_OPTION_COUNT + 1] = {
@@ -83,8 +96,17 @@ const Option replay_options[REPLAY_OPTION_COUNT + 1] = {
     {"max-width", OPTION_AMOUNT, AT(max_width), "NODES",
      "the most that a job is widened to: nodes, or a percentage of the machine", .preset = "100%",
      .least = 1, .most = NODE_LIMIT},
+    {"limit-rule", OPTION_CHOICE, AT(limit_rule), "RULE",
+     "whether a widened job's time limit is divided by the believed K_s", .preset = "scaled",
+     .choices = limit_rule_name},
     {"speedup-scale", OPTION_REAL, AT(speedup_scale), "X",
-     "the real gain K_s - 1 is this many times the profile's", .preset = "1", .most = 100},
+     "the real gain K_s - 1 is this many times the profile's; may be negative", .preset = "1",
+     .least = -100, .most = 100},
+    {"true-profile", OPTION_TEXT, AT(true_profile), "FILE",
+     "what the programs really gain, while the scheduler believes --profile", .preset = "none"},
+    {"timeouts", OPTION_CHOICE, AT(timeouts), "RULE",
+     "how a job that ran into its limit in the log runs when widened", .preset = "faster",
+     .choices = timeouts_name},
     {"share", OPTION_PERCENT, AT(share), "PERCENT", "of the jobs that may be fragmented",
      .preset = "100", .most = 100},
     {0},
@@ -303,7 +325,8 @@ ModeSettings replay_mode_settings(const ReplaySettings *settings)
     return (ModeSettings){
         {(Pick)settings->width, settings->min_efficiency, (int32_t)MIN(most, nodes)},
         (Objective)settings->objective,
-        settings->speedup_scale};
+        (LimitRule)settings->limit_rule,
+        {settings->speedup_scale, .timeouts = (Timeouts)settings->timeouts}};
 }
 
 SiteModel replay_site_model(const ReplaySettings *settings, const Cluster *cluster,

@@ -25,13 +25,22 @@ typedef struct {
     int64_t cores_per_node, seed;
     int64_t nodes; /* 0 for the log's */
     int64_t fragment, objective, width;
-    double min_efficiency, max_width, speedup_scale, share;
+    double min_efficiency, max_width;
+    int64_t limit_rule;
+    double speedup_scale;
+    const char *true_profile; /* as SiteFiles knows it; NULL for none */
+    int64_t timeouts;
+    double share;
 } ReplaySettings;
 
 /* Beside the members, and in the order of a sweep's axes, the slowest first. */
 extern const Option replay_options[];
 enum { REPLAY_OPTION_COUNT = sizeof(ReplaySettings) / sizeof(int64_t) };
 #define REPLAY_OPTION(member) (offsetof(ReplaySettings, member) / sizeof(int64_t))
+
+/* NULL after the last. */
+const char *limit_rule_name(size_t rule);
+const char *timeouts_name(size_t rule);
 
 /* Each option at its default. */
 ReplaySettings replay_settings_preset(void);
@@ -69,6 +78,7 @@ int replay_check_workload(const ReplaySettings *settings, bool is_batch, bool na
 /* As the engine and a mode take them. The objective must have been settled. */
 Intake replay_intake(const ReplaySettings *settings);
 Rules replay_rules(const ReplaySettings *settings, bool vectors);
+/* Its true profile is left to whoever has the files. */
 ModeSettings replay_mode_settings(const ReplaySettings *settings);
 
 SiteModel replay_site_model(const ReplaySettings *settings, const Cluster *cluster,

@@ -5,6 +5,7 @@
 
 #include "base/folders/manifest.h"
 #include "base/os/path.h"
+#include "policies/fragment/truth.h"
 #include "resources/events/read.h"
 #include "study/replay/changed_jobs.h"
 #include "workloads/peak.h"
@@ -80,12 +81,15 @@ void site_files_free(SiteFiles *files)
         cluster_free(&files->clusters[i]);
     for (size_t i = 0; files->events && i < files->paths[FILE_EVENTS].count; i++)
         events_free(&files->events[i]);
+    for (size_t i = 0; files->true_profiles && i < files->paths[FILE_TRUE_PROFILE].count; i++)
+        profile_free(&files->true_profiles[i]);
     for (size_t kind = 0; kind < SITE_FILE_KINDS; kind++) {
         words_free(&files->names[kind]);
         words_free(&files->paths[kind]);
     }
     free(files->clusters);
     free(files->events);
+    free(files->true_profiles);
     names_free(&files->sets);
     names_free(&files->moves);
     words_free(&files->set_origins);
@@ -173,6 +177,26 @@ int site_files_read_events(SiteFiles *files, const Workload *workload, const Rea
     return status;
 }
 
+int site_files_read_true_profiles(SiteFiles *files, Profile *believed, Error *error)
+{
+    const Words *paths = &files->paths[FILE_TRUE_PROFILE];
+    if (paths->count && !(files->true_profiles = calloc(paths->count, sizeof(Profile))))
+        return FAIL_MEMORY(error);
+    for (size_t i = 0; i < paths->count; i++) {
+        const char *path = paths->items[i];
+        Profile *truth = &files->true_profiles[i];
+        if (profile_read(truth, &(ProfileSettings){.sources = {&path, 1, 0}}, error) < 0)
+            return -1;
+        truth_add_warnings(&believed->warnings, truth, path, believed);
+    }
+    return 0;
+}
+
+const Profile *site_files_true_profile(const SiteFiles *files, const char *name)
+{
+    return name ? &files->true_profiles[place_of(&files->names[FILE_TRUE_PROFILE], name)] : NULL;
+}
+
 const Cluster *site_files_cluster(const SiteFiles *files, const char *name, const char *set)
 {
     if (!name)
@@ -197,10 +221,13 @@ bool site_files_describe(const SiteFiles *files, cJSON *manifest)
     for (size_t i = 0; whole && i < paths[FILE_EVENTS].count; i++)
         whole = manifest_add_input(manifest, "events", paths[FILE_EVENTS].items[i],
                                    files->events[i].digest);
+    for (size_t i = 0; whole && i < paths[FILE_TRUE_PROFILE].count; i++)
+        whole = manifest_add_input(manifest, "true_profile", paths[FILE_TRUE_PROFILE].items[i],
+                                   files->true_profiles[i].digests[0]);
     return whole;
 }
 
-/* The lists of what was read: the clusters, the events, and what each cluster's folder held. */
+/* The lists of what was read: each kind of file, and then what each cluster's folder held. */
 static const Words *list_read(const SiteFiles *files, size_t index)
 {
     if (index < SITE_FILE_KINDS)

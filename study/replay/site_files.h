@@ -1,14 +1,15 @@
-/* The cluster and events files that replays name, each read once. */
+/* The cluster files, events files and true profiles that replays name, each read once. */
 #ifndef FRAGSIM_STUDY_REPLAY_SITE_FILES_H
 #define FRAGSIM_STUDY_REPLAY_SITE_FILES_H
 
 #include "base/folders/folder.h"
 #include "base/words.h"
+#include "profiles/profile.h"
 #include "resources/cluster/cluster.h"
 #include "resources/events/events.h"
 #include "workloads/formats/format.h"
 
-typedef enum { FILE_CLUSTER, FILE_EVENTS, SITE_FILE_KINDS } SiteFileKind;
+typedef enum { FILE_CLUSTER, FILE_EVENTS, FILE_TRUE_PROFILE, SITE_FILE_KINDS } SiteFileKind;
 
 /* Start from {0}. */
 typedef struct {
@@ -17,6 +18,7 @@ typedef struct {
     Words set_origins; /* beside `sets`: FILE:LINE, or "" */
     Cluster *clusters; /* each as it was read, and then all of them under each of the sets */
     Events *events;
+    Profile *true_profiles;
     Names licences, partitions; /* of all the clusters */
 } SiteFiles;
 
@@ -35,10 +37,13 @@ void site_files_free(SiteFiles *files);
 int site_files_read_clusters(SiteFiles *files, Workload *workload, Error *error);
 int site_files_read_events(SiteFiles *files, const Workload *workload, const ReadSettings *settings,
                            Error *error);
+/* What they lack of the believed profile joins its warnings. */
+int site_files_read_true_profiles(SiteFiles *files, Profile *believed, Error *error);
 
 /* NULL for a NULL name. `set` may be NULL. */
 const Cluster *site_files_cluster(const SiteFiles *files, const char *name, const char *set);
 const Events *site_files_events(const SiteFiles *files, const char *name);
+const Profile *site_files_true_profile(const SiteFiles *files, const char *name);
 
 /* True if writing there would replace one of them. */
 bool site_files_include(const SiteFiles *files, const char *path);

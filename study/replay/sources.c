@@ -16,6 +16,7 @@ int sources_read(Sources *sources, SourceSettings *settings, bool digests, Error
     const char *fitted_log = sources->fitted ? sources->fitted->workload.text : NULL;
     StringList logs = fitted_log ? (StringList){&fitted_log, 1, 0} : settings->logs;
     if (profile_read(&sources->profile, &settings->profile, error) < 0 ||
+        site_files_read_true_profiles(&sources->site, &sources->profile, error) < 0 ||
         site_files_read_clusters(&sources->site, workload, error) < 0 ||
         (settings->logs.count &&
          workload_read(workload, &logs, &settings->read, &sources->files, error) < 0))

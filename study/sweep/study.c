@@ -274,6 +274,8 @@ static int list_site_files(Study *study, Error *error)
         Axis *axes = i < study->block_count ? study->blocks[i].axes : study->baseline.axes;
         if (list_files_of(study, &axes[REPLAY_OPTION(cluster)], FILE_CLUSTER, error) < 0 ||
             list_files_of(study, &axes[REPLAY_OPTION(events)], FILE_EVENTS, error) < 0 ||
+            list_files_of(study, &axes[REPLAY_OPTION(true_profile)], FILE_TRUE_PROFILE, error) <
+                0 ||
             list_what_ifs(study, &axes[REPLAY_OPTION(set)], error) < 0 ||
             list_what_ifs(study, &axes[REPLAY_OPTION(move_partition)], error) < 0)
             return -1;

@@ -1,0 +1,25 @@
+/* What programs really gain from extra nodes, which no mode may know. */
+#ifndef FRAGSIM_POLICIES_FRAGMENT_TRUTH_H
+#define FRAGSIM_POLICIES_FRAGMENT_TRUTH_H
+
+#include "sched/candidates.h"
+
+typedef enum { TIMEOUTS_FASTER, TIMEOUTS_SAME } Timeouts;
+
+typedef struct {
+    double scale;           /* of the true gain K_s - 1 */
+    const Profile *profile; /* NULL if it is the believed one */
+    Timeouts timeouts;      /* what widening does to a job that ran into its limit */
+} Truth;
+
+/* The true K_s at each of the candidate widths that `believed` gave. An app that the true profile
+ * lacks gains nothing, and past the last width of its curve it gains no more. */
+void truth_find_speedups(Truth truth, const Profile *believed, const Candidates *candidates,
+                         int32_t cores_per_node, double *speedups);
+
+/* Adds a line for the apps that the true profile lacks, and one for those whose curves in it end
+ * sooner than the believed ones. */
+void truth_add_warnings(Text *warnings, const Profile *truth, const char *path,
+                        const Profile *believed);
+
+#endif

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-struct Candidate {
+struct NodeOffer {
     double rank; /* the lowest goes first, and ties by node */
     int32_t node;
     int32_t ranks, gpus; /* that it has room for */
@@ -12,7 +12,7 @@ bool placement_init(Placement *placement, const Pools *pools)
 {
     size_t nodes = (size_t)pools_node_count(pools);
     *placement =
-        (Placement){pools, malloc(nodes * sizeof(Piece)), 0, malloc(nodes * sizeof(Candidate))};
+        (Placement){pools, malloc(nodes * sizeof(Piece)), 0, malloc(nodes * sizeof(NodeOffer))};
     return placement->candidates && placement->pieces;
 }
 
@@ -61,7 +61,7 @@ static size_t list_candidates(Placement *placement, const Demand *demand, size_t
             if (!room || (is_whole && (room < demand->ranks || own[OWN_GPUS] < demand->gpus)))
                 continue;
             placement->candidates[count++] =
-                (Candidate){rank_of(pools->choice, pool, own[OWN_CORES], room), node, (int32_t)room,
+                (NodeOffer){rank_of(pools->choice, pool, own[OWN_CORES], room), node, (int32_t)room,
                             (int32_t)MAX(own[OWN_GPUS], 0)};
             if ((ranks += room) >= demand->ranks && takes_the_first)
                 return count;
@@ -69,7 +69,7 @@ static size_t list_candidates(Placement *placement, const Demand *demand, size_t
     return ranks >= demand->ranks ? count : 0;
 }
 
-static bool is_ahead(const Candidate *a, const Candidate *b)
+static bool is_ahead(const NodeOffer *a, const NodeOffer *b)
 {
     return a->rank < b->rank || (a->rank == b->rank && a->node < b->node);
 }
@@ -79,16 +79,16 @@ static int by_rank(const void *first, const void *second)
     return is_ahead(first, second) ? -1 : 1;
 }
 
-static void move_to_front(Candidate *candidates, size_t index)
+static void move_to_front(NodeOffer *candidates, size_t index)
 {
-    Candidate moved = candidates[index];
+    NodeOffer moved = candidates[index];
     for (; index; index--)
         candidates[index] = candidates[index - 1];
     *candidates = moved;
 }
 
 /* The smallest that holds all that is left of the job, or `count`. */
-static size_t tightest(const Candidate *candidates, size_t count, int32_t ranks, int32_t gpus)
+static size_t tightest(const NodeOffer *candidates, size_t count, int32_t ranks, int32_t gpus)
 {
     size_t best = count;
     for (size_t i = 0; i < count; i++)
@@ -101,7 +101,7 @@ static size_t tightest(const Candidate *candidates, size_t count, int32_t ranks,
 /* Most jobs fit on the first node, and need no sorting. */
 static void put_in_order(const Placement *placement, const Demand *demand, size_t count)
 {
-    Candidate *candidates = placement->candidates;
+    NodeOffer *candidates = placement->candidates;
     size_t first = 0;
     if (placement->pools->choice == PLACE_BEST_FIT)
         first = tightest(candidates, count, demand->ranks, demand->gpus);
@@ -121,7 +121,7 @@ static int32_t take_gpus(Placement *placement, const Demand *demand, size_t coun
     int32_t ranks = demand->ranks;
     int32_t gpus = demand->gpus;
     for (size_t i = 0; gpus && i < count; i++) {
-        Candidate node = placement->candidates[i];
+        NodeOffer node = placement->candidates[i];
         if ((int64_t)node.gpus * ranks < gpus)
             continue;
         move_to_front(placement->candidates + placement->piece_count, i - placement->piece_count);
@@ -136,7 +136,7 @@ static int32_t take_gpus(Placement *placement, const Demand *demand, size_t coun
 static void take_cores(Placement *placement, int32_t ranks, size_t count)
 {
     for (size_t i = 0; ranks; i++) {
-        Candidate *node = &placement->candidates[i];
+        NodeOffer *node = &placement->candidates[i];
         if (i == placement->piece_count) {
             if (placement->pools->choice == PLACE_BEST_FIT && node->ranks > ranks && i)
                 move_to_front(node, tightest(node, count - i, ranks, 0));

@@ -4,13 +4,13 @@
 
 #include "resources/cluster/pools.h"
 
-typedef struct Candidate Candidate;
+typedef struct NodeOffer NodeOffer;
 
 typedef struct {
     const Pools *pools;
     Piece *pieces; /* the result, one for each node */
     size_t piece_count;
-    Candidate *candidates;
+    NodeOffer *candidates;
 } Placement;
 
 /* False when memory ran out; call placement_free either way. */

@@ -100,19 +100,19 @@ static cJSON *result_json(const Settings *settings, const SweepResult *result, c
     return json_if_whole(json, whole);
 }
 
-static int print_result(const Settings *settings, const SweepResult *result, const Answer *answer,
+static int print_result(const Settings *settings, const SweepResult *result, const Report *report,
                         Error *error)
 {
     Text out = {0};
     if (settings->results.json) {
-        json_add_and_delete(&out, result_json(settings, result, answer));
+        json_add_and_delete(&out, result_json(settings, result, &report->answer));
         return print_and_free(&out, error);
     }
-    if (result->cell_count <= MOST_CELLS_PRINTED) {
-        cells_add_table(&out, result->cells, result->cell_count);
+    results_add_report(&out, report, &settings->results);
+    if (settings->results.verbose && result->cell_count <= MOST_CELLS_PRINTED) {
         text_add_char(&out, '\n');
+        cells_add_table(&out, result->cells, result->cell_count);
     }
-    results_add_answer(&out, answer);
     results_add_location(&out, settings->out, &settings->results);
     return print_and_free(&out, error);
 }
@@ -124,7 +124,7 @@ static int conclude(const Settings *settings, const SweepResult *result, Error *
     Report *report = report_load(settings->out, error);
     int status = report ? results_draw(report, &settings->results, error) : -1;
     if (status == 0)
-        status = print_result(settings, result, &report->answer, error);
+        status = print_result(settings, result, report, error);
     report_destroy(report);
     return status;
 }

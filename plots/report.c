@@ -17,6 +17,7 @@ static int fill_for_command(Report *report, const char *manifest_path, Error *er
     } kinds[] = {
         {"run", report_of_run},
         {"sweep", report_of_sweep},
+        {"advise", report_of_advice},
         {"fit", report_of_fit},
         {"indicators", report_of_indicators},
         {"inspect", report_of_inspection},
@@ -30,7 +31,7 @@ static int fill_for_command(Report *report, const char *manifest_path, Error *er
             return kinds[i].fill(report, error);
     return FAIL_AT(
         error, manifest_path, 1,
-        "command is '%s'; expected run, sweep, fit, indicators, inspect, stats, calibrate or "
+        "command is '%s'; expected run, sweep, advise, fit, indicators, inspect, stats, calibrate or "
         "job history",
         span_excerpt(command).text);
 }

@@ -1,7 +1,10 @@
-# A speed-up and its interval for each set of options.
-set lmargin at screen x_at(label_letters < 45 ? 40 + 8 * label_letters : 400)
-set yrange [|labels| + 0.6:0.4]
-set ytics scale 0
+# A speed-up and its interval for each set of options. A label stands above its point, so that a
+# long one fits a narrow figure.
+set lmargin at screen x_at(30)
+set tmargin at screen y_at(height - 12)
+set yrange [|labels| + 0.5:0.2]
+unset ytics
+set border 1
 set xlabel y_label
 stats [*:*][*:*] data using 3:4 nooutput
 from = STATS_min_x < 1 ? STATS_min_x : 1.0
@@ -9,7 +12,11 @@ until = STATS_max_y > 1 ? STATS_max_y : 1.0
 if (until > 8 * from) { set logscale x }
 set xrange [from / (until / from) ** 0.05 / 1.001:until * (until / from) ** 0.05 * 1.001]
 set arrow from first 1, graph 0 to first 1, graph 1 nohead dashtype 2 linecolor rgb ink
+do for [i = 1:|labels|] {
+    set arrow from graph 0, first i to graph 1, first i nohead linewidth 0.6 linecolor rgb grey back
+    set label labels[i] at graph 0, first i - 0.42 left font ",12" front
+}
 
 plot data using 3:1:($4 - $3):(0) with vectors nohead linewidth 2 linecolor rgb blue notitle, \
-     "" using 2:1:ytic(labels[int($1)]) with points pointtype 7 pointsize 0.9 linecolor rgb blue notitle, \
+     "" using 2:1 with points pointtype 7 pointsize 0.9 linecolor rgb blue notitle, \
      "" using ($5 > 0 ? $2 : NaN):1 with points pointtype 7 pointsize 0.55 linecolor rgb "white" notitle

@@ -5,14 +5,12 @@
 
 #include "plots/render/html.h"
 #include "plots/reports/sweep/cell_groups.h"
-#include "plots/reports/sweep/class_lines.h"
 
 enum { MOST_RANGES = 8 };
 
 typedef struct {
     Report *report;
     const Table *summary;
-    bool what_if;
     double *floors; /* by row: the least scale from which it gains at every scale tried up to its
                        own; else NAN */
     bool has_scales;
@@ -51,14 +49,6 @@ static Label flags_of(const Table *summary, size_t row, bool with_share)
     return with_share
                ? label_format("%s --share %g", flags.text, table_number(summary, row, "share"))
                : flags;
-}
-
-static Label site_label(const Table *summary, size_t row)
-{
-    static const char *const others[] = {"nodes",         "fragment",       "objective",
-                                         "width",         "min_efficiency", "max_width",
-                                         "speedup_scale", "share",          NULL};
-    return row_label(summary, row, others);
 }
 
 /* Of the members from `first` to `end`, which are of one size each: "16 to 21, 24". */
@@ -120,7 +110,7 @@ static void add_mode_row(Text *rows, const Bounds *bounds, Member *first, const 
         *tops++ = *member;
         onset = NAN;
     }
-    text_format(rows, "%s\t%s\t", site_label(bounds->summary, first->row).text,
+    text_format(rows, "%s\t%s\t", row_label(bounds->summary, first->row, all_but_site).text,
                 flags_of(bounds->summary, first->row, false).text);
     add_sizes(rows, bounds, first, tops, "gain");
     text_add_char(rows, '\t');
@@ -168,7 +158,8 @@ static void add_machine_table(Bounds *bounds, const CellGroups *groups)
         const Member *member = &groups->members[first];
         const Member *best =
             surest_gain(bounds, member, groups->members + (end = cell_group_end(groups, first)));
-        text_format(&rows, "%s\t%.0f\t", site_label(summary, member->row).text, member->nodes);
+        text_format(&rows, "%s\t%.0f\t", row_label(summary, member->row, all_but_site).text,
+                    member->nodes);
         if (best)
             text_format(&rows, "%s\t%.3f\t%s\n", flags_of(summary, best->row, true).text,
                         table_number(summary, best->row, "speedup"),
@@ -177,93 +168,22 @@ static void add_machine_table(Bounds *bounds, const CellGroups *groups)
         else
             text_add(&rows, "--fragment off\t-\t-\n");
     }
-    html_add_folded_table(&bounds->report->tables, "The surest gain on each machine", &rows, count);
+    html_add_folded_table(&bounds->report->tables, "The surest gain on each machine, unchecked",
+                          &rows, count);
     text_free(&rows);
 }
 
-/* One setting over all the machines on which it was tried. */
-typedef struct {
-    size_t row, machines, gains, losses;
-    double speedup;
-    Spread floors;
-} Record;
-
-static Record record_of(const Bounds *bounds, const Member *first, const Member *end)
-{
-    Record record = {.row = first->row, .machines = (size_t)(end - first), .floors = {NAN, NAN}};
-    double logs = 0;
-    for (const Member *member = first; member < end; member++) {
-        double speedup = table_number(bounds->summary, member->row, "speedup");
-        record.gains += has_verdict(bounds, member, "gain");
-        record.losses += has_verdict(bounds, member, "loss");
-        widen_spread(&record.floors, bounds->floors[member->row]);
-        logs += isnan(speedup) ? 0 : log(speedup);
-    }
-    record.speedup = exp(logs / (double)record.machines);
-    return record;
-}
-
-static void add_setting_advice(Text *out, const Bounds *bounds, Record best)
-{
-    text_format(out, "%s %s. It gains significantly",
-                bounds->what_if ? "In this what-if, the best setting that never loses is"
-                                : "Recommendation: use",
-                flags_of(bounds->summary, best.row, true).text);
-    if (best.machines > 1)
-        text_format(out, " in %zu of the %zu cases in which it was tried and loses in none",
-                    best.gains, best.machines);
-    text_format(out, " (speed-up %.2f%s). ", best.speedup,
-                best.machines > 1 ? " as a geometric mean" : "");
-    if (bounds->has_scales)
-        text_format(
-            out, "Of the scales tried, it still gains down to real gains of %s of the profile's%s.",
-            spread_label((Spread){100 * best.floors.least, 100 * best.floors.most}, "%").text,
-            best.floors.least < best.floors.most ? ", depending on the case" : "");
-    else
-        text_add(
-            out,
-            "To see how far the profile may be off, add 'speedup_scale: [0.25, 0.5, 0.75, 1]'.");
-}
-
-static void advise(Bounds *bounds, const CellGroups *groups)
-{
-    Text *out = &bounds->report->answer.advice;
-    Record best = {0};
-    size_t gains = 0;
-    size_t tests = 0;
-    for (size_t first = 0, end; first < groups->count; first = end) {
-        Record record = record_of(bounds, groups->members + first,
-                                  groups->members + (end = cell_group_end(groups, first)));
-        gains += record.gains;
-        if (2 * record.gains >= record.machines && !record.losses && record.speedup > best.speedup)
-            best = record;
-    }
-    for (size_t i = 0; i < groups->count; i++)
-        tests += !has_verdict(bounds, &groups->members[i], "untested");
-    if (best.gains && !bounds->what_if)
-        add_class_lines(&bounds->report->answer.class_lines, bounds->summary, best.row);
-    if (best.gains)
-        add_setting_advice(out, bounds, best);
-    else if (tests && table_number(bounds->summary, 0, "repeats") > 1)
-        text_format(
-            out, "%s %s", bounds->what_if ? "In this what-if," : "Recommendation:",
-            gains ? "no setting gains on most machines without losing on another. The report gives "
-                    "the best for each; try 'fragment: adaptive' too."
-                  : "leave fragmentation off; no setting that was tried gains significantly.");
-}
-
-int add_bounds(Report *report, const Table *summary, bool what_if, Error *error)
+int add_bounds(Report *report, const Table *summary, Error *error)
 {
     static const struct {
         Grouping grouping;
         void (*use)(Bounds *bounds, const CellGroups *groups);
     } steps[] = {
         {{true, .columns = {"nodes", "mode_options", "share"}}, find_floors},
-        {{false, {"fragment", "mode_options", "share"}, .as_measured = true}, advise},
         {{true, {"fragment", "mode_options"}, .as_measured = true}, add_mode_table},
         {{true, {"nodes"}, .as_measured = true}, add_machine_table},
     };
-    Bounds bounds = {report, summary, what_if, calloc(summary->rows, sizeof(double)),
+    Bounds bounds = {report, summary, calloc(summary->rows, sizeof(double)),
                      table_varies(summary, "speedup_scale")};
     int status = bounds.floors ? 0 : FAIL_MEMORY(error);
     text_add(

@@ -1,11 +1,10 @@
-/* The bounds of applicability: where each mode gains, how far the profile may be off, and what to
- * set. */
+/* The bounds of applicability: where each mode gains, and how far the profile may be off. */
 #ifndef FRAGSIM_PLOTS_REPORTS_SWEEP_BOUNDS_H
 #define FRAGSIM_PLOTS_REPORTS_SWEEP_BOUNDS_H
 
 #include "plots/reports/common/contents.h"
 
-/* Sets the answer's advice, and adds the tables. */
-int add_bounds(Report *report, const Table *summary, bool what_if, Error *error);
+/* Adds the tables. */
+int add_bounds(Report *report, const Table *summary, Error *error);
 
 #endif

@@ -20,10 +20,11 @@ const char *axis_name(const Table *summary, size_t column)
     return strcmp(name, "repeats") == 0 ? NULL : name;
 }
 
+static const char *const durations[] = {
+    "mtbf", "repair_time", "checkpoint_interval", "checkpoint_cost", "max_time", NULL};
+
 Label row_label(const Table *summary, size_t row, const char *const *except)
 {
-    static const char *const durations[] = {
-        "mtbf", "repair_time", "checkpoint_interval", "checkpoint_cost", "max_time", NULL};
     Label label = policy_label(summary, row);
     const char *axis;
     for (size_t i = 0; (axis = axis_name(summary, i)); i++) {
@@ -44,6 +45,58 @@ Label row_label(const Table *summary, size_t row, const char *const *except)
     return label;
 }
 
+Label plain_option(const char *axis, const char *value)
+{
+    static const char *const phrases[][3] = {{"policy", "easy", "EASY backfilling"},
+                                             {"policy", "fcfs", "no backfilling"},
+                                             {"policy", "conservative", "conservative backfilling"},
+                                             {"policy", "first-fit", "first fit"},
+                                             {"order", "arrival", "oldest job first"},
+                                             {"order", "sjf", "shortest job first"},
+                                             {"order", "ljf", "longest job first"},
+                                             {"order", "saf", "smallest job first"},
+                                             {"order", "wfp", "most overdue job first"},
+                                             {"order", "narrow", "narrowest job first"},
+                                             {"order", "wide", "widest job first"},
+                                             {"order", "fairshare", "fair share"},
+                                             {"fragment", "off", "no extra nodes"},
+                                             {"fragment", "always", "extra nodes regardless"},
+                                             {"fragment", "idle", "extra nodes when idle"},
+                                             {"fragment", "adaptive", "extra nodes when it helps"}};
+    double number = strtod(value, NULL);
+    for (size_t i = 0; i < COUNT_OF(phrases); i++)
+        if (strcmp(axis, phrases[i][0]) == 0 && strcmp(value, phrases[i][1]) == 0)
+            return label_format("%s", phrases[i][2]);
+    if (strcmp(axis, "nodes") == 0)
+        return nodes_label(number);
+    if (strcmp(axis, "share") == 0)
+        return share_label(number);
+    if (strcmp(axis, "set") == 0)
+        return label_format("%s", value);
+    if (strcmp(axis, "mtbf") == 0 && number > 0)
+        return label_format("nodes that fail every %s", duration_label(number).text);
+    Label label = label_format("%s", axis);
+    for (char *gap = label.text; (gap = strchr(gap, '_'));)
+        *gap = ' ';
+    return label_format("%s %s", label.text,
+                        !is_among(axis, durations) ? value
+                        : number > 0               ? duration_label(number).text
+                                                   : "none");
+}
+
+Label plain_label(const Table *summary, size_t row, const char *const *except)
+{
+    Label label = {""};
+    const char *axis;
+    for (size_t i = 0; (axis = axis_name(summary, i)); i++) {
+        const char *value = table_text(summary, row, axis);
+        if (*value && !is_among(axis, except) && table_varies(summary, axis))
+            label = label_format("%s%s%s", label.text, *label.text ? ", " : "",
+                                 plain_option(axis, value).text);
+    }
+    return label;
+}
+
 double scale_of(const Table *summary, size_t row)
 {
     double scale = table_number(summary, row, "speedup_scale");
@@ -57,6 +110,20 @@ double scale_nearest_1(const Table *summary)
         if (fabs(scale_of(summary, row) - 1) < fabs(nearest - 1))
             nearest = scale_of(summary, row);
     return nearest;
+}
+
+const char *const all_but_site[] = {"nodes",          "fragment",  "objective",     "width",
+                                    "min_efficiency", "max_width", "speedup_scale", "share",
+                                    "limit_rule",     "timeouts",  "true_profile",  NULL};
+
+bool share_a_site(const Table *summary, size_t a, size_t b)
+{
+    const char *axis;
+    for (size_t i = 0; (axis = axis_name(summary, i)); i++)
+        if (!is_among(axis, all_but_site) &&
+            !table_is(summary, a, axis, table_text(summary, b, axis)))
+            return false;
+    return true;
 }
 
 static void make_key(Text *key, const Table *summary, size_t row, const Grouping *grouping)

@@ -31,6 +31,10 @@ int cell_groups_form(CellGroups *groups, const Table *summary, Grouping grouping
 /* The position after the last member of the group at `first`. */
 size_t cell_group_end(const CellGroups *groups, size_t first);
 
+/* The axes that do not belong to the site, up to a NULL. */
+extern const char *const all_but_site[];
+bool share_a_site(const Table *summary, size_t a, size_t b);
+
 /* A row's speed-up scale, and the one in the sweep that is nearest to the profile as measured. */
 double scale_of(const Table *summary, size_t row);
 double scale_nearest_1(const Table *summary);
@@ -39,6 +43,10 @@ double scale_nearest_1(const Table *summary);
 const char *axis_name(const Table *summary, size_t column);
 /* The policy and the axes that vary in the sweep, other than `except`, with a row's values. */
 Label row_label(const Table *summary, size_t row, const char *const *except);
+/* The same in plain words, for the first screen: only what varies, and no mode by its name. Empty
+ * if nothing does. */
+Label plain_label(const Table *summary, size_t row, const char *const *except);
+Label plain_option(const char *axis, const char *value);
 bool is_among(const char *name, const char *const *names);
 
 #endif

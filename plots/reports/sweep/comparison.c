@@ -4,10 +4,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "plots/reports/common/decision_words.h"
 #include "plots/reports/sweep/cell_groups.h"
 #include "plots/reports/sweep/figures.h"
 
-enum { MOST_LINES = 7, MOST_TOLD = 16, MOST_BARS = 40, BAR_PIXELS = 26 };
+enum { MOST_LINES = 7, MOST_TOLD = 16, MOST_BARS = 40, BAR_PIXELS = 36 };
 
 static const Grouping by_options = {
     true, {"fragment", "mode_options"}, .as_measured = true, .top_share = true};
@@ -18,67 +19,66 @@ static Label group_label(const Table *summary, size_t row)
     return row_label(summary, row, within);
 }
 
-static void add_point(Figure *figure, const Table *summary, size_t row, double at)
+/* For the first screen, where this figure may stand. */
+static Label series_label(const Table *summary, size_t row)
 {
-    double value = table_number(summary, row, "speedup");
-    FIGURE_ROW(figure, at, value, fmin(value, table_number(summary, row, "speedup_low")),
-               fmax(value, table_number(summary, row, "speedup_high")));
+    static const char *const within[] = {"nodes", "share", "speedup_scale", NULL};
+    Label label = plain_label(summary, row, within);
+    return *label.text ? label : plain_option("fragment", table_text(summary, row, "fragment"));
 }
 
 static void draw_lines(Figure *figure, const Table *summary, const CellGroups *groups, size_t count)
 {
     double least = INFINITY;
     double most = 0;
-
+    size_t longest = 0;
     figure_set_text(figure, "x_label", "Machine size (nodes)");
     figure_set_number(figure, "categories", 1);
-    figure_set_number(figure, "height", 560);
-    figure_set_number(figure, "points", (double)cell_group_end(groups, 0));
     figure_declare_array(figure, "labels", MIN(count, MOST_LINES));
     for (size_t first = 0, line = 0; line < MIN(count, MOST_LINES); line++) {
-        figure_set_item_text(figure, "labels", line,
-                             group_label(summary, groups->members[first].row).text);
-        figure_start_set(figure, "nodes speedup low high");
-        for (size_t end = cell_group_end(groups, first); first < end; first++) {
-            const Member *member = &groups->members[first];
-            add_point(figure, summary, member->row, member->nodes);
+        const Member *from = &groups->members[first];
+        const Member *end = &groups->members[first = cell_group_end(groups, first)];
+        Label label = series_label(summary, from->row);
+        longest = MAX(longest, strlen(label.text));
+        figure_set_item_text(figure, "labels", line, label.text);
+        figure_start_set(figure, "nodes speedup low high is_alone");
+        for (const Member *member = from; member < end; member++) {
+            figure_add_size_point(figure, summary, member->row, "speedup",
+                                  member > from && member[-1].nodes + 1 == member->nodes,
+                                  member + 1 < end && member[1].nodes == member->nodes + 1);
             least = fmin(least, member->nodes);
             most = fmax(most, member->nodes);
         }
     }
+    figure_set_number(figure, "label_letters", (double)longest);
     figure_add_size_axis(figure, least, most, NULL);
+    text_add(&figure->caption, SIZE_MARKS);
     if (count > MOST_LINES)
         text_format(&figure->caption, " The first %d of %zu are drawn.", MOST_LINES, count);
-}
-
-/* Without the policy, if all have the same. */
-static Label bar_label(const Table *summary, size_t row)
-{
-    Label label = group_label(summary, row);
-    const char *comma = strchr(label.text, ',');
-    return comma && !table_varies(summary, "policy") ? label_format("%s", comma + 2) : label;
 }
 
 static void draw_intervals(Figure *figure, const Table *summary, const CellGroups *groups)
 {
     size_t count = MIN(groups->count, MOST_BARS);
-    size_t longest = 0;
-    figure_set_number(figure, "height", (double)(120 + BAR_PIXELS * count));
+    bool has_hollow = false;
+    figure_set_number(figure, "height", (double)(90 + BAR_PIXELS * count));
     figure_declare_array(figure, "labels", count);
     figure_start_set(figure, "position speedup low high is_undecided");
     for (size_t i = 0; i < count; i++) {
         size_t row = groups->members[i].row;
-        Label label = bar_label(summary, row);
+        Label label = series_label(summary, row);
         double value = table_number(summary, row, "speedup");
-        longest = MAX(longest, strlen(label.text));
+        has_hollow |= table_is(summary, row, "verdict", "undecided");
         figure_set_item_text(figure, "labels", i, label.text);
-        FIGURE_ROW(figure, (double)i + 1, value,
-                   fmin(value, table_number(summary, row, "speedup_low")),
+        double low = table_number(summary, row, "speedup_low");
+        FIGURE_ROW(figure, (double)i + 1, value, low > 0 ? low : value,
                    fmax(value, table_number(summary, row, "speedup_high")),
                    table_is(summary, row, "verdict", "undecided"));
     }
-    figure_set_number(figure, "label_letters", (double)longest);
-    text_add(&figure->caption, " A hollow point is not significant after Holm's correction.");
+    if (table_number(summary, 0, "repeats") > 1)
+        text_add(&figure->caption, " Bars are 95% intervals.");
+    if (has_hollow)
+        text_add(&figure->caption, " A hollow point may be chance.");
 }
 
 static void drop_unknown(CellGroups *groups, const Table *summary)
@@ -90,32 +90,61 @@ static void drop_unknown(CellGroups *groups, const Table *summary)
     groups->count = kept;
 }
 
-int add_comparison_figure(Gallery *gallery, const Table *summary, const char *baseline, bool alone,
-                          Error *error)
+static Label speedup_caption(const Table *summary)
+{
+    return label_format("A speed-up of 2 halves %s, and one below 1 lengthens it.",
+                        metric_phrase(summary, 0));
+}
+
+static void draw(Figure *figure, const Table *summary, const CellGroups *groups)
+{
+    size_t count = 0;
+    for (size_t first = 0; first < groups->count; first = cell_group_end(groups, first))
+        count++;
+    figure->script = groups->count > count ? "lines" : "intervals";
+    figure_set_text(figure, "y_label", "Speed-up (1 = no change)");
+    if (groups->count > count)
+        draw_lines(figure, summary, groups, count);
+    else
+        draw_intervals(figure, summary, groups);
+}
+
+/* Keeps the members that are on the site of that row. */
+static void keep_site(CellGroups *groups, const Table *summary, size_t row)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < groups->count; i++)
+        if (share_a_site(summary, groups->members[i].row, row))
+            groups->members[kept++] = groups->members[i];
+    groups->count = kept;
+}
+
+int add_comparison_figures(Report *report, const Table *summary, size_t lead_row, Error *error)
 {
     CellGroups groups;
-    size_t count = 0;
     int status = cell_groups_form(&groups, summary, by_options, error);
+    size_t compared = groups.count;
     drop_unknown(&groups, summary);
-    for (size_t first = 0; first < groups.count; first = cell_group_end(&groups, first))
-        count++;
-    if (status == 0 && count > (alone ? 0 : 1)) {
-        bool by_size = groups.count > count;
-        Figure *figure = gallery_add(gallery, by_size ? "lines" : "intervals", "comparison", "");
-        figure_set_text(figure, "y_label",
-                        by_size ? label_format("Speed-up in %s", metric_label(summary)).text
-                                : label_format("Speed-up in %s over %s, with its 95%% interval",
-                                               metric_label(summary), baseline)
-                                      .text);
-        text_format(&figure->caption,
-                    "Each set of options against %s, at its highest share. Above 1 is faster; "
-                    "intervals are 95%%.",
-                    baseline);
-        if (by_size)
-            draw_lines(figure, summary, &groups, count);
-        else
-            draw_intervals(figure, summary, &groups);
+    size_t all = groups.count;
+    Figure *figure =
+        status == 0 && all > 1 ? gallery_add(&report->gallery, "", "comparison", "") : NULL;
+    if (figure) {
+        text_format(&figure->caption, "%s", speedup_caption(summary).text);
+        draw(figure, summary, &groups);
+        if (all < compared)
+            text_format(&figure->caption, " Left out: %zu with a time of zero, and so no ratio.",
+                        compared - all);
     }
+    if (lead_row < summary->rows)
+        keep_site(&groups, summary, lead_row);
+    if (figure && groups.count > 1 && groups.count < all && table_varies(summary, "nodes")) {
+        figure = gallery_add(&report->gallery, "", "sizes", "");
+        text_format(&figure->caption, "With %s. %s",
+                    plain_label(summary, lead_row, all_but_site).text,
+                    speedup_caption(summary).text);
+        draw(figure, summary, &groups);
+    }
+    report->lead = figure;
     free(groups.members);
     return status;
 }
@@ -153,30 +182,15 @@ static void add_finding(Text *out, const Table *summary, const Member *first, co
         text_format(out, " (%s).\n", verdict_label(summary, first->row).text);
 }
 
-int answer_comparison(Answer *answer, const Table *summary, const char *baseline, size_t *best,
-                      Error *error)
+int add_comparison_findings(Text *out, const Table *summary, Error *error)
 {
-    static const char *const no_axis[] = {NULL};
     CellGroups groups;
     int status = cell_groups_form(&groups, summary, by_options, error);
     drop_unknown(&groups, summary);
-    *best = groups.count ? groups.members->row : 0;
-    for (size_t first = 0, told = 0, end; first < groups.count && told++ < MOST_TOLD; first = end)
-        add_finding(&answer->findings, summary, groups.members + first,
-                    groups.members + (end = cell_group_end(&groups, first)));
-    for (size_t i = 0; i < groups.count; i++)
-        if (table_number(summary, groups.members[i].row, "speedup") >
-            table_number(summary, *best, "speedup"))
-            *best = groups.members[i].row;
-    if (groups.count)
-        text_format(&answer->headline,
-                    "Against the baseline of %s, the best is %s: a speed-up of %.2f in %s (%s).",
-                    baseline, row_label(summary, *best, no_axis).text,
-                    table_number(summary, *best, "speedup"), metric_label(summary),
-                    verdict_label(summary, *best).text);
-    else
-        text_format(&answer->headline,
-                    "No cell differs from the baseline of %s, so nothing is compared.", baseline);
+    for (size_t first = 0, told = 0, end; first < groups.count && told++ < MOST_TOLD; first = end) {
+        end = cell_group_end(&groups, first);
+        add_finding(out, summary, groups.members + first, groups.members + end);
+    }
     free(groups.members);
     return status;
 }

@@ -4,12 +4,10 @@
 
 #include "plots/reports/common/contents.h"
 
-/* A figure of each set of options at its highest share, if there are several or it is `alone`. */
-int add_comparison_figure(Gallery *gallery, const Table *summary, const char *baseline, bool alone,
-                          Error *error);
-/* The answer of a study that names its baseline. Gives the row of the best cell; 0 if none is
- * compared. */
-int answer_comparison(Answer *answer, const Table *summary, const char *baseline, size_t *best,
-                      Error *error);
+/* Draws each set of options at its highest share, unless that is one point, and makes it the lead
+ * figure. In a sweep over sizes, the lead shows only the site of `lead_row`, if that is a row. */
+int add_comparison_figures(Report *report, const Table *summary, size_t lead_row, Error *error);
+/* A line for each set of options, in a study that names its baseline. */
+int add_comparison_findings(Text *out, const Table *summary, Error *error);
 
 #endif

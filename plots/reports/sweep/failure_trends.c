@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "plots/reports/common/decision_words.h"
 #include "plots/reports/sweep/cell_groups.h"
 
 enum { MOST_LINES = 7, MOST_POINTS = 64 };
@@ -61,7 +62,9 @@ static bool find_lines(Trend *trend, bool only_compared)
 
 static Label line_label(const Trend *trend, const Line *line)
 {
-    return row_label(trend->summary, line->rows[0], (const char *const[]){trend->axis, NULL});
+    const char *const axis[] = {trend->axis, NULL};
+    Label label = plain_label(trend->summary, line->rows[0], axis);
+    return *label.text ? label : row_label(trend->summary, line->rows[0], axis);
 }
 
 static Figure *start_figure(Gallery *gallery, const Trend *trend, const char *name,
@@ -101,9 +104,10 @@ static void draw_speedup(Gallery *gallery, const Trend *trend)
     const Table *summary = trend->summary;
     Figure *figure = start_figure(gallery, trend, "speedup",
                                   label_format("Speed-up in %s", metric_label(summary)).text);
-    text_add(&figure->caption,
-             "The speed-up over the baseline, which suffers failures at the same rate. They grow "
-             "more frequent to the left; bands are 95% intervals.");
+    text_add(
+        &figure->caption,
+        "Above 1 is faster than the baseline, which suffers failures at the same rate. They grow "
+        "more frequent to the left; bands are 95% intervals.");
     figure_set_number(figure, "level", 1);
     figure_declare_array(figure, "labels", trend->count);
     for (const Line *line = trend->lines; line < trend->lines + trend->count; line++) {
@@ -152,38 +156,71 @@ static void tell_cost(Text *out, const Trend *trend, const Line *line)
         100 * table_number(summary, often, "off_lost_work"));
 }
 
+static double time_in(const Table *summary, size_t row)
+{
+    return table_number(summary, row,
+                        label_format("mean_%s", table_text(summary, 0, "metric")).text);
+}
+
+/* The row of the shortest time, or with a `sign` of -1 of the longest. */
+static size_t best_on(const Trend *trend, const Line *line, double sign)
+{
+    size_t best = line->rows[0];
+    for (const size_t *row = line->rows; row < line->rows + line->count; row++)
+        if (sign * time_in(trend->summary, *row) < sign * time_in(trend->summary, best))
+            best = *row;
+    return best;
+}
+
 static void tell_best_interval(Text *out, const Trend *trend, const Line *line)
 {
     const Table *summary = trend->summary;
-    Label column = label_format("mean_%s", table_text(summary, 0, "metric"));
-    size_t best = line->rows[0];
-    for (const size_t *row = line->rows; row < line->rows + line->count; row++)
-        best = table_number(summary, *row, column.text) < table_number(summary, best, column.text)
-                   ? *row
-                   : best;
+    size_t best = best_on(trend, line, 1);
     text_format(out,
                 "%s: of the checkpoint intervals tried, %s gives the shortest %s, %s; %.1f%% of "
                 "the allocated time is then lost, and %.1f%% spent on checkpoints.\n",
                 line_label(trend, line).text, duration_label(x_of(trend, best)).text,
-                metric_label(summary),
-                duration_label(table_number(summary, best, column.text)).text,
+                metric_label(summary), duration_label(time_in(summary, best)).text,
                 100 * table_number(summary, best, "lost_work"),
                 100 * table_number(summary, best, "checkpoint_time"));
 }
 
-static void tell(Answer *answer, const Trend *trend,
-                 void (*tell_line)(Text *, const Trend *, const Line *), bool sets_headline)
+static void tell(Text *out, const Trend *trend,
+                 void (*tell_line)(Text *, const Trend *, const Line *))
 {
-    size_t first = answer->findings.size;
     for (const Line *line = trend->lines; line < trend->lines + trend->count; line++)
         if (line->count > 1)
-            tell_line(&answer->findings, trend, line);
-    if (!sets_headline)
-        return;
-    Span added = span_after(text_span(&answer->findings), first);
+            tell_line(out, trend, line);
+}
+
+static void open_with_interval(Answer *answer, const Trend *trend)
+{
+    const Table *summary = trend->summary;
+    size_t best = best_on(trend, trend->lines, 1);
+    size_t worst = best_on(trend, trend->lines, -1);
+    Label others = plain_label(summary, best, (const char *const[]){trend->axis, NULL});
     text_clear(&answer->headline);
-    text_add_span(&answer->headline, span_take_until(&added, ';'));
-    text_add_char(&answer->headline, '.');
+    text_clear(&answer->sequel);
+    text_format(&answer->headline,
+                "Of the intervals tried%s%s, a checkpoint every %s does best: %s is %s.",
+                *others.text ? " with " : "", others.text, duration_label(x_of(trend, best)).text,
+                metric_phrase(summary, 0), duration_label(time_in(summary, best)).text);
+    text_format(
+        &answer->sequel,
+        "Then %.1f%% of the jobs' time is lost to failures, and %.1f%% goes into checkpoints.",
+        100 * table_number(summary, best, "lost_work"),
+        100 * table_number(summary, best, "checkpoint_time"));
+    if (worst != best)
+        text_format(
+            &answer->sequel, " The worst interval, %s, %s.",
+            duration_label(x_of(trend, worst)).text,
+            effect_phrase(summary, 0, time_in(summary, worst) / time_in(summary, best), false)
+                .text);
+}
+
+static const Figure *last_figure(const Report *report)
+{
+    return &report->gallery.figures[report->gallery.count - 1];
 }
 
 void add_failure_trends(Report *report, const Table *summary)
@@ -194,14 +231,19 @@ void add_failure_trends(Report *report, const Table *summary)
     bool compares =
         table_varies(summary, "verdict") || !table_is(summary, 0, "verdict", "baseline");
     if (table_varies(summary, "mtbf") && find_lines(&compared, true)) {
-        tell(&report->answer, &compared, tell_cost, false);
+        tell(&report->answer.findings, &compared, tell_cost);
         draw_speedup(&report->gallery, &compared);
+        report->lead = last_figure(report);
         draw_waste(&report->gallery, &compared);
     } else if (table_varies(summary, "mtbf") && find_lines(&rates, false)) {
         draw_waste(&report->gallery, &rates);
     }
     if (table_varies(summary, "checkpoint_interval") && find_lines(&intervals, false)) {
-        tell(&report->answer, &intervals, tell_best_interval, !compares);
+        tell(&report->answer.findings, &intervals, tell_best_interval);
         draw_waste(&report->gallery, &intervals);
+        if (!compares) {
+            open_with_interval(&report->answer, &intervals);
+            report->lead = last_figure(report);
+        }
     }
 }

@@ -4,7 +4,8 @@
 
 #include "plots/reports/common/contents.h"
 
-/* Adds figures and findings, and a headline if the report has none that compares anything. */
+/* Adds findings and figures, of which one leads, and the opening sentences if nothing is compared.
+ */
 void add_failure_trends(Report *report, const Table *summary);
 
 #endif

@@ -71,20 +71,29 @@ void figure_add_size_axis(Figure *figure, double least, double most, const Panel
     figure_set_number(figure, "logarithmic", 1);
 }
 
-/* A figure of one of the two measures against size or share. */
-typedef struct {
-    const char *column;
-    bool by_size;
-} Plot;
-
-static void add_line_point(Figure *figure, const Panel *panel, size_t size, size_t share, Plot plot)
+static void add_point(Figure *figure, const Table *summary, size_t row, const char *column,
+                      double at, bool is_alone)
 {
-    const Point *point = panel_point(panel, size, share);
-    double value = panel_number(panel, size, share, plot.column);
-    double low = panel_number(panel, size, share, label_format("%s_low", plot.column).text);
-    double high = panel_number(panel, size, share, label_format("%s_high", plot.column).text);
-    FIGURE_ROW(figure, plot.by_size ? point->nodes : point->share, value, isnan(low) ? value : low,
-               isnan(high) ? value : high);
+    double value = table_number(summary, row, column);
+    FIGURE_ROW(figure, at, value,
+               fmin(value, table_number(summary, row, label_format("%s_low", column).text)),
+               fmax(value, table_number(summary, row, label_format("%s_high", column).text)),
+               is_alone);
+}
+
+void figure_add_size_point(Figure *figure, const Table *summary, size_t row, const char *column,
+                           bool follows, bool is_followed)
+{
+    add_point(figure, summary, row, column, table_number(summary, row, "nodes"),
+              !follows && !is_followed);
+    if (!is_followed)
+        text_add_char(&figure->data, '\n'); /* which lifts gnuplot's pen */
+}
+
+static bool precedes_next_size(const Panel *panel, size_t size)
+{
+    return size + 1 < panel->sizes &&
+           panel_point(panel, size, 0)->nodes + 1 == panel_point(panel, size + 1, 0)->nodes;
 }
 
 static void plot_by_size(Figure *figure, const Panel *panel, const char *column)
@@ -94,11 +103,12 @@ static void plot_by_size(Figure *figure, const Panel *panel, const char *column)
     figure_add_size_axis(figure, panel_point(panel, 0, 0)->nodes,
                          panel_point(panel, panel->sizes - 1, 0)->nodes, panel);
     figure_set_text(figure, "x_label", "Machine size (nodes)");
-    figure_set_number(figure, "points", (double)panel->sizes);
     for (size_t i = 0; i < lines.count; i++) {
-        figure_start_set(figure, label_format("nodes %s low high", column).text);
+        figure_start_set(figure, label_format("nodes %s low high is_alone", column).text);
         for (size_t size = 0; size < panel->sizes; size++)
-            add_line_point(figure, panel, size, lines.at[i], (Plot){column, true});
+            figure_add_size_point(
+                figure, panel->summary, panel_point(panel, size, lines.at[i])->row, column,
+                size && precedes_next_size(panel, size - 1), precedes_next_size(panel, size));
     }
 }
 
@@ -110,14 +120,14 @@ static void plot_by_share(Figure *figure, const Panel *panel, const char *column
     figure_set_number(figure, "x_from", -2);
     figure_set_number(figure, "x_to", 102);
     figure_set_number(figure, "logarithmic", 0);
-    figure_set_number(figure, "points", (double)panel->shares);
     figure_declare_array(figure, "labels", lines.count);
     for (size_t i = 0; i < lines.count; i++) {
         figure_set_item_text(figure, "labels", i,
                              label_format("%.0f", panel_point(panel, lines.at[i], 0)->nodes).text);
-        figure_start_set(figure, label_format("share %s low high", column).text);
+        figure_start_set(figure, label_format("share %s low high is_alone", column).text);
         for (size_t share = 0; share < panel->shares; share++)
-            add_line_point(figure, panel, lines.at[i], share, (Plot){column, false});
+            add_point(figure, panel->summary, panel_point(panel, lines.at[i], share)->row, column,
+                      panel_point(panel, 0, share)->share, false);
     }
 }
 
@@ -130,7 +140,9 @@ static void add_speedup(Gallery *gallery, const Panel *panel, const char *stem, 
                 "Speed-up against %s under %s. Above 1 the queue is faster with extra nodes.%s",
                 by_size ? "machine size" : "the share of jobs that may be fragmented",
                 panel->title.text,
-                panel_number(panel, 0, 0, "repeats") > 1 ? " Bands are 95% intervals." : "");
+                by_size                                    ? SIZE_MARKS
+                : panel_number(panel, 0, 0, "repeats") > 1 ? " Bands are 95% intervals."
+                                                           : "");
 }
 
 static void add_time_ratio(Gallery *gallery, const Panel *panel)
@@ -140,7 +152,8 @@ static void add_time_ratio(Gallery *gallery, const Panel *panel)
                     label_format("A(P) = T(P) / T(0), in %s", metric_label(panel->summary)).text);
     (panel->sizes > 1 ? plot_by_size : plot_by_share)(figure, panel, "time_ratio");
     text_format(&figure->caption,
-                "The same under %s as the original study's A(P), the ratio of the mean times. "
+                "The original study's A(P) under %s: the ratio of the mean times, with a share P "
+                "of the jobs fragmented to none. "
                 "Below 1 is faster.",
                 panel->title.text);
 }
@@ -253,11 +266,13 @@ void add_panel_figures(Gallery *gallery, const Panel *panel)
 {
     if (!has_speedup(panel))
         return;
-    add_speedup(gallery, panel, "speedup", panel->sizes > 1);
-    add_map(gallery, panel);
-    if (panel->sizes > 1 && panel->sizes <= MOST_LINES && panel->shares > 1)
-        add_speedup(gallery, panel, "speedup_by_share", false);
-    add_time_ratio(gallery, panel);
-    add_external(gallery, panel);
+    if (panel->sizes * (panel->shares - first_real_share(panel)) > 1) {
+        add_speedup(gallery, panel, "speedup", panel->sizes > 1);
+        add_map(gallery, panel);
+        if (panel->sizes > 1 && panel->sizes <= MOST_LINES && panel->shares > 1)
+            add_speedup(gallery, panel, "speedup_by_share", false);
+        add_time_ratio(gallery, panel);
+        add_external(gallery, panel);
+    }
     (panel->sizes > 1 ? add_core_time_by_size : add_core_time_by_share)(gallery, panel);
 }

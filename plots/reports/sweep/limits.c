@@ -32,39 +32,68 @@ static const char *model_limits(const cJSON *options)
     return NULL;
 }
 
+static bool is_paired(const Table *summary, const char *pairing)
+{
+    return table_is(summary, 0, "pairing", pairing);
+}
+
 static void add_window_limits(Text *out, const Table *summary, double window)
 {
     double turnaround =
         table_number(summary, row_with_most(summary, "mean_turnaround"), "mean_turnaround");
-    text_format(out,
-                "The repeats are the log's periods of %s. Each starts on an empty machine, and "
-                "the tests take them for independent.%s\n",
-                duration_label(window).text,
-                window < 10 * turnaround
-                    ? " That is under ten mean turnarounds, so the queues are much shorter than "
-                      "the whole log's; lengthen 'window'."
-                    : "");
+    text_format(out, "The repeats are the log's periods of %s. ", duration_label(window).text);
+    if (is_paired(summary, "warm"))
+        text_add(out,
+                 "Each goes on from the queue that the last one left, and counts by its jobs.\n");
+    else
+        text_format(
+            out, "Each starts on an empty machine, and the tests take them for independent.%s\n",
+            window < 10 * turnaround
+                ? " That is under ten mean turnarounds, so the queues are much shorter than "
+                  "the whole log's; lengthen 'window'."
+                : "");
 }
 
-static void add_method(Text *out, const Table *summary, const cJSON *options, const char *baseline)
+static bool has_tests(const Table *summary)
+{
+    for (size_t row = 0; row < summary->rows; row++)
+        if (!isnan(table_number(summary, row, "p_holm")))
+            return true;
+    return false;
+}
+
+static void add_statistics(Text *out, const Table *summary, double window)
 {
     double repeats = table_number(summary, 0, "repeats");
-    double window = json_number(options, "window");
-    text_format(out, "Speed-up is the %s with %s over the cell's own; above 1 is faster. ",
-                metric_label(summary), baseline);
-    if (repeats > 1)
+    bool is_warm = is_paired(summary, "warm");
+    if (is_warm && !has_tests(summary))
+        text_add(out, "The log has too few windows for intervals and tests, or they do not differ; "
+                      "shorten 'window'.\n");
+    else if (is_warm || repeats > 1)
         text_format(out,
-                    "It is the geometric mean of %.0f paired repeats, and significant means p < "
-                    "0.05 after Holm's correction over the whole sweep.\n",
-                    repeats);
+                    "It is %s, and significant means p < 0.05 after Holm's correction over the "
+                    "whole sweep.\n",
+                    is_warm
+                        ? "that of the whole log"
+                        : label_format("the geometric mean of %.0f paired repeats", repeats).text);
     else if (window > 0)
         text_add(out, "The log fits in one window, so there are no intervals and no tests; shorten "
                       "'window'.\n");
     else
         text_add(out, "With one repeat there are no intervals and no tests; raise 'repeats', or "
                       "cut a log with 'window', to get them.\n");
+}
+
+static void add_method(Text *out, const Table *summary, const cJSON *options, const char *baseline)
+{
+    double window = json_number(options, "window");
+    text_format(out, "Speed-up is the %s with %s over the cell's own; above 1 is faster. ",
+                metric_label(summary), baseline);
+    add_statistics(out, summary, window);
     if (model_limits(options))
         text_add(out, model_limits(options));
+    else if (is_paired(summary, "resampled"))
+        text_add(out, "Each repeat is a new log, drawn from the weeks of this log's users.\n");
     else if (window > 0)
         add_window_limits(out, summary, window);
     else

@@ -6,14 +6,17 @@
 #include "plots/reports/commands.h"
 #include "plots/reports/common/costs.h"
 #include "plots/reports/common/curves_figure.h"
+#include "plots/reports/common/decision.h"
+#include "plots/reports/common/decision_effects.h"
 #include "plots/reports/common/replay_figures.h"
-#include "plots/reports/common/who_pays.h"
-#include "plots/reports/sweep/answer.h"
+#include "plots/reports/sweep/boundary.h"
 #include "plots/reports/sweep/bounds.h"
 #include "plots/reports/sweep/comparison.h"
 #include "plots/reports/sweep/failure_trends.h"
 #include "plots/reports/sweep/figures.h"
+#include "plots/reports/sweep/findings.h"
 #include "plots/reports/sweep/limits.h"
+#include "plots/reports/sweep/opening.h"
 
 #define RESULT_HEADINGS \
     "Makespan\tOver area bound\tTurnaround\tWait\t" COST_HEADINGS \
@@ -89,23 +92,6 @@ static void add_all_cells(Text *out, const Table *summary)
     text_free(&rows);
 }
 
-static void add_payers(Report *report, const Table *summary, size_t row, bool is_first)
-{
-    Payers payers = {summary, row, row, "off_"};
-    if (!payers_are_known(payers))
-        return;
-    if (is_first) {
-        text_add(&report->tables,
-                 "<h2>Who pays</h2>\n<p>Means over all repeats, in the cell with the strongest "
-                 "effect. summary.csv has them for every cell.</p>\n");
-        add_payers_finding(&report->answer.findings,
-                           label_format("Who pays (%s)", cell_label(summary, row).text).text,
-                           payers);
-        add_costs_finding(&report->answer.findings, "Costs there", payers);
-    }
-    add_payers_table(&report->tables, cell_label(summary, row).text, payers);
-}
-
 static int add_example(Report *report, Error *error)
 {
     static const char *const numbers[] = {"nodes", "jobs", "fragmented", NULL};
@@ -121,21 +107,13 @@ static int add_example(Report *report, Error *error)
     return status;
 }
 
-static int compare_with_off(Report *report, const Table *summary, Panels *panels, Error *error)
+static int add_panels(Report *report, const Table *summary, const Panels *panels, Error *error)
 {
-    bool what_if = sweep_is_what_if(report, summary);
-    if (panels_arrange(panels, summary, error) < 0)
-        return -1;
-    answer_sweep(&report->answer, panels, what_if);
-    add_sweep_limits(report, summary, panels->count ? "off" : NULL);
-    if (panels->count &&
-        (add_bounds(report, summary, what_if, error) < 0 ||
-         add_comparison_figure(&report->gallery, summary, "off", false, error) < 0))
-        return -1;
-    for (size_t i = 0; i < panels->count; i++)
-        add_payers(report, summary, panel_strongest_row(&panels->panels[i]), i == 0);
-    text_add(&report->tables, "<h2>Cells</h2>\n");
     size_t drawn = panels_are_many_points(panels) ? 0 : panels->count;
+    add_panel_findings(&report->answer.findings, panels);
+    if (panels->count && add_bounds(report, summary, error) < 0)
+        return -1;
+    text_add(&report->tables, "<h2>Cells</h2>\n");
     for (size_t i = 0; i < drawn; i++) {
         add_panel_figures(&report->gallery, &panels->panels[i]);
         add_panel_table(&report->tables, &panels->panels[i]);
@@ -145,58 +123,83 @@ static int compare_with_off(Report *report, const Table *summary, Panels *panels
     return panels->count ? add_curves_figure(report, error) : 0;
 }
 
-/* "policy fcfs, order sjf", from the manifest's lists of one value. */
-static Label baseline_label(const cJSON *options)
+/* "no backfilling, shortest job first", from the manifest's lists of one value; empty for `off`. */
+static Label named_baseline(const cJSON *manifest)
 {
-    Label label = label_format("%s", "");
+    const cJSON *options = cJSON_GetObjectItem(manifest_options(manifest), "baseline");
+    Label label = {""};
     JSON_EACH (option, options) {
         const cJSON *value = option->child;
-        if (value && option->string)
-            label =
-                label_format("%s%s%s %s", label.text, *label.text ? ", " : "", option->string,
-                             cJSON_IsNull(value)     ? "none"
-                             : cJSON_IsString(value) ? value->valuestring
-                                                     : label_format("%g", value->valuedouble).text);
+        if (!value || !option->string || cJSON_IsNull(value))
+            continue;
+        Label text = cJSON_IsString(value) ? label_format("%s", value->valuestring)
+                                           : label_format("%g", value->valuedouble);
+        if (cJSON_GetArraySize(options) == 1 && span_is(span_of(option->string), "fragment") &&
+            span_is(span_of(text.text), "off"))
+            return label;
+        if (*text.text && !span_is(span_of(text.text), "none"))
+            label = label_format("%s%s%s", label.text, *label.text ? ", " : "",
+                                 plain_option(option->string, text.text).text);
     }
-    return label;
+    return options && !*label.text ? label_format("the site as it is") : label;
 }
 
-static int compare_with_named(Report *report, const Table *summary, const char *baseline,
-                              Error *error)
+/* Without a decision there is no recommended setting, so the effects are those of one case. */
+static void show_case(Report *report, const Table *summary, size_t row)
 {
-    size_t best;
-    if (answer_comparison(&report->answer, summary, baseline, &best, error) < 0)
-        return -1;
-    add_sweep_limits(report, summary, baseline);
-    add_payers(report, summary, best, true);
-    text_add(&report->tables, "<h2>Cells</h2>\n");
-    add_all_cells(&report->tables, summary);
-    return add_comparison_figure(&report->gallery, summary, baseline, true, error);
+    Effects effects = effects_of_cell(summary, row);
+    Label name = plain_label(summary, row, (const char *const[]){NULL});
+    effects_add_table(&report->main_table, &effects,
+                      summary->rows > 1 ? "In the best case" : case_heading(summary, row).text,
+                      "After");
+    const Figure *groups = effects_add_groups(
+        report, &effects,
+        label_format("Who gains and who pays%s%s", *name.text ? " with " : "", name.text).text);
+    if (!report->lead)
+        report->lead = groups;
+    report_add_figure(report, groups == report->lead ? NULL : groups, "");
 }
 
-static int fill(Report *report, const Table *summary, Panels *panels, Error *error)
+static int fill(Report *report, const Table *summary, const DecisionTables *tables, Panels *panels,
+                Error *error)
 {
-    const cJSON *named = cJSON_GetObjectItem(manifest_options(report->manifest), "baseline");
-    Label baseline = baseline_label(named);
     if (!summary->rows)
         return FAIL_AT(error, summary->path, 1, "the summary has no rows");
-    int status = named && !span_is(span_of(baseline.text), "fragment off")
-                     ? compare_with_named(report, summary, baseline.text, error)
-                     : compare_with_off(report, summary, panels, error);
-    if (status < 0)
+    Label baseline = named_baseline(report->manifest);
+    bool is_named = *baseline.text;
+    if (!is_named && panels_arrange(panels, summary, error) < 0)
         return -1;
+    size_t row = open_sweep(report, summary, tables, is_named ? baseline.text : NULL);
+    if (add_comparison_figures(report, summary, is_named ? SIZE_MAX : row, error) < 0)
+        return -1;
+    /* Against one size and set of options, the shares are what there is to see. */
+    size_t first_of_panels = report->gallery.count;
+    if ((is_named && add_comparison_findings(&report->answer.findings, summary, error) < 0) ||
+        add_panels(report, summary, panels, error) < 0)
+        return -1;
+    if (!report->lead && span_is(span_of(report->gallery.figures[first_of_panels].name), "speedup"))
+        report->lead = &report->gallery.figures[first_of_panels];
     add_failure_trends(report, summary);
+    if (tables->decision.rows)
+        show_decision(report, tables, case_heading(summary, MIN(row, summary->rows - 1)).text);
+    else if (row < summary->rows)
+        show_case(report, summary, row);
+    add_boundaries(report, panels);
+    add_sweep_limits(report, summary, is_named ? baseline.text : panels->count ? "off" : NULL);
     return add_example(report, error);
 }
 
 int report_of_sweep(Report *report, Error *error)
 {
     Table summary;
+    DecisionTables tables = {0};
     Panels panels = {0};
-    int status = report_read_table(report, "summary.csv", summary_numbers, &summary, error) < 0
+    int status = report_read_table(report, "summary.csv", summary_numbers, &summary, error) < 0 ||
+                         decision_tables_read(&tables, report, error) < 0
                      ? -1
-                     : fill(report, &summary, &panels, error);
+                     : fill(report, &summary, &tables, &panels, error);
     panels_free(&panels);
+    decision_tables_free(&tables);
     table_free(&summary);
     return status;
 }

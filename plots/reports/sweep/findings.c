@@ -1,4 +1,4 @@
-#include "plots/reports/sweep/answer.h"
+#include "plots/reports/sweep/findings.h"
 
 #include <math.h>
 
@@ -77,17 +77,6 @@ static bool find_range(const Panel *panel, Kind kind, size_t from, Range *range)
         if (is_stronger(panel, ++range->last, range->strongest))
             range->strongest = range->last;
     return from < panel->sizes;
-}
-
-static size_t strongest_of(const Panel *panel, Kind kind)
-{
-    Range range;
-    find_range(panel, kind, 0, &range);
-    size_t strongest = range.strongest;
-    while (find_range(panel, kind, range.last + 1, &range))
-        if (is_stronger(panel, range.strongest, strongest))
-            strongest = range.strongest;
-    return strongest;
 }
 
 /* Two decimals, unless they would hide the effect. */
@@ -239,62 +228,6 @@ static void add_findings(Text *out, const Panel *panel, bool in_full)
     add_no_queue(out, panel);
 }
 
-static void add_strongest(Text *out, const Panel *panel, Kind kind)
-{
-    size_t size = strongest_of(panel, kind);
-    text_format(out, "%s on %.0f nodes", speedup_label(speedup_at(panel, size)).text,
-                nodes_at(panel, size));
-}
-
-static void add_headline(Text *out, const Panel *panel, bool what_if)
-{
-    /* Untested effects speak only where nothing could be tested. */
-    bool tested =
-        count_kind(panel, GAIN) + count_kind(panel, LOSS) + count_kind(panel, UNDECIDED) > 0;
-    Kind up = tested ? GAIN : FASTER_UNTESTED;
-    Kind down = tested ? LOSS : SLOWER_UNTESTED;
-    size_t gains = count_kind(panel, up);
-    size_t losses = count_kind(panel, down);
-    text_format(out, "%s %s, extra nodes ", what_if ? "In this what-if under" : "Under",
-                panel->title.text);
-    if (!gains && !losses) {
-        text_add(out, "make no clear difference to the queue.");
-        return;
-    }
-    text_add(out, gains ? "speed the queue up" : "slow the queue down");
-    if (panel->sizes > 1)
-        text_format(out, " on %zu of %zu machine sizes", gains ? gains : losses, panel->sizes);
-    if (gains && losses)
-        text_format(out, " and slow it down on %zu", losses);
-    text_add(out, gains && losses ? ": the speed-up runs from " : ": the speed-up reaches ");
-    add_strongest(out, panel, gains ? up : down);
-    if (gains && losses) {
-        text_add(out, " to ");
-        add_strongest(out, panel, down);
-    }
-    text_add(out, ".");
-}
-
-/* The mode that is meant never to lose gets a word in the headline, unless that is about it
- * already. */
-static void add_adaptive_headline(Text *out, const Panels *panels)
-{
-    const Panel *panel = panels->panels;
-    while (panel < panels->panels + panels->count && !panel_is(panel, 0, 0, "fragment", "adaptive"))
-        panel++;
-    if (panel == panels->panels || panel == panels->panels + panels->count ||
-        !count_kind(panel, GAIN))
-        return;
-    size_t losses = count_kind(panel, LOSS);
-    if (panel->sizes == 1)
-        text_format(out, " With adaptive widths it is %.2f.", speedup_at(panel, 0));
-    else
-        text_format(out,
-                    " With adaptive widths they speed it up on %zu of %zu and slow it down on %s.",
-                    count_kind(panel, GAIN), panel->sizes,
-                    losses ? count_label((double)losses).text : "none");
-}
-
 static void add_distance(Text *out, const Panel *panel)
 {
     double logs[2] = {0};
@@ -310,63 +243,17 @@ static void add_distance(Text *out, const Panel *panel)
             exp(logs[1] / (double)panel->sizes));
 }
 
-size_t panel_strongest_row(const Panel *panel)
+void add_panel_findings(Text *out, const Panels *panels)
 {
-    size_t strongest = 0;
-    for (size_t size = 1; size < panel->sizes; size++)
-        if (isnan(speedup_at(panel, strongest)) || is_stronger(panel, size, strongest))
-            strongest = size;
-    return panel_point(panel, strongest, top_share(panel))->row;
-}
-
-static void add_range_headline(Text *out, const Table *summary, bool what_if)
-{
-    static const char *const no_axis[] = {NULL};
-    size_t ends[2] = {SIZE_MAX, SIZE_MAX};
-    double speedups[2] = {INFINITY, 0};
-    for (size_t row = 0; row < summary->rows; row++) {
-        double speedup = table_number(summary, row, "speedup");
-        for (size_t end = 0; end < 2 && !table_is(summary, row, "verdict", "baseline"); end++)
-            if (end ? speedup > speedups[end] : speedup < speedups[end]) {
-                speedups[end] = speedup;
-                ends[end] = row;
-            }
-    }
-    if (speedups[0] > speedups[1] || (speedups[0] == 1 && speedups[1] == 1)) {
-        text_add(out, "Extra nodes make no clear difference to the queue.");
-        return;
-    }
-    text_format(out, "%s speed-up from extra nodes runs from %.2f (%s) to %.2f (%s).",
-                what_if ? "In this what-if the" : "The", speedups[0],
-                row_label(summary, ends[0], no_axis).text, speedups[1],
-                row_label(summary, ends[1], no_axis).text);
-}
-
-void answer_sweep(Answer *answer, const Panels *panels, bool what_if)
-{
-    if (!panels->count) {
-        text_add(&answer->headline,
-                 "This study fragments no job, so it compares nothing with off.");
-        text_add(&answer->findings,
-                 "To ask what extra nodes would do, add 'fragment: always' and a share above 0. To "
-                 "compare policies or orders, add a key such as 'baseline: {policy: fcfs}'.\n");
-        return;
-    }
-    if (panels_are_many_points(panels)) {
-        add_range_headline(&answer->headline, panels->panels->summary, what_if);
-        return;
-    }
-    add_headline(&answer->headline, panels->panels, what_if);
-    add_adaptive_headline(&answer->headline, panels);
-    for (size_t i = 0; i < panels->count; i++) {
+    for (size_t i = 0; i < panels->count && !panels_are_many_points(panels); i++) {
         if (i && panels->count > MOST_PANELS_TOLD)
-            add_extremes(&answer->findings, &panels->panels[i]);
+            add_extremes(out, &panels->panels[i]);
         else
-            add_findings(&answer->findings, &panels->panels[i], i == 0);
-        add_distance(&answer->findings, &panels->panels[i]);
+            add_findings(out, &panels->panels[i], i == 0);
+        add_distance(out, &panels->panels[i]);
     }
-    if (panels->has_more)
-        text_format(&answer->findings,
+    if (panels->has_more && !panels_are_many_points(panels))
+        text_format(out,
                     "Only the first %d combinations of options are told and drawn; the report's "
                     "tables have them all.\n",
                     MOST_PANELS);

@@ -1,0 +1,266 @@
+#include "plots/reports/common/decision_effects.h"
+
+#include <math.h>
+#include <string.h>
+
+/* The keys are those of a sweep's columns, and `twin` is a group's name in groups.csv. */
+static const struct {
+    const char *key, *twin, *name;
+} known_groups[] = {{"fragmented", "widened", "jobs given extra nodes"},
+                    {"other", "others", "all other jobs"},
+                    {"single", "single", "one-node jobs"},
+                    {"small", "small", "small jobs"},
+                    {"medium", "medium", "medium jobs"},
+                    {"large", "large", "large jobs"},
+                    {"huge", "huge", "the largest jobs"}};
+
+static double ratio_of(Effect effect)
+{
+    return effect.after == effect.before ? 1 : effect.after / effect.before;
+}
+
+/* A group can be harmed by its wait alone, while its turnaround hardly moves. */
+static bool suffers_by_wait(const GroupEffect *group)
+{
+    return group->is_harmed && ratio_of(group->wait) > ratio_of(group->turnaround);
+}
+
+static bool fares_worse(const GroupEffect *a, const GroupEffect *b)
+{
+    return a->is_harmed != b->is_harmed ? a->is_harmed
+                                        : ratio_of(a->turnaround) > ratio_of(b->turnaround);
+}
+
+static Effect effect_in(const Table *table, size_t row, const char *before, const char *after)
+{
+    if (row >= table->rows)
+        return (Effect){NAN, NAN};
+    return (Effect){table_number(table, row, before), table_number(table, row, after)};
+}
+
+static Effect measure_named(const Table *measures, const char *name)
+{
+    return effect_in(measures, table_find(measures, "measure", name), "before", "after");
+}
+
+static GroupEffect group_in(const Table *groups, size_t row)
+{
+    const char *name = table_text(groups, row, "group");
+    bool is_account = table_is(groups, row, "kind", "account");
+    GroupEffect group = {label_format("%s%s", is_account ? "account " : "", short_name(name).text),
+                         table_number(groups, row, "jobs"),
+                         effect_in(groups, row, "wait_before", "wait_after"),
+                         effect_in(groups, row, "turnaround_before", "turnaround_after"),
+                         table_is(groups, row, "worse", "true")};
+    for (size_t i = 0; !is_account && i < COUNT_OF(known_groups); i++)
+        if (strcmp(name, known_groups[i].twin) == 0 || strcmp(name, known_groups[i].key) == 0)
+            group.name = label_format("%s", known_groups[i].name);
+    return group;
+}
+
+/* Keeps the accounts, which start at `first`, in order from the worst. */
+static void add_account(Effects *effects, size_t first, const GroupEffect *account)
+{
+    size_t end = first + MOST_ACCOUNTS_SHOWN;
+    size_t at = effects->group_count;
+    if (at == end)
+        effects->accounts_left_out++;
+    else
+        effects->group_count++;
+    for (; at > first && fares_worse(account, &effects->groups[at - 1]); at--)
+        if (at < end)
+            effects->groups[at] = effects->groups[at - 1];
+    if (at < end)
+        effects->groups[at] = *account;
+}
+
+Effects effects_of_decision(const DecisionTables *tables)
+{
+    const Table *measures = &tables->measures;
+    const Table *groups = &tables->groups;
+    Effects effects = {.makespan = measure_named(measures, "makespan"),
+                       .wait = measure_named(measures, "wait"),
+                       .turnaround = measure_named(measures, "turnaround"),
+                       .energy = measure_named(measures, "energy_kwh"),
+                       .charges = measure_named(measures, "charges")};
+    for (size_t row = 0; row < groups->rows && effects.group_count < COUNT_OF(known_groups); row++)
+        if (!table_is(groups, row, "kind", "account") && table_number(groups, row, "jobs") > 0)
+            effects.groups[effects.group_count++] = group_in(groups, row);
+    for (size_t row = 0, first = effects.group_count; row < groups->rows; row++)
+        if (table_is(groups, row, "kind", "account") && table_number(groups, row, "jobs") > 0) {
+            GroupEffect account = group_in(groups, row);
+            add_account(&effects, first, &account);
+        }
+    return effects;
+}
+
+static Effect effect_of_column(const Table *summary, size_t row, const char *column)
+{
+    return effect_in(summary, row, label_format("off_%s", column).text, column);
+}
+
+Effects effects_of_cell(const Table *summary, size_t row)
+{
+    enum { FIRST_BY_WIDTH = 2 };
+    Effects effects = {.makespan = {NAN, NAN},
+                       .wait = effect_of_column(summary, row, "mean_wait"),
+                       .turnaround = effect_of_column(summary, row, "mean_turnaround"),
+                       .energy = effect_of_column(summary, row, "energy_kwh"),
+                       .charges = effect_of_column(summary, row, "charged_core_hours")};
+    if (table_is(summary, row, "metric", "makespan"))
+        effects.makespan = effect_of_column(summary, row, "mean_makespan");
+    for (size_t i = table_number(summary, row, "fragmented") > 0 ? 0 : FIRST_BY_WIDTH;
+         i < COUNT_OF(known_groups); i++) {
+        const char *key = known_groups[i].key;
+        GroupEffect group = {
+            .name = label_format("%s", known_groups[i].name),
+            .jobs = table_number(summary, row, label_format("%s_jobs", key).text),
+            .wait = effect_of_column(summary, row, label_format("%s_mean_wait", key).text),
+            .turnaround =
+                effect_of_column(summary, row, label_format("%s_mean_turnaround", key).text)};
+        if (group.jobs > 0 && !isnan(ratio_of(group.turnaround)))
+            effects.groups[effects.group_count++] = group;
+    }
+    return effects;
+}
+
+Label difference_label(double ratio)
+{
+    double percent = 100 * fabs(ratio - 1);
+    if (percent > 0 && percent < 0.05)
+        return label_format("under 0.1%%");
+    /* A time that is nearly gone is not gone. */
+    if (percent > 0 && (percent < 0.95 || (ratio > 0 && ratio < 0.005)))
+        return label_format("%.1f%%", fmin(percent, 99.9));
+    return label_format("%s%%", count_label(percent).text);
+}
+
+static Label signed_change(Effect effect)
+{
+    double ratio = ratio_of(effect);
+    if (isnan(ratio))
+        return label_format("-");
+    if (isinf(ratio))
+        return label_format("from zero");
+    if (fabs(ratio - 1) < 0.0005)
+        return label_format("0%%");
+    return label_format("%c%s", ratio > 1 ? '+' : '-', difference_label(ratio).text);
+}
+
+static Label amount_label(double amount)
+{
+    return amount >= 100 ? count_label(amount) : label_format("%.3g", amount);
+}
+
+static void add_row(Text *rows, const char *name, Effect effect, Label (*label_of)(double))
+{
+    if (isnan(effect.before + effect.after))
+        text_format(rows, "%s\t-\t-\tnot known\n", name);
+    else
+        text_format(rows, "%s\t%s\t%s\t%s\n", name, label_of(effect.before).text,
+                    label_of(effect.after).text, signed_change(effect).text);
+}
+
+static const GroupEffect *worst_hit(const Effects *effects)
+{
+    const GroupEffect *worst = NULL;
+    for (size_t i = 0; i < effects->group_count; i++)
+        if (!worst || fares_worse(&effects->groups[i], worst))
+            worst = &effects->groups[i];
+    return worst;
+}
+
+void effects_add_table(Text *rows, const Effects *effects, const char *scope, const char *after)
+{
+    const GroupEffect *worst = worst_hit(effects);
+    text_format(rows, "%s\tBefore\t%s\tChange\n", scope, after);
+    if (!isnan(effects->makespan.before))
+        add_row(rows, "Time to finish all jobs", effects->makespan, duration_label);
+    add_row(rows, "Mean wait", effects->wait, duration_label);
+    add_row(rows, "Mean turnaround (wait + run)", effects->turnaround, duration_label);
+    if (worst)
+        add_row(rows,
+                label_format("Worst-hit %s: %s", suffers_by_wait(worst) ? "wait" : "turnaround",
+                             worst->name.text)
+                    .text,
+                suffers_by_wait(worst) ? worst->wait : worst->turnaround, duration_label);
+    add_row(rows, "Energy, kWh", effects->energy, amount_label);
+    add_row(rows, "Charges, core-hours", effects->charges, amount_label);
+}
+
+static Label capitalised(Label label)
+{
+    if (label.text[0] >= 'a' && label.text[0] <= 'z')
+        label.text[0] = (char)(label.text[0] - 'a' + 'A');
+    return label;
+}
+
+static void add_group_words(Text *out, const Effects *effects)
+{
+    const GroupEffect *worst = worst_hit(effects);
+    double ratio = ratio_of(worst->turnaround);
+    size_t harmed = 0;
+    for (size_t i = 0; i < effects->group_count; i++)
+        harmed += effects->groups[i].is_harmed;
+    if (ratio > 1)
+        text_format(out, "The worst hit is the group of %s, whose turnaround is %s.",
+                    worst->name.text, change_label(ratio).text);
+    else if (!harmed)
+        text_add(out, "No group of jobs has a longer turnaround.");
+    if (harmed)
+        text_add(out, " A star marks a group that is worse off by more than the tolerance.");
+    if (effects->accounts_left_out)
+        text_format(out, " Of %zu accounts, the %d that fare worst are shown.",
+                    effects->accounts_left_out + MOST_ACCOUNTS_SHOWN, MOST_ACCOUNTS_SHOWN);
+    text_add(out, " Small, medium and large jobs need up to a 16th, a quarter and half of the "
+                  "machine.\n");
+}
+
+static void add_group_cell(Text *rows, Effect effect)
+{
+    text_format(rows, "\t%s to %s", duration_label(effect.before).text,
+                duration_label(effect.after).text);
+}
+
+static const Figure *add_groups_figure(Gallery *gallery, const Effects *effects)
+{
+    enum { BAR_PIXELS = 32 };
+    size_t longest = 0;
+    for (size_t i = 0; i < effects->group_count; i++)
+        if (!isfinite(ratio_of(effects->groups[i].turnaround)))
+            return NULL;
+    if (effects->group_count < 2)
+        return NULL;
+    Figure *figure = gallery_add(gallery, "groups", "groups", "");
+    text_add(&figure->caption, "How the time from submission to result changes for each group of "
+                               "jobs. Blue bars to the left gain, and red ones to the right pay.");
+    figure_set_number(figure, "height", (double)(100 + BAR_PIXELS * effects->group_count));
+    figure_declare_array(figure, "labels", effects->group_count);
+    figure_start_set(figure, "position change_percent");
+    for (size_t i = 0; i < effects->group_count; i++) {
+        const GroupEffect *group = &effects->groups[i];
+        longest = MAX(longest, strlen(group->name.text));
+        figure_set_item_text(figure, "labels", i, capitalised(group->name).text);
+        FIGURE_ROW(figure, (double)i + 1, 100 * (ratio_of(group->turnaround) - 1));
+    }
+    figure_set_number(figure, "label_letters", (double)longest);
+    return figure;
+}
+
+const Figure *effects_add_groups(Report *report, const Effects *effects, const char *title)
+{
+    if (!effects->group_count)
+        return NULL;
+    add_group_words(report_add(report, BLOCK_TEXT, title), effects);
+    Text *rows = report_add(report, BLOCK_TABLE, "");
+    text_add(rows, "Group\tJobs\tMean wait\tMean turnaround\tChange\n");
+    for (size_t i = 0; i < effects->group_count; i++) {
+        const GroupEffect *group = &effects->groups[i];
+        text_format(rows, "%s%s\t%s", capitalised(group->name).text, group->is_harmed ? " *" : "",
+                    count_label(ceil(group->jobs - 1e-6)).text);
+        add_group_cell(rows, group->wait);
+        add_group_cell(rows, group->turnaround);
+        text_format(rows, "\t%s\n", signed_change(group->turnaround).text);
+    }
+    return add_groups_figure(&report->gallery, effects);
+}

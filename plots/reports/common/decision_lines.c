@@ -1,0 +1,49 @@
+#include "plots/reports/common/decision_lines.h"
+
+#include "base/folders/manifest.h"
+
+#define INDENT "    "
+
+static void add_key(Text *out, const Table *decision, const char *key, const char *preset)
+{
+    const char *value = table_text(decision, 0, key);
+    if (*value && !table_is(decision, 0, key, preset))
+        text_format(out, INDENT "%s: %s\n", key, span_excerpt(span_of(value)).text);
+}
+
+static void add_differences(Text *out, const Table *decision)
+{
+    bool is_idle = table_is(decision, 0, "fragment", "idle");
+    if (is_idle)
+        text_add(out, INDENT
+                 "# Real jobs only approximate this mode: Slurm fills a range of nodes,\n" INDENT
+                 "# which can lose the gain (docs/validation.md).\n");
+    if (table_is(decision, 0, "fragment", "adaptive"))
+        text_add(out,
+                 INDENT "# Real jobs only approximate this mode: each is planned just once.\n");
+    if (!is_idle && table_is(decision, 0, "limit_rule", "kept"))
+        text_add(out, INDENT
+                 "# The replay kept time limits; these lines cut them by the profile's gain.\n");
+}
+
+void add_class_lines(Report *report, const Table *decision)
+{
+    static const struct {
+        const char *key, *preset;
+    } keys[] = {{"fragment", ""},        {"objective", "auto"}, {"width", "best"},
+                {"min_efficiency", "0"}, {"max_width", "100%"}, {"share", "100"}};
+    Text *out = &report->answer.class_lines;
+    bool has_profile = manifest_lists(report->manifest, "profile.csv");
+    text_format(out, INDENT "# For 'fragsim job', give each class its app%s and these lines:\n",
+                has_profile ? "" : ", the profile");
+    if (has_profile) {
+        text_add(out, INDENT "profile: profile.csv # copy it from the report's folder\n");
+        add_key(out, decision, "cores_per_node", "");
+    }
+    for (size_t i = 0; i < COUNT_OF(keys); i++)
+        add_key(out, decision, keys[i].key, keys[i].preset);
+    /* Only the planner asks how the queue is served. */
+    if (table_is(decision, 0, "fragment", "adaptive"))
+        add_key(out, decision, "policy", "easy");
+    add_differences(out, decision);
+}

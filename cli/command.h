@@ -43,6 +43,7 @@ typedef struct {
     const Command *const *commands; /* up to NULL */
 } CommandSet;
 
+extern const Command command_advise;
 extern const Command command_run;
 extern const Command command_sweep;
 extern const Command command_fit;

@@ -108,8 +108,9 @@ static int perform(Work *work, Error *error)
     if (read_log(work, error) < 0 || open_folder(work, error) < 0 ||
         fit_infer(&work->fit, &work->sources, work->settings->size, error) < 0 ||
         fit_search(&work->fit, error) < 0 || verdict_reach(&work->verdict, &work->fit, error) < 0 ||
-        fit_fill_folder(work->folder, work->settings->results.force ? NULL : work->settings->out,
-                        &work->fit, &work->verdict, error) < 0)
+        fit_add_files(work->folder, work->settings->results.force ? NULL : work->settings->out,
+                      &work->fit, &work->verdict, error) < 0 ||
+        folder_commit(work->folder, error) < 0)
         return -1;
     warn_each(&work->fit.replay.rejections);
     return conclude(work, error);

@@ -55,6 +55,7 @@ put 755 libexec/fragsim "$build"/fragsim "$build"/fragsim-[a-z]* "$build"/libfra
 link ../libexec/fragsim/fragsim bin/fragsim
 link ../../share/fragsim/examples libexec/fragsim/examples
 put 644 share/fragsim/examples examples/*.*
+put 644 share/fragsim/examples/centre examples/centre/*
 put 644 share/fragsim/examples/slurm-site examples/slurm-site/*.*
 put 644 share/fragsim/examples/slurm-site/slurm examples/slurm-site/slurm/*
 put 644 share/fragsim monitor/deploy/*.json

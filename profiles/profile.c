@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <strings.h>
 
+#include "base/io/csv.h"
 #include "base/nodes.h"
 #include "profiles/builtin.h"
 #include "profiles/rows.h"
@@ -164,4 +165,17 @@ int profile_read(Profile *profile, ProfileSettings *settings, Error *error)
         status = build_curves(profile, rows.rows, rows.count, error);
     profile_rows_free(&rows);
     return status;
+}
+
+void profile_add_csv(Text *out, const Profile *profile)
+{
+    text_add(out, "app,ranks,cores_per_node,nodes,seconds,emulated\n");
+    for (size_t i = 0; i < profile->curve_count; i++) {
+        const Curve *curve = &profile->curves[i];
+        for (size_t j = 0; j < curve->timing_count; j++) {
+            csv_add_text(out, profile->apps.spellings[curve->app]);
+            text_format(out, ",%d,%d,%d,%.17g,%d\n", curve->ranks, curve->cores_per_node,
+                        curve->timings[j].nodes, curve->timings[j].seconds, profile->emulated);
+        }
+    }
 }

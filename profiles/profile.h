@@ -49,5 +49,7 @@ extern const Option profile_options[];
  * fails. */
 int profile_read(Profile *profile, ProfileSettings *settings, Error *error);
 void profile_free(Profile *profile);
+/* A file with the mean at each width, which reads back as the same curves. */
+void profile_add_csv(Text *out, const Profile *profile);
 
 #endif

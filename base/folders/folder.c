@@ -9,7 +9,7 @@
 #include "base/folders/folder_lock.h"
 #include "base/os/path.h"
 
-enum { MOST_FILES = 32 };
+enum { MOST_FILES = 32, COPY_LIMIT = 64 << 20 };
 
 struct Folder {
     Path path;
@@ -208,6 +208,12 @@ Output *folder_add(Folder *folder, const char *name, Error *error)
     if (output)
         folder->files[folder->count++] = output;
     return output;
+}
+
+int folder_add_copy(Folder *folder, const char *name, const char *source, Error *error)
+{
+    Output *output = folder_add(folder, name, error);
+    return output ? input_read_file(source, output_text(output), COPY_LIMIT, error) : -1;
 }
 
 /* The names come from files on disk, so they may not lead out of the folder. */

@@ -26,6 +26,8 @@ void folder_protect(Folder *folder, const StringList *inputs);
 /* A new file, which the folder owns. Unless forced, it refuses to replace
  * a file that no earlier result wrote. */
 Output *folder_add(Folder *folder, const char *name, Error *error);
+/* The same with the text of a small file. */
+int folder_add_copy(Folder *folder, const char *name, const char *source, Error *error);
 int folder_commit(Folder *folder, Error *error);
 
 /* For long work that keeps what it has finished: */

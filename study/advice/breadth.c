@@ -31,7 +31,7 @@ static Gain sum_of(const Gain *gains, size_t count)
 
 static double speedup_from(Gain sum)
 {
-    return speedup_of(sum.before, fmax(0, sum.before - sum.gain));
+    return speedup_between(sum.before, fmax(0, sum.before - sum.gain));
 }
 
 /* Long jobs hold much of any gain, as they do of the time. So the others must only keep half of

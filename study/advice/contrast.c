@@ -14,7 +14,7 @@ double job_times_value(JobTimes times, Metric metric)
     return period_sum(&sums, metric == METRIC_MAKESPAN ? METRIC_TURNAROUND : metric);
 }
 
-double speedup_of(double before, double after)
+double speedup_between(double before, double after)
 {
     if (before == after)
         return 1;
@@ -37,7 +37,7 @@ double runs_speedup(const Run *before, const Run *after, size_t count, Metric me
         sums[BEFORE] += mean_of(&before[i], metric, whole);
         sums[AFTER] += mean_of(&after[i], metric, whole);
     }
-    return speedup_of(sums[BEFORE], sums[AFTER]);
+    return speedup_between(sums[BEFORE], sums[AFTER]);
 }
 
 /* Equal stretches of time. */

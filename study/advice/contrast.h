@@ -48,7 +48,7 @@ void contrast_free(Contrast *contrast);
 /* A job's part of the metric; for the makespan, its turnaround. */
 double job_times_value(JobTimes times, Metric metric);
 /* Two zeros are no change. */
-double speedup_of(double before, double after);
+double speedup_between(double before, double after);
 /* Over some runs on each side: of all their jobs, or of those that are judged. */
 double runs_speedup(const Run *before, const Run *after, size_t count, Metric metric, bool whole);
 

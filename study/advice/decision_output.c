@@ -138,7 +138,7 @@ static Measure cost_of(const Contrast *contrast, bool is_energy)
             cost.means[side] += (is_energy ? metrics->energy_kwh : metrics->charged_core_hours) /
                                 (double)contrast->repeats;
         }
-    cost.comparison.speedup = speedup_of(cost.means[BEFORE], cost.means[AFTER]);
+    cost.comparison.speedup = speedup_between(cost.means[BEFORE], cost.means[AFTER]);
     return cost;
 }
 

@@ -30,9 +30,28 @@ HeldTime fit_holds_of(const Fit *fit, size_t job, const Trial *trial)
     return (HeldTime){fixed, all - fixed};
 }
 
+static bool has_gpus(const Workload *workload, size_t job)
+{
+    const JobExtra *extra = workload_extra(workload, job);
+    return extra && extra->sizes.gpus;
+}
+
+/* A job with GPUs is never widened, even once its request for them is gone. */
+static void keep_gpu_jobs_narrow(Workload *workload)
+{
+    for (size_t job = 0; workload->details && job < workload->count; job++) {
+        JobDetail *detail = &workload->details[job];
+        bool was_barred = workload->marks_fragments && detail->fragment == FRAGMENT_NO;
+        detail->fragment = was_barred || has_gpus(workload, job) ? FRAGMENT_NO : FRAGMENT_YES;
+    }
+    workload->marks_fragments = true;
+}
+
 /* A request for what the inferred machine does not count would have the job rejected. */
 static void drop_uncounted_requests(Workload *workload, const Cluster *cluster)
 {
+    if (workload->requests.gpus && !cluster->gpus)
+        keep_gpu_jobs_narrow(workload);
     for (size_t i = 0; i < workload->extra_count; i++) {
         workload->extras[i].tags[TAG_RESOURCES] = NAME_NONE;
         if (!cluster->gpus)
@@ -77,6 +96,8 @@ int fit_infer(Fit *fit, Sources *sources, GivenSize size, Error *error)
             return -1;
         fit->cluster->path = FITTED_SITE; /* so that it counts what a cluster file would */
         drop_uncounted_requests(log, fit->cluster);
+        fit->shared_nodes = fit->machine.shares_nodes;
+        fit->machine.shares_nodes &= !fit->takes_whole_nodes;
     }
     return recording_init(&fit->recording, log, fit->cluster, fit->machine.shares_nodes, error) <
                        0 ||

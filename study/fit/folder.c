@@ -154,22 +154,29 @@ static int refuse_to_undo_edit(const char *folder, const char *name, const Text 
     return status;
 }
 
-int fit_fill_folder(Folder *folder, const char *guarded, const Fit *fit, const Verdict *verdict,
-                    Error *error)
+static const struct {
+    const char *name;
+    void (*add)(Text *out, const Contents *contents);
+} files[] = {{FITTED_SITE, add_site},
+             {FITTED_OPTIONS, add_options},
+             {FITTED_EVENTS, add_events},
+             {"summary.json", add_summary_json},
+             {"summary.csv", add_summary},
+             {"periods.csv", add_periods},
+             {"partitions.csv", add_partitions},
+             {"recorded.csv", add_widths},
+             {"waits.csv", add_quantiles},
+             {"trials.csv", add_trials}};
+
+static int add_workload(Folder *folder, const Workload *workload, Error *error)
 {
-    static const struct {
-        const char *name;
-        void (*add)(Text *out, const Contents *contents);
-    } files[] = {{FITTED_SITE, add_site},
-                 {FITTED_OPTIONS, add_options},
-                 {FITTED_EVENTS, add_events},
-                 {"summary.json", add_summary_json},
-                 {"summary.csv", add_summary},
-                 {"periods.csv", add_periods},
-                 {"partitions.csv", add_partitions},
-                 {"recorded.csv", add_widths},
-                 {"waits.csv", add_quantiles},
-                 {"trials.csv", add_trials}};
+    Output *output = folder_add(folder, FITTED_WORKLOAD, error);
+    return output ? job_table_write(workload, output, error) : -1;
+}
+
+int fit_add_files(Folder *folder, const char *guarded, const Fit *fit, const Verdict *verdict,
+                  Error *error)
+{
     Contents contents = {.fit = fit, .verdict = verdict};
     Output *output = NULL;
     if (recorded_compare(&contents.waits, &fit->replay.schedule, error) < 0)
@@ -182,8 +189,17 @@ int fit_fill_folder(Folder *folder, const char *guarded, const Fit *fit, const V
             refuse_to_undo_edit(guarded, files[i].name, output_text(output), error) < 0)
             return -1;
     }
-    if (!(output = folder_add(folder, FITTED_WORKLOAD, error)) ||
-        job_table_write(&fit->workload, output, error) < 0)
-        return -1;
-    return folder_commit(folder, error);
+    return add_workload(folder, &fit->workload, error);
+}
+
+int fit_copy_files(Folder *folder, const Sources *sources, Error *error)
+{
+    for (size_t i = 0; i < COUNT_OF(files); i++) {
+        Path path;
+        if (path_beside(&path, sources->fitted->site.text, files[i].name, error) < 0 ||
+            (path_exists(path.text) &&
+             folder_add_copy(folder, files[i].name, path.text, error) < 0))
+            return -1;
+    }
+    return add_workload(folder, &sources->workload, error);
 }

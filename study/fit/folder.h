@@ -4,9 +4,10 @@
 
 #include "study/fit/verdict.h"
 
-/* Writes the files and commits them. `guarded` is the folder's path, or NULL if edited files there
- * may be replaced. */
-int fit_fill_folder(Folder *folder, const char *guarded, const Fit *fit, const Verdict *verdict,
-                    Error *error);
+/* `guarded` is the folder's path, or NULL if edited files there may be replaced. */
+int fit_add_files(Folder *folder, const char *guarded, const Fit *fit, const Verdict *verdict,
+                  Error *error);
+/* The same from a fitted folder, with its jobs as they were read. */
+int fit_copy_files(Folder *folder, const Sources *sources, Error *error);
 
 #endif

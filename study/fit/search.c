@@ -70,6 +70,7 @@ static int try_model(Descent *search, Trial trial, Error *error)
     if (!fit->trial_count || cost_of(&trial, fit->trials) < cost_of(&search->best, fit->trials))
         search->best = trial;
     fit->trials[fit->trial_count++] = trial;
+    ticker_show(&fit->ticker, MIN(fit->trial_count, LEAST_TRIALS), LEAST_TRIALS);
     return 0;
 }
 

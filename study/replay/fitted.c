@@ -26,6 +26,8 @@ static int read_summary(Fitted *fitted, const char *folder, Error *error)
             table_number(&summary, 0, "replayed_jobs") + table_number(&summary, 0, "rejected");
         fitted->fitted_wait = table_number(&summary, 0, "fitted_wait");
         fitted->plain_wait = table_number(&summary, 0, "plain_wait");
+        fitted->recorded_wait = table_number(&summary, 0, "recorded_wait");
+        fitted->simulated_wait = table_number(&summary, 0, "simulated_wait");
     }
     table_free(&summary);
     return read ? 0 : -1;
@@ -61,20 +63,29 @@ static int note_events(Fitted *fitted, Error *error)
 }
 
 /* 1, 0, or -1. */
-static int is_fitted(const char *folder, Error *error)
+static int is_fitted(const char *folder, bool *has_profile, Error *error)
 {
     Path path;
     if (path_format(&path, error, "%s/" MANIFEST_FILE, folder) < 0 || !path_exists(path.text))
         return 0;
     cJSON *manifest = manifest_read(folder, error);
-    int found = manifest ? strcmp(json_text(manifest, "command"), "fit") == 0 : -1;
+    if (!manifest)
+        return -1;
+    bool is_advice = strcmp(json_text(manifest, "command"), "advise") == 0;
+    int found = is_advice || strcmp(json_text(manifest, "command"), "fit") == 0;
+    *has_profile = is_advice && !cJSON_IsTrue(cJSON_GetObjectItem(manifest, "builtin_profile"));
+    if (is_advice && !manifest_lists(manifest, FITTED_WORKLOAD))
+        found =
+            FAIL_AT(error, folder, 0,
+                    "holds no fitted model, since its log records no waits; give the log itself");
     cJSON_Delete(manifest);
     return found;
 }
 
 int fitted_open(Fitted **fitted, const StringList *logs, Error *error)
 {
-    int found = logs->count == 1 ? is_fitted(logs->items[0], error) : 0;
+    bool has_profile = false;
+    int found = logs->count == 1 ? is_fitted(logs->items[0], &has_profile, error) : 0;
     if (found <= 0)
         return found;
     const char *folder = logs->items[0];
@@ -85,6 +96,8 @@ int fitted_open(Fitted **fitted, const StringList *logs, Error *error)
                    path_format(&own->site, error, "%s/" FITTED_SITE, folder) < 0 ||
                    path_format(&own->events, error, "%s/" FITTED_EVENTS, folder) < 0 ||
                    path_format(&own->options, error, "%s/" FITTED_OPTIONS, folder) < 0 ||
+                   (has_profile &&
+                    path_format(&own->profile, error, "%s/" ADVISED_PROFILE, folder) < 0) ||
                    read_summary(own, folder, error) < 0 || read_options(own, error) < 0
                ? -1
                : note_events(own, error);

@@ -1,4 +1,4 @@
-/* A folder that `fit` wrote, as a workload. */
+/* A folder that `fit` or `advise` wrote, as a workload. */
 #ifndef FRAGSIM_STUDY_REPLAY_FITTED_H
 #define FRAGSIM_STUDY_REPLAY_FITTED_H
 
@@ -10,17 +10,20 @@
 #define FITTED_SITE "site.yaml"
 #define FITTED_EVENTS "events.csv"
 #define FITTED_OPTIONS "options.yaml"
+#define ADVISED_PROFILE "profile.csv"
 
 typedef struct {
     Path workload, site, events, options;
+    Path profile; /* what `advise` was given; "" for a fit's folder, and for the built-in one */
     YamlTree *tree;
     /* What it gives to a replay that does not say otherwise. The files go by their paths. */
     ReplaySettings settings;
     bool gives[REPLAY_OPTION_COUNT];
     /* As it was fitted: */
     Excerpt trust;
-    double jobs;                    /* the rejected too */
-    double fitted_wait, plain_wait; /* means, in seconds */
+    double jobs;                          /* the rejected too */
+    double fitted_wait, plain_wait;       /* means, in seconds */
+    double recorded_wait, simulated_wait; /* the same, over the jobs that have both */
 } Fitted;
 
 /* Leaves `fitted` NULL unless the logs are one such folder. Call fitted_destroy whether or not it

@@ -15,6 +15,9 @@ int sources_read(Sources *sources, SourceSettings *settings, bool digests, Error
         return -1;
     const char *fitted_log = sources->fitted ? sources->fitted->workload.text : NULL;
     StringList logs = fitted_log ? (StringList){&fitted_log, 1, 0} : settings->logs;
+    if (fitted_log && *sources->fitted->profile.text && !settings->profile.sources.count &&
+        !string_list_add(&settings->profile.sources, sources->fitted->profile.text))
+        return FAIL_MEMORY(error);
     if (profile_read(&sources->profile, &settings->profile, error) < 0 ||
         site_files_read_true_profiles(&sources->site, &sources->profile, error) < 0 ||
         site_files_read_clusters(&sources->site, workload, error) < 0 ||

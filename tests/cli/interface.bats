@@ -38,6 +38,8 @@ list_keys() {
     keys run run examples/hybrid.csv --cluster examples/cluster.yaml --events examples/events.csv --fragment always \
         --compare-recorded --explain 1 --no-plots --out run
     keys sweep sweep examples/original.yaml --no-plots --out sweep
+    keys advise advise examples/centre/sacct.txt --profile examples/centre/profile.csv --app-map examples/centre/apps.csv \
+        --no-plots --out advise
     keys fit fit examples/sacct.txt --no-plots --out fit
     keys what-if run fit --no-plots --out what-if | grep what_if
     keys inspect inspect examples/sacct.txt --no-plots --out inspect
@@ -66,6 +68,7 @@ list_keys() {
         fails 2 "unknown option" "${words[@]}" --no-such-option
         fails 1 "gone" "${words[@]}"
     done <<'END'
+advise gone
 run gone
 sweep gone
 fit gone

@@ -2,7 +2,7 @@
 # The manual and the help, against the product.
 load helpers
 
-COMMANDS=(run sweep fit plot inspect convert generate indicators profile calibrate monitor stats)
+COMMANDS=(advise run sweep fit plot inspect convert generate indicators profile calibrate monitor stats)
 
 @test "every command has help, and its examples work" {
     ln -s "$ROOT/examples" examples

@@ -1,0 +1,142 @@
+#include "study/advice/search.h"
+
+#include <math.h>
+
+#include "base/os/parallel.h"
+#include "study/advice/harm.h"
+
+/* Ranking a few rules takes fewer jobs than proving that one gains. */
+enum { SEARCHED_PART = 3 };
+/* A simpler rule is about as good if it has this share of the best one's gain. */
+#define ABOUT_AS_GOOD 0.85
+/* A milder rule has the extra nodes take at most this share of what the first pick's do. */
+#define MILDER 0.6
+
+/* What each look asks of a rule. Rules that are much alike would fail alike, so a later look goes
+ * to one that is safer, not merely to the next in gain. */
+typedef enum { WANT_HARMLESS, WANT_ROBUST, WANT_MILDER, WANT_GAIN, WANT_WIDENING } Want;
+
+typedef struct {
+    const RuleTrial *tried;
+    size_t count;
+    const RuleTrial *picks[MOST_LOOKS];
+    size_t picked;
+} Picking;
+
+static bool qualifies(const Picking *picking, const RuleTrial *rule, Want want)
+{
+    for (size_t i = 0; i < picking->picked; i++)
+        if (rule->speedup == picking->picks[i]->speedup &&
+            rule->widened == picking->picks[i]->widened)
+            return false;
+    if (want == WANT_WIDENING)
+        return rule->widened && !isnan(rule->speedup);
+    if (!(rule->speedup > 1) || (want != WANT_GAIN && !rule->is_harmless))
+        return false;
+    if (want == WANT_MILDER && picking->picked)
+        return rule->extra_share <= MILDER * picking->picks[0]->extra_share;
+    return want != WANT_ROBUST || rule->is_robust;
+}
+
+/* The simplest of those that are about as good as the best; NULL if none qualifies. */
+static const RuleTrial *find(const Picking *picking, Want want)
+{
+    const RuleTrial *best = NULL;
+    for (const RuleTrial *rule = picking->tried; rule < picking->tried + picking->count; rule++)
+        if (qualifies(picking, rule, want) && (!best || rule->speedup > best->speedup))
+            best = rule;
+    for (const RuleTrial *rule = picking->tried; best && rule < best; rule++)
+        if (qualifies(picking, rule, want) && rule->speedup > 1 &&
+            rule->speedup - 1 >= ABOUT_AS_GOOD * (best->speedup - 1))
+            return rule;
+    return best;
+}
+
+size_t search_pick(Candidate picks[MOST_LOOKS], const RuleTrial *tried, size_t count)
+{
+    static const Want wants[MOST_LOOKS] = {WANT_HARMLESS, WANT_ROBUST, WANT_MILDER};
+    Picking picking = {tried, .count = count};
+    while (picking.picked < MOST_LOOKS) {
+        const RuleTrial *rule = find(&picking, wants[picking.picked]);
+        if (!rule && !(rule = find(&picking, WANT_GAIN)))
+            break;
+        picks[picking.picked] = rule->candidate;
+        picking.picks[picking.picked++] = rule;
+    }
+    if (picking.picked)
+        return picking.picked;
+    const RuleTrial *least_bad = find(&picking, WANT_WIDENING);
+    picks[0] = (least_bad ? least_bad : tried)->candidate;
+    return 1;
+}
+
+Time search_end(const Workload *log)
+{
+    return log->jobs[log->count / SEARCHED_PART].submit;
+}
+
+typedef struct {
+    const Question *question;
+    ReplayInputs inputs;
+    Replay baseline;
+    RuleTrial *tried;
+    size_t count;
+} FirstPart;
+
+static int measure(RuleTrial *rule, const FirstPart *search, ReplaySettings setting, Error *error)
+{
+    Replay replay = {0};
+    int status = replay_run(&replay, search->inputs, setting, rule->candidate.machine, error);
+    if (status == 0 && replay.metrics.jobs) {
+        rule->speedup = (double)search->baseline.metrics.mean_turnaround /
+                        (double)replay.metrics.mean_turnaround;
+        rule->widened = replay.metrics.fragmented;
+        rule->extra_share = replay.metrics.artificial_fragmentation;
+        status = harm_between(&search->baseline, &replay, search->question->tolerance, error);
+        rule->is_harmless = status == 0;
+    }
+    replay_free(&replay);
+    return MIN(status, 0);
+}
+
+/* The last rules take longest, so they start first. */
+static int try_rule(void *context, size_t index, size_t worker, Error *error)
+{
+    const FirstPart *search = context;
+    const Question *question = search->question;
+    RuleTrial *rule = &search->tried[search->count - 1 - index];
+    RuleTrial halved = *rule;
+    ReplaySettings setting = rule->candidate.setting;
+    if (!worker && question->progress)
+        question->progress(question->context, index, search->count);
+    if (measure(rule, search, setting, error) < 0)
+        return -1;
+    setting.speedup_scale /= 2;
+    if (rule->speedup > 1 && rule->is_harmless && measure(&halved, search, setting, error) < 0)
+        return -1;
+    rule->is_robust = halved.speedup > 1;
+    return 0;
+}
+
+int search_try(RuleTrial *tried, size_t count, const Question *question, Error *error)
+{
+    const Workload *log = question->inputs.workload;
+    Workload part = *log;
+    FirstPart search = {question, question->inputs, .tried = tried, .count = count};
+    for (size_t i = 0; i < count; i++)
+        tried[i] = (RuleTrial){tried[i].candidate, .speedup = NAN};
+    for (part.count = 0;
+         part.count < log->count && log->jobs[part.count].submit < question->judged_from;)
+        part.count++;
+    if (!part.count)
+        return 0;
+    part.holds = (Holds){0};
+    search.inputs.workload = &part;
+    bool done = holds_slice(&part.holds, &log->holds, 0, part.count, error) == 0 &&
+                replay_run(&search.baseline, search.inputs, tried->candidate.baseline,
+                           tried->candidate.machine, error) == 0 &&
+                parallel_for(count, question->threads, try_rule, &search, error) == 0;
+    replay_free(&search.baseline);
+    holds_free(&part.holds);
+    return done ? 0 : -1;
+}

@@ -2,7 +2,7 @@
 n = |labels|
 if (exists("categories") || narrow) {
     letters = exists("categories") ? label_letters : 4
-    across = int((width - 60) / (64 + 8 * letters))
+    across = int((width - 100) / (56 + 11 * letters))
     rows = across < 1 ? n : (n + across - 1) / across
     top = exists("heading") ? 34 : 12
     set tmargin at screen y_at(height - top - 16 - 22 * rows)

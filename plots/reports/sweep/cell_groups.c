@@ -60,9 +60,9 @@ Label plain_option(const char *axis, const char *value)
                                              {"order", "wide", "widest job first"},
                                              {"order", "fairshare", "fair share"},
                                              {"fragment", "off", "no extra nodes"},
-                                             {"fragment", "always", "extra nodes regardless"},
-                                             {"fragment", "idle", "extra nodes when idle"},
-                                             {"fragment", "adaptive", "extra nodes when it helps"}};
+                                             {"fragment", "always", "extra nodes if the job gains"},
+                                             {"fragment", "idle", "extra nodes if they are idle"},
+                                             {"fragment", "adaptive", "extra nodes if the queue gains"}};
     double number = strtod(value, NULL);
     for (size_t i = 0; i < COUNT_OF(phrases); i++)
         if (strcmp(axis, phrases[i][0]) == 0 && strcmp(value, phrases[i][1]) == 0)

@@ -14,7 +14,7 @@ Label widening_phrase(const Table *table, size_t row)
                         share < 100 ? label_format("%g%% of the jobs", share).text : "jobs", when);
 }
 
-const char *metric_phrase(const Table *table, size_t row)
+const char *metric_in_words(const Table *table, size_t row)
 {
     if (table_is(table, row, "metric", "makespan"))
         return "the time to finish all jobs";
@@ -28,7 +28,7 @@ Label effect_phrase(const Table *table, size_t row, double ratio, bool is_tentat
 {
     const char *may = is_tentative ? "may " : "";
     const char *ending = is_tentative ? "" : "s";
-    const char *metric = metric_phrase(table, row);
+    const char *metric = metric_in_words(table, row);
     if (ratio == 1 || isnan(ratio))
         return label_format("%sleave%s %s as it is", may, ending, metric);
     if (isinf(ratio))

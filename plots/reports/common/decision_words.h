@@ -10,7 +10,7 @@ Label widening_phrase(const Table *table, size_t row);
  * `is_tentative`, "may cut". */
 Label effect_phrase(const Table *table, size_t row, double ratio, bool is_tentative);
 /* "the mean wait" */
-const char *metric_phrase(const Table *table, size_t row);
+const char *metric_in_words(const Table *table, size_t row);
 /* A sentence on a row's `speedup_low` and `speedup_high`; empty if it has none. */
 Label interval_sentence(const Table *table, size_t row);
 

@@ -47,22 +47,23 @@ Label row_label(const Table *summary, size_t row, const char *const *except)
 
 Label plain_option(const char *axis, const char *value)
 {
-    static const char *const phrases[][3] = {{"policy", "easy", "EASY backfilling"},
-                                             {"policy", "fcfs", "no backfilling"},
-                                             {"policy", "conservative", "conservative backfilling"},
-                                             {"policy", "first-fit", "first fit"},
-                                             {"order", "arrival", "oldest job first"},
-                                             {"order", "sjf", "shortest job first"},
-                                             {"order", "ljf", "longest job first"},
-                                             {"order", "saf", "smallest job first"},
-                                             {"order", "wfp", "most overdue job first"},
-                                             {"order", "narrow", "narrowest job first"},
-                                             {"order", "wide", "widest job first"},
-                                             {"order", "fairshare", "fair share"},
-                                             {"fragment", "off", "no extra nodes"},
-                                             {"fragment", "always", "extra nodes if the job gains"},
-                                             {"fragment", "idle", "extra nodes if they are idle"},
-                                             {"fragment", "adaptive", "extra nodes if the queue gains"}};
+    static const char *const phrases[][3] = {
+        {"policy", "easy", "EASY backfilling"},
+        {"policy", "fcfs", "no backfilling"},
+        {"policy", "conservative", "conservative backfilling"},
+        {"policy", "first-fit", "first fit"},
+        {"order", "arrival", "oldest job first"},
+        {"order", "sjf", "shortest job first"},
+        {"order", "ljf", "longest job first"},
+        {"order", "saf", "smallest job first"},
+        {"order", "wfp", "most overdue job first"},
+        {"order", "narrow", "narrowest job first"},
+        {"order", "wide", "widest job first"},
+        {"order", "fairshare", "fair share"},
+        {"fragment", "off", "no extra nodes"},
+        {"fragment", "always", "extra nodes if the job gains"},
+        {"fragment", "idle", "extra nodes if they are idle"},
+        {"fragment", "adaptive", "extra nodes if the queue gains"}};
     double number = strtod(value, NULL);
     for (size_t i = 0; i < COUNT_OF(phrases); i++)
         if (strcmp(axis, phrases[i][0]) == 0 && strcmp(value, phrases[i][1]) == 0)

@@ -93,7 +93,7 @@ static void drop_unknown(CellGroups *groups, const Table *summary)
 static Label speedup_caption(const Table *summary)
 {
     return label_format("A speed-up of 2 halves %s, and one below 1 lengthens it.",
-                        metric_phrase(summary, 0));
+                        metric_in_words(summary, 0));
 }
 
 static void draw(Figure *figure, const Table *summary, const CellGroups *groups)

@@ -204,7 +204,7 @@ static void open_with_interval(Answer *answer, const Trend *trend)
     text_format(&answer->headline,
                 "Of the intervals tried%s%s, a checkpoint every %s does best: %s is %s.",
                 *others.text ? " with " : "", others.text, duration_label(x_of(trend, best)).text,
-                metric_phrase(summary, 0), duration_label(time_in(summary, best)).text);
+                metric_in_words(summary, 0), duration_label(time_in(summary, best)).text);
     text_format(
         &answer->sequel,
         "Then %.1f%% of the jobs' time is lost to failures, and %.1f%% goes into checkpoints.",

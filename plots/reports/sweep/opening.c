@@ -142,7 +142,7 @@ static Label sooner_or_later(double ratio)
 
 static void add_range(Text *out, const Table *summary, Record record)
 {
-    text_format(out, "At best %s is %s (%s), and at worst %s (%s).", metric_phrase(summary, 0),
+    text_format(out, "At best %s is %s (%s), and at worst %s (%s).", metric_in_words(summary, 0),
                 sooner_or_later(ratio_at(summary, record.best)).text,
                 case_phrase(summary, record, record.best).text,
                 sooner_or_later(ratio_at(summary, record.worst)).text,
@@ -281,7 +281,7 @@ static void tell_uncompared(Report *report, const Table *summary, const char *ba
                  "This study fragments no job and names no baseline, so it tests nothing.");
     if (summary->rows > 1 && !isnan(time_in(summary, best)))
         text_format(&answer->sequel, "Of its %zu cases, %s is shortest with %s.", summary->rows,
-                    metric_phrase(summary, 0), plain_label(summary, best, no_axis).text);
+                    metric_in_words(summary, 0), plain_label(summary, best, no_axis).text);
     if (!baseline)
         text_add(&answer->findings,
                  "To ask what extra nodes would do, add 'fragment: always' and a share above 0. To "

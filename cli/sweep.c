@@ -10,12 +10,13 @@
 #include "cli/results.h"
 #include "cli/sweep_slurm.h"
 #include "cli/terminal.h"
+#include "study/advice/question.h"
 #include "study/sweep/folder.h"
 
 enum { MOST_CELLS_PRINTED = 60 };
 
 typedef struct {
-    const char *out, *shard_text;
+    const char *out, *shard_text, *tolerance;
     Shard shard;
     bool merge;
     int64_t threads;
@@ -30,6 +31,8 @@ static const Option options[] = {
      .help = "make only the Kth of N equal parts of the runs, for --merge to join"},
     {"merge", OPTION_FLAG, offsetof(Settings, merge),
      .help = "write the results from the shards' runs in the folder"},
+    {"tolerance", OPTION_TEXT, offsetof(Settings, tolerance), "PERCENT",
+     .help = "how much worse another metric or a group may get (default: the study's, or 10)"},
     {"out", OPTION_TEXT, offsetof(Settings, out), "DIR",
      .help = "the result folder (default: results/ and the study's name)"},
     {0},
@@ -89,6 +92,8 @@ static cJSON *result_json(const Settings *settings, const SweepResult *result, c
         (answer->class_lines.size
              ? cJSON_AddStringToObject(json, "class_lines", text_string(&answer->class_lines))
              : cJSON_AddNullToObject(json, "class_lines")) &&
+        json_put(json, "decision",
+                 result->decision ? cJSON_Duplicate(result->decision, true) : cJSON_CreateNull()) &&
         add_count(json, result->count);
     cJSON *cells = cJSON_AddArrayToObject(json, "cells");
     for (size_t i = 0; whole && i < result->cell_count; i++) {
@@ -129,14 +134,22 @@ static int conclude(const Settings *settings, const SweepResult *result, Error *
     return status;
 }
 
+static int read_tolerance(const Settings *settings, double *tolerance, Error *error)
+{
+    return settings->tolerance
+               ? option_set(tolerance_options, tolerance, settings->tolerance, "--tolerance", error)
+               : 0;
+}
+
 static int perform(const Settings *settings, const char *path, Error *error)
 {
     Study study;
     SweepResult result = {0};
-    int status =
-        study_read(&study, path, error) < 0 || simulate(settings, &study, &result, error) < 0
-            ? -1
-            : conclude(settings, &result, error);
+    int status = study_read(&study, path, error) < 0 ||
+                         read_tolerance(settings, &study.tolerance, error) < 0 ||
+                         simulate(settings, &study, &result, error) < 0
+                     ? -1
+                     : conclude(settings, &result, error);
     sweep_result_free(&result);
     study_free(&study);
     return status;
@@ -166,7 +179,7 @@ static ExitCode run_command(void *given, const StringList *operands, Error *erro
     const char *path = operands->items[0];
     Span name = path_stem(path);
     Path out;
-    if (read_shard(&settings, error) < 0 ||
+    if (read_shard(&settings, error) < 0 || read_tolerance(&settings, &(double){0}, error) < 0 ||
         figure_formats_parse(&settings.results.figures, &settings.results.formats, error) < 0 ||
         path_format(&out, error, "results/%.*s", (int)name.size, name.at) < 0)
         return EXIT_WRONG_CALL;

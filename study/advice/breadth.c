@@ -6,6 +6,7 @@
 #include "base/memory.h"
 
 enum { HANDFUL = 5 };
+#define MANY 0.05 /* of the jobs */
 
 typedef struct {
     double before, gain;
@@ -29,31 +30,39 @@ static Gain sum_of(const Gain *gains, size_t count)
     return sum;
 }
 
-static double speedup_from(Gain sum)
+/* The jobs that gain this share of their own time, less those that lose as much. */
+static double net_gainers(const Gain *gains, size_t count, double share)
 {
-    return speedup_between(sum.before, fmax(0, sum.before - sum.gain));
+    double net = 0;
+    for (const Gain *job = gains; job < gains + count; job++)
+        if (fabs(job->gain) >= share * fmax(job->before, job->before - job->gain))
+            net += COMPARE(job->gain, 0);
+    return net;
 }
 
-/* Long jobs hold much of any gain, as they do of the time. So the others must only keep half of
- * the gain in proportion to their own time. */
-static Checked judge(const Gain *gains, size_t count, Metric metric)
+/* Long jobs hold much of any gain, as they do of the time. That is no fault where many other jobs
+ * gain in proportion to their own length. */
+static Checked judge(const Gain *gains, size_t count)
 {
     size_t few = MAX((count - 1) / 100, 1);
     Gain all = sum_of(gains, count);
-    Gain rest = sum_of(gains + few, count - few);
-    for (size_t top = 1; top <= MIN(few, HANDFUL); top++) {
-        double share = sum_of(gains, top).gain / all.gain;
-        if (share > 0.5)
-            return finding_of(CHECK_FAILED, "Just %s of %s make%s %s of the gain.",
-                              jobs_phrase((int64_t)top).text, jobs_phrase((int64_t)count).text,
-                              top == 1 ? "s" : "", share < 1 ? "most" : "all");
-    }
-    bool is_broad = rest.gain >= all.gain / 2 ||
-                    (rest.gain > 0 && rest.gain / rest.before >= all.gain / all.before / 2);
-    return finding_of(
-        passed_if(is_broad), "Without the %s that changed most, the %s is %s; with them it is %s.",
-        jobs_phrase((int64_t)few).text, metric_phrase(metric),
-        change_phrase(speedup_from(rest)).text, change_phrase(speedup_from(all)).text);
+    Phrase total = jobs_phrase((int64_t)count);
+    for (size_t top = 1; top <= MIN(few, HANDFUL); top++)
+        if (sum_of(gains, top).gain > all.gain / 2)
+            return checked_as(CHECK_FAILED, "Most of the gain comes from %zu of the %s.", top,
+                              total.text);
+    double share = sum_of(gains, few).gain / all.gain;
+    double others = net_gainers(gains + few, count - few, all.gain / all.before / 2);
+    if (share <= 0.5)
+        return checked_as(CHECK_PASSED,
+                          "The 1%% of the jobs that changed most make %.0f%% of the gain.",
+                          100 * fmax(share, 0));
+    if (others >= MANY * (double)count)
+        return checked_as(
+            CHECK_PASSED,
+            "Long jobs make most of the gain, but %.0f%% of the jobs gain in proportion.",
+            100 * others / (double)count);
+    return checked_as(CHECK_FAILED, "Most of the gain comes from %zu of the %s.", few, total.text);
 }
 
 int breadth_find(Checked *finding, const Contrast *contrast, Metric metric, Error *error)
@@ -68,8 +77,8 @@ int breadth_find(Checked *finding, const Contrast *contrast, Metric metric, Erro
     }
     qsort(gains, contrast->count, sizeof *gains, by_size);
     *finding = sum_of(gains, contrast->count).gain > 0
-                   ? judge(gains, contrast->count, metric)
-                   : finding_of(CHECK_FAILED, "Over all the jobs together, nothing is gained.");
+                   ? judge(gains, contrast->count)
+                   : checked_as(CHECK_FAILED, "Over all the jobs together, nothing is gained.");
     bulk_free(gains);
     return 0;
 }

@@ -66,13 +66,13 @@ static double pair_speedup(const Evidence *evidence, ArmPair pair, bool whole)
 static Checked check_model(const ModelTrust *model)
 {
     if (!model->trust)
-        return finding_of(CHECK_NOT_MADE, "The model could not be compared with the site: %s.",
+        return checked_as(CHECK_NOT_MADE, "The model could not be compared with the site: %s.",
                           model->why_not ? model->why_not : "there are no recorded waits");
     bool is_poor = strcmp(model->trust, "poor") == 0;
     if (model->recorded_wait == TIME_NONE || model->model_wait == TIME_NONE)
-        return finding_of(passed_if(!is_poor), "The model's match with the recorded waits is %s.",
+        return checked_as(passed_if(!is_poor), "The model's match with the recorded waits is %s.",
                           model->trust);
-    return finding_of(
+    return checked_as(
         passed_if(!is_poor),
         "The model's match with the recorded waits is %s: their mean is %s, and its own is %s.",
         model->trust, value_phrase((double)model->recorded_wait / SECOND, METRIC_WAIT).text,
@@ -88,8 +88,8 @@ static Checked check_stable(Evidence *evidence)
             loads[side] += contrast->runs[side][i].metrics.offered_load / (double)contrast->repeats;
     double load = evidence->offered_load = fmax(loads[BEFORE], loads[AFTER]);
     if (isnan(load))
-        return finding_of(CHECK_PASSED, "No jobs arrive later, so the queue cannot keep growing.");
-    return finding_of(passed_if(load < 1), "The jobs ask for %.*f%% of the machine's time%s.",
+        return checked_as(CHECK_PASSED, "No jobs arrive later, so the queue cannot keep growing.");
+    return checked_as(passed_if(load < 1), "The jobs ask for %.*f%% of the machine's time%s.",
                       fabs(load - 1) < 0.005, 100 * load,
                       load < 1 ? "" : ", so the queue grows for as long as they arrive");
 }
@@ -106,13 +106,13 @@ static Checked check_measured(const Evidence *evidence, ReplayInputs inputs)
     const char *true_name = evidence->candidate.setting.true_profile;
     const Profile *truth = true_name ? site_files_true_profile(inputs.files, true_name) : NULL;
     if (!rests_on_profile(evidence))
-        return finding_of(CHECK_PASSED, "The result rests on no speed-up curve.");
+        return checked_as(CHECK_PASSED, "The result rests on no speed-up curve.");
     if (run->has_random_curves)
-        return finding_of(CHECK_FAILED, "The jobs name no programs, so each was given a speed-up "
+        return checked_as(CHECK_FAILED, "The jobs name no programs, so each was given a speed-up "
                                         "curve at random.");
     if (inputs.profile->emulated || (truth && truth->emulated))
-        return finding_of(CHECK_FAILED, "The speed-ups were timed on emulated nodes.");
-    return finding_of(CHECK_PASSED, "Each widened job follows a curve of its own program%s.",
+        return checked_as(CHECK_FAILED, "The speed-ups were timed on emulated nodes.");
+    return checked_as(CHECK_PASSED, "Each widened job follows a curve of its own program%s.",
                       run->metrics.curve_jobs[CURVE_TRANSFERRED]
                           ? ", though some were timed at another size"
                           : "");
@@ -137,19 +137,21 @@ static Checked check_whole_log(const Evidence *evidence, const Question *questio
     double whole = runs_speedup(contrast->runs[BEFORE], contrast->runs[AFTER], contrast->repeats,
                                 evidence->metric, true);
     if (contrast->has_periods && isnan(windows->p_value))
-        return finding_of(CHECK_NOT_MADE, "The log is too short to be cut into periods.");
+        return checked_as(CHECK_NOT_MADE, "The log is too short to be cut into periods.");
     if (!contrast->has_periods && isnan(plain))
-        return finding_of(CHECK_PASSED, "Each repeat is replayed whole.");
+        return checked_as(CHECK_PASSED, "Each repeat is replayed whole.");
     bool agrees = !contradicts(windows, whole, question->tolerance) &&
                   (isnan(plain) || !contradicts(windows, plain, question->tolerance));
     if (agrees && isnan(plain) && question->has_plain_model)
         return evidence->findings[CHECK_WHOLE_LOG];
-    return finding_of(
+    return checked_as(
         passed_if(agrees), "Over the whole log the %s is %s%s%s; in the periods judged it is %s%s.",
         metric_phrase(evidence->metric), change_phrase(whole).text,
         isnan(plain) ? "" : ", and without the inferred holds and downtime ",
         isnan(plain) ? "" : change_phrase(plain).text, change_phrase(windows->speedup).text,
-        strcmp(comparison_verdict(windows), "undecided") == 0 ? ", which may be chance" : "");
+        windows->speedup != 1 && strcmp(comparison_verdict(windows), "undecided") == 0
+            ? ", which may be chance"
+            : "");
 }
 
 static void find_first(Evidence *evidence, const Question *question)
@@ -162,7 +164,7 @@ static void find_first(Evidence *evidence, const Question *question)
     bool can_tell = model.result != CHECK_FAILED && stable.result != CHECK_FAILED;
     evidence->is_complete = !can_tell || !evidence->gains;
     for (CheckName check = 0; check < CHECK_COUNT; check++)
-        findings[check] = finding_of(CHECK_NOT_MADE, "%s",
+        findings[check] = checked_as(CHECK_NOT_MADE, "%s",
                                      can_tell ? "There is no clear gain to put to this test."
                                               : "The model cannot be relied on for this test.");
     findings[CHECK_MODEL] = model;
@@ -170,6 +172,9 @@ static void find_first(Evidence *evidence, const Question *question)
     findings[CHECK_WHOLE_LOG] = check_whole_log(evidence, question, NAN);
     findings[CHECK_OTHERS] = evidence->harm.finding;
     findings[CHECK_MEASURED] = check_measured(evidence, question->inputs);
+    /* The periods of a queue that keeps growing are no sample of anything. */
+    for (Metric metric = 0; stable.result == CHECK_FAILED && metric < METRIC_COUNT; metric++)
+        measure_drop_interval(&evidence->contrast.measures[metric]);
 }
 
 /* A gain that a few jobs make is seldom significant, so any gain is asked where it comes from. */
@@ -211,11 +216,11 @@ static Checked check_half_gain(const Evidence *evidence, ArmPair pair)
 {
     int64_t killed = 0;
     if (!pair.sides[AFTER])
-        return finding_of(CHECK_PASSED, "The result rests on no speed-up curve.");
+        return checked_as(CHECK_PASSED, "The result rests on no speed-up curve.");
     for (size_t i = 0; i < evidence->contrast.repeats; i++)
         killed += pair.sides[AFTER]->runs[i].metrics.killed_by_widening;
     double speedup = pair_speedup(evidence, pair, false);
-    return finding_of(passed_if(speedup >= 1), "If programs gain half as much, the %s is %s%s%s.",
+    return checked_as(passed_if(speedup >= 1), "If programs gain half as much, the %s is %s%s%s.",
                       metric_phrase(evidence->metric), change_phrase(speedup).text,
                       killed ? ", and shortened time limits kill " : "",
                       killed ? jobs_phrase(killed).text : "");
@@ -224,9 +229,9 @@ static Checked check_half_gain(const Evidence *evidence, ArmPair pair)
 static Checked check_timeouts(const Evidence *evidence, ArmPair pair)
 {
     if (!pair.sides[AFTER])
-        return finding_of(CHECK_PASSED, "No job that ran into its time limit is shortened.");
+        return checked_as(CHECK_PASSED, "No job that ran into its time limit is shortened.");
     double speedup = pair_speedup(evidence, pair, false);
-    return finding_of(passed_if(speedup >= 1),
+    return checked_as(passed_if(speedup >= 1),
                       "If jobs that ran into their time limit always do, the %s is %s.",
                       metric_phrase(evidence->metric), change_phrase(speedup).text);
 }
@@ -254,9 +259,9 @@ static Checked check_seeds(const Evidence *evidence, const ArmPair *pairs)
     double worst = worst_seed(evidence, pairs);
     const Checked *by_jobs = &evidence->findings[CHECK_BROAD];
     if (worst > 1 && by_jobs->result == CHECK_PASSED)
-        return finding_of(CHECK_PASSED, "%.*s, and other random draws gain too.",
+        return checked_as(CHECK_PASSED, "%.*s, and other random draws gain too.",
                           (int)strlen(by_jobs->detail) - 1, by_jobs->detail);
-    return finding_of(passed_if(worst > 1), "With the worst of the random draws, the %s is %s.",
+    return checked_as(passed_if(worst > 1), "With the worst of the random draws, the %s is %s.",
                       metric_phrase(evidence->metric), change_phrase(worst).text);
 }
 

@@ -142,6 +142,12 @@ static void pair_repeats(Contrast *contrast)
     }
 }
 
+void measure_drop_interval(Measure *measure)
+{
+    Comparison *result = &measure->comparison;
+    result->speedup_low = result->speedup_high = result->p_value = NAN;
+}
+
 static Measure measure_periods(const Contrast *contrast, Metric metric)
 {
     double totals[SIDES][MOST_JUDGED_PERIODS] = {{0}};
@@ -152,10 +158,10 @@ static Measure measure_periods(const Contrast *contrast, Metric metric)
                 period_sum(&contrast->samples[i].sums[side], metric);
         measure.means[side] /= contrast->count ? (double)contrast->count : NAN;
     }
-    Comparison *result = &measure.comparison;
-    *result = paired_compare_totals(totals[BEFORE], totals[AFTER], contrast->sample_count);
+    measure.comparison =
+        paired_compare_totals(totals[BEFORE], totals[AFTER], contrast->sample_count);
     if (contrast->is_too_short)
-        result->speedup_low = result->speedup_high = result->p_value = NAN;
+        measure_drop_interval(&measure);
     return measure;
 }
 
@@ -173,7 +179,7 @@ static Measure measure_repeats(const Contrast *contrast, Metric metric)
     Comparison *result = &measure.comparison;
     *result = paired_compare(means[BEFORE], means[AFTER], contrast->repeats, scratch);
     if (isnan(result->p_value) || contrast->repeats == 1)
-        result->speedup_low = result->speedup_high = result->p_value = NAN;
+        measure_drop_interval(&measure);
     return measure;
 }
 

@@ -45,6 +45,8 @@ int contrast_make(Contrast *contrast, const Run *before, const Run *after, size_
                   Time window, Error *error);
 void contrast_free(Contrast *contrast);
 
+void measure_drop_interval(Measure *measure);
+
 /* A job's part of the metric; for the makespan, its turnaround. */
 double job_times_value(JobTimes times, Metric metric);
 /* Two zeros are no change. */

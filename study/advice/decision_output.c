@@ -9,18 +9,21 @@ typedef struct {
     double speedup, speedup_low, speedup_high;
     const char *reason, *next_step;
     int64_t jobs, widened;
-    double offered_load;
+    double offered_load, tolerance;
     Time recorded_wait, model_wait;
 } Headline;
 
 #define OWN(member, kind) FIELD(Headline, member, kind, NULL)
 
 static const Field headline_fields[] = {
-    OWN(verdict, FIELD_TEXT),       OWN(trust, FIELD_TEXT),      OWN(options, FIELD_TEXT),
-    OWN(metric, FIELD_TEXT),        OWN(speedup, FIELD_REAL),    OWN(speedup_low, FIELD_REAL),
-    OWN(speedup_high, FIELD_REAL),  OWN(reason, FIELD_TEXT),     OWN(next_step, FIELD_TEXT),
-    OWN(jobs, FIELD_COUNT),         OWN(widened, FIELD_COUNT),   OWN(offered_load, FIELD_REAL),
-    OWN(recorded_wait, FIELD_TIME), OWN(model_wait, FIELD_TIME), {0},
+    OWN(verdict, FIELD_TEXT),      OWN(trust, FIELD_TEXT),
+    OWN(options, FIELD_TEXT),      OWN(metric, FIELD_TEXT),
+    OWN(speedup, FIELD_REAL),      OWN(speedup_low, FIELD_REAL),
+    OWN(speedup_high, FIELD_REAL), OWN(reason, FIELD_TEXT),
+    OWN(next_step, FIELD_TEXT),    OWN(jobs, FIELD_COUNT),
+    OWN(widened, FIELD_COUNT),     OWN(offered_load, FIELD_REAL),
+    OWN(tolerance, FIELD_REAL),    OWN(recorded_wait, FIELD_TIME),
+    OWN(model_wait, FIELD_TIME),   {0},
 };
 
 static Headline headline_of(const Decision *decision)
@@ -40,6 +43,7 @@ static Headline headline_of(const Decision *decision)
                       (int64_t)evidence->contrast.count,
                       (int64_t)evidence->contrast.widened,
                       evidence->offered_load,
+                      decision->question.tolerance,
                       model->trust ? model->recorded_wait : TIME_NONE,
                       model->trust ? model->model_wait : TIME_NONE};
 }

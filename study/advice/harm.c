@@ -157,10 +157,10 @@ static Checked find_lost_jobs(const Contrast *contrast)
         rejected += after->rejected - before->rejected;
     }
     if (killed > 0)
-        return finding_of(CHECK_FAILED,
+        return checked_as(CHECK_FAILED,
                           "%s would outrun the time limit on extra nodes, and be killed.",
                           jobs_phrase(killed).text);
-    return finding_of(passed_if(rejected <= 0), "%s could no longer run at all.",
+    return checked_as(passed_if(rejected <= 0), "%s could no longer run at all.",
                       jobs_phrase(rejected).text);
 }
 
@@ -182,7 +182,7 @@ static Checked find_worse_metric(const Contrast *contrast, Metric judged, double
         const double *means = contrast->measures[metric].means;
         if (metric != judged &&
             is_beyond(means[BEFORE], means[AFTER], tolerance, minute_of(contrast, metric)))
-            return finding_of(CHECK_FAILED, "The %s rises from %s to %s.", metric_phrase(metric),
+            return checked_as(CHECK_FAILED, "The %s rises from %s to %s.", metric_phrase(metric),
                               value_phrase(means[BEFORE], metric).text,
                               value_phrase(means[AFTER], metric).text);
     }
@@ -202,7 +202,7 @@ static Checked tell_of(const Party *party, size_t index)
     const char *width = party->kind == PARTY_WIDTH ? widths[index - FIRST_WIDTH] : "";
     double jobs = party->sums[BEFORE].jobs;
     Metric metric = party->worst;
-    return finding_of(CHECK_FAILED, "For the %s %s%s, the %s rises from %s to %s.",
+    return checked_as(CHECK_FAILED, "For the %s %s%s, the %s rises from %s to %s.",
                       jobs_phrase((int64_t)jobs).text, *width ? width : "of account ",
                       *width ? "" : span_excerpt(span_of(party->name)).text, metric_phrase(metric),
                       value_phrase(period_sum(&party->sums[BEFORE], metric) / jobs, metric).text,
@@ -224,9 +224,9 @@ static Checked find_harmed_party(const Harm *harm, double tolerance)
     const char *parties =
         harm->count > FIRST_ACCOUNT ? ", size of job or account" : " or size of job";
     if (!unsure)
-        return finding_of(CHECK_PASSED, "No other measure%s is more than %g%% and a minute worse.",
+        return checked_as(CHECK_PASSED, "No other measure%s is more than %g%% and a minute worse.",
                           parties, tolerance);
-    return finding_of(CHECK_PASSED,
+    return checked_as(CHECK_PASSED,
                       "No other measure%s is more than %g%% and a minute worse, but for %lld small "
                       "group%s whose loss may be chance.",
                       parties, tolerance, (long long)unsure, plural(unsure));
@@ -244,7 +244,7 @@ int harm_find(Harm *harm, const Contrast *contrast, const Workload *workload, Me
     if (!listed)
         return FAIL_MEMORY(error);
     harm->finding = contrast->count ? find_lost_jobs(contrast)
-                                    : finding_of(CHECK_NOT_MADE, "There is no job to judge.");
+                                    : checked_as(CHECK_NOT_MADE, "There is no job to judge.");
     if (harm->finding.result == CHECK_PASSED)
         harm->finding = find_worse_metric(contrast, metric, tolerance);
     if (harm->finding.result == CHECK_PASSED)

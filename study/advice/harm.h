@@ -2,8 +2,8 @@
 #ifndef FRAGSIM_STUDY_ADVICE_HARM_H
 #define FRAGSIM_STUDY_ADVICE_HARM_H
 
+#include "study/advice/checked.h"
 #include "study/advice/contrast.h"
-#include "study/advice/finding.h"
 
 typedef enum { PARTY_WIDENED, PARTY_WIDTH, PARTY_ACCOUNT, PARTY_KINDS } PartyKind;
 

@@ -84,16 +84,22 @@ static Ruling rule_without_interval(const Contrast *contrast)
 static Ruling rule_without_gain(const Evidence *evidence)
 {
     const Comparison *result = evidence_comparison(evidence);
-    bool is_clear = result->speedup == 1 || result->p_value < evidence->significance;
+    Metric metric = evidence->metric;
+    const double *means = evidence->contrast.measures[metric].means;
     if (result->speedup == 1 && !evidence->contrast.widened &&
         replay_fragments(&evidence->candidate.setting))
         return ruling_of(ADVICE_KEEP,
                          "Check that the profile has the jobs' programs, and that a node has "
                          "more than one core.",
                          "No job is given extra nodes, so nothing changes.");
+    if (result->speedup < 1)
+        return ruling_of(ADVICE_KEEP, KEEP_STEP,
+                         "Even with the best setting tried, the %s rises from %s to %s.",
+                         metric_phrase(metric), value_phrase(means[BEFORE], metric).text,
+                         value_phrase(means[AFTER], metric).text);
     return ruling_of(ADVICE_KEEP, KEEP_STEP, "With the best setting tried, the %s is %s%s.",
-                     metric_phrase(evidence->metric), change_phrase(result->speedup).text,
-                     is_clear ? "" : ", which may be chance");
+                     metric_phrase(metric), change_phrase(result->speedup).text,
+                     result->speedup > 1 ? ", which may be chance" : "");
 }
 
 static Ruling rule_on_gain(const Evidence *evidence, size_t failure)

@@ -154,9 +154,22 @@ static Time mean_of(double seconds, int64_t jobs)
     return jobs ? llround(seconds * SECOND / (double)jobs) : TIME_NONE;
 }
 
+static const char *const trust_names[] = {"good", "fair", "poor"};
+
+const char *verdict_trust_by_waits(const Match *match)
+{
+    Verdict verdict = {.jobs = match->all.jobs,
+                       .replayed_jobs = match->all.jobs,
+                       .wait_ratio = match->wait_ratio,
+                       .period_error = match->period_error,
+                       .job_error = match->job_error};
+    Trust trust = weigh(&verdict);
+    verdict_free(&verdict);
+    return trust_names[trust];
+}
+
 int verdict_reach(Verdict *verdict, const Fit *fit, Error *error)
 {
-    static const char *const names[] = {"good", "fair", "poor"};
     const WaitTotals *all = &fit->match.all;
     *verdict =
         (Verdict){.order = order_name((size_t)fit->best.choices[CHOICE_ORDER]),
@@ -184,7 +197,7 @@ int verdict_reach(Verdict *verdict, const Fit *fit, Error *error)
     if (trial_has_findings(&fit->best))
         user_caps_describe(&verdict->caps_text, &fit->caps);
     verdict->caps = verdict->caps_text.size ? text_string(&verdict->caps_text) : NULL;
-    verdict->trust = names[all->recorded > 0 ? weigh(verdict) : POOR];
+    verdict->trust = trust_names[all->recorded > 0 ? weigh(verdict) : POOR];
     if (!(all->recorded > 0))
         text_add(&verdict->reasons, "no job that the model admits waited, so the log says nothing "
                                     "of how the queue works\n");

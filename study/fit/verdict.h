@@ -30,6 +30,9 @@ typedef struct {
 int verdict_reach(Verdict *verdict, const Fit *fit, Error *error);
 void verdict_free(Verdict *verdict);
 
+/* For a model that was not fitted, which can be graded only by how near its waits come. */
+const char *verdict_trust_by_waits(const Match *match);
+
 cJSON *verdict_json(const Verdict *verdict);
 void verdict_add_csv(Text *out, const Verdict *verdict);
 

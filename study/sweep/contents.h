@@ -21,6 +21,7 @@ typedef struct {
     YamlTree *tree;
     Words owned; /* strings made while reading */
     StudySettings settings;
+    double tolerance; /* of the checks; no run depends on it */
     SourceSettings source_settings;
     Block blocks[MOST_BLOCKS]; /* the study's own, and those of `also` */
     size_t block_count;

@@ -6,6 +6,7 @@
 #include "base/folders/manifest.h"
 #include "base/os/path.h"
 #include "study/replay/pair.h"
+#include "study/sweep/recommend.h"
 #include "study/sweep/tables.h"
 
 static int write_summary(Folder *folder, const SweepResult *result, Error *error)
@@ -72,9 +73,10 @@ static int write_example(Folder *folder, const Grid *grid, SweepResult *result, 
     return status;
 }
 
-static int write_tables(Folder *folder, const Grid *grid, const RunStore *store, size_t threads,
-                        SweepResult *result, Error *error)
+static int write_tables(Folder *folder, const Grid *grid, const RunStore *store,
+                        const SweepOptions *options, SweepResult *result, Error *error)
 {
+    size_t threads = options->threads;
     Output *runs = folder_add(folder, "runs.csv", error);
     if (!runs || !(result->cells = sweep_tabulate(grid, store, threads, runs, error)))
         return -1;
@@ -84,7 +86,8 @@ static int write_tables(Folder *folder, const Grid *grid, const RunStore *store,
         return -1;
     if (write_summary(folder, result, error) < 0 ||
         sources_write_curves(&grid->study->sources, folder, error) < 0 ||
-        write_example(folder, grid, result, error) < 0)
+        write_example(folder, grid, result, error) < 0 ||
+        sweep_recommend(&result->decision, folder, grid, result->cells, options, error) < 0)
         return -1;
     return folder_commit(folder, error);
 }
@@ -93,7 +96,8 @@ static int begin(Folder *folder, const Study *study, Error *error)
 {
     static const char *const tables[] = {"runs.csv", "summary.csv", "curves.csv", "example.csv"};
     sources_protect(&study->sources, &study->source_settings, folder);
-    if (folder_claim(folder, WORK_FOLDER, error) < 0)
+    if (folder_claim(folder, WORK_FOLDER, error) < 0 ||
+        (study_fragments(study) && decision_may_write(folder, error) < 0))
         return -1;
     for (size_t i = 0; i < COUNT_OF(tables); i++)
         if (folder_may_write(folder, tables[i], error) < 0)
@@ -124,7 +128,7 @@ static int fill_folder(const Grid *grid, const SweepOptions *options, const char
                : NULL;
     int status = store ? sweep_run(grid, options, store, &result->count, error) : -1;
     if (status == 0 && !options->shard.count)
-        status = write_tables(folder, grid, store, options->threads, result, error);
+        status = write_tables(folder, grid, store, options, result, error);
     if (status == 0)
         status = run_store_put_in_order(store, error);
     run_store_close(store);
@@ -135,6 +139,7 @@ void sweep_result_free(SweepResult *result)
 {
     free(result->cells);
     free(result->what_ifs);
+    cJSON_Delete(result->decision);
     folder_destroy(result->folder);
     *result = (SweepResult){0};
 }

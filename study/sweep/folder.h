@@ -12,6 +12,7 @@ typedef struct {
     Cell *cells;
     WhatIf *what_ifs;  /* beside the cells, if the workload is a fitted folder */
     size_t cell_count; /* 0 for a shard */
+    cJSON *decision;   /* NULL if the study recommends nothing */
     SweepCount count;
     const char *why_unfragmented; /* set if it should have fragmented jobs and could not */
 } SweepResult;

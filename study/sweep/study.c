@@ -7,6 +7,7 @@
 #include "base/os/path.h"
 #include "base/time/zone.h"
 #include "profiles/builtin.h"
+#include "study/advice/question.h"
 #include "study/sweep/generated.h"
 #include "study/sweep/study_size.h"
 
@@ -171,6 +172,7 @@ static int read_key(Study *study, const Node *value, Error *error)
         const Option *options;
         void *settings;
     } tables[] = {{study_options, &study->settings},
+                  {tolerance_options, &study->tolerance},
                   {profile_options, &study->source_settings.profile},
                   {read_options, &study->source_settings.read}};
     Suggestion name = {.typed = span_of(value->key->text)};
@@ -447,6 +449,7 @@ int study_read(Study *study, const char *path, Error *error)
     *study =
         (Study){.path = input_name(path), .settings = {.metric = METRIC_UNSET}, .block_count = 1};
     options_set_presets(study_options, &study->settings);
+    options_set_presets(tolerance_options, &study->tolerance);
     options_set_presets(read_options, &study->source_settings.read);
     block_init(study->blocks);
     block_init(&study->baseline);
@@ -457,6 +460,9 @@ int study_read(Study *study, const char *path, Error *error)
     study->source_settings.needs_users = block_needs_users(&study->baseline);
     for (size_t i = 0; i < study->block_count; i++)
         study->source_settings.needs_users |= block_needs_users(&study->blocks[i]);
+    /* For the checks behind a recommendation. */
+    study->sources.workload.keeps_waits = study->sources.workload.shows_site_tags =
+        study_fragments(study) || AXIS(study, share)->count;
     const Axis *sizes = AXIS(study, cores_per_node);
     study->sources.workload.given_cores_per_node = sizes->count ? (int32_t)sizes->values[0] : 0;
     if (sources_read(&study->sources, &study->source_settings, true, error) < 0 ||

@@ -1,6 +1,6 @@
 /* What one check comes to, and the words in which findings are told. */
-#ifndef FRAGSIM_STUDY_ADVICE_FINDING_H
-#define FRAGSIM_STUDY_ADVICE_FINDING_H
+#ifndef FRAGSIM_STUDY_ADVICE_CHECKED_H
+#define FRAGSIM_STUDY_ADVICE_CHECKED_H
 
 #include "study/replay/replay.h"
 
@@ -11,7 +11,7 @@ typedef struct {
     char detail[320]; /* one plain sentence */
 } Checked;
 
-Checked finding_of(CheckResult result, const char *format, ...) PRINTF_LIKE(2, 3);
+Checked checked_as(CheckResult result, const char *format, ...) PRINTF_LIKE(2, 3);
 
 static inline CheckResult passed_if(bool condition)
 {

@@ -1,10 +1,10 @@
-#include "study/advice/finding.h"
+#include "study/advice/checked.h"
 
 #include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
 
-Checked finding_of(CheckResult result, const char *format, ...)
+Checked checked_as(CheckResult result, const char *format, ...)
 {
     Checked finding = {.result = result};
     va_list arguments;

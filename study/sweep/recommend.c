@@ -1,0 +1,291 @@
+#include "study/sweep/recommend.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "analysis/recorded.h"
+#include "study/fit/verdict.h"
+
+enum { MOST_CHECKED = 6, MOST_LISTED = 1000 };
+/* The checks keep every job of every repeat, so a large workload gets fewer repeats. */
+#define MOST_JOBS_KEPT 1e6
+enum { FEWEST_REPEATS = 3 };
+
+/* One setting, over the machines and other cases in which it was tried. */
+typedef struct {
+    const Cell *cell; /* the case in which it is checked */
+    size_t cases, gains, losses;
+    double speedup; /* their geometric mean */
+} Standing;
+
+typedef struct {
+    const Grid *grid;
+    const Cell *cells;
+    const Cell **entrants;
+    size_t entrant_count;
+    Standing *standings;
+    size_t count;
+} Contest;
+
+static ReplaySettings baseline_of(const Contest *contest, const Cell *cell)
+{
+    const Grid *grid = contest->grid;
+    ReplaySettings baseline =
+        grid->variants.items[grid->cells[cell - contest->cells].baseline].settings;
+    if (!grid->study->baseline.axes[REPLAY_OPTION(seed)].count)
+        baseline.seed = cell->settings.seed;
+    return baseline;
+}
+
+static bool asks_the_question(const Contest *contest, const Cell *cell)
+{
+    ReplaySettings baseline = baseline_of(contest, cell);
+    return !cell->is_baseline && replay_fragments(&cell->settings) &&
+           !replay_fragments(&baseline) && cell->jobs > 0;
+}
+
+/* A saturated machine shows the largest speed-ups, and they mean nothing. A scaled gain and
+ * timeouts that stay are doubts, which the checks raise by themselves. */
+static int by_realism(const Cell *a, const Cell *b)
+{
+    int order = COMPARE(a->means.offered_load >= 1, b->means.offered_load >= 1);
+    double scales[] = {a->settings.speedup_scale, b->settings.speedup_scale};
+    order = order ? order : COMPARE(fabs(scales[0] - 1), fabs(scales[1] - 1));
+    order = order ? order : COMPARE(scales[0], scales[1]);
+    return order ? order : COMPARE(a->settings.timeouts, b->settings.timeouts);
+}
+
+static void find_entrants(Contest *contest)
+{
+    for (const Cell *cell = contest->cells; cell < contest->cells + contest->grid->cell_count;
+         cell++) {
+        if (!asks_the_question(contest, cell))
+            continue;
+        int order = contest->entrant_count ? by_realism(cell, *contest->entrants) : 0;
+        if (order < 0)
+            contest->entrant_count = 0;
+        if (order <= 0)
+            contest->entrants[contest->entrant_count++] = cell;
+    }
+}
+
+/* By what an administrator would set. */
+static int by_setting(const Cell *a, const Cell *b)
+{
+    int order = strcmp(a->mode_options, b->mode_options);
+    order = order ? order : COMPARE(a->settings.limit_rule, b->settings.limit_rule);
+    return order ? order : COMPARE(a->settings.share, b->settings.share);
+}
+
+/* Kept finite, so that a wait which falls to zero can be averaged and ranked. */
+static double log_speedup(const Cell *cell)
+{
+    double speedup = cell->headline.speedup;
+    return isnan(speedup) ? 0 : log(fmin(fmax(speedup, 1e-6), 1e6));
+}
+
+static int by_setting_and_speedup(const void *a, const void *b)
+{
+    const Cell *x = *(const Cell *const *)a;
+    const Cell *y = *(const Cell *const *)b;
+    int order = by_setting(x, y);
+    order = order ? order : COMPARE(log_speedup(x), log_speedup(y));
+    return order ? order : COMPARE(x, y);
+}
+
+/* 1 for a gain and -1 for a loss. A cell with nothing to test counts by its sign. */
+static int outcome_of(const Cell *cell)
+{
+    return strcmp(cell->verdict, "undecided") == 0 ? 0 : COMPARE(log_speedup(cell), 0);
+}
+
+static bool is_own_size(const Contest *contest, const Cell *cell)
+{
+    int64_t processors = contest->grid->study->sources.workload.stated_processors;
+    return processors && cell->settings.nodes == processors / cell->settings.cores_per_node;
+}
+
+/* It is checked on the log's own machine if that is among the cases, and else on the middle one of
+ * those in which it gains: the best one would flatter it. The cells are in order of speed-up. */
+static Standing standing_of(const Contest *contest, const Cell *const *cells, size_t count)
+{
+    Standing standing = {.cases = count};
+    double logs = 0;
+    for (size_t i = 0; i < count; i++) {
+        standing.gains += outcome_of(cells[i]) > 0;
+        standing.losses += outcome_of(cells[i]) < 0;
+        logs += log_speedup(cells[i]);
+        if (!standing.cell && is_own_size(contest, cells[i]))
+            standing.cell = cells[i];
+    }
+    standing.speedup = exp(logs / (double)count);
+    size_t skipped = ((standing.gains ? standing.gains : count) - 1) / 2;
+    for (size_t i = 0; !standing.cell; i++)
+        if ((!standing.gains || outcome_of(cells[i]) > 0) && !skipped--)
+            standing.cell = cells[i];
+    return standing;
+}
+
+static bool qualifies(const Standing *standing)
+{
+    return 2 * standing->gains >= standing->cases && !standing->losses;
+}
+
+static int by_merit(const void *a, const void *b)
+{
+    const Standing *x = a;
+    const Standing *y = b;
+    int order = COMPARE(qualifies(y), qualifies(x));
+    order = order ? order : COMPARE(y->speedup, x->speedup);
+    return order ? order : COMPARE(x->cell, y->cell);
+}
+
+static void rank_settings(Contest *contest)
+{
+    const Cell **cells = contest->entrants;
+    size_t count = contest->entrant_count;
+    qsort(cells, count, sizeof(const Cell *), by_setting_and_speedup);
+    for (size_t first = 0, end = 0; first < count; first = end) {
+        while (end < count && by_setting(cells[first], cells[end]) == 0)
+            end++;
+        contest->standings[contest->count++] = standing_of(contest, cells + first, end - first);
+    }
+    qsort(contest->standings, contest->count, sizeof(Standing), by_merit);
+}
+
+static Candidate candidate_of(const Contest *contest, const Standing *standing)
+{
+    const Cell *cell = standing->cell;
+    Candidate candidate = {cell->settings, baseline_of(contest, cell),
+                           .machine = grid_machine(contest->grid, &cell->settings)};
+    if (contest->grid->study->settings.window)
+        candidate.windows = &cell->headline;
+    if (!qualifies(standing))
+        candidate.objection =
+            standing->cases > 1
+                ? "No setting gains in most of the cases tried without losing in another."
+                : "Among all the comparisons of this study, no gain stands out from chance.";
+    return candidate;
+}
+
+/* The baseline on the machine that made the log, without the study's what-ifs. */
+static int find_site(ReplaySettings *settings, Machine *machine, const Study *study, Error *error)
+{
+    const Workload *log = &study->sources.workload;
+    settings->load = 0;
+    settings->set = settings->move_partition = NULL;
+    settings->max_time = settings->mtbf = 0;
+    if (settings->cluster) {
+        settings->nodes = 0;
+        replay_settings_settle(settings,
+                               site_files_cluster(&study->sources.site, settings->cluster, NULL));
+        machine->nodes = (int32_t)settings->nodes;
+        return 0;
+    }
+    bool has_one_size = study->blocks->axes[REPLAY_OPTION(nodes)].count == 1;
+    return !log->stated_processors && has_one_size
+               ? 0
+               : machine_for(machine, log, 0, settings->cores_per_node, error);
+}
+
+static int match_recorded(ModelTrust *model, const Study *study, const Candidate *candidate,
+                          Error *error)
+{
+    ReplaySettings settings = candidate->baseline;
+    Machine machine = candidate->machine;
+    Replay replay = {0};
+    Match match = {0};
+    bool done = find_site(&settings, &machine, study, error) == 0 &&
+                replay_run(&replay, sources_inputs(&study->sources), settings, machine, error) == 0;
+    if (done && replay.schedule.count)
+        match_measure(&match, &replay.schedule);
+    replay_free(&replay);
+    if (match.all.recorded > 0)
+        *model = (ModelTrust){verdict_trust_by_waits(&match), NULL,
+                              llround(match.all.recorded * SECOND / (double)match.all.jobs),
+                              llround(match.all.simulated * SECOND / (double)match.all.jobs)};
+    return done ? 0 : -1;
+}
+
+static int weigh_model(ModelTrust *model, const Study *study, const Candidate *candidate,
+                       Error *error)
+{
+    const Fitted *fitted = study->sources.fitted;
+    model->why_not = study->generator.model ? "the jobs are generated" : "the log records no waits";
+    if (fitted)
+        *model = (ModelTrust){fitted->trust.text, NULL, fitted->recorded_wait, fitted->model_wait};
+    return fitted || !workload_records_waits(&study->sources.workload)
+               ? 0
+               : match_recorded(model, study, candidate, error);
+}
+
+static Question question_of(const Grid *grid, const Cell *cell, const SweepOptions *options)
+{
+    const Study *study = grid->study;
+    const Fitted *fitted = study->sources.fitted;
+    bool has_repeats = study->generator.model || study_is_batch(study);
+    size_t most_repeats = (size_t)fmax(FEWEST_REPEATS, MOST_JOBS_KEPT / cell->jobs);
+    return (Question){.inputs = sources_inputs(&study->sources),
+                      .metric = (Metric)study->settings.metric,
+                      .judged_from = TIME_NONE,
+                      .has_plain_model = fitted,
+                      .fitted_events = fitted ? fitted->events.text : NULL,
+                      .generator = study->generator.model ? &study->generator : NULL,
+                      .repeats = has_repeats ? MIN(grid->repeats, most_repeats) : 1,
+                      .seed_of = repeat_seed,
+                      .window = study->settings.window,
+                      .tolerance = study->tolerance,
+                      .threads = options->threads,
+                      .progress = options->progress,
+                      .context = options->context};
+}
+
+static int write_decision(cJSON **json, Folder *folder, const Contest *contest, Decision *decision,
+                          Error *error)
+{
+    for (size_t i = 0; i < MIN(contest->count, MOST_LISTED); i++) {
+        const Standing *standing = &contest->standings[i];
+        Candidate candidate = candidate_of(contest, standing);
+        if (!decision_note_tried(decision, &candidate, standing->cell->headline.speedup))
+            return FAIL_MEMORY(error);
+    }
+    *json = cJSON_CreateObject();
+    const Machine *machine = &decision_candidate(decision)->machine;
+    if (!decision_add_json(*json, decision) || !json_put_real(*json, "nodes", machine->nodes))
+        return FAIL_MEMORY(error);
+    return decision_write(decision, folder, error);
+}
+
+static int decide(cJSON **json, Folder *folder, const Contest *contest, const SweepOptions *options,
+                  Error *error)
+{
+    Candidate candidates[MOST_CHECKED] = {candidate_of(contest, contest->standings)};
+    size_t count = 1;
+    for (; count < MIN(contest->count, MOST_CHECKED) && qualifies(&contest->standings[count]);
+         count++)
+        candidates[count] = candidate_of(contest, &contest->standings[count]);
+    Question question = question_of(contest->grid, contest->standings->cell, options);
+    if (weigh_model(&question.model, contest->grid->study, candidates, error) < 0)
+        return -1;
+    Decision *decision = decision_reach(&question, candidates, count, error);
+    int status = decision ? write_decision(json, folder, contest, decision, error) : -1;
+    decision_destroy(decision);
+    return status;
+}
+
+int sweep_recommend(cJSON **json, Folder *folder, const Grid *grid, const Cell *cells,
+                    const SweepOptions *options, Error *error)
+{
+    Contest contest = {grid, cells, calloc(grid->cell_count + 1, sizeof(const Cell *)),
+                       .standings = calloc(grid->cell_count + 1, sizeof(Standing))};
+    int status = contest.entrants && contest.standings ? 0 : FAIL_MEMORY(error);
+    if (status == 0) {
+        find_entrants(&contest);
+        rank_settings(&contest);
+        status = contest.count ? decide(json, folder, &contest, options, error) : 0;
+    }
+    free(contest.entrants);
+    free(contest.standings);
+    return status;
+}

@@ -6,13 +6,6 @@
 
 #include "base/memory.h"
 
-const Option tolerance_options[] = {
-    {"tolerance", OPTION_PERCENT, 0, "PERCENT",
-     "how much worse another metric, a width group or an account may get", .preset = "10",
-     .most = 10000},
-    {0},
-};
-
 /* What turns the baseline into the setting on a command line. */
 static void add_options(Text *out, const Candidate *candidate)
 {

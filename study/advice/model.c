@@ -152,20 +152,14 @@ static void take_fit(AdvisedSite *site)
                                site->verdict.simulated_wait};
 }
 
-static Time time_of(double seconds)
-{
-    return isnan(seconds) ? TIME_NONE : llround(seconds * SECOND);
-}
-
 int advised_site_fit(AdvisedSite *site, Ticker ticker, Error *error)
 {
     const Fitted *fitted = site->sources->fitted;
     site->inputs = sources_inputs(site->sources);
     site->settings.nodes = site->machine.nodes;
     site->settings.cores_per_node = site->machine.cores_per_node;
-    site->trust = fitted ? (ModelTrust){fitted->trust.text, NULL, time_of(fitted->recorded_wait),
-                                        time_of(fitted->simulated_wait)}
-                         : (ModelTrust){.why_not = "the log records no waits"};
+    site->trust =
+        fitted ? model_trust_of(fitted) : (ModelTrust){.why_not = "the log records no waits"};
     if (!site->is_fitted_here)
         return 0;
     site->fit.ticker = ticker;

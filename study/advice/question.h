@@ -2,6 +2,7 @@
 #ifndef FRAGSIM_STUDY_ADVICE_QUESTION_H
 #define FRAGSIM_STUDY_ADVICE_QUESTION_H
 
+#include "study/replay/fitted.h"
 #include "study/replay/replay.h"
 #include "study/statistics/paired.h"
 #include "workloads/models/generator.h"
@@ -23,6 +24,8 @@ typedef struct {
     const char *why_not;            /* then a clause such as "the log records no waits" */
     Time recorded_wait, model_wait; /* means; unused without a trust */
 } ModelTrust;
+
+ModelTrust model_trust_of(const Fitted *fitted);
 
 /* Start from {0}, and set at least the inputs, the metric and the tolerance. */
 typedef struct {
@@ -47,6 +50,9 @@ typedef struct {
     void (*progress)(void *context, size_t done, size_t total);
     void *context;
 } Question;
+
+size_t question_repeats(const Question *question);
+int64_t question_seed(const Question *question, int64_t seed, size_t repeat);
 
 /* The row of `--tolerance`, whose settings are one double: the percentage. */
 extern const Option tolerance_options[];

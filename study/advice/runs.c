@@ -58,17 +58,6 @@ void run_free(Run *run)
     *run = (Run){0};
 }
 
-size_t question_repeats(const Question *question)
-{
-    return MIN(MAX(question->repeats, 1), MOST_REPEATS);
-}
-
-int64_t question_seed(const Question *question, int64_t seed, size_t repeat)
-{
-    return question->seed_of ? question->seed_of(seed, repeat)
-                             : (seed + (int64_t)repeat) % (SEED_LIMIT + 1);
-}
-
 /* So that settings which come to the same replay have the same bytes. */
 static ReplaySettings simplified(const Question *question, ReplaySettings settings)
 {

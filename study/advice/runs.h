@@ -55,9 +55,6 @@ typedef struct {
     size_t made; /* replays */
 } Arms;
 
-size_t question_repeats(const Question *question);
-int64_t question_seed(const Question *question, int64_t seed, size_t repeat);
-
 /* Finds such an arm, or adds it for arms_make. NULL when memory ran out. */
 Arm *arms_want(Arms *arms, ArmSpec spec);
 int arms_make(Arms *arms, Error *error);

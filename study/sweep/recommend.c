@@ -214,7 +214,7 @@ static int weigh_model(ModelTrust *model, const Study *study, const Candidate *c
     const Fitted *fitted = study->sources.fitted;
     model->why_not = study->generator.model ? "the jobs are generated" : "the log records no waits";
     if (fitted)
-        *model = (ModelTrust){fitted->trust.text, NULL, fitted->recorded_wait, fitted->model_wait};
+        *model = model_trust_of(fitted);
     return fitted || !workload_records_waits(&study->sources.workload)
                ? 0
                : match_recorded(model, study, candidate, error);

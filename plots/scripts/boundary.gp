@@ -1,5 +1,5 @@
 # Each machine size's speed-up against the nodes that stand free without extra ones.
-set xlabel "Nodes free without the method (%)"
+set xlabel "Nodes standing free before (%)"
 set ylabel "Speed-up (1 = no change)"
 stats [*:*][*:*] data using 1:2 nooutput
 from = STATS_min_y < 1 ? STATS_min_y : 1.0

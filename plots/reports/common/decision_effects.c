@@ -22,13 +22,13 @@ static double ratio_of(Effect effect)
 /* A group can be harmed by its wait alone, while its turnaround hardly moves. */
 static bool suffers_by_wait(const GroupEffect *group)
 {
-    return group->is_harmed && ratio_of(group->wait) > ratio_of(group->turnaround);
+    return group->harm != UNHARMED && ratio_of(group->wait) > ratio_of(group->turnaround);
 }
 
 static bool fares_worse(const GroupEffect *a, const GroupEffect *b)
 {
-    return a->is_harmed != b->is_harmed ? a->is_harmed
-                                        : ratio_of(a->turnaround) > ratio_of(b->turnaround);
+    return a->harm != b->harm ? a->harm > b->harm
+                              : ratio_of(a->turnaround) > ratio_of(b->turnaround);
 }
 
 static Effect effect_in(const Table *table, size_t row, const char *before, const char *after)
@@ -51,7 +51,9 @@ static GroupEffect group_in(const Table *groups, size_t row)
                          table_number(groups, row, "jobs"),
                          effect_in(groups, row, "wait_before", "wait_after"),
                          effect_in(groups, row, "turnaround_before", "turnaround_after"),
-                         table_is(groups, row, "worse", "true")};
+                         table_is(groups, row, "worse", "true") ? HARMED
+                         : *table_text(groups, row, "worse")    ? UNHARMED
+                                                                : PERHAPS_HARMED};
     for (size_t i = 0; !is_account && i < COUNT_OF(known_groups); i++)
         if (strcmp(name, known_groups[i].twin) == 0 || strcmp(name, known_groups[i].key) == 0)
             group.name = label_format("%s", known_groups[i].name);
@@ -198,22 +200,26 @@ static Label capitalised(Label label)
 static void add_group_words(Text *out, const Effects *effects)
 {
     const GroupEffect *worst = worst_hit(effects);
-    double ratio = ratio_of(worst->turnaround);
-    size_t harmed = 0;
+    bool by_wait = suffers_by_wait(worst);
+    double ratio = ratio_of(by_wait ? worst->wait : worst->turnaround);
+    bool is_marked[HARMED + 1] = {false};
     for (size_t i = 0; i < effects->group_count; i++)
-        harmed += effects->groups[i].is_harmed;
+        is_marked[effects->groups[i].harm] = true;
     if (ratio > 1)
-        text_format(out, "The worst hit is the group of %s, whose turnaround is %s.",
-                    worst->name.text, change_label(ratio).text);
-    else if (!harmed)
+        text_format(out, "Worst hit: %s, whose %s is %s.", worst->name.text,
+                    by_wait ? "wait" : "turnaround", change_label(ratio).text);
+    else
         text_add(out, "No group of jobs has a longer turnaround.");
-    if (harmed)
-        text_add(out, " A star marks a group that is worse off by more than the tolerance.");
+    text_add(out, " Small, medium and large jobs need up to a 16th, a quarter and half of the "
+                  "machine.");
     if (effects->accounts_left_out)
         text_format(out, " Of %zu accounts, the %d that fare worst are shown.",
                     effects->accounts_left_out + MOST_ACCOUNTS_SHOWN, MOST_ACCOUNTS_SHOWN);
-    text_add(out, " Small, medium and large jobs need up to a 16th, a quarter and half of the "
-                  "machine.\n");
+    if (is_marked[HARMED])
+        text_add(out, " A * marks a group that loses more than is tolerated.");
+    if (is_marked[PERHAPS_HARMED])
+        text_add(out, " A ? marks a loss beyond what is tolerated that may be chance.");
+    text_add_char(out, '\n');
 }
 
 static void add_group_cell(Text *rows, Effect effect)
@@ -253,10 +259,13 @@ const Figure *effects_add_groups(Report *report, const Effects *effects, const c
         return NULL;
     add_group_words(report_add(report, BLOCK_TEXT, title), effects);
     Text *rows = report_add(report, BLOCK_TABLE, "");
-    text_add(rows, "Group\tJobs\tMean wait\tMean turnaround\tChange\n");
+    text_add(rows, "Group\tJobs\tMean wait\tMean turnaround\tChange in turnaround\n");
     for (size_t i = 0; i < effects->group_count; i++) {
         const GroupEffect *group = &effects->groups[i];
-        text_format(rows, "%s%s\t%s", capitalised(group->name).text, group->is_harmed ? " *" : "",
+        text_format(rows, "%s%s\t%s", capitalised(group->name).text,
+                    group->harm == HARMED           ? " *"
+                    : group->harm == PERHAPS_HARMED ? " ?"
+                                                    : "",
                     count_label(ceil(group->jobs - 1e-6)).text);
         add_group_cell(rows, group->wait);
         add_group_cell(rows, group->turnaround);

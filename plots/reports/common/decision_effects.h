@@ -10,11 +10,14 @@ typedef struct {
     double before, after;
 } Effect;
 
+/* Whether a group is worse off by more than the checks' tolerance. */
+typedef enum { UNHARMED, PERHAPS_HARMED, HARMED } GroupHarm;
+
 typedef struct {
     Label name;
     double jobs;
     Effect wait, turnaround;
-    bool is_harmed; /* beyond the checks' tolerance */
+    GroupHarm harm;
 } GroupEffect;
 
 enum { MOST_ACCOUNTS_SHOWN = 8, MOST_GROUPS_SHOWN = 7 + MOST_ACCOUNTS_SHOWN };

@@ -55,46 +55,87 @@ Label interval_sentence(const Table *table, size_t row)
                         most.text);
 }
 
-static void tell_unknown(Text *out, const DecisionTables *tables)
+static void start_sentence(Text *out)
 {
-    const Table *decision = &tables->decision;
+    text_add(out, out->size ? " " : "");
+}
+
+static void add_reason(Text *out, const DecisionTables *tables)
+{
+    start_sentence(out);
+    text_add_printable(out, span_of(table_text(&tables->decision, 0, "reason")));
+}
+
+static Label mismatch_clause(const Table *decision)
+{
     double recorded = table_number(decision, 0, "recorded_wait");
     double simulated = table_number(decision, 0, "model_wait");
-    text_add(out, "No advice can be given: ");
+    /* Equal means can hide waits that fall on the wrong jobs or days. */
+    if (isnan(recorded + simulated) || (recorded < 1.25 * simulated && simulated < 1.25 * recorded))
+        return label_format("does not match the recorded waits");
+    return label_format("gives a mean wait of %s where the log recorded %s",
+                        duration_label(simulated).text, duration_label(recorded).text);
+}
+
+static void tell_unknown(Answer *answer, const DecisionTables *tables)
+{
+    Label mismatch = mismatch_clause(&tables->decision);
+    bool mismatches = check_has_failed(tables, "model");
+    text_add(&answer->headline, "No advice can be given: ");
     if (check_has_failed(tables, "stable")) {
-        text_add(out, "the machine is saturated, so its queue only grows");
-        text_add(out, check_has_failed(tables, "model")
-                          ? ", and the simulation does not match the recorded waits."
-                          : ".");
-    } else if (check_has_failed(tables, "model")) {
-        text_add(out, "the simulation does not match the recorded waits");
-        if (!isnan(recorded + simulated))
-            text_format(out, ", which average %s where it gives %s", duration_label(recorded).text,
-                        duration_label(simulated).text);
-        text_add(out, ".");
+        text_add(&answer->headline, "the machine is saturated.");
+        add_reason(&answer->sequel, tables);
+        if (mismatches)
+            text_format(&answer->sequel, " Besides, the simulation %s.", mismatch.text);
+    } else if (mismatches) {
+        text_format(&answer->headline, "the simulation %s.", mismatch.text);
+        text_add(&answer->sequel, "Something that it does not know of decides who waits, so a "
+                                  "gain in it need not be one on the real machine.");
     } else {
-        text_add(out, "there is too little to judge by.");
+        text_add(&answer->headline, "there is too little to judge by.");
+        add_reason(&answer->sequel, tables);
     }
 }
 
-static void tell_headline(Text *out, const DecisionTables *tables, const Proposal *proposal)
+/* What stands between a trial and adopting: the checks that failed, or else those not made. */
+static void add_doubts(Text *out, const DecisionTables *tables)
 {
-    bool is_trial = verdict_is(tables, "trial");
-    if (verdict_is(tables, "unknown"))
-        tell_unknown(out, tables);
-    else if (verdict_is(tables, "keep"))
-        text_format(out, "Keep things as they are: %s is not recommended%s.", proposal->change.text,
-                    proposal->scope.text);
-    else
-        text_format(out, "%s: %s %s%s.", is_trial ? "Worth a trial" : "Worth adopting",
-                    proposal->change.text,
-                    effect_phrase(&tables->decision, 0, proposal->ratio, is_trial).text,
-                    proposal->scope.text);
+    static const char *const doubts[][2] = {
+        {"measured", "the gains of the programs were not measured on real nodes"},
+        {"half_gain", "it would lose if programs gained only half as much"},
+        {"timeouts", "it would lose if jobs that ran out of time got no faster"}};
+    size_t told = 0;
+    size_t not_made = 0;
+    start_sentence(out);
+    for (size_t i = 0; i < COUNT_OF(doubts); i++)
+        if (check_has_failed(tables, doubts[i][0]))
+            text_format(out, "%s %s", told++ ? ", and" : "But", doubts[i][1]);
+    for (size_t row = 0; row < tables->checks.rows; row++)
+        not_made += !*table_text(&tables->checks, row, "passed");
+    if (!told)
+        text_format(out, "No check fails, but %zu of the %zu could not be made", not_made,
+                    tables->checks.rows);
+    text_add(out, ".");
 }
 
 void tell_verdict(Answer *answer, const DecisionTables *tables, const Proposal *proposal)
 {
-    tell_headline(&answer->headline, tables, proposal);
-    text_add(&answer->sequel, answer->sequel.size ? " " : "");
-    text_add_printable(&answer->sequel, span_of(table_text(&tables->decision, 0, "reason")));
+    bool is_trial = verdict_is(tables, "trial");
+    if (verdict_is(tables, "unknown")) {
+        tell_unknown(answer, tables);
+    } else if (verdict_is(tables, "keep")) {
+        text_format(&answer->headline, "Keep things as they are: %s is not recommended%s.",
+                    proposal->change.text, proposal->scope.text);
+        add_reason(&answer->sequel, tables);
+    } else {
+        text_format(&answer->headline, "%s: %s %s%s.",
+                    is_trial ? "Worth a trial" : "Worth adopting", proposal->change.text,
+                    effect_phrase(&tables->decision, 0, proposal->ratio, is_trial).text,
+                    proposal->scope.text);
+        if (is_trial)
+            add_doubts(&answer->sequel, tables);
+        else
+            text_add(&answer->sequel,
+                     answer->sequel.size ? " Every check passes." : "Every check passes.");
+    }
 }

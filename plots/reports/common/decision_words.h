@@ -21,7 +21,7 @@ typedef struct {
     Label scope;  /* such as " on 16 nodes", or empty */
 } Proposal;
 
-/* Sets the headline, and adds the reason to whatever the sequel has. */
+/* Sets the headline, and adds a sentence on why to the sequel. For `unknown` that must be empty. */
 void tell_verdict(Answer *answer, const DecisionTables *tables, const Proposal *proposal);
 
 #endif

@@ -12,6 +12,7 @@ typedef struct {
     double ceiling; /* the most at which a size did not gain */
     double from;    /* the least of those above */
     double least, most;
+    double last_loss; /* the most at which a size lost */
 } Boundary;
 
 static bool has_verdict(const Panel *panel, size_t size, const char *verdict)
@@ -30,7 +31,7 @@ static double idle_share(const Panel *panel, size_t size)
 
 static Boundary boundary_of(const Panel *panel)
 {
-    Boundary boundary = {.ceiling = -1, .from = NAN, .least = NAN, .most = NAN};
+    Boundary boundary = {.ceiling = -1, .from = NAN, .least = NAN, .most = NAN, .last_loss = NAN};
     for (size_t size = 0; size < panel->sizes; size++) {
         double idle = idle_share(panel, size);
         if (isnan(idle))
@@ -42,6 +43,8 @@ static Boundary boundary_of(const Panel *panel)
         boundary.most = fmax(boundary.most, idle);
         if (!has_verdict(panel, size, "gain"))
             boundary.ceiling = fmax(boundary.ceiling, idle);
+        if (has_verdict(panel, size, "loss"))
+            boundary.last_loss = fmax(boundary.last_loss, idle);
     }
     for (size_t size = 0; size < panel->sizes; size++)
         if (idle_share(panel, size) > boundary.ceiling) {
@@ -79,12 +82,22 @@ static void add_conclusion(Text *out, Boundary found)
                     "there is no such boundary. Of %zu sizes, %zu gain%s, but one with an external "
                     "fragmentation as high as %.1f%% does not.",
                     found.tested, found.gains, found.gains == 1 ? "s" : "", found.ceiling);
+    if (found.gains && found.last_loss < found.most)
+        text_format(out, " No size with more than %.1f%% loses.", ceil(10 * found.last_loss) / 10);
+}
+
+static Label name_of(const Panel *panel)
+{
+    return plain_label(panel->summary, panel->points->row,
+                       (const char *const[]){"nodes", "share", "speedup_scale", NULL});
 }
 
 static const Figure *add_figure(Gallery *gallery, const Panel *panel, Boundary boundary)
 {
     Figure *figure = gallery_add(gallery, "boundary", "boundary", "");
-    text_format(&figure->caption, "Each mark is one machine size, under %s.%s", panel->title.text,
+    text_format(&figure->caption,
+                "Each mark is one machine size%s%s. A gain or a loss is one that is significant.%s",
+                *name_of(panel).text ? ", with " : "", name_of(panel).text,
                 divides(boundary) ? " From the dotted line on, every size gains." : "");
     figure_set_number(figure, "height", 420);
     if (divides(boundary))
@@ -114,8 +127,7 @@ void add_boundaries(Report *report, const Panels *panels)
     for (const Panel *panel = first; panel < panels->panels + panels->count; panel++) {
         if (panel->sizes < 2)
             continue;
-        Label name = plain_label(panel->summary, panel->points->row,
-                                 (const char *const[]){"nodes", "share", "speedup_scale", NULL});
+        Label name = name_of(panel);
         text_format(lines, "%s%s, ", *name.text ? "With " : "Here", name.text);
         add_conclusion(lines, boundary_of(panel));
         text_add_char(lines, '\n');

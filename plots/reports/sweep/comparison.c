@@ -19,11 +19,17 @@ static Label group_label(const Table *summary, size_t row)
     return row_label(summary, row, within);
 }
 
-/* For the first screen, where this figure may stand. */
-static Label series_label(const Table *summary, size_t row)
+/* In plain words, since the figure may lead. It leaves out the site if all have the same. */
+static Label series_label(const Table *summary, const CellGroups *groups, size_t row)
 {
     static const char *const within[] = {"nodes", "share", "speedup_scale", NULL};
     Label label = plain_label(summary, row, within);
+    Label site = plain_label(summary, row, all_but_site);
+    size_t shared = strlen(site.text);
+    for (size_t i = 0; i < groups->count; i++)
+        shared *= share_a_site(summary, groups->members[i].row, row);
+    if (shared && strncmp(label.text, site.text, shared) == 0 && label.text[shared] == ',')
+        return label_format("%s", label.text + shared + 2);
     return *label.text ? label : plain_option("fragment", table_text(summary, row, "fragment"));
 }
 
@@ -38,7 +44,7 @@ static void draw_lines(Figure *figure, const Table *summary, const CellGroups *g
     for (size_t first = 0, line = 0; line < MIN(count, MOST_LINES); line++) {
         const Member *from = &groups->members[first];
         const Member *end = &groups->members[first = cell_group_end(groups, first)];
-        Label label = series_label(summary, from->row);
+        Label label = series_label(summary, groups, from->row);
         longest = MAX(longest, strlen(label.text));
         figure_set_item_text(figure, "labels", line, label.text);
         figure_start_set(figure, "nodes speedup low high is_alone");
@@ -66,7 +72,7 @@ static void draw_intervals(Figure *figure, const Table *summary, const CellGroup
     figure_start_set(figure, "position speedup low high is_undecided");
     for (size_t i = 0; i < count; i++) {
         size_t row = groups->members[i].row;
-        Label label = series_label(summary, row);
+        Label label = series_label(summary, groups, row);
         double value = table_number(summary, row, "speedup");
         has_hollow |= table_is(summary, row, "verdict", "undecided");
         figure_set_item_text(figure, "labels", i, label.text);
@@ -92,7 +98,7 @@ static void drop_unknown(CellGroups *groups, const Table *summary)
 
 static Label speedup_caption(const Table *summary)
 {
-    return label_format("A speed-up of 2 halves %s, and one below 1 lengthens it.",
+    return label_format("Where the speed-up is over 1, %s is shorter.",
                         metric_in_words(summary, 0));
 }
 

@@ -14,7 +14,7 @@ void figure_add_size_point(Figure *figure, const Table *summary, size_t row, con
                            bool follows, bool is_followed);
 /* For the caption of such a figure. */
 #define SIZE_MARKS \
-    " A line joins sizes that were all run, and a mark is a size by itself. Bands and bars are " \
+    " Only sizes one node apart are joined. Bands and bars are " \
     "95% intervals."
 
 /* Adds up to six figures, and none that would be one point. */

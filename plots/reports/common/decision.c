@@ -7,6 +7,8 @@
 #include "plots/reports/common/decision_lines.h"
 #include "plots/reports/common/decision_words.h"
 
+#define NO_BREAK "\u00A0"
+
 /* A cell of the folder's, which must not break the table or the list that it goes into. */
 static void add_cell(Text *out, const Table *table, size_t row, const char *column)
 {
@@ -38,9 +40,9 @@ static void add_checks(Report *report, const Table *checks)
     for (size_t row = 0; row < checks->rows; row++) {
         text_format(rows, "%s (%s)\t%s\t", question_of(checks, row),
                     short_name(table_text(checks, row, "check")).text,
-                    table_is(checks, row, "passed", "true")    ? "✓ passed"
-                    : table_is(checks, row, "passed", "false") ? "✗ failed"
-                                                               : "– not possible");
+                    table_is(checks, row, "passed", "true")    ? "✓" NO_BREAK "passed"
+                    : table_is(checks, row, "passed", "false") ? "✗" NO_BREAK "failed"
+                                                               : "not possible");
         add_cell(rows, checks, row, "detail");
         text_add_char(rows, '\n');
     }

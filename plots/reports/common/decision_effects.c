@@ -154,13 +154,32 @@ static Label amount_label(double amount)
     return amount >= 100 ? count_label(amount) : label_format("%.3g", amount);
 }
 
-static void add_row(Text *rows, const char *name, Effect effect, Label (*label_of)(double))
+/* Before and after share a unit, so that the eye can compare them, unless they are far apart. */
+static Label times_label(Effect effect, const char *between)
+{
+    const TimeUnit *unit = time_unit_for(fmax(effect.before, effect.after));
+    if (!(fmin(effect.before, effect.after) >= 0.1 * unit->seconds))
+        return label_format("%s%s%s", duration_label(effect.before).text, between,
+                            duration_label(effect.after).text);
+    return label_format("%s %s%s%s %s", amount_label(effect.before / unit->seconds).text,
+                        unit->symbol, between, amount_label(effect.after / unit->seconds).text,
+                        unit->symbol);
+}
+
+static Label amounts_label(Effect effect, const char *between)
+{
+    return label_format("%s%s%s", amount_label(effect.before).text, between,
+                        amount_label(effect.after).text);
+}
+
+static void add_row(Text *rows, const char *name, Effect effect,
+                    Label (*label_of)(Effect, const char *))
 {
     if (isnan(effect.before + effect.after))
-        text_format(rows, "%s\t-\t-\tnot known\n", name);
+        text_format(rows, "%s\t-\t-\tunknown\n", name);
     else
-        text_format(rows, "%s\t%s\t%s\t%s\n", name, label_of(effect.before).text,
-                    label_of(effect.after).text, signed_change(effect).text);
+        text_format(rows, "%s\t%s\t%s\n", name, label_of(effect, "\t").text,
+                    signed_change(effect).text);
 }
 
 static const GroupEffect *worst_hit(const Effects *effects)
@@ -177,17 +196,17 @@ void effects_add_table(Text *rows, const Effects *effects, const char *scope, co
     const GroupEffect *worst = worst_hit(effects);
     text_format(rows, "%s\tBefore\t%s\tChange\n", scope, after);
     if (!isnan(effects->makespan.before))
-        add_row(rows, "Time to finish all jobs", effects->makespan, duration_label);
-    add_row(rows, "Mean wait", effects->wait, duration_label);
-    add_row(rows, "Mean turnaround (wait + run)", effects->turnaround, duration_label);
+        add_row(rows, "Time to finish all jobs", effects->makespan, times_label);
+    add_row(rows, "Mean wait", effects->wait, times_label);
+    add_row(rows, "Mean turnaround (wait + run)", effects->turnaround, times_label);
     if (worst)
         add_row(rows,
                 label_format("Worst-hit %s: %s", suffers_by_wait(worst) ? "wait" : "turnaround",
                              worst->name.text)
                     .text,
-                suffers_by_wait(worst) ? worst->wait : worst->turnaround, duration_label);
-    add_row(rows, "Energy, kWh", effects->energy, amount_label);
-    add_row(rows, "Charges, core-hours", effects->charges, amount_label);
+                suffers_by_wait(worst) ? worst->wait : worst->turnaround, times_label);
+    add_row(rows, "Energy, kWh", effects->energy, amounts_label);
+    add_row(rows, "Charges, core-hours", effects->charges, amounts_label);
 }
 
 static Label capitalised(Label label)
@@ -222,12 +241,6 @@ static void add_group_words(Text *out, const Effects *effects)
     text_add_char(out, '\n');
 }
 
-static void add_group_cell(Text *rows, Effect effect)
-{
-    text_format(rows, "\t%s to %s", duration_label(effect.before).text,
-                duration_label(effect.after).text);
-}
-
 static const Figure *add_groups_figure(Gallery *gallery, const Effects *effects)
 {
     enum { BAR_PIXELS = 32 };
@@ -259,7 +272,7 @@ const Figure *effects_add_groups(Report *report, const Effects *effects, const c
         return NULL;
     add_group_words(report_add(report, BLOCK_TEXT, title), effects);
     Text *rows = report_add(report, BLOCK_TABLE, "");
-    text_add(rows, "Group\tJobs\tMean wait\tMean turnaround\tChange in turnaround\n");
+    text_add(rows, "Group\tJobs\tMean wait\tMean turnaround\n");
     for (size_t i = 0; i < effects->group_count; i++) {
         const GroupEffect *group = &effects->groups[i];
         text_format(rows, "%s%s\t%s", capitalised(group->name).text,
@@ -267,9 +280,9 @@ const Figure *effects_add_groups(Report *report, const Effects *effects, const c
                     : group->harm == PERHAPS_HARMED ? " ?"
                                                     : "",
                     count_label(ceil(group->jobs - 1e-6)).text);
-        add_group_cell(rows, group->wait);
-        add_group_cell(rows, group->turnaround);
-        text_format(rows, "\t%s\n", signed_change(group->turnaround).text);
+        text_format(rows, "\t%s\t%s (%s)\n", times_label(group->wait, " to ").text,
+                    times_label(group->turnaround, " to ").text,
+                    signed_change(group->turnaround).text);
     }
     return add_groups_figure(&report->gallery, effects);
 }

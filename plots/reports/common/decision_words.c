@@ -44,15 +44,17 @@ Label interval_sentence(const Table *table, size_t row)
     if (!(low < high) || !(low > 0))
         return label_format("%s", "");
     if (low < 1 && high > 1)
-        return label_format("With 95%% confidence it is between %s better and %s worse.",
-                            difference_label(1 / high).text, difference_label(1 / low).text);
+        return label_format(
+            "The simulation puts it between %s better and %s worse, with 95%% confidence.",
+            difference_label(1 / high).text, difference_label(1 / low).text);
     Label least = difference_label(1 / (low >= 1 ? low : high));
     Label most = difference_label(1 / (low >= 1 ? high : low));
     const char *kind = low >= 1 ? "gain" : "loss";
     if (span_is(span_of(least.text), most.text))
-        return label_format("With 95%% confidence the %s is close to %s.", kind, most.text);
-    return label_format("With 95%% confidence the %s is between %s and %s.", kind, least.text,
-                        most.text);
+        return label_format("The simulation puts the %s close to %s, with 95%% confidence.", kind,
+                            most.text);
+    return label_format("The simulation puts the %s between %s and %s, with 95%% confidence.", kind,
+                        least.text, most.text);
 }
 
 static void start_sentence(Text *out)

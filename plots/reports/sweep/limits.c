@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "base/folders/manifest.h"
+#include "plots/reports/sweep/records.h"
 
 static size_t row_with_most(const Table *summary, const char *column)
 {
@@ -101,11 +102,25 @@ static void add_method(Text *out, const Table *summary, const cJSON *options, co
                       "periods; 'window' makes them the repeats.\n");
 }
 
+static void add_saturation(Text *out, const Table *summary)
+{
+    size_t count = 0;
+    for (size_t row = 0; row < summary->rows; row++)
+        count += is_saturated(summary, row);
+    if (count && count < summary->rows)
+        text_format(out,
+                    "In %zu of the %zu cells the machine is saturated: the offered load is 1 or "
+                    "more, so a speed-up depends on how long the log is. The opening sentences "
+                    "leave those out, but the figures and tables have them.\n",
+                    count, summary->rows);
+}
+
 void add_sweep_limits(Report *report, const Table *summary, const char *baseline)
 {
     Answer *answer = &report->answer;
     const cJSON *options = manifest_options(report->manifest);
     size_t rejecting = row_with_most(summary, "rejected");
+    add_saturation(&answer->limits, summary);
     if (baseline && (table_varies(summary, "fragment") || !table_is(summary, 0, "fragment", "off")))
         answer_add_curve_limits(answer, summary, row_with_most(summary, "fragmented"),
                                 report->profile);

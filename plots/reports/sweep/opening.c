@@ -1,264 +1,189 @@
 #include "plots/reports/sweep/opening.h"
 
 #include <math.h>
-#include <string.h>
 
 #include "plots/reports/common/decision_effects.h"
 #include "plots/reports/common/decision_words.h"
 #include "plots/reports/sweep/cell_groups.h"
 #include "plots/reports/sweep/limits.h"
-
-#define UNCHECKED "These results were not checked, so nothing is recommended."
+#include "plots/reports/sweep/records.h"
 
 static const char *const no_axis[] = {NULL};
-static const char *const setting_axes[] = {"fragment",       "objective", "width",
-                                           "min_efficiency", "max_width", "share",
-                                           "speedup_scale",  NULL};
 
-/* Some rows of the summary, taken together. */
-typedef struct {
-    size_t count, gains, losses, tested;
-    size_t best, worst; /* rows */
-    double ratio;       /* the geometric mean of the finite ones */
-    bool by_size;       /* they differ in nothing else */
-} Record;
-
-/* Of the metric to the baseline's. A loss from zero has no finite one. */
-static double ratio_at(const Table *summary, size_t row)
+static Label size_of(const Table *summary, size_t row)
 {
-    double ratio = table_number(summary, row, "time_ratio");
-    return isnan(ratio) && table_is(summary, row, "verdict", "loss") ? INFINITY : ratio;
+    return nodes_label(table_number(summary, row, "nodes"));
 }
 
-static bool is_compared(const Table *summary, size_t row)
+/* "on 2 of 4 machine sizes" */
+static Label some_of(Record record, size_t count)
 {
-    return !table_is(summary, row, "verdict", "baseline") && !isnan(ratio_at(summary, row));
-}
-
-static bool agree_in(const Table *summary, size_t a, size_t b, const char *const *axes)
-{
-    while (*axes && table_is(summary, a, *axes, table_text(summary, b, *axes)))
-        axes++;
-    return !*axes;
-}
-
-static void add_to_record(Record *record, const Table *summary, size_t row)
-{
-    double ratio = ratio_at(summary, row);
-    if (!record->count++)
-        record->best = record->worst = row;
-    record->by_size &= share_a_site(summary, row, record->best);
-    record->gains += table_is(summary, row, "verdict", "gain");
-    record->losses += table_is(summary, row, "verdict", "loss");
-    record->tested += !table_is(summary, row, "verdict", "untested");
-    record->best = ratio < ratio_at(summary, record->best) ? row : record->best;
-    record->worst = ratio > ratio_at(summary, record->worst) ? row : record->worst;
-}
-
-/* Of the compared rows that agree with `like` in those axes. */
-static Record record_of(const Table *summary, size_t like, const char *const *axes)
-{
-    Record record = {.by_size = true};
-    double logs = 0;
-    double finite = 0;
-    for (size_t row = 0; row < summary->rows; row++) {
-        if (!is_compared(summary, row) || !agree_in(summary, row, like, axes))
-            continue;
-        add_to_record(&record, summary, row);
-        if (isfinite(log(ratio_at(summary, row)))) {
-            logs += log(ratio_at(summary, row));
-            finite++;
-        }
-    }
-    record.ratio = exp(logs / finite);
-    return record;
-}
-
-/* Of one setting: over the sizes of a row's site, or if that has but one, over all the sites. */
-static Record record_of_setting(const Table *summary, size_t row)
-{
-    enum { MOST_AXES = 64 };
-    const char *axes[MOST_AXES + 1] = {NULL};
-    const char *axis;
-    for (size_t i = 0, count = 0; count < MOST_AXES && (axis = axis_name(summary, i)); i++)
-        if (strcmp(axis, "nodes") != 0)
-            axes[count++] = axis;
-    Record record = record_of(summary, row, axes);
-    return record.count > 1 ? record : record_of(summary, row, setting_axes);
-}
-
-/* The first compared row, at the highest share and the profile's own gains. */
-static size_t leading_row(const Table *summary)
-{
-    double scale = scale_nearest_1(summary);
-    size_t found = summary->rows;
-    for (size_t row = 0; row < summary->rows; row++)
-        if (is_compared(summary, row) && scale_of(summary, row) == scale &&
-            (found == summary->rows ||
-             table_number(summary, row, "share") > table_number(summary, found, "share")))
-            found = row;
-    return found;
-}
-
-/* The row that agrees with the decision's settings in the most axes. */
-static size_t decided_row(const Table *summary, const Table *decision)
-{
-    size_t found = 0;
-    for (size_t row = 0, most = 0; row < summary->rows; row++) {
-        size_t agreed = 0;
-        const char *axis;
-        for (size_t i = 0; (axis = axis_name(summary, i)); i++)
-            agreed += table_is(summary, row, axis, table_text(decision, 0, axis));
-        found = agreed > most ? row : found;
-        most = MAX(most, agreed);
-    }
-    return found;
-}
-
-Label case_heading(const Table *summary, size_t row)
-{
-    return label_format("On %s", nodes_label(table_number(summary, row, "nodes")).text);
-}
-
-static const char *cases_of(Record record)
-{
-    return record.by_size ? "machine sizes" : "cases";
+    return label_format("%s %s%zu %s", record.by_size ? "on" : "in",
+                        count == record.count ? "all " : label_format("%zu of ", count).text,
+                        record.count, record.by_size ? "machine sizes" : "cases");
 }
 
 /* "on 16 nodes", or "with" whatever else tells the row from the others of its setting. */
 static Label case_phrase(const Table *summary, Record record, size_t row)
 {
-    return record.by_size
-               ? label_format("on %s", nodes_label(table_number(summary, row, "nodes")).text)
-               : label_format("with %s", plain_label(summary, row, setting_axes).text);
+    return record.by_size ? label_format("on %s", size_of(summary, row).text)
+                          : label_format("with %s", plain_label(summary, row, setting_axes).text);
 }
 
-static Label sooner_or_later(double ratio)
+/* Names the site of a record over sizes, if the sweep has others. */
+static Label site_phrase(const Table *summary, Record record)
 {
-    if (ratio == 1 || isinf(ratio))
-        return change_label(ratio);
-    return label_format("%s %s", difference_label(ratio).text, ratio < 1 ? "shorter" : "longer");
+    Label site = plain_label(summary, record.best, all_but_site);
+    return record.by_size && *site.text ? label_format(" with %s", site.text) : (Label){""};
 }
 
-static void add_range(Text *out, const Table *summary, Record record)
+static Label outcome_at(const Table *summary, Record record, size_t row)
 {
-    text_format(out, "At best %s is %s (%s), and at worst %s (%s).", metric_in_words(summary, 0),
-                sooner_or_later(ratio_at(summary, record.best)).text,
-                case_phrase(summary, record, record.best).text,
-                sooner_or_later(ratio_at(summary, record.worst)).text,
-                case_phrase(summary, record, record.worst).text);
+    double ratio = ratio_at(summary, row);
+    Label change = ratio == 1 || isinf(ratio) ? change_label(ratio)
+                                              : label_format("%s %s", difference_label(ratio).text,
+                                                             ratio < 1 ? "shorter" : "longer");
+    return label_format("%s (%s)", change.text, case_phrase(summary, record, row).text);
 }
 
-/* How sure one row's result is. */
+static void add_range(Text *out, const Table *summary, Record record, const char *subject)
+{
+    text_format(out, "At best %s is %s, and at worst %s.", subject,
+                outcome_at(summary, record, record.best).text,
+                outcome_at(summary, record, record.worst).text);
+}
+
 static void add_certainty(Text *out, const Table *summary, size_t row)
 {
+    Label interval = interval_sentence(summary, row);
     if (table_is(summary, row, "verdict", "untested"))
-        text_add(out, "There is no spread of repeats to test that by.");
-    else if (table_is(summary, row, "verdict", "undecided") ||
-             !*interval_sentence(summary, row).text)
-        text_add(out, table_is(summary, row, "verdict", "undecided") ? "That may be chance."
-                                                                     : "That is more than chance.");
+        text_add(out, "The study has too few different repeats to tell that from chance.");
+    else if (table_is(summary, row, "verdict", "undecided"))
+        text_add(out, "That may be chance.");
     else
-        text_add(out, interval_sentence(summary, row).text);
+        text_add(out, *interval.text ? interval.text : "That is more than chance.");
 }
 
-/* What extra nodes do over a record's cases, as a sentence that goes on from `start`. */
-static void add_tally(Text *out, const char *start, const Table *summary, Record record)
+/* Ends a sentence whose subject is a setting with what it does over a record's cases. */
+static void add_tally(Text *out, const Table *summary, Record record)
 {
-    const char *where = record.by_size ? "on" : "in";
-    text_format(out, "%s %s", start, widening_phrase(summary, record.best).text);
-    if (record.count == 1 || !record.tested) {
-        text_format(out, " %s%s.",
-                    effect_phrase(summary, 0,
-                                  record.count == 1 ? ratio_at(summary, record.best) : record.ratio,
-                                  false)
-                        .text,
+    if (record.count == 1 || !record.tested)
+        text_format(out, " %s%s", effect_phrase(summary, 0, record.ratio, false).text,
                     record.count == 1 ? "" : " on average");
-    } else if (!record.gains && !record.losses) {
-        text_add(out, " makes no clear difference to the queue.");
-    } else {
-        text_format(out, " would %s %s %zu of %zu %s",
-                    record.gains ? "speed the queue up" : "slow the queue down", where,
-                    record.gains ? record.gains : record.losses, record.count, cases_of(record));
-        if (record.gains && record.losses)
-            text_format(out, " and slow it down %s %zu", where, record.losses);
-        text_add(out, ".");
-    }
+    else if (record.gains)
+        text_format(out, " would speed the queue up %s", some_of(record, record.gains).text);
+    else if (record.losses)
+        text_format(out, " would slow the queue down %s", some_of(record, record.losses).text);
+    else
+        text_add(out, " makes no clear difference to the queue");
+    if (record.gains && record.losses)
+        text_format(out, " and slow it down %s %zu", record.by_size ? "on" : "in", record.losses);
+    text_format(out, "%s.", site_phrase(summary, record).text);
 }
 
-/* The first two sentences on a setting that is not recommended. */
-static size_t tell_setting(Report *report, const Table *summary, size_t row)
+static void tell_setting(Report *report, const Table *summary, Record record)
 {
-    Record record = record_of_setting(summary, row);
-    add_tally(&report->answer.headline,
-              sweep_is_what_if(report, summary) ? "In this what-if," : "In this study,", summary,
-              record);
+    Answer *answer = &report->answer;
+    text_format(&answer->headline, "In this %s, %s",
+                sweep_is_what_if(report, summary) ? "what-if" : "study",
+                widening_phrase(summary, record.best).text);
+    add_tally(&answer->headline, summary, record);
     if (record.count > 1)
-        add_range(&report->answer.sequel, summary, record);
+        add_range(&answer->sequel, summary, record, metric_in_words(summary, 0));
     else
-        add_certainty(&report->answer.sequel, summary, row);
-    return record.best;
+        add_certainty(&answer->sequel, summary, record.best);
 }
 
-static size_t tell_alternatives(Answer *answer, const Table *summary, const char *baseline)
+static void tell_alternatives(Answer *answer, const Table *summary, Record all,
+                              const char *baseline)
 {
-    Record all = record_of(summary, 0, no_axis);
     Label best = plain_label(summary, all.best, no_axis);
-    Label effect = effect_phrase(summary, 0, ratio_at(summary, all.best), false);
-    if (all.count == 1)
-        text_format(&answer->headline, "Against %s, the change%s%s %s.", baseline,
-                    *best.text ? " to " : "", best.text, effect.text);
+    double ratio = ratio_at(summary, all.best);
+    if (all.count > 1)
+        text_format(&answer->headline, "%s best of %zu alternatives",
+                    ratio < 1 ? "The" : "Even the", all.count);
     else
-        text_format(&answer->headline, "Against %s, %s (%s) %s.", baseline,
-                    label_format("%s best of %zu alternatives",
-                                 ratio_at(summary, all.best) < 1 ? "the" : "even the", all.count)
-                        .text,
-                    best.text, effect.text);
+        text_add(&answer->headline, "The alternative");
+    if (*best.text)
+        text_format(&answer->headline, " (%s)", best.text);
+    text_format(&answer->headline, " %s, against %s.", effect_phrase(summary, 0, ratio, false).text,
+                baseline);
     add_certainty(&answer->sequel, summary, all.best);
-    return all.best;
 }
 
-/* The second sentence of a recommendation over several cases. It warns of a setting that loses. */
+/* What would have been the headline comes second, and its own second sentence goes. */
+static void put_saturation_first(Answer *answer, const Table *summary, size_t row)
+{
+    text_clear(&answer->sequel);
+    text_add_span(&answer->sequel, text_span(&answer->headline));
+    text_clear(&answer->headline);
+    text_format(&answer->headline,
+                "The machine is saturated: its jobs ask for %s%% of its time, so these results "
+                "depend on how long the log is.",
+                count_label(100 * table_number(summary, row, "offered_load")).text);
+}
+
+static ShownCase tell_unchecked(Report *report, const Table *summary, size_t row,
+                                const char *baseline)
+{
+    Record record = baseline ? record_of_all(summary) : record_of_sizes(summary, row);
+    if (baseline)
+        tell_alternatives(&report->answer, summary, record, baseline);
+    else
+        tell_setting(report, summary, record);
+    if (is_saturated(summary, record.best))
+        put_saturation_first(&report->answer, summary, record.best);
+    text_add(&report->answer.sequel, " These results were not checked, so nothing is recommended.");
+    return (ShownCase){
+        record.best, record.count > 1 ? label_format("In the best case")
+                                      : label_format("On %s", size_of(summary, record.best).text)};
+}
+
+/* The second sentence of a recommendation over several cases. If the study's first setting is
+ * another and loses, that is the thing to know: the gain depends on how it is done. */
 static void add_contrast(Text *out, const Table *summary, Record record)
 {
     size_t lead = leading_row(summary);
-    Record other = record_of_setting(summary, lead);
-    if (agree_in(summary, lead, record.best, setting_axes) || !other.losses) {
-        add_range(out, summary, record);
+    Record other = record_of_sizes(summary, lead);
+    if (share_a_setting(summary, lead, record.best) || !other.losses) {
+        add_range(out, summary, record, "it");
         return;
     }
-    const char *where = other.by_size ? "on" : "in";
-    text_format(out, "Done %s, it slows the queue down %s %zu of %zu %s, by up to %s (%s).",
-                table_is(summary, lead, "fragment", "always") &&
-                        table_is(summary, lead, "share", "100") &&
-                        !table_is(summary, record.best, "fragment", "always")
-                    ? "for every job regardless"
-                    : "in another way",
-                where, other.losses, other.count, cases_of(other),
-                difference_label(ratio_at(summary, other.worst)).text,
-                case_phrase(summary, other, other.worst).text);
+    bool is_blind = table_is(summary, lead, "fragment", "always") &&
+                    !table_is(summary, record.best, "fragment", "always");
+    text_format(out, "Done %s, it slows the queue down %s, by up to %s.",
+                is_blind ? "without regard to the queue" : "in another way",
+                some_of(other, other.losses).text,
+                difference_label(ratio_at(summary, other.worst)).text);
 }
 
-static void tell_decided(Report *report, const Table *summary, const DecisionTables *tables,
-                         size_t row, const char *baseline)
+static ShownCase tell_decided(Report *report, const Table *summary, const DecisionTables *tables)
 {
     const Table *decision = &tables->decision;
+    Text *sequel = &report->answer.sequel;
+    size_t row = decided_row(summary, decision);
     Record record = record_of_setting(summary, row);
-    Label name = plain_label(summary, row, no_axis);
-    Proposal proposal = {
-        .change = baseline ? label_format("the change%s%s", *name.text ? " to " : "", name.text)
-                           : widening_phrase(summary, row),
-        .ratio = 1 / table_number(decision, 0, "speedup")};
-    if (verdict_recommends(tables) && !baseline && record.count > 1) {
+    Proposal proposal = {.change = widening_phrase(summary, row),
+                         .ratio = 1 / table_number(decision, 0, "speedup")};
+    if (verdict_recommends(tables) && record.count > 1) {
         proposal.ratio = record.ratio;
-        proposal.scope = label_format(" on average over %zu %s", record.count, cases_of(record));
-        add_contrast(&report->answer.sequel, summary, record);
+        proposal.scope = label_format(" on average over %zu %s", record.count,
+                                      record.by_size ? "machine sizes" : "cases");
+        add_contrast(sequel, summary, record);
     } else if (verdict_recommends(tables)) {
-        text_add(&report->answer.sequel, interval_sentence(decision, 0).text);
-    } else if (verdict_is(tables, "keep") && !baseline && record.count > 1) {
-        add_tally(&report->answer.sequel, "Here,", summary, record);
+        text_add(sequel, interval_sentence(decision, 0).text);
+    } else if (verdict_is(tables, "keep") && record.count > 1) {
+        text_add(sequel, "It");
+        add_tally(sequel, summary, record_of_sizes(summary, row));
     }
     tell_verdict(&report->answer, tables, &proposal);
+    if (record.count > 1)
+        text_format(
+            report_add(report, BLOCK_TEXT, ""),
+            "The table above, the groups and the checks are those of one case of the %zu: %s.\n",
+            record.count, case_phrase(summary, record, row).text);
+    return (ShownCase){row, label_format(record.count > 1 ? "In one case, on %s" : "On %s",
+                                         size_of(summary, row).text)};
 }
 
 static double time_in(const Table *summary, size_t row)
@@ -267,15 +192,31 @@ static double time_in(const Table *summary, size_t row)
                         label_format("mean_%s", table_text(summary, 0, "metric")).text);
 }
 
-static void tell_uncompared(Report *report, const Table *summary, const char *baseline)
+static void list_cases(Report *report, const Table *summary)
 {
     enum { MOST_ROWS = 12 };
-    Answer *answer = &report->answer;
+    text_add(&report->main_table, "Case\tMean wait\tMean turnaround\n");
+    for (size_t row = 0; row < MIN(summary->rows, MOST_ROWS); row++)
+        text_format(
+            &report->main_table, "%s\t%s\t%s\n",
+            (summary->rows > 1 ? plain_label(summary, row, no_axis) : size_of(summary, row)).text,
+            duration_label(table_number(summary, row, "mean_wait")).text,
+            duration_label(table_number(summary, row, "mean_turnaround")).text);
+    if (summary->rows > MOST_ROWS)
+        text_format(report_add(report, BLOCK_TEXT, ""),
+                    "The table above has the first %d of %zu cases.\n", MOST_ROWS, summary->rows);
+}
+
+static void tell_uncompared(Answer *answer, const Table *summary, const char *baseline)
+{
     size_t best = 0;
     for (size_t row = 1; row < summary->rows; row++)
-        best = time_in(summary, row) < time_in(summary, best) ? row : best;
+        if (isnan(time_in(summary, best)) || time_in(summary, row) < time_in(summary, best))
+            best = row;
     if (baseline)
         text_format(&answer->headline, "No case can be compared with %s.", baseline);
+    else if (table_varies(summary, "verdict") || !table_is(summary, 0, "verdict", "baseline"))
+        text_add(&answer->headline, "No case of this study has results that can be compared.");
     else
         text_add(&answer->headline,
                  "This study fragments no job and names no baseline, so it tests nothing.");
@@ -286,33 +227,17 @@ static void tell_uncompared(Report *report, const Table *summary, const char *ba
         text_add(&answer->findings,
                  "To ask what extra nodes would do, add 'fragment: always' and a share above 0. To "
                  "compare policies or orders, add a key such as 'baseline: {policy: fcfs}'.\n");
-    text_add(&report->main_table, "Case\tMean wait\tMean turnaround\n");
-    for (size_t row = 0; row < MIN(summary->rows, MOST_ROWS); row++)
-        text_format(&report->main_table, "%s\t%s\t%s\n",
-                    summary->rows > 1 ? plain_label(summary, row, no_axis).text
-                                      : case_heading(summary, row).text,
-                    duration_label(table_number(summary, row, "mean_wait")).text,
-                    duration_label(table_number(summary, row, "mean_turnaround")).text);
 }
 
-size_t open_sweep(Report *report, const Table *summary, const DecisionTables *tables,
-                  const char *baseline)
+ShownCase open_sweep(Report *report, const Table *summary, const DecisionTables *tables,
+                     const char *baseline)
 {
     size_t row = leading_row(summary);
-    if (row == summary->rows) {
-        if (tables->decision.rows)
-            tell_verdict(&report->answer, tables, &(Proposal){.change = label_format("a change")});
-        else
-            tell_uncompared(report, summary, baseline);
-        return row;
-    }
-    if (tables->decision.rows) {
-        row = decided_row(summary, &tables->decision);
-        tell_decided(report, summary, tables, row, baseline);
-        return row;
-    }
-    row = baseline ? tell_alternatives(&report->answer, summary, baseline)
-                   : tell_setting(report, summary, row);
-    text_add(&report->answer.sequel, " " UNCHECKED);
-    return row;
+    if (tables->decision.rows)
+        return tell_decided(report, summary, tables);
+    if (row < summary->rows)
+        return tell_unchecked(report, summary, row, baseline);
+    tell_uncompared(&report->answer, summary, baseline);
+    list_cases(report, summary);
+    return (ShownCase){.row = summary->rows};
 }

@@ -4,12 +4,15 @@
 
 #include "plots/reports/common/decision_tables.h"
 
-/* `baseline` is the one that the study names, in plain words, or NULL. Gives the row that the first
- * screen is about: the decision's, or else the best. If nothing is compared it gives the number of
- * rows, and fills the lead table too. */
-size_t open_sweep(Report *report, const Table *summary, const DecisionTables *tables,
-                  const char *baseline);
-/* "On 16 nodes" */
-Label case_heading(const Table *summary, size_t row);
+/* The case whose before and after the first screen shows: the decision's, or else the best. */
+typedef struct {
+    size_t row; /* the summary's count of rows if there is none */
+    Label heading;
+} ShownCase;
+
+/* `baseline` is the one that the study names, in plain words, or NULL. If nothing is compared, it
+ * fills the lead table too. */
+ShownCase open_sweep(Report *report, const Table *summary, const DecisionTables *tables,
+                     const char *baseline);
 
 #endif

@@ -145,13 +145,11 @@ static Label named_baseline(const cJSON *manifest)
 }
 
 /* Without a decision there is no recommended setting, so the effects are those of one case. */
-static void show_case(Report *report, const Table *summary, size_t row)
+static void show_case(Report *report, const Table *summary, const ShownCase *shown)
 {
-    Effects effects = effects_of_cell(summary, row);
-    Label name = plain_label(summary, row, (const char *const[]){NULL});
-    effects_add_table(&report->main_table, &effects,
-                      summary->rows > 1 ? "In the best case" : case_heading(summary, row).text,
-                      "After");
+    Effects effects = effects_of_cell(summary, shown->row);
+    Label name = plain_label(summary, shown->row, (const char *const[]){NULL});
+    effects_add_table(&report->main_table, &effects, shown->heading.text, "After");
     const Figure *groups = effects_add_groups(
         report, &effects,
         label_format("Who gains and who pays%s%s", *name.text ? " with " : "", name.text).text);
@@ -169,8 +167,8 @@ static int fill(Report *report, const Table *summary, const DecisionTables *tabl
     bool is_named = *baseline.text;
     if (!is_named && panels_arrange(panels, summary, error) < 0)
         return -1;
-    size_t row = open_sweep(report, summary, tables, is_named ? baseline.text : NULL);
-    if (add_comparison_figures(report, summary, is_named ? SIZE_MAX : row, error) < 0)
+    ShownCase shown = open_sweep(report, summary, tables, is_named ? baseline.text : NULL);
+    if (add_comparison_figures(report, summary, is_named ? SIZE_MAX : shown.row, error) < 0)
         return -1;
     /* Against one size and set of options, the shares are what there is to see. */
     size_t first_of_panels = report->gallery.count;
@@ -181,9 +179,9 @@ static int fill(Report *report, const Table *summary, const DecisionTables *tabl
         report->lead = &report->gallery.figures[first_of_panels];
     add_failure_trends(report, summary);
     if (tables->decision.rows)
-        show_decision(report, tables, case_heading(summary, MIN(row, summary->rows - 1)).text);
-    else if (row < summary->rows)
-        show_case(report, summary, row);
+        show_decision(report, tables, shown.heading.text);
+    else if (shown.row < summary->rows)
+        show_case(report, summary, &shown);
     add_boundaries(report, panels);
     add_sweep_limits(report, summary, is_named ? baseline.text : panels->count ? "off" : NULL);
     return add_example(report, error);

@@ -201,8 +201,8 @@ const Command command_sweep = {
     .most_operands = 1,
     .summary = "Run a grid of replays, with statistics, figures and a report",
     .details = "The study file has a workload ('mix: {jobs: 100}', 'lublin: {jobs: 10000}' or "
-               "'trace: FILE'), 'repeats' or "
-               "'window', 'metric', 'baseline', 'also', and the options of "
+               "'trace: FILE'), 'repeats', "
+               "'window', 'window_method', 'resample', 'metric', 'baseline', 'also', and the options of "
                "'fragsim run' with _ for -, each a value, a list or {from: 11, to: 128, step: 1}. "
                "Running it again goes on where it stopped.",
     .examples = "  fragsim sweep examples/original.yaml\n"

@@ -171,6 +171,25 @@ void schedule_free(Schedule *schedule)
 }
 
 /* A schedule of attempts is not in order of arrival. */
+Schedule schedule_slice(const Schedule *whole, size_t first, size_t end)
+{
+    Schedule slice = *whole;
+    slice.count = end - first;
+    slice.requests += first;
+    slice.runtimes += first;
+    slice.starts += first;
+    slice.speedups = whole->speedups ? whole->speedups + first : NULL;
+    slice.widened = whole->widened ? whole->widened + first : NULL;
+    slice.start_order = NULL;
+    slice.adopted = MIN(whole->adopted, end) - MIN(whole->adopted, first);
+    slice.eligible = whole->eligible ? whole->eligible + first : NULL;
+    slice.partitions = whole->partitions ? whole->partitions + first : NULL;
+    slice.killed = 0;
+    for (size_t i = first; whole->killed && i < end; i++)
+        slice.killed += schedule_is_killed(whole, i);
+    return slice;
+}
+
 Time schedule_first_submit(const Schedule *schedule)
 {
     Time first = TIME_NEVER;

@@ -71,6 +71,10 @@ int schedule_allow_widening(Schedule *schedule, Error *error);
 /* Only makes room for requests. False when memory ran out. */
 bool schedule_allocate(Schedule *schedule, size_t capacity);
 
+/* The requests from `first` to before `end` of a finished replay, in the whole one's arrays. Its
+ * sums over the machine's time stay the whole one's. */
+Schedule schedule_slice(const Schedule *whole, size_t first, size_t end);
+
 Time schedule_first_submit(const Schedule *schedule);
 Time schedule_last_finish(const Schedule *schedule);
 

@@ -72,6 +72,14 @@ static const Field cell_fields[] = {
     CELL_AS("energy_kwh", means.energy_kwh, FIELD_REAL),
     CELL_AS("off_charged_core_hours", off.charged_core_hours, FIELD_REAL),
     CELL_AS("off_energy_kwh", off.energy_kwh, FIELD_REAL),
+    COMPARISON("bounded_slowdown_", by_metric[METRIC_SLOWDOWN]),
+    CELL_AS("makespan_verdict", verdicts[METRIC_MAKESPAN], FIELD_TEXT),
+    CELL_AS("turnaround_verdict", verdicts[METRIC_TURNAROUND], FIELD_TEXT),
+    CELL_AS("wait_verdict", verdicts[METRIC_WAIT], FIELD_TEXT),
+    CELL_AS("bounded_slowdown_verdict", verdicts[METRIC_SLOWDOWN], FIELD_TEXT),
+    CELL(pairing, FIELD_TEXT),
+    CELL(windows, FIELD_COUNT),
+    CELL(seeds, FIELD_COUNT),
     {0},
 };
 
@@ -165,18 +173,42 @@ static void name_mode_options(Cell *cell)
     text_free(&text);
 }
 
-int cell_summarise(Cell *cell, const Outcome *outcomes, size_t repeats, Error *error)
+/* Seeds are no further periods, so each cold window has the mean of its seeds. */
+static void average_seeds(double *values, size_t windows, size_t seeds)
 {
-    double *without = calloc(3 * repeats, sizeof *without);
-    if (!without)
-        return FAIL_MEMORY(error);
-    double *with = without + repeats;
-    for (size_t metric = 0; metric < METRIC_COUNT; metric++) {
-        cell->off.times[metric] = gather(outcomes, repeats, metric, true, without);
-        cell->means.times[metric] = gather(outcomes, repeats, metric, false, with);
-        cell->by_metric[metric] = paired_compare(without, with, repeats, with + repeats);
-    }
-    free(without);
+    for (size_t i = windows; i < windows * seeds; i++)
+        values[i % windows] += values[i];
+    for (size_t i = 0; i < windows; i++)
+        values[i] /= (double)seeds;
+}
+
+/* `values` has room for three for each replay. */
+static int compare(Cell *cell, const Grid *grid, const Outcome *outcomes, const Outcome *rows,
+                   Metric metric, double *values, Error *error)
+{
+    size_t repeats = grid->repeats;
+    size_t windows = grid->windows.count;
+    double *with = values + repeats;
+    Comparison *result = &cell->by_metric[metric];
+    cell->off.times[metric] = gather(outcomes, repeats, metric, true, values);
+    cell->means.times[metric] = gather(outcomes, repeats, metric, false, with);
+    if (grid->pairing == PAIRING_WARM && metric != METRIC_MAKESPAN)
+        return windows_compare(result, rows, windows, grid->seeds, metric, error);
+    size_t pairs = windows ? repeats / grid->seeds : repeats;
+    average_seeds(values, pairs, repeats / pairs);
+    average_seeds(with, pairs, repeats / pairs);
+    *result = paired_compare(values, with, pairs, with + repeats);
+    return 0;
+}
+
+int cell_summarise(Cell *cell, const Grid *grid, const Outcome *outcomes, const Outcome *rows, Error *error)
+{
+    size_t repeats = grid->repeats;
+    double *values = calloc(3 * repeats, sizeof *values);
+    int status = values ? 0 : FAIL_MEMORY(error);
+    for (Metric metric = 0; status == 0 && metric < METRIC_COUNT; metric++)
+        status = compare(cell, grid, outcomes, rows, metric, values, error);
+    free(values);
     bool any_waited = false;
     for (size_t i = 0; i < repeats; i++) {
         add_shares(&cell->means, &outcomes[i].run, (double)repeats);
@@ -189,9 +221,12 @@ int cell_summarise(Cell *cell, const Outcome *outcomes, size_t repeats, Error *e
         cell->off.groups[group] = pool_group(outcomes, repeats, group, true);
     }
     name_mode_options(cell);
-    cell->repeats = (int64_t)repeats;
+    cell->repeats = (int64_t)grid_rows(grid);
+    cell->windows = (int64_t)grid->windows.count;
+    cell->seeds = (int64_t)grid->seeds;
+    cell->pairing = pairing_name(grid->pairing);
     cell->note = any_waited || cell->jobs == 0 ? NULL : "no queue";
-    return 0;
+    return status;
 }
 
 static void correct(Cell *cells, size_t count, size_t metric, double **tests)
@@ -207,17 +242,6 @@ static void correct(Cell *cells, size_t count, size_t metric, double **tests)
     holm_adjust(tests, test_count);
 }
 
-static const char *verdict_on(const Cell *cell)
-{
-    if (cell->is_baseline)
-        return "baseline";
-    if (isnan(cell->headline.p_holm))
-        return "untested";
-    if (cell->headline.p_holm >= SIGNIFICANCE)
-        return "undecided";
-    return cell->headline.speedup > 1 ? "gain" : "loss";
-}
-
 int cells_conclude(Cell *cells, size_t count, Metric metric, Error *error)
 {
     double **tests = calloc(count, sizeof *tests);
@@ -229,7 +253,9 @@ int cells_conclude(Cell *cells, size_t count, Metric metric, Error *error)
     for (size_t i = 0; i < count; i++) {
         cells[i].metric = metric_name(metric);
         cells[i].headline = cells[i].by_metric[metric];
-        cells[i].verdict = verdict_on(&cells[i]);
+        for (size_t each = 0; each < METRIC_COUNT; each++)
+            cells[i].verdicts[each] = cells[i].is_baseline ? "baseline" : comparison_verdict(&cells[i].by_metric[each]);
+        cells[i].verdict = cells[i].verdicts[metric];
     }
     return 0;
 }

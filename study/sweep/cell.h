@@ -3,8 +3,8 @@
 #ifndef FRAGSIM_STUDY_SWEEP_CELL_H
 #define FRAGSIM_STUDY_SWEEP_CELL_H
 
-#include "study/statistics/paired.h"
-#include "study/sweep/study.h"
+#include "study/sweep/grid.h"
+#include "study/sweep/windows.h"
 
 /* The times are means over the group's jobs in all repeats. */
 typedef struct {
@@ -26,24 +26,21 @@ typedef struct {
     bool is_baseline; /* it is its own, and so is no test */
     char mode_text[128];
     const char *mode_options; /* set by cell_summarise, to `mode_text` */
-    int64_t repeats;
-    const char *metric;
+    int64_t repeats, windows, seeds;
+    const char *metric, *pairing;
     const char *verdict; /* set by cells_conclude */
     const char *note;    /* "no queue", or NULL */
     CellMeans means, off;
     Comparison headline; /* by the study's metric; set by cells_conclude */
     Comparison by_metric[METRIC_COUNT];
+    const char *verdicts[METRIC_COUNT]; /* set by cells_conclude */
     double jobs, rejected, abandoned, fragmented, measured_jobs, transferred_jobs, random_jobs;
     double measured_core_share, transferred_core_share, random_core_share;
 } Cell;
 
-/* One repeat's results. */
-typedef struct {
-    Metrics run, off;
-} Outcome;
-
-/* Fills all but `settings` and `is_baseline`, from those and the cell's repeats. */
-int cell_summarise(Cell *cell, const Outcome *outcomes, size_t repeats, Error *error);
+/* Fills all but `settings` and `is_baseline`, from those, the cell's replays and its rows of
+ * runs.csv. The last two differ only with warm windows. */
+int cell_summarise(Cell *cell, const Grid *grid, const Outcome *outcomes, const Outcome *rows, Error *error);
 /* Corrects the p-values over all the cells, and gives each its verdict. */
 int cells_conclude(Cell *cells, size_t count, Metric metric, Error *error);
 

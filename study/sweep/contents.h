@@ -8,11 +8,14 @@
 #include "workloads/models/generator.h"
 
 enum { MOST_BLOCKS = 32 };
+enum { WINDOWS_WARM, WINDOWS_COLD };
+enum { RESAMPLE_NONE, RESAMPLE_USERS };
 
 typedef struct {
     int64_t repeats;
     int64_t metric;
     Time window; /* 0 for none */
+    int64_t window_method, resample;
 } StudySettings;
 
 typedef struct {

@@ -124,7 +124,7 @@ static int fill_folder(const Grid *grid, const SweepOptions *options, const char
     Folder *folder = result->folder =
         sweep_open_folder(grid->study, path, force, &fingerprint, error);
     RunStore *store =
-        folder ? run_store_open(path, options->shard, grid->variants.runs, fingerprint, error)
+        folder ? run_store_open(path, options->shard, grid->variants.runs, grid_parts(grid), fingerprint, error)
                : NULL;
     int status = store ? sweep_run(grid, options, store, &result->count, error) : -1;
     if (status == 0 && !options->shard.count)

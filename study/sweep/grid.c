@@ -3,28 +3,9 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
+#include "workloads/models/resample.h"
 
 enum { REPEAT_STRIDE = 1000003 };
-
-/* Periods without a job are left out. */
-static int cut_windows(Grid *grid, Error *error)
-{
-    const Workload *log = &grid->study->sources.workload;
-    size_t capacity = 0;
-    Time last = -1;
-    grid->repeats = 0;
-    for (size_t job = 0; job < log->count; job++) {
-        Time period = (log->jobs[job].submit - log->jobs[0].submit) / grid->study->settings.window;
-        if (period == last)
-            continue;
-        if (!ARRAY_RESERVE(grid->windows, capacity, grid->repeats + 2))
-            return FAIL_MEMORY(error);
-        grid->windows[grid->repeats++] = job;
-        grid->windows[grid->repeats] = log->count;
-        last = period;
-    }
-    return 0;
-}
 
 static const Machine *log_machine(const Grid *grid, int64_t cores_per_node)
 {
@@ -70,13 +51,13 @@ static int add_variant(Survey *survey, ReplaySettings settings, uint32_t *varian
         return -1;
     if (settings.share == 0 && !study->sources.workload.marks_fragments)
         settings = replay_settings_off(settings);
-    bool draws_nothing = !study->generator.model && !replay_fragments(&settings) &&
+    bool draws_nothing = !study->generator.model && grid->pairing != PAIRING_RESAMPLED && !replay_fragments(&settings) &&
                          !settings.mtbf && !settings.events;
     if (draws_nothing)
         settings.seed = survey->preset.seed;
     replay_settings_simplify(&settings, &survey->preset);
     *variant = variants_add(&grid->variants, &settings,
-                            draws_nothing && !grid->windows ? 1 : grid->repeats);
+                            draws_nothing ? grid->repeats / grid->seeds : grid->repeats);
     return *variant == NO_VARIANT ? FAIL_MEMORY(error) : 0;
 }
 
@@ -183,12 +164,13 @@ static int refuse_idle_options(const Survey *survey, const Block *block, Error *
 int grid_init(Grid *grid, const Study *study, Error *error)
 {
     Survey survey = {grid, replay_settings_preset(), {false}};
-    *grid = (Grid){study, .repeats = (size_t)study->settings.repeats};
-    if (study->settings.window && cut_windows(grid, error) < 0)
+    *grid = (Grid){study, pairing_of(&study->settings), .seeds = (size_t)study->settings.repeats};
+    if (study->settings.window && periods_cut(&grid->windows, &study->sources.workload, study->settings.window, error) < 0)
         return -1;
+    grid->repeats = grid->pairing == PAIRING_COLD ? grid_rows(grid) : grid->seeds;
     for (size_t i = 0; i < study->block_count; i++)
         grid->cell_count += block_size(&study->blocks[i]);
-    if (grid->cell_count * grid->repeats > RUN_LIMIT)
+    if (grid->cell_count * grid_rows(grid) > RUN_LIMIT)
         return fail_too_many_runs(study->path, 1, error);
     if (!(grid->cells = calloc(grid->cell_count + 1, sizeof *grid->cells)))
         return FAIL_MEMORY(error);
@@ -204,7 +186,7 @@ int grid_init(Grid *grid, const Study *study, Error *error)
 void grid_free(Grid *grid)
 {
     free(grid->cells);
-    free(grid->windows);
+    periods_free(&grid->windows);
     free(grid->log_machines);
     variants_free(&grid->variants);
     *grid = (Grid){0};
@@ -238,13 +220,21 @@ int64_t repeat_seed(int64_t seed, size_t repeat)
     return (seed + (int64_t)repeat * REPEAT_STRIDE) % (SEED_LIMIT + 1);
 }
 
-Time grid_window_start(const Grid *grid, size_t repeat)
+size_t grid_parts(const Grid *grid)
 {
-    if (!grid->windows)
+    return 1 + (grid->pairing == PAIRING_WARM ? grid->windows.count : 0);
+}
+
+size_t grid_rows(const Grid *grid)
+{
+    return grid->seeds * MAX(grid->windows.count, 1);
+}
+
+Time grid_window_start(const Grid *grid, size_t row)
+{
+    if (!grid->windows.count)
         return TIME_NONE;
-    const Job *jobs = grid->study->sources.workload.jobs;
-    Time submit = jobs[grid->windows[repeat]].submit;
-    return submit - (submit - jobs[0].submit) % grid->study->settings.window;
+    return periods_start(&grid->windows, &grid->study->sources.workload, row % grid->windows.count);
 }
 
 int grid_inputs(const Grid *grid, int64_t seed, size_t repeat, RepeatInputs *inputs, Error *error)
@@ -255,14 +245,19 @@ int grid_inputs(const Grid *grid, int64_t seed, size_t repeat, RepeatInputs *inp
         inputs->inputs.workload = &inputs->drawn;
         return generator->model->draw(generator, seed, &inputs->drawn, error);
     }
-    if (!grid->windows)
+    if (grid->pairing == PAIRING_RESAMPLED) {
+        inputs->inputs.workload = &inputs->resampled;
+        return resample_users(&inputs->resampled, &grid->study->sources.workload, seed, error);
+    }
+    if (grid->pairing != PAIRING_COLD)
         return 0;
     Workload *window = &inputs->window;
-    size_t first = grid->windows[repeat];
+    const size_t *bounds = grid->windows.first_jobs + repeat % grid->windows.count;
+    size_t first = bounds[0];
     *window = *inputs->inputs.workload;
     window->jobs += first;
     window->details = window->details ? window->details + first : NULL;
-    window->count = grid->windows[repeat + 1] - first;
+    window->count = bounds[1] - first;
     window->left_out = (LeftOut){0};
     inputs->inputs.workload = window;
     return holds_slice(&window->holds, &grid->study->sources.workload.holds, first, window->count,
@@ -272,5 +267,6 @@ int grid_inputs(const Grid *grid, int64_t seed, size_t repeat, RepeatInputs *inp
 void repeat_inputs_free(RepeatInputs *inputs)
 {
     workload_free(&inputs->drawn);
+    resample_free(&inputs->resampled);
     holds_free(&inputs->window.holds);
 }

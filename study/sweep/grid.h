@@ -2,6 +2,8 @@
 #ifndef FRAGSIM_STUDY_SWEEP_GRID_H
 #define FRAGSIM_STUDY_SWEEP_GRID_H
 
+#include "study/statistics/periods.h"
+#include "study/sweep/pairing.h"
 #include "study/sweep/study.h"
 #include "study/sweep/variants.h"
 
@@ -12,10 +14,12 @@ typedef struct {
 
 typedef struct {
     const Study *study;
-    size_t cell_count, repeats;
+    Pairing pairing;
+    size_t cell_count, seeds;
+    size_t repeats; /* a cell's replays: one for each seed, and for each window if they are cold */
     CellVariants *cells;
     Variants variants;
-    size_t *windows;       /* each one's first job, and then the job count; NULL without windows */
+    Periods windows; /* none without `window` */
     Machine *log_machines; /* for each P met, if the study leaves the size to the log */
     size_t machine_count, machine_capacity;
 } Grid;
@@ -31,13 +35,18 @@ Machine grid_machine(const Grid *grid, const ReplaySettings *settings);
 /* The seed of a repeat, counted from 0. The first has the study's own, so that `run` and
  * `generate` can reproduce it; the others lie far apart, so that nearby seeds share none. */
 int64_t repeat_seed(int64_t seed, size_t repeat);
-/* When a repeat's window opens; TIME_NONE without windows. */
-Time grid_window_start(const Grid *grid, size_t repeat);
+/* How many Metrics a replay yields: its own, and then those of its warm windows. */
+size_t grid_parts(const Grid *grid);
+/* A cell's rows in runs.csv: one for each seed and window. */
+size_t grid_rows(const Grid *grid);
+/* When a row's window opens; TIME_NONE without windows. */
+Time grid_window_start(const Grid *grid, size_t row);
 
 /* One repeat's workload. Start from {0}. */
 typedef struct {
     Workload drawn;  /* from a model */
     Workload window; /* borrows the log's arrays, but for its holds */
+    Workload resampled;
     ReplayInputs inputs;
 } RepeatInputs;
 

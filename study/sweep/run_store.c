@@ -22,10 +22,10 @@ enum { FORMAT_VERSION = 1, FLUSH_BYTES = 1 << 18 };
 
 struct RunStore {
     Shard shard;
-    size_t runs;
+    size_t lines, parts; /* line run * parts + part holds that part of a run */
     uint32_t study;
     int64_t shards_seen;
-    uint64_t *offsets; /* by run; 0 if it is not there */
+    uint64_t *offsets; /* by line; 0 if it is not there */
     Journal journal;
     pthread_mutex_t lock; /* for what follows */
     uint64_t size;        /* of the file, with what is pending */
@@ -107,7 +107,7 @@ static int read_line(void *context, Span line, Error *error)
     if (!offset)
         return read_header(reader, line, error);
     size_t run = reader->is_stale ? SIZE_MAX : run_record_number(line);
-    if (run >= store->runs || store->offsets[run])
+    if (run >= store->lines || store->offsets[run])
         return 0;
     if (!reader->is_own && !store->shard.count)
         return append(store, run, line, error);
@@ -184,11 +184,11 @@ static int open_files(RunStore *store, const char *folder, Error *error)
     return read_other_files(store, work.text, error);
 }
 
-RunStore *run_store_open(const char *folder, Shard shard, size_t runs, uint32_t study, Error *error)
+RunStore *run_store_open(const char *folder, Shard shard, size_t runs, size_t parts, uint32_t study, Error *error)
 {
     RunStore *store = malloc(sizeof *store);
     if (store)
-        *store = (RunStore){shard, runs, study, .offsets = calloc(runs, sizeof(uint64_t)),
+        *store = (RunStore){shard, runs * parts, parts, study, .offsets = calloc(runs * parts, sizeof(uint64_t)),
                             .lock = PTHREAD_MUTEX_INITIALIZER};
     if ((store && store->offsets ? open_files(store, folder, error) : FAIL_MEMORY(error)) == 0)
         return store;
@@ -208,16 +208,26 @@ void run_store_close(RunStore *store)
 
 bool run_store_has(const RunStore *store, size_t run)
 {
-    return store->offsets[run];
+    for (size_t part = 0; part < store->parts; part++)
+        if (!store->offsets[run * store->parts + part])
+            return false;
+    return true;
 }
 
-int run_store_add(RunStore *store, size_t run, const Metrics *metrics, Error *error)
+/* An interrupted run may have left some of its parts. */
+int run_store_add(RunStore *store, size_t run, const Metrics *parts, Error *error)
 {
     char line[RUN_RECORD_CAPACITY];
-    size_t size = run_record_write(line, run, metrics);
-    pthread_mutex_lock(&store->lock);
-    int status = append(store, run, (Span){line, size - 1}, error);
-    pthread_mutex_unlock(&store->lock);
+    int status = 0;
+    for (size_t part = 0; status == 0 && part < store->parts; part++) {
+        size_t number = run * store->parts + part;
+        if (store->offsets[number])
+            continue;
+        size_t size = run_record_write(line, number, &parts[part]);
+        pthread_mutex_lock(&store->lock);
+        status = append(store, number, (Span){line, size - 1}, error);
+        pthread_mutex_unlock(&store->lock);
+    }
     return status;
 }
 
@@ -236,10 +246,10 @@ static ssize_t read_record(const RunStore *store, size_t run, char line[RUN_RECO
     return newline + 1 - line;
 }
 
-int run_store_get(const RunStore *store, size_t run, Metrics *metrics, Error *error)
+int run_store_get(const RunStore *store, size_t run, size_t part, Metrics *metrics, Error *error)
 {
     char line[RUN_RECORD_CAPACITY + 1];
-    if (read_record(store, run, line, error) < 0)
+    if (read_record(store, run * store->parts + part, line, error) < 0)
         return -1;
     run_record_read(line, metrics);
     return 0;
@@ -249,7 +259,7 @@ static int write_in_order(const RunStore *store, Output *output, Error *error)
 {
     char line[RUN_RECORD_CAPACITY + 1];
     add_header(output_text(output), store);
-    for (size_t run = 0; run < store->runs; run++) {
+    for (size_t run = 0; run < store->lines; run++) {
         ssize_t size = store->offsets[run] && store->offsets[run] != ELSEWHERE
                            ? read_record(store, run, line, error)
                            : 0;

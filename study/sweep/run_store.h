@@ -17,17 +17,17 @@ typedef struct {
 
 typedef struct RunStore RunStore;
 
-/* `study` is the manifest's fingerprint. */
-RunStore *run_store_open(const char *folder, Shard shard, size_t runs, uint32_t study,
+/* Each run has so many parts, each a line of its own. `study` is the manifest's fingerprint. */
+RunStore *run_store_open(const char *folder, Shard shard, size_t runs, size_t parts, uint32_t study,
                          Error *error);
 void run_store_close(RunStore *store);
 
 /* Threads may share a store, if each run has one writer. */
 bool run_store_has(const RunStore *store, size_t run);
-int run_store_add(RunStore *store, size_t run, const Metrics *metrics, Error *error);
+int run_store_add(RunStore *store, size_t run, const Metrics *parts, Error *error);
 int run_store_flush(RunStore *store, Error *error);
 /* For a whole sweep, once it is flushed. */
-int run_store_get(const RunStore *store, size_t run, Metrics *metrics, Error *error);
+int run_store_get(const RunStore *store, size_t run, size_t part, Metrics *metrics, Error *error);
 
 /* The last step: it gives the file the same bytes, in whatever order the runs ended. */
 int run_store_put_in_order(RunStore *store, Error *error);

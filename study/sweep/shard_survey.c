@@ -23,12 +23,12 @@ static int count_missing(ShardSurvey *survey, const RunStore *store, Error *erro
 }
 
 /* As a shard that no split has, it reads every other file and locks none of them. */
-static int read_runs(ShardSurvey *survey, const char *path, uint32_t fingerprint, Error *error)
+static int read_runs(ShardSurvey *survey, size_t parts, const char *path, uint32_t fingerprint, Error *error)
 {
     Path own;
     if (path_format(&own, error, "%s/" WORK_FOLDER "/shard-0-of--1.runs", path) < 0)
         return -1;
-    RunStore *store = run_store_open(path, (Shard){0, -1}, survey->runs, fingerprint, error);
+    RunStore *store = run_store_open(path, (Shard){0, -1}, survey->runs, parts, fingerprint, error);
     int status = store ? count_missing(survey, store, error) : -1;
     run_store_close(store);
     path_remove(own.text);
@@ -44,7 +44,7 @@ int shard_survey(ShardSurvey *survey, const Study *study, const char *path, bool
                          ? NULL
                          : sweep_open_folder(study, path, force, &fingerprint, error);
     survey->runs = grid.variants.runs;
-    int status = folder ? read_runs(survey, path, fingerprint, error) : -1;
+    int status = folder ? read_runs(survey, grid_parts(&grid), path, fingerprint, error) : -1;
     folder_destroy(folder);
     grid_free(&grid);
     return status;

@@ -9,20 +9,10 @@
 #include "profiles/builtin.h"
 #include "study/advice/question.h"
 #include "study/sweep/generated.h"
+#include "study/sweep/pairing.h"
 #include "study/sweep/study_size.h"
 
 enum { METRIC_UNSET = -1, FORMAT_VERSION = 1 };
-
-/* The study's own keys, beside `workload`, `also`, `baseline` and the options of `run`. */
-static const Option study_options[] = {
-    {"repeats", OPTION_INTEGER, offsetof(StudySettings, repeats), "N",
-     "runs in each cell, each with its own seed", .preset = "1", .least = 1, .most = RUN_LIMIT},
-    {"metric", OPTION_CHOICE, offsetof(StudySettings, metric), "NAME",
-     "what is compared (default: makespan for a batch, else turnaround)", .choices = metric_name},
-    {"window", OPTION_DURATION, offsetof(StudySettings, window), "TIME",
-     "cut a log into periods this long, which serve as the repeats", .least = 1},
-    {0},
-};
 
 #define FAIL_AT_NODE(error, study, node, ...) \
     FAIL_AT(error, (study)->path, (node)->line, __VA_ARGS__)
@@ -339,17 +329,6 @@ static int complete_blocks(Study *study, const ReplaySettings *defaults, const N
                : FAIL_MEMORY(error);
 }
 
-static int check_window(const Study *study, const Node *window, Error *error)
-{
-    if (study->generator.model || study_is_batch(study))
-        return FAIL_AT_NODE(error, study, window,
-                            "a window cuts a log whose jobs arrive over time; use 'repeats' here");
-    return study->settings.repeats > 1
-               ? FAIL_AT_NODE(error, study, window,
-                              "the windows serve as the repeats; leave out 'repeats'")
-               : 0;
-}
-
 /* A log with node counts alone got its cores from one size of node. */
 static int check_node_size(const Study *study, Error *error)
 {
@@ -425,7 +404,7 @@ static int fill_defaults(Study *study, const Node *root, Error *error)
         return -1;
     if (study->settings.metric == METRIC_UNSET)
         study->settings.metric = metric_for(study_is_batch(study));
-    if (study->settings.window && check_window(study, node_member(root, "window"), error) < 0)
+    if (pairing_check(study, study_is_batch(study), error) < 0)
         return -1;
     return complete_blocks(study, &defaults, root, error);
 }
@@ -457,7 +436,7 @@ int study_read(Study *study, const char *path, Error *error)
     if (!study->tree || read_keys(study, yaml_tree_root(study->tree), error) < 0 ||
         list_site_files(study, error) < 0 || take_fitted(study, error) < 0)
         return -1;
-    study->source_settings.needs_users = block_needs_users(&study->baseline);
+    study->source_settings.needs_users = study->settings.resample == RESAMPLE_USERS || block_needs_users(&study->baseline);
     for (size_t i = 0; i < study->block_count; i++)
         study->source_settings.needs_users |= block_needs_users(&study->blocks[i]);
     /* For the checks behind a recommendation. */

@@ -1,8 +1,10 @@
 #include "study/sweep/sweep.h"
 
 #include <stdatomic.h>
+#include <stdlib.h>
 
 #include "base/os/parallel.h"
+#include "study/sweep/windows.h"
 
 enum { MOST_SHARDS_NAMED = 12 };
 
@@ -23,7 +25,7 @@ static void show_within_run(void *context, size_t started, size_t jobs)
                              sweep->missing * jobs);
 }
 
-static int simulate(const Grid *grid, size_t run, Ticker ticker, Metrics *result, Error *error)
+static int simulate(const Grid *grid, size_t run, Ticker ticker, Metrics *parts, Error *error)
 {
     const Variant *variant = variants_of_run(&grid->variants, run);
     size_t repeat = run - variant->first_run;
@@ -35,7 +37,9 @@ static int simulate(const Grid *grid, size_t run, Ticker ticker, Metrics *result
     inputs.inputs.ticker = ticker;
     if (status == 0)
         status = replay_run(&replay, inputs.inputs, settings, grid_machine(grid, &settings), error);
-    *result = replay.metrics;
+    parts[0] = replay.metrics;
+    if (status == 0 && grid->pairing == PAIRING_WARM)
+        status = windows_measure(parts + 1, &grid->windows, &replay, error);
     replay_free(&replay);
     repeat_inputs_free(&inputs);
     return status;
@@ -47,11 +51,14 @@ static int make_run(void *context, size_t index, size_t worker, Error *error)
     size_t run = sweep->first + index * sweep->stride;
     bool shows = worker == 0 && sweep->options->progress;
     Ticker ticker = {shows ? show_within_run : NULL, .context = sweep};
-    Metrics metrics;
     if (run_store_has(sweep->store, run))
         return 0;
-    if (simulate(sweep->grid, run, ticker, &metrics, error) < 0 ||
-        run_store_add(sweep->store, run, &metrics, error) < 0)
+    Metrics *parts = malloc(grid_parts(sweep->grid) * sizeof *parts);
+    int status = parts ? simulate(sweep->grid, run, ticker, parts, error) : FAIL_MEMORY(error);
+    if (status == 0)
+        status = run_store_add(sweep->store, run, parts, error);
+    free(parts);
+    if (status < 0)
         return -1;
     size_t done = atomic_fetch_add(&sweep->done, 1) + 1;
     if (shows)

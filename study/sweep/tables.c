@@ -46,30 +46,32 @@ static void add_run_keys(Text *out)
 }
 
 static void add_run_rows(Text *out, const Grid *grid, const ReplaySettings *settings,
-                         const Outcome *outcomes)
+                         const Outcome *rows)
 {
+    size_t rows_a_replay = grid_rows(grid) / grid->repeats;
     Text axes = {0};
     replay_settings_add_cells(&axes, settings);
-    for (size_t i = 0; i < grid->repeats; i++) {
+    for (size_t i = 0; i < grid_rows(grid); i++) {
         text_add_span(out, text_span(&axes));
         fields_add_cells(
             out, repeat_fields,
-            &(Repeat){(int64_t)i + 1, repeat_seed(settings->seed, i), grid_window_start(grid, i)});
-        fields_add_cells(out, metric_fields, &outcomes[i].run);
-        fields_add_cells(out, off_fields, &outcomes[i].off);
+            &(Repeat){(int64_t)i + 1, repeat_seed(settings->seed, i / rows_a_replay), grid_window_start(grid, i)});
+        fields_add_cells(out, metric_fields, &rows[i].run);
+        fields_add_cells(out, off_fields, &rows[i].off);
         fields_end_row(out);
     }
     out->failed |= axes.failed;
     text_free(&axes);
 }
 
-static int fetch(const Tables *tables, CellVariants cell, Outcome *outcomes, Error *error)
+/* Gives so many parts of each of a cell's replays, from the first on. */
+static int fetch(const Tables *tables, CellVariants cell, size_t first, size_t parts, Outcome *outcomes, Error *error)
 {
     const Variants *variants = &tables->grid->variants;
-    for (size_t i = 0; i < tables->grid->repeats; i++)
-        if (run_store_get(tables->store, variants_run(variants, cell.own, i), &outcomes[i].run,
+    for (size_t i = 0; i < tables->grid->repeats * parts; i++)
+        if (run_store_get(tables->store, variants_run(variants, cell.own, i / parts), first + i % parts, &outcomes[i].run,
                           error) < 0 ||
-            run_store_get(tables->store, variants_run(variants, cell.baseline, i), &outcomes[i].off,
+            run_store_get(tables->store, variants_run(variants, cell.baseline, i / parts), first + i % parts, &outcomes[i].off,
                           error) < 0)
             return -1;
     return 0;
@@ -82,15 +84,19 @@ static int finish_cell(void *context, size_t index, size_t worker, Error *error)
     const Grid *grid = tables->grid;
     CellVariants variants = grid->cells[tables->first + index];
     Cell *cell = &tables->cells[tables->first + index];
-    Outcome *outcomes = malloc(grid->repeats * sizeof *outcomes);
+    size_t warm = grid_parts(grid) - 1;
+    Outcome *outcomes = malloc(grid->repeats * (1 + warm) * sizeof *outcomes);
     Text rows = {0};
     (void)worker;
     cell->settings = grid_settings(grid, tables->first + index);
     cell->is_baseline = variants.own == variants.baseline;
-    int status = outcomes ? fetch(tables, variants, outcomes, error) : FAIL_MEMORY(error);
+    int status = outcomes ? fetch(tables, variants, 0, 1, outcomes, error) : FAIL_MEMORY(error);
+    if (status == 0 && warm)
+        status = fetch(tables, variants, 1, warm, outcomes + grid->repeats, error);
     if (status == 0) {
-        add_run_rows(&rows, grid, &cell->settings, outcomes);
-        status = cell_summarise(cell, outcomes, grid->repeats, error);
+        const Outcome *by_row = warm ? outcomes + grid->repeats : outcomes;
+        add_run_rows(&rows, grid, &cell->settings, by_row);
+        status = cell_summarise(cell, grid, outcomes, by_row, error);
     }
     tables->rows[index] = rows;
     free(outcomes);
@@ -112,7 +118,7 @@ static int finish_batch(Tables *tables, size_t count, size_t threads, Output *ru
 Cell *sweep_tabulate(const Grid *grid, const RunStore *store, size_t threads, Output *runs,
                      Error *error)
 {
-    size_t batch = MAX(BATCH_RUNS / grid->repeats, threads);
+    size_t batch = MAX(BATCH_RUNS / grid_rows(grid), threads);
     Tables tables = {grid, store, calloc(grid->cell_count, sizeof(Cell)), 0,
                      calloc(batch, sizeof(Text))};
     int status = tables.cells && tables.rows ? 0 : FAIL_MEMORY(error);

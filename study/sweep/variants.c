@@ -59,9 +59,10 @@ uint32_t variants_add(Variants *variants, const ReplaySettings *settings, size_t
 
 size_t variants_run(const Variants *variants, uint32_t variant, size_t repeat)
 {
+    size_t first = variants->items[variant].first_run;
     size_t end =
         variant + 1 < variants->count ? variants->items[variant + 1].first_run : variants->runs;
-    return MIN(variants->items[variant].first_run + repeat, end - 1);
+    return first + repeat % (end - first);
 }
 
 const Variant *variants_of_run(const Variants *variants, size_t run)

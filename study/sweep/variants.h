@@ -24,7 +24,7 @@ void variants_free(Variants *variants);
 /* Its number, or NO_VARIANT when memory ran out. */
 uint32_t variants_add(Variants *variants, const ReplaySettings *settings, size_t repeats);
 
-/* A variant with one run serves every repeat with it. */
+/* A variant that draws nothing has the runs of one seed, which serve every seed. */
 size_t variants_run(const Variants *variants, uint32_t variant, size_t repeat);
 const Variant *variants_of_run(const Variants *variants, size_t run);
 

@@ -16,6 +16,7 @@ static int replay_cell(void *context, size_t index, size_t worker, Error *error)
     const Grid *grid = plain->grid;
     const Cell *cell = &plain->cells[index];
     const Fitted *fitted = grid->study->sources.fitted;
+    bool is_the_log = grid->pairing == PAIRING_REPEATS || grid->pairing == PAIRING_WARM;
     double sum = 0;
     int status = 0;
     (void)worker;
@@ -32,7 +33,7 @@ static int replay_cell(void *context, size_t index, size_t worker, Error *error)
         repeat_inputs_free(&inputs);
     }
     plain->results[index] =
-        what_if_of(fitted, grid->windows ? 0 : (double)grid->study->sources.workload.count,
+        what_if_of(fitted, is_the_log ? (double)grid->study->sources.workload.count : 0,
                    (double)cell->means.times[METRIC_WAIT] / SECOND, sum / (double)grid->repeats);
     return status;
 }

@@ -200,11 +200,12 @@ const Command command_sweep = {
     .operands = "STUDY.yaml",
     .most_operands = 1,
     .summary = "Run a grid of replays, with statistics, figures and a report",
-    .details = "The study file has a workload ('mix: {jobs: 100}', 'lublin: {jobs: 10000}' or "
-               "'trace: FILE'), 'repeats', "
-               "'window', 'window_method', 'resample', 'metric', 'baseline', 'also', and the options of "
-               "'fragsim run' with _ for -, each a value, a list or {from: 11, to: 128, step: 1}. "
-               "Running it again goes on where it stopped.",
+    .details =
+        "The study file has a workload ('mix: {jobs: 100}', 'lublin: {jobs: 10000}' or "
+        "'trace: FILE'), 'repeats', "
+        "'window', 'window_method', 'resample', 'metric', 'baseline', 'also', and the options of "
+        "'fragsim run' with _ for -, each a value, a list or {from: 11, to: 128, step: 1}. "
+        "Running it again goes on where it stopped.",
     .examples = "  fragsim sweep examples/original.yaml\n"
                 "  fragsim sweep examples/log.yaml --out results/my-log --figure-format pdf\n",
     .settings_size = sizeof(Settings),

@@ -4,12 +4,16 @@
 #include <gsl/gsl_statistics_double.h>
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "study/statistics/stretches.h"
 
 /* Logarithms that are equal on paper differ by less than this in floating point. */
 #define ROUNDING 1e-13
+
+/* An arm that is so many times smaller is as good as zero: its logarithm is mostly noise. */
+#define NEGLIGIBLE 10.0
+
+enum { MOST_JACKKNIFED = 8 }; /* more stretches would be shorter than a busy season */
 
 /* Two zeros, such as waits on an empty machine, are no change. */
 static double ratio(double a, double b)
@@ -49,7 +53,8 @@ static void test_sums(Comparison *result, const double *without, const double *w
                       size_t stretch_count)
 {
     Stretches stretches = stretches_cut(without, with, count, stretch_count);
-    if (stretches_jackknife(&stretches, result))
+    if (fmax(result->speedup, result->time_ratio) < NEGLIGIBLE &&
+        stretches_jackknife(&stretches, result))
         return;
     stretches = stretches_cut(without, with, count, MIN(count, MOST_STRETCHES));
     stretches_swap(&stretches, result);
@@ -68,14 +73,23 @@ Comparison paired_compare(const double *without, const double *with, size_t coun
     return result;
 }
 
+static bool are_alike(const double *a, const double *b, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (fabs(a[i] - b[i]) > ROUNDING * a[i])
+            return false;
+    return true;
+}
+
 Comparison paired_compare_totals(const double *without, const double *with, size_t count)
 {
     Comparison result = ratio_of_means(without, with, count);
     if (count < FEWEST_PERIODS || isnan(result.speedup))
         return result;
-    if (memcmp(without, with, count * sizeof *with) == 0)
+    if (are_alike(without, with, count))
         return (Comparison){1, 1, 1, 1, 1, NAN};
-    test_sums(&result, without, with, count, MIN(count / 2, 10));
+    test_sums(&result, without, with, count,
+              MIN((size_t)ceil(sqrt((double)count)), MOST_JACKKNIFED));
     return result;
 }
 

@@ -30,6 +30,18 @@ static double ratio_of(const Stretches *stretches, unsigned subset)
     return with > 0 ? without / with : INFINITY;
 }
 
+/* Kish's: as many as there are if they are equal, and 1 if one of them holds everything. */
+static double effective_count(const double *sums, size_t count)
+{
+    double total = 0;
+    double squares = 0;
+    for (size_t i = 0; i < count; i++) {
+        total += sums[i];
+        squares += sums[i] * sums[i];
+    }
+    return total * total / squares;
+}
+
 bool stretches_jackknife(const Stretches *stretches, Comparison *result)
 {
     double logs[MOST_STRETCHES];
@@ -40,7 +52,9 @@ bool stretches_jackknife(const Stretches *stretches, Comparison *result)
     double error = sqrt(gsl_stats_tss(logs, 1, stretches->count) * (count - 1) / count);
     if (error < ROUNDING)
         return false;
-    double freedom = count - 1;
+    double freedom = fmax(1, fmin(effective_count(stretches->without, stretches->count),
+                                  effective_count(stretches->with, stretches->count)) -
+                                 1);
     double margin = exp(gsl_cdf_tdist_Qinv(SIGNIFICANCE / 2, freedom) * error);
     result->speedup_low = result->speedup / margin;
     result->speedup_high = result->speedup * margin;

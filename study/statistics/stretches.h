@@ -17,7 +17,8 @@ Stretches stretches_cut(const double *without, const double *with, size_t values
 
 /* These two set the interval and the p-value around `result->speedup`. */
 
-/* Student's, on the logarithm, with the jackknife's error. False, with nothing set, if an arm is
+/* Student's, on the logarithm, with the jackknife's error, and with fewer degrees of freedom the
+ * more a few stretches outweigh the others. False, with nothing set, if an arm is
  * zero once a stretch is left out, or if all stretches have the same ratio. */
 bool stretches_jackknife(const Stretches *stretches, Comparison *result);
 /* Fisher's exact test, which swaps the arms of every subset, and the interval that inverts it. */

@@ -7,6 +7,8 @@
 
 #include "base/align.h"
 
+#define FAR_WORSE 1.5
+
 #define CELL_AS(key, member, kind) \
     { \
         key, NULL, kind, offsetof(Cell, member) \
@@ -176,10 +178,11 @@ static void name_mode_options(Cell *cell)
 /* Seeds are no further periods, so each cold window has the mean of its seeds. */
 static void average_seeds(double *values, size_t windows, size_t seeds)
 {
-    for (size_t i = windows; i < windows * seeds; i++)
-        values[i % windows] += values[i];
-    for (size_t i = 0; i < windows; i++)
-        values[i] /= (double)seeds;
+    for (size_t window = 0; window < windows; window++) {
+        for (size_t seed = 1; seed < seeds; seed++)
+            values[window] += values[seed * windows + window];
+        values[window] /= (double)seeds;
+    }
 }
 
 /* `values` has room for three for each replay. */
@@ -194,14 +197,16 @@ static int compare(Cell *cell, const Grid *grid, const Outcome *outcomes, const 
     cell->means.times[metric] = gather(outcomes, repeats, metric, false, with);
     if (grid->pairing == PAIRING_WARM && metric != METRIC_MAKESPAN)
         return windows_compare(result, rows, windows, grid->seeds, metric, error);
-    size_t pairs = windows ? repeats / grid->seeds : repeats;
-    average_seeds(values, pairs, repeats / pairs);
-    average_seeds(with, pairs, repeats / pairs);
+    size_t seeds = windows ? grid->seeds : 1; /* in each pair */
+    size_t pairs = repeats / seeds;
+    average_seeds(values, pairs, seeds);
+    average_seeds(with, pairs, seeds);
     *result = paired_compare(values, with, pairs, with + repeats);
     return 0;
 }
 
-int cell_summarise(Cell *cell, const Grid *grid, const Outcome *outcomes, const Outcome *rows, Error *error)
+int cell_summarise(Cell *cell, const Grid *grid, const Outcome *outcomes, const Outcome *rows,
+                   Error *error)
 {
     size_t repeats = grid->repeats;
     double *values = calloc(3 * repeats, sizeof *values);
@@ -242,6 +247,25 @@ static void correct(Cell *cells, size_t count, size_t metric, double **tests)
     holm_adjust(tests, test_count);
 }
 
+/* A queue that runs away once in a log is too rare for a test, and yet it happened. */
+static bool whole_log_is_far_worse(const Cell *cell, size_t metric)
+{
+    return strcmp(cell->pairing, pairing_name(PAIRING_WARM)) == 0 &&
+           cell->by_metric[metric].time_ratio >= FAR_WORSE &&
+           (metric == METRIC_SLOWDOWN ||
+            cell->means.times[metric] - cell->off.times[metric] >= 60 * SECOND);
+}
+
+static const char *verdict_on(const Cell *cell, size_t metric)
+{
+    const Comparison *comparison = &cell->by_metric[metric];
+    if (cell->is_baseline)
+        return "baseline";
+    return !isnan(comparison->p_holm) && whole_log_is_far_worse(cell, metric)
+               ? "loss"
+               : comparison_verdict(comparison);
+}
+
 int cells_conclude(Cell *cells, size_t count, Metric metric, Error *error)
 {
     double **tests = calloc(count, sizeof *tests);
@@ -254,7 +278,7 @@ int cells_conclude(Cell *cells, size_t count, Metric metric, Error *error)
         cells[i].metric = metric_name(metric);
         cells[i].headline = cells[i].by_metric[metric];
         for (size_t each = 0; each < METRIC_COUNT; each++)
-            cells[i].verdicts[each] = cells[i].is_baseline ? "baseline" : comparison_verdict(&cells[i].by_metric[each]);
+            cells[i].verdicts[each] = verdict_on(&cells[i], each);
         cells[i].verdict = cells[i].verdicts[metric];
     }
     return 0;

@@ -40,7 +40,8 @@ typedef struct {
 
 /* Fills all but `settings` and `is_baseline`, from those, the cell's replays and its rows of
  * runs.csv. The last two differ only with warm windows. */
-int cell_summarise(Cell *cell, const Grid *grid, const Outcome *outcomes, const Outcome *rows, Error *error);
+int cell_summarise(Cell *cell, const Grid *grid, const Outcome *outcomes, const Outcome *rows,
+                   Error *error);
 /* Corrects the p-values over all the cells, and gives each its verdict. */
 int cells_conclude(Cell *cells, size_t count, Metric metric, Error *error);
 

@@ -123,9 +123,9 @@ static int fill_folder(const Grid *grid, const SweepOptions *options, const char
     uint32_t fingerprint = 0;
     Folder *folder = result->folder =
         sweep_open_folder(grid->study, path, force, &fingerprint, error);
-    RunStore *store =
-        folder ? run_store_open(path, options->shard, grid->variants.runs, grid_parts(grid), fingerprint, error)
-               : NULL;
+    RunStore *store = folder ? run_store_open(path, options->shard, grid->variants.runs,
+                                              grid_parts(grid), fingerprint, error)
+                             : NULL;
     int status = store ? sweep_run(grid, options, store, &result->count, error) : -1;
     if (status == 0 && !options->shard.count)
         status = write_tables(folder, grid, store, options, result, error);

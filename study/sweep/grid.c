@@ -51,8 +51,8 @@ static int add_variant(Survey *survey, ReplaySettings settings, uint32_t *varian
         return -1;
     if (settings.share == 0 && !study->sources.workload.marks_fragments)
         settings = replay_settings_off(settings);
-    bool draws_nothing = !study->generator.model && grid->pairing != PAIRING_RESAMPLED && !replay_fragments(&settings) &&
-                         !settings.mtbf && !settings.events;
+    bool draws_nothing = !study->generator.model && grid->pairing != PAIRING_RESAMPLED &&
+                         !replay_fragments(&settings) && !settings.mtbf && !settings.events;
     if (draws_nothing)
         settings.seed = survey->preset.seed;
     replay_settings_simplify(&settings, &survey->preset);
@@ -165,7 +165,8 @@ int grid_init(Grid *grid, const Study *study, Error *error)
 {
     Survey survey = {grid, replay_settings_preset(), {false}};
     *grid = (Grid){study, pairing_of(&study->settings), .seeds = (size_t)study->settings.repeats};
-    if (study->settings.window && periods_cut(&grid->windows, &study->sources.workload, study->settings.window, error) < 0)
+    if (study->settings.window &&
+        periods_cut(&grid->windows, &study->sources.workload, study->settings.window, error) < 0)
         return -1;
     grid->repeats = grid->pairing == PAIRING_COLD ? grid_rows(grid) : grid->seeds;
     for (size_t i = 0; i < study->block_count; i++)

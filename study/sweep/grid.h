@@ -19,7 +19,7 @@ typedef struct {
     size_t repeats; /* a cell's replays: one for each seed, and for each window if they are cold */
     CellVariants *cells;
     Variants variants;
-    Periods windows; /* none without `window` */
+    Periods windows;       /* none without `window` */
     Machine *log_machines; /* for each P met, if the study leaves the size to the log */
     size_t machine_count, machine_capacity;
 } Grid;

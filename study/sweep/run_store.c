@@ -184,11 +184,16 @@ static int open_files(RunStore *store, const char *folder, Error *error)
     return read_other_files(store, work.text, error);
 }
 
-RunStore *run_store_open(const char *folder, Shard shard, size_t runs, size_t parts, uint32_t study, Error *error)
+RunStore *run_store_open(const char *folder, Shard shard, size_t runs, size_t parts, uint32_t study,
+                         Error *error)
 {
     RunStore *store = malloc(sizeof *store);
     if (store)
-        *store = (RunStore){shard, runs * parts, parts, study, .offsets = calloc(runs * parts, sizeof(uint64_t)),
+        *store = (RunStore){shard,
+                            runs * parts,
+                            parts,
+                            study,
+                            .offsets = calloc(runs * parts, sizeof(uint64_t)),
                             .lock = PTHREAD_MUTEX_INITIALIZER};
     if ((store && store->offsets ? open_files(store, folder, error) : FAIL_MEMORY(error)) == 0)
         return store;

@@ -23,7 +23,8 @@ static int count_missing(ShardSurvey *survey, const RunStore *store, Error *erro
 }
 
 /* As a shard that no split has, it reads every other file and locks none of them. */
-static int read_runs(ShardSurvey *survey, size_t parts, const char *path, uint32_t fingerprint, Error *error)
+static int read_runs(ShardSurvey *survey, size_t parts, const char *path, uint32_t fingerprint,
+                     Error *error)
 {
     Path own;
     if (path_format(&own, error, "%s/" WORK_FOLDER "/shard-0-of--1.runs", path) < 0)

@@ -436,7 +436,8 @@ int study_read(Study *study, const char *path, Error *error)
     if (!study->tree || read_keys(study, yaml_tree_root(study->tree), error) < 0 ||
         list_site_files(study, error) < 0 || take_fitted(study, error) < 0)
         return -1;
-    study->source_settings.needs_users = study->settings.resample == RESAMPLE_USERS || block_needs_users(&study->baseline);
+    study->source_settings.needs_users =
+        study->settings.resample == RESAMPLE_USERS || block_needs_users(&study->baseline);
     for (size_t i = 0; i < study->block_count; i++)
         study->source_settings.needs_users |= block_needs_users(&study->blocks[i]);
     /* For the checks behind a recommendation. */

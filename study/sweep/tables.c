@@ -53,9 +53,9 @@ static void add_run_rows(Text *out, const Grid *grid, const ReplaySettings *sett
     replay_settings_add_cells(&axes, settings);
     for (size_t i = 0; i < grid_rows(grid); i++) {
         text_add_span(out, text_span(&axes));
-        fields_add_cells(
-            out, repeat_fields,
-            &(Repeat){(int64_t)i + 1, repeat_seed(settings->seed, i / rows_a_replay), grid_window_start(grid, i)});
+        fields_add_cells(out, repeat_fields,
+                         &(Repeat){(int64_t)i + 1, repeat_seed(settings->seed, i / rows_a_replay),
+                                   grid_window_start(grid, i)});
         fields_add_cells(out, metric_fields, &rows[i].run);
         fields_add_cells(out, off_fields, &rows[i].off);
         fields_end_row(out);
@@ -65,14 +65,15 @@ static void add_run_rows(Text *out, const Grid *grid, const ReplaySettings *sett
 }
 
 /* Gives so many parts of each of a cell's replays, from the first on. */
-static int fetch(const Tables *tables, CellVariants cell, size_t first, size_t parts, Outcome *outcomes, Error *error)
+static int fetch(const Tables *tables, CellVariants cell, size_t first, size_t parts,
+                 Outcome *outcomes, Error *error)
 {
     const Variants *variants = &tables->grid->variants;
     for (size_t i = 0; i < tables->grid->repeats * parts; i++)
-        if (run_store_get(tables->store, variants_run(variants, cell.own, i / parts), first + i % parts, &outcomes[i].run,
-                          error) < 0 ||
-            run_store_get(tables->store, variants_run(variants, cell.baseline, i / parts), first + i % parts, &outcomes[i].off,
-                          error) < 0)
+        if (run_store_get(tables->store, variants_run(variants, cell.own, i / parts),
+                          first + i % parts, &outcomes[i].run, error) < 0 ||
+            run_store_get(tables->store, variants_run(variants, cell.baseline, i / parts),
+                          first + i % parts, &outcomes[i].off, error) < 0)
             return -1;
     return 0;
 }

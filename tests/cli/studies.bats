@@ -9,9 +9,9 @@ three_days() {
     done | (echo job_id,submit,cores,runtime,estimate && cat) >jobs.csv
 }
 
-@test "windows are the repeats, and a baseline compares orders as shares are" {
+@test "cold windows are the repeats, and a baseline compares orders as shares are" {
     three_days
-    study 'workload: {trace: jobs.csv}' 'nodes: 1' 'window: 1d' 'order: [arrival, sjf]' 'baseline: {order: arrival}' 'metric: wait'
+    study 'workload: {trace: jobs.csv}' 'nodes: 1' 'window: 1d' 'window_method: cold' 'order: [arrival, sjf]' 'baseline: {order: arrival}' 'metric: wait'
     run -0 fragsim sweep study.yaml --out out
     same "$(cells out/runs.csv window_start order=sjf)" "7 86407 259207"
     # The waits add up to 120, 220 and 420 s in order of arrival, and always to 30 s with sjf.
@@ -70,7 +70,6 @@ policy: [conservative, easy]|estimates: history|3: estimates history does not go
 fragment: [off, idle]|width: widest|3: width has a meaning only with fragment always
 order: [sjf, saf]|half_life: 1d|3: half_life has a meaning only with order fairshare
 nodes: 1|order: [arrival, fairshare]|3: this queue order needs each job's user
-repeats: 3|window: 1d|3: the windows serve as the repeats
 nodes: 1|baseline: {policy: [fcfs, easy]}|3: the baseline takes one value
 nodes: 1|baseline: fcfs|3: expected options of 'run'
 nodes: 1|baseline: {polcy: fcfs}|3: unknown key 'polcy'; did you mean 'policy'

@@ -203,9 +203,9 @@ END
     fails 1 "study.yaml:3: set nodes.c.count=3: the cluster has no group" sweep study.yaml --out other
 }
 
-@test "a study's windows keep their own jobs' dependencies" {
+@test "a study's cold windows keep their own jobs' dependencies" {
     printf '%s\n' job_id,submit,cores,runtime,after 1,0,1,10, 2,1,1,10,1 3,100,1,30,2 4,101,1,10,3 >jobs.csv
-    study 'workload: {trace: jobs.csv}' 'nodes: 2' 'window: 100'
+    study 'workload: {trace: jobs.csv}' 'nodes: 2' 'window: 100' 'window_method: cold'
     fragsim sweep study.yaml --out out --no-plots
     same "$(cells out/runs.csv makespan)" "20 40"
 }

@@ -63,9 +63,7 @@ static int print_result(const Settings *settings, const Results *results, const 
         json_add_and_delete(&out, result_json(settings, results, &report->answer));
         return print_and_free(&out, error);
     }
-    align_columns(&out, &report->main_table);
-    text_add_char(&out, '\n');
-    results_add_answer(&out, &report->answer);
+    results_add_report(&out, report, &settings->results);
     results_add_location(&out, settings->out, &settings->results);
     if (results->count)
         text_format(&out, "Profile: %s/profile.csv\n", settings->out);

@@ -92,9 +92,7 @@ static int conclude(const Work *work, Error *error)
     if (status == 0 && settings->results.json) {
         json_add_and_delete(&out, verdict_json(&work->verdict));
     } else if (status == 0) {
-        add_wrapped(&out, text_span(&report->answer.headline), 0);
-        text_add_char(&out, '\n');
-        add_bullets(&out, &report->answer.findings);
+        results_add_report(&out, report, &settings->results);
         results_add_location(&out, settings->out, &settings->results);
         text_format(&out, "To ask what if: fragsim run %s %s\n", settings->out,
                     work->fit.cluster->group_count == 1 ? "--nodes K" : "--set nodes.NAME.count=K");

@@ -117,7 +117,15 @@ static int perform(const Settings *settings, Fleet *fleet, OperationNotes *notes
         json_add_and_delete(&out, fleet_json(fleet));
         return print_and_free(&out, error);
     }
-    fleet_add_table(&out, fleet);
+    LooseTable tables[] = {{.name = "summary.csv"}, {0}};
+    fleet_add_csv(&tables->csv, fleet);
+    if (results_add_tables(&out, manifest_create("indicators", span_of("")), tables,
+                           &settings->results, error) < 0)
+        return -1;
+    if (settings->results.verbose) {
+        text_add_char(&out, '\n');
+        fleet_add_table(&out, fleet);
+    }
     if (settings->out)
         results_add_location(&out, settings->out, &settings->results);
     return print_and_free(&out, error);

@@ -40,6 +40,14 @@ static cJSON *facts_json(const Inspection *facts)
     return json_if_whole(json, fields_add_json(json, inspection_fields, facts));
 }
 
+static void add_summary_csv(Text *out, const Inspection *facts)
+{
+    fields_add_keys(out, inspection_fields, "");
+    fields_end_row(out);
+    fields_add_cells(out, inspection_fields, facts);
+    fields_end_row(out);
+}
+
 static int fill_folder(Folder *folder, const Workload *workload, const Inspection *facts,
                        Error *error)
 {
@@ -53,10 +61,7 @@ static int fill_folder(Folder *folder, const Workload *workload, const Inspectio
         out[i] = output_text(output);
     }
     json_add_and_delete(out[0], facts_json(facts));
-    fields_add_keys(out[1], inspection_fields, "");
-    fields_end_row(out[1]);
-    fields_add_cells(out[1], inspection_fields, facts);
-    fields_end_row(out[1]);
+    add_summary_csv(out[1], facts);
     inspection_add_histograms(out[2], workload);
     return inspection_add_leaders(out[3], workload, error) < 0 ? -1 : folder_commit(folder, error);
 }
@@ -114,29 +119,40 @@ static void add_leaders(Text *out, const Table *leaders, double core_seconds)
     text_free(&lines);
 }
 
-static int print_facts(const Settings *settings, const Workload *workload, const Inspection *facts,
-                       Error *error)
+static int add_all_facts(Text *out, const Workload *workload, const Inspection *facts, Error *error)
 {
-    Text out = {0};
     Text rows = {0};
     Table leaders = {0};
     for (const Field *field = inspection_fields; field->key; field++)
         add_fact(&rows, field, facts);
-    align_columns(&out, &rows);
+    text_add_char(out, '\n');
+    align_columns(out, &rows);
     text_clear(&rows);
     int status = inspection_add_leaders(&rows, workload, error) < 0
                      ? -1
                      : table_parse(&leaders, "leaders", &rows, error);
     if (status == 0)
-        add_leaders(&out, &leaders, facts->core_seconds);
-    if (settings->out)
-        results_add_location(&out, settings->out, &settings->results);
+        add_leaders(out, &leaders, facts->core_seconds);
     table_free(&leaders);
     text_free(&rows);
-    if (status == 0)
-        return print_and_free(&out, error);
-    text_free(&out);
-    return -1;
+    return status;
+}
+
+static int print_facts(const Settings *settings, const Workload *workload, const Inspection *facts,
+                       Error *error)
+{
+    Text out = {0};
+    LooseTable tables[] = {{.name = "summary.csv"}, {0}};
+    add_summary_csv(&tables->csv, facts);
+    if (results_add_tables(&out, manifest_create("inspect", span_of("")), tables,
+                           &settings->results, error) < 0 ||
+        (settings->results.verbose && add_all_facts(&out, workload, facts, error) < 0)) {
+        text_free(&out);
+        return -1;
+    }
+    if (settings->out)
+        results_add_location(&out, settings->out, &settings->results);
+    return print_and_free(&out, error);
 }
 
 static int perform(Settings *settings, Sources *sources, Error *error)

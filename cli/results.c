@@ -26,8 +26,8 @@ int results_draw(Report *report, const ResultSettings *settings, Error *error)
     return status == REPORT_FAILED ? -1 : 0;
 }
 
-/* Of a screen's 25 lines, three are for the location and one is for the hint at --verbose. */
-enum { MOST_BRIEF_LINES = 21 };
+/* Of a screen's 25 lines, four say where the results are, and one points to --verbose. */
+enum { MOST_BRIEF_LINES = 20 };
 
 static size_t lines_in(const Text *text)
 {
@@ -148,6 +148,21 @@ void results_add_answer(Text *out, const Answer *answer)
     if (answer->limits.size)
         text_add(out, "\nWhat this rests on:\n");
     add_bullets(out, &answer->limits);
+}
+
+int results_add_tables(Text *out, cJSON *manifest, LooseTable *tables,
+                       const ResultSettings *settings, Error *error)
+{
+    Report *report = report_from_tables(manifest, tables, error);
+    int status = report ? 0 : -1;
+    if (report)
+        results_add_report(out, report, settings);
+    report_destroy(report);
+    for (; tables->name; tables++) {
+        out->failed |= tables->csv.failed;
+        text_free(&tables->csv);
+    }
+    return status;
 }
 
 void results_add_location(Text *out, const char *folder, const ResultSettings *settings)

@@ -22,6 +22,9 @@ int results_draw_folder(const char *folder, const ResultSettings *settings, Erro
 void results_add_report(Text *out, const Report *report, const ResultSettings *settings);
 /* The words that open the report. */
 void results_add_answer(Text *out, const Answer *answer);
+/* The same for a command that may have no folder. It takes the manifest and frees the tables. */
+int results_add_tables(Text *out, cJSON *manifest, LooseTable *tables,
+                       const ResultSettings *settings, Error *error);
 /* Says where the results are. */
 void results_add_location(Text *out, const char *folder, const ResultSettings *settings);
 

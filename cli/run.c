@@ -7,8 +7,7 @@
 #include "cli/reading.h"
 #include "cli/results.h"
 #include "cli/terminal.h"
-#include "plots/reports/common/what_if.h"
-#include "plots/reports/run/answer.h"
+#include "study/replay/breakdown_output.h"
 #include "study/replay/run_folder.h"
 
 typedef struct {
@@ -59,6 +58,24 @@ static void note_given(void *given_settings, const StringList *given)
             settings->is_given[option] |= given->items[i] == replay_options[option].name;
         settings->picks_policy |= settings->is_given[option] && replay_option_picks_policy(option);
     }
+}
+
+/* The answer on extra nodes names the accounts, and checks the waits against the log's. Other
+ * replays are spared the memory for that. */
+static bool gives_whole_answer(const Settings *settings)
+{
+    return settings->out || (replay_fragments(&settings->replay) && !settings->results.json &&
+                             !prints_schedule(settings));
+}
+
+/* With another machine, load or policy, the waits are meant to differ from the recorded ones. */
+static bool stands_for_log(const Run *run)
+{
+    const ReplaySettings *replay = &run->settings->replay;
+    return gives_whole_answer(run->settings) && !run->sources.fitted &&
+           !run->settings->picks_policy && !replay->nodes && !(replay->load > 0) && !replay->set &&
+           !replay->move_partition && !replay->mtbf && !replay->max_time &&
+           workload_records_waits(&run->sources.workload);
 }
 
 static int check_call(Settings *settings, Error *error)
@@ -161,44 +178,30 @@ static int write_outputs(Run *run, Error *error)
     return run->folder ? results_draw_folder(settings->out, &settings->results, error) : 0;
 }
 
-/* The same words that open the report. */
+/* The same words and table that open the report. */
 static int add_answer(Text *out, const Run *run, Error *error)
 {
-    const Profile *profile = &run->sources.profile;
-    Text csv = {0};
-    Table summary;
-    Answer answer = {0};
-    pair_add_csv(&csv, &run->pair);
-    int status = table_parse(&summary, "summary", &csv, error);
-    if (status == 0)
-        status = answer_replay(&answer, &summary,
-                               (ProfileTraits){profile->only_winners, profile->emulated}, error);
-    text_add_char(out, '\n');
-    add_wrapped(out, text_span(&answer.headline), 0);
-    add_bullets(out, &answer.limits);
-    answer_free(&answer);
-    table_free(&summary);
-    text_free(&csv);
-    return status;
-}
-
-static int add_range(Text *out, const Pair *pair, Error *error)
-{
-    Text csv = {0};
-    Table what_if;
-    Answer answer = {0};
-    pair_add_what_if(&csv, pair);
-    int status = table_parse(&what_if, WHAT_IF_FILE, &csv, error);
-    if (status == 0)
-        answer_what_if(&answer, &what_if);
-    Span findings = text_span(&answer.findings);
-    add_wrapped(out, span_take_until(&findings, '\n'), 0);
-    add_bullets(out, &answer.limits);
-    text_add_char(out, '\n');
-    answer_free(&answer);
-    table_free(&what_if);
-    text_free(&csv);
-    return status;
+    enum { SUMMARY, BREAKDOWN, WHAT_IF, MATCH, RECORDED };
+    LooseTable tables[] = {{.name = "summary.csv"},  {.name = "breakdown.csv"},
+                           {.name = WHAT_IF_FILE},   {.name = "match.csv"},
+                           {.name = "recorded.csv"}, {0}};
+    const Pair *pair = &run->pair;
+    cJSON *manifest = manifest_create("run", span_of(""));
+    cJSON *profile = cJSON_AddObjectToObject(manifest, "profile");
+    bool whole =
+        cJSON_AddBoolToObject(profile, "only_winners", run->sources.profile.only_winners) &&
+        cJSON_AddBoolToObject(profile, "emulated", run->sources.profile.emulated);
+    pair_add_csv(&tables[SUMMARY].csv, pair);
+    if (pair_off(pair))
+        breakdown_add_csv(&tables[BREAKDOWN].csv, &pair->replay, pair_off(pair));
+    if (pair->fitted)
+        pair_add_what_if(&tables[WHAT_IF].csv, pair);
+    if (pair->stands_for_log)
+        pair_add_match(&tables[MATCH].csv, pair);
+    if (pair->compares_recorded)
+        recorded_add_csv(&tables[RECORDED].csv, &pair->recorded);
+    return results_add_tables(out, json_if_whole(manifest, whole), tables, &run->settings->results,
+                              error);
 }
 
 static int print_summary(const Run *run, Error *error)
@@ -209,11 +212,13 @@ static int print_summary(const Run *run, Error *error)
         json_add_and_delete(&out, pair_json(&run->pair));
         return print_and_free(&out, error);
     }
-    int status = run->pair.fitted ? add_range(&out, &run->pair, error) : 0;
-    pair_add_table(&out, &run->pair);
-    if (status < 0 || (pair_off(&run->pair) && add_answer(&out, run, error) < 0)) {
+    if (add_answer(&out, run, error) < 0) {
         text_free(&out);
         return -1;
+    }
+    if (settings->results.verbose) {
+        text_add_char(&out, '\n');
+        pair_add_table(&out, &run->pair);
     }
     if (settings->explain)
         text_add_char(&out, '\n');
@@ -237,7 +242,8 @@ static int simulate(Run *run, Machine machine, Error *error)
     inputs.explanation = settings->explain ? &explanation : NULL;
     inputs.wants_indicators = settings->results.json || settings->out;
     run->pair.fitted = run->sources.fitted;
-    inputs.wants_breakdown = settings->replay.cluster || settings->out;
+    inputs.wants_breakdown = settings->replay.cluster || gives_whole_answer(settings);
+    run->pair.stands_for_log = stands_for_log(run);
     run->pair.compares_recorded = settings->compare_recorded;
     int status = pair_run(&run->pair, inputs, settings->replay, machine,
                           settings->jobs || settings->out ? KEEP_SCHEDULES : KEEP_METRICS, error);
@@ -267,10 +273,10 @@ static int read_sources(Run *run, Error *error)
     Settings *settings = run->settings;
     ReplaySettings *replay = &settings->replay;
     Workload *workload = &run->sources.workload;
-    workload->shows_site_tags = settings->jobs || settings->out || replay->cluster;
+    workload->shows_site_tags = settings->jobs || gives_whole_answer(settings) || replay->cluster;
     settings->sources.needs_users = replay_needs_users(replay) || settings->jobs || settings->out ||
                                     (replay->cluster && settings->results.json);
-    workload->keeps_waits = settings->compare_recorded;
+    workload->keeps_waits = settings->compare_recorded || gives_whole_answer(settings);
     workload->given_cores_per_node = (int32_t)replay->cores_per_node;
     if (site_files_add(&run->sources.site, FILE_CLUSTER, &replay->cluster, replay->cluster, error) <
             0 ||

@@ -5,7 +5,7 @@
 #include "base/os/path.h"
 #include "plots/render/html.h"
 
-enum { MOST_OPEN_FIGURES = 6 };
+enum { MOST_OPEN_FIGURES = 6, MOST_LEAD_ROWS = 10 };
 
 typedef struct {
     Text html;
@@ -21,6 +21,21 @@ static void add_figure(Page *page, const Figure *figure)
     if (page->drawn && !*is_shown)
         html_add_figure(&page->html, figure, ++page->figures_shown);
     *is_shown = true;
+}
+
+/* Gives true if rows were left out. */
+static bool add_lead_table(Text *html, const Text *rows)
+{
+    Text first = {.failed = rows->failed};
+    Span rest = text_span(rows);
+    for (size_t row = 0; row <= MOST_LEAD_ROWS && rest.size; row++) {
+        text_add_span(&first, span_take_until(&rest, '\n'));
+        text_add_char(&first, '\n');
+    }
+    if (first.size)
+        html_add_table(html, &first);
+    text_free(&first);
+    return rest.size;
 }
 
 static void add_first_screen(Page *page)
@@ -40,11 +55,15 @@ static void add_first_screen(Page *page)
     html_add_element(html, "h1", text_string(&report->answer.headline));
     html_add_paragraphs(html, &report->answer.sequel);
     text_add(html, "</section>\n<div id=\"lead\">\n");
-    if (report->main_table.size)
-        html_add_table(html, &report->main_table);
+    bool is_cut = add_lead_table(html, &report->main_table);
     if (report->gallery.count)
         add_figure(page, report->lead ? report->lead : report->gallery.figures);
     text_add(html, "</div>\n");
+    if (is_cut) {
+        text_add(html, "<details>\n<summary>The table has more rows</summary>\n");
+        html_add_table(html, &report->main_table);
+        text_add(html, "</details>\n");
+    }
     if (!page->drawn)
         text_add(html, "<p>The figures have not been drawn. With gnuplot installed, run "
                        "<code>fragsim plot</code> on this folder.</p>\n");

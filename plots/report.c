@@ -36,6 +36,14 @@ static int fill_for_command(Report *report, const char *manifest_path, Error *er
         span_excerpt(command).text);
 }
 
+static int fill(Report *report, const char *manifest_path, Error *error)
+{
+    const cJSON *profile = cJSON_GetObjectItem(report->manifest, "profile");
+    report->profile.only_winners = cJSON_IsTrue(cJSON_GetObjectItem(profile, "only_winners"));
+    report->profile.emulated = cJSON_IsTrue(cJSON_GetObjectItem(profile, "emulated"));
+    return fill_for_command(report, manifest_path, error) < 0 ? -1 : add_what_if(report, error);
+}
+
 static int load(Report *report, Error *error)
 {
     Path path;
@@ -48,10 +56,7 @@ static int load(Report *report, Error *error)
     if (!(report->manifest = manifest_read(report->folder, error)) ||
         refuse_cut_tables(report->folder, report->manifest, error) < 0)
         return -1;
-    const cJSON *profile = cJSON_GetObjectItem(report->manifest, "profile");
-    report->profile.only_winners = cJSON_IsTrue(cJSON_GetObjectItem(profile, "only_winners"));
-    report->profile.emulated = cJSON_IsTrue(cJSON_GetObjectItem(profile, "emulated"));
-    return fill_for_command(report, path.text, error) < 0 ? -1 : add_what_if(report, error);
+    return fill(report, path.text, error);
 }
 
 Report *report_load(const char *folder, Error *error)
@@ -63,6 +68,23 @@ Report *report_load(const char *folder, Error *error)
     }
     report->folder = folder;
     if (load(report, error) == 0)
+        return report;
+    report_destroy(report);
+    return NULL;
+}
+
+Report *report_from_tables(cJSON *manifest, const LooseTable *tables, Error *error)
+{
+    Report *report = manifest ? calloc(1, sizeof *report) : NULL;
+    if (!report) {
+        cJSON_Delete(manifest);
+        (void)FAIL_MEMORY(error);
+        return NULL;
+    }
+    report->folder = "";
+    report->manifest = manifest;
+    report->loose = tables;
+    if (fill(report, MANIFEST_FILE, error) == 0)
         return report;
     report_destroy(report);
     return NULL;

@@ -7,6 +7,8 @@
 
 /* Reads the folder and writes nothing. The path must outlive the report. */
 Report *report_load(const char *folder, Error *error);
+/* The same for its words alone, from tables in memory. It takes the manifest. */
+Report *report_from_tables(cJSON *manifest, const LooseTable *tables, Error *error);
 void report_destroy(Report *report);
 
 typedef enum {

@@ -1,6 +1,7 @@
 /* fragsim job history */
 
 #include "base/align.h"
+#include "base/folders/manifest.h"
 #include "cli/job/job.h"
 #include "cli/results.h"
 #include "cli/terminal.h"
@@ -55,7 +56,7 @@ static int add_tables(Text *out, const JobHistory *history, Error *error)
     for (size_t i = 0; status == 0 && i < HISTORY_TABLES; i++) {
         Text rows = {0};
         if (history_add_rows(&rows, sources, i)) {
-            text_add(out, i ? "\n" : "");
+            text_add_char(out, '\n');
             align_columns(out, &rows);
         }
         text_free(&rows);
@@ -87,8 +88,11 @@ static int print_history(const Settings *settings, const JobHistory *history, co
         json_add_and_delete(&out, history_json(history, runs));
         return print_and_free(&out, error);
     }
-    text_add(&out, runs->count ? "" : "No jobs.\n");
-    if (add_tables(&out, history, error) < 0) {
+    LooseTable tables[] = {{.name = "summary.csv"}, {.name = "predictions.csv"}, {0}};
+    job_history_add_csv(history, &tables[HISTORY_SUMMARY].csv, &tables[HISTORY_PREDICTIONS].csv);
+    if (results_add_tables(&out, manifest_create("job history", span_of("")), tables,
+                           &settings->results, error) < 0 ||
+        (settings->results.verbose && add_tables(&out, history, error) < 0)) {
         text_free(&out);
         return -1;
     }

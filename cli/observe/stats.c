@@ -123,6 +123,7 @@ static void add_tables(Text *out, const Work *work)
     size_t groups = sample_summary_facts(work->summary)->groups;
     Text rows = {0};
     if (groups && !settings->rank) {
+        text_add_char(out, '\n');
         summary_add_rows(&rows, work->summary, work->ranking, MIN(groups, MOST_RANKED_SHOWN),
                          sample_tag_name(tag));
         align_columns(out, &rows);
@@ -130,7 +131,7 @@ static void add_tables(Text *out, const Work *work)
             text_format(out, "These rank first of %zu; --json and --out have them all.\n", groups);
         text_clear(&rows);
     }
-    if (groups && (settings->rank || tag == SAMPLE_TAG_APP)) {
+    if (groups && settings->results.verbose && (settings->rank || tag == SAMPLE_TAG_APP)) {
         text_format(out, "%s%s\n", out->size ? "\n" : "",
                     isnan(work->ranking[0].score)
                         ? "Without memory counters in the samples, these are only by core time:"
@@ -141,8 +142,32 @@ static void add_tables(Text *out, const Work *work)
         align_columns(out, &rows);
     }
     text_free(&rows);
+}
+
+static cJSON *manifest_for(const Settings *settings)
+{
+    const char *by = sample_tag_name(sample_selection_tag(&settings->selection));
+    cJSON *manifest = manifest_create("stats", span_of(label_format("by %s", by).text));
+    return json_if_whole(manifest,
+                         options_add_json(manifest_options(manifest), sample_selection_options,
+                                          &settings->selection));
+}
+
+static int add_answer(Text *out, const Work *work, Error *error)
+{
+    const Settings *settings = work->settings;
+    LooseTable tables[] = {
+        {.name = "ranking.csv"}, {.name = "metrics.csv"}, {.name = "totals.csv"}, {0}};
+    summary_add_small_tables(&tables[0].csv, &tables[1].csv, &tables[2].csv, work->summary,
+                             work->ranking);
+    if (results_add_tables(out, manifest_for(settings), tables, &settings->results, error) < 0)
+        return -1;
+    /* Who names a metric asks for its distribution. */
+    if (settings->results.verbose || settings->selection.metrics.count)
+        add_tables(out, work);
     if (settings->out)
         results_add_location(out, settings->out, &settings->results);
+    return 0;
 }
 
 static int print_result(const Work *work, Error *error)
@@ -150,7 +175,7 @@ static int print_result(const Work *work, Error *error)
     Output *output = output_create("-", error);
     int status = output ? 0 : -1;
     if (output && !work->settings->results.json)
-        add_tables(output_text(output), work);
+        status = add_answer(output_text(output), work, error);
     else if (output && work->settings->rank)
         status = ranking_write_json(output, work->ranking,
                                     sample_summary_facts(work->summary)->groups, error);
@@ -165,13 +190,8 @@ static int print_result(const Work *work, Error *error)
 static int perform(Work *work, Error *error)
 {
     const Settings *settings = work->settings;
-    if (settings->out) {
-        const char *by = sample_tag_name(sample_selection_tag(&settings->selection));
-        work->manifest = manifest_create("stats", span_of(label_format("by %s", by).text));
-        if (!options_add_json(manifest_options(work->manifest), sample_selection_options,
-                              &settings->selection))
-            return FAIL_MEMORY(error);
-    }
+    if (settings->out && !(work->manifest = manifest_for(settings)))
+        return FAIL_MEMORY(error);
     if (summarise(work, error) < 0)
         return -1;
     warn_of_gaps(work);

@@ -88,7 +88,7 @@ static int write_summary_csv(Output *output, const SampleSummary *summary, Error
     return 0;
 }
 
-static void add_small_tables(Text *labels, Text *totals, const SampleSummary *summary)
+static void add_labels_and_totals(Text *labels, Text *totals, const SampleSummary *summary)
 {
     const SummaryFacts *facts = sample_summary_facts(summary);
     const MetricCatalog *metrics = sample_summary_metrics(summary);
@@ -102,6 +102,18 @@ static void add_small_tables(Text *labels, Text *totals, const SampleSummary *su
                 (long long)facts->kept, facts->tolerance);
 }
 
+void summary_add_small_tables(Text *ranking, Text *labels, Text *totals,
+                              const SampleSummary *summary, const RankedGroup *rows)
+{
+    fields_add_keys(ranking, ranked_group_fields, "");
+    fields_end_row(ranking);
+    for (size_t i = 0; i < sample_summary_facts(summary)->groups; i++) {
+        fields_add_cells(ranking, ranked_group_fields, &rows[i]);
+        fields_end_row(ranking);
+    }
+    add_labels_and_totals(labels, totals, summary);
+}
+
 int summary_fill_folder(Folder *folder, const SampleSummary *summary, const RankedGroup *rows,
                         Error *error)
 {
@@ -112,14 +124,8 @@ int summary_fill_folder(Folder *folder, const SampleSummary *summary, const Rank
     for (size_t i = 0; i < FILES; i++)
         if (!(files[i] = folder_add(folder, names[i], error)))
             return -1;
-    Text *ranking = output_text(files[RANKING]);
-    fields_add_keys(ranking, ranked_group_fields, "");
-    fields_end_row(ranking);
-    for (size_t i = 0; i < sample_summary_facts(summary)->groups; i++) {
-        fields_add_cells(ranking, ranked_group_fields, &rows[i]);
-        fields_end_row(ranking);
-    }
-    add_small_tables(output_text(files[LABELS]), output_text(files[TOTALS]), summary);
+    summary_add_small_tables(output_text(files[RANKING]), output_text(files[LABELS]),
+                             output_text(files[TOTALS]), summary, rows);
     if (summary_write_json(files[JSON], summary, error) < 0)
         return -1;
     return write_summary_csv(files[CSV], summary, error);

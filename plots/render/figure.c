@@ -27,6 +27,14 @@ Figure *gallery_add(Gallery *gallery, const char *script, const char *stem, cons
     return figure;
 }
 
+const Figure *gallery_find(const Gallery *gallery, const char *name)
+{
+    for (size_t i = 0; i < gallery->count; i++)
+        if (span_is(span_of(gallery->figures[i].name), name))
+            return &gallery->figures[i];
+    return NULL;
+}
+
 void gallery_free(Gallery *gallery)
 {
     for (size_t i = 0; i < gallery->count; i++) {

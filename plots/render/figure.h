@@ -36,6 +36,8 @@ typedef struct {
 
 /* The name is the stem and, if there is one, a dash and the suffix. */
 Figure *gallery_add(Gallery *gallery, const char *script, const char *stem, const char *suffix);
+/* NULL if it has none of that name. */
+const Figure *gallery_find(const Gallery *gallery, const char *name);
 void gallery_free(Gallery *gallery);
 
 void figure_set_number(Figure *figure, const char *variable, double value);

@@ -1,5 +1,6 @@
 # The load over time, under the share of the machine that was up.
 set xrange [0:time_end]
+if (narrow) { set xtics round_step(time_end) }
 set yrange [0:101<*]
 set ytics 25
 set xlabel time_label

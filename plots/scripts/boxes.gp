@@ -1,16 +1,18 @@
 # A box from quartile to quartile for each group, with whiskers to the extremes.
-set lmargin at screen x_at(190)
+set lmargin at screen x_at(label_room)
 set yrange [|labels| + 0.6:0.4]
 set ytics scale 0
 set grid noytics
-set xlabel x_label
+set xlabel x_label offset (narrow ? -label_room / 20 : 0), 0.7
 if (is_logarithmic) {
     set logscale x
     set xrange [least / 1.3:most * 1.3]
 } else {
     set xrange [least - 0.02 * (most - least):most + 0.02 * (most - least)]
+    if (narrow && most > least) { set xtics round_step(most - least) }
 }
 set key at screen x_at(width - 30), screen y_at(height - 10) right top maxrows 1 samplen 1
+if (narrow) { set key at screen x_at(width - 4), screen y_at(height - 10) width -3 }
 
 plot data using 2:1:($7 - $2):(0):ytic(labels[int($1)]) with vectors nohead linecolor rgb ink notitle, \
      "" using 4:1:3:5:($1 - 0.3):($1 + 0.3) with boxxyerror fillstyle solid border rgb blue \

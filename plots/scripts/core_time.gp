@@ -7,7 +7,7 @@ set xrange [STATS_min - 0.6:STATS_max + 0.6]
 set yrange [0:100]
 set ytics 25
 set ylabel "Core time (%)"
-set rmargin at screen x_at(width - 160)
+set rmargin at screen x_at(width - (narrow ? 110 : 160))
 set style fill solid noborder
 unset grid
 step = (height - 108.0 + 72) / panels
@@ -19,7 +19,7 @@ do for [i = 1:panels] {
     set bmargin at screen y_at(top - step + 72)
     set label 1 headings[i] at screen x_at(92), screen y_at(top + 18) left
     set xlabel (i == panels ? x_label : "")
-    if (i == 1) { set key at screen x_at(width - 150), screen y_at(top) left top invert } else { unset key }
+    if (i == 1) { set key at screen x_at(width - (narrow ? 112 : 150)), screen y_at(top) left top invert samplen (narrow ? 0.5 : 2) } else { unset key }
     plot data index i - 1 using 1:2:($1 - half):($1 + half):(0):2 with boxxyerror linecolor rgb blue title "used", \
          "" index i - 1 using 1:2:($1 - half):($1 + half):2:($2 + $3) with boxxyerror linecolor rgb sky title "natural", \
          "" index i - 1 using 1:2:($1 - half):($1 + half):($2 + $3):($2 + $3 + $4) with boxxyerror linecolor rgb orange title "artificial", \

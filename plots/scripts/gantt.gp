@@ -1,12 +1,13 @@
 # A box for each job on each run of adjacent nodes.
-set xlabel time_label
+set xlabel time_label offset (narrow ? -3 : 0), 0.7
 set ylabel "Node"
 set xrange [0:time_end]
+if (narrow) { set xtics round_step(time_end) }
 set yrange [0:nodes]
 if (nodes <= 8) { set ytics 1 }
 set format y "%.0f"
 set bmargin at screen y_at(fragments ? 96 : 64)
-set key at screen 0.53, screen y_at(6) center bottom horizontal maxrows 1 width 2
+set key at screen 0.53, screen y_at(6) center bottom horizontal maxrows 1 width (narrow ? -2 : 2) samplen 1
 if (!fragments) { unset key }
 unset grid
 

@@ -4,7 +4,7 @@ stats data using (abs(log($3))) nooutput
 reach = STATS_max > 0.01 ? STATS_max : 0.01
 set rmargin at screen x_at(width - 120)
 set bmargin at screen y_at(100)
-set xlabel "Machine size (nodes; a column for each size tried)"
+set xlabel "Machine size (nodes, as tried)"
 set ylabel "Share P (%)"
 set xrange [-0.5:columns - 0.5]
 set yrange [-0.5:rows - 0.5]
@@ -21,6 +21,7 @@ set for [i = -2:2] cbtics add (sprintf(reach < 0.03 ? "%.3f" : "%.2f", exp(i * r
 set colorbox user origin x_at(width - 106), y_at(100) size x_at(16), y_at(height - 144)
 set cblabel "Speed-up"
 set key at screen 0.48, screen y_at(8) center bottom horizontal maxrows 1 samplen 1 width 1
+if (narrow) { set key samplen 0.3 width -3 font ",12"; set xtics font ",12" }
 cell = (width - 212.0) / columns < (height - 144.0) / rows ? (width - 212.0) / columns : (height - 144.0) / rows
 size = cell > 16 ? 1 : cell / 16
 

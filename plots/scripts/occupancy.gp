@@ -2,6 +2,7 @@
 panels = fragments ? 2 : 1
 set ylabel "Node"
 set xrange [0:time_end]
+if (narrow) { set xtics round_step(time_end) }
 set yrange [0:nodes]
 if (nodes <= 8) { set ytics 1 }
 set format y "%.0f"

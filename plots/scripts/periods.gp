@@ -1,5 +1,6 @@
 # The mean wait in each period, as recorded and as simulated.
 set xrange [0:time_end]
+if (narrow) { set xtics round_step(time_end) }
 set yrange [0:*]
 set xlabel x_label
 set ylabel y_label

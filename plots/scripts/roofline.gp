@@ -11,19 +11,24 @@ set xrange [from:until]
 set yrange [lowest / 1.5:2 * (rate(1, 1) > rate(panels, 1) ? rate(1, 1) : rate(panels, 1))]
 set samples 600
 set xlabel "Operations a byte"
-set tmargin at screen y_at(height - 70)
 roof(i, c, x) = c < 3 ? (x * rate(i, 6) < rate(i, c) ? NaN : rate(i, c)) : (x * rate(i, c) > rate(i, 1) ? NaN : x * rate(i, c))
 caption(i, c) = sprintf("%s %.0f %s", names[c], rate(i, c), c < 3 ? "Gflop/s" : "GB/s")
-span = (width - 82.0) / panels
+# The panels stand side by side, or if narrow one above the other.
+span = (width - 82.0) / (narrow ? 1 : panels)
+drop = narrow ? (height - 40.0) / panels : 0
 set multiplot
 
 do for [i = 1:panels] {
-    left = 92 + (i - 1) * span
+    left = narrow ? 92 : 92 + (i - 1) * span
+    top = height - 70 - (i - 1) * drop
+    set tmargin at screen y_at(top)
+    if (narrow) { set bmargin at screen y_at(top - drop + 94) }
     set lmargin at screen x_at(left)
     set rmargin at screen x_at(left + span - 40)
-    set label 2 labels[i] at screen x_at(left), screen y_at(height - 54) left
-    set ylabel (i == 1 ? "Gflop/s of one rank" : "")
-    if (i > 1) { set format y ""; unset label 1 }
+    set label 2 labels[i] at screen x_at(left), screen y_at(top + 16) left
+    set ylabel (i == 1 || narrow ? "Gflop/s of one rank" : "")
+    if (i > 1) { unset label 1 }
+    if (i > 1 && !narrow) { set format y "" }
     set key inside bottom right samplen 1 font ",11" width -2
     plot for [c = 1:6] (rate(i, c) > 0 ? roof(i, c, x) : NaN) with lines linewidth 1.6 \
              linecolor rgb hue(c) title (rate(i, c) > 0 ? caption(i, c) : ""), \

@@ -6,6 +6,7 @@ if (!exists("millimetres")) { millimetres = 900 / 144.0 * 25.4 }
 inches = millimetres / 25.4
 width = exists("phone") || 144 * inches < narrowest ? narrowest : int(144 * inches + 0.5)
 narrow = width < 700
+if (narrow && exists("narrow_height")) { height = narrow_height }
 zoom = 144 * inches / width
 if (format eq "svg") {
     set terminal svg size width, height dynamic font "sans-serif,14" background "white" noenhanced
@@ -33,6 +34,17 @@ mark(i) = marks[(i - 1) % 7 + 1]
 array ramp[8] = [0xC2DF23, 0x7AD151, 0x35B779, 0x1F988B, 0x2A788E, 0x39568C, 0x472F7D, 0x440154]
 shade(i, n) = n == 1 ? blue : ramp[int(1.5 + 7.0 * (i - 1) / (n - 1))]
 
+# The room for the longest of an array of names beside the plot, which keeps at least 45% of the width.
+if (exists("labels")) {
+    letters = 0
+    do for [i = 1:|labels|] { if (strlen(labels[i]) > letters) { letters = strlen(labels[i]) } }
+    label_room = 30 + 7.6 * letters < 0.55 * width ? 30 + 7.6 * letters : 0.55 * width
+}
+
+# A step that gives two to five round marks up to a value.
+decade(most) = 10.0 ** floor(log10(most / 2.0))
+round_step(most) = decade(most) * (most / decade(most) > 10 ? 5 : most / decade(most) > 4 ? 2 : 1)
+
 # Fixed margins keep text clear of the plot whichever font the viewer has.
 x_at(pixels) = 1.0 * pixels / width
 y_at(pixels) = 1.0 * pixels / height
@@ -46,4 +58,4 @@ set xtics offset 0, 0.35
 set xlabel offset 0, 0.7
 set grid back linetype 1 linewidth 0.6 linecolor rgb "#E6E6E6"
 set key Left reverse samplen 2 spacing 1.15
-if (exists("heading")) { set label 1 heading at screen x_at(92), screen y_at(height - 20) left }
+if (exists("heading")) { set label 1 heading at screen x_at(narrow ? 12 : 92), screen y_at(height - 20) left }

@@ -1,8 +1,10 @@
 # The shares of the ranks' time, as a bar for each width.
-set lmargin at screen x_at(label_width)
+set lmargin at screen x_at(label_room)
 set xrange [0:100]
 set yrange [|labels| + 0.6:0.4]
 set ytics scale 0
+if (7.6 * letters > label_room) { set ytics font ",11" }
+set xtics 25
 set xlabel "Share of the ranks' time (%)"
 set style fill solid noborder
 unset grid

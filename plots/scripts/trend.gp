@@ -1,7 +1,8 @@
 # A result against a time that a sweep varies, with a line for each set of the other options.
 n = |labels|
-set tmargin at screen y_at(height - 30 - 24 * ((n + 1) / 2))
-set key at screen x_at(92), screen y_at(height - 12) left top maxrows (n + 1) / 2
+key_rows = narrow ? n : (n + 1) / 2
+set tmargin at screen y_at(height - 30 - 24 * key_rows)
+set key at screen x_at(narrow ? 12 : 92), screen y_at(height - 12) left top maxrows key_rows
 set logscale x
 unset mxtics
 set xrange [x_from:x_to]

@@ -6,6 +6,7 @@
 #include "base/align.h"
 #include "policies/registry.h"
 #include "study/replay/breakdown_output.h"
+#include "study/replay/distributions.h"
 #include "study/replay/gantt.h"
 #include "study/replay/timeline.h"
 
@@ -193,6 +194,11 @@ void pair_add_what_if(Text *out, const Pair *pair)
     what_if_add_row(out, &pair->what_if, &pair->replay.settings);
 }
 
+void pair_add_match(Text *out, const Pair *pair)
+{
+    match_add_csv(out, pair_off(pair) ? &pair->off.schedule : &pair->replay.schedule);
+}
+
 void pair_add_indicators(Text *out, const Pair *pair)
 {
     indicators_add_keys(out);
@@ -285,5 +291,9 @@ int pair_write_pictures(const Pair *pair, Folder *folder, Error *error)
     if (!timeline)
         return -1;
     timeline_add_csv(output_text(timeline), schedule, pair_off(pair) ? off : NULL);
+    Output *quantiles = folder_add(folder, "distributions.csv", error);
+    if (!quantiles || distributions_add_csv(output_text(quantiles), &pair->replay.schedule,
+                                            pair_off(pair) ? &pair->off.schedule : NULL, error) < 0)
+        return -1;
     return gantt_write(folder, schedule, pair_node_ids(pair), error);
 }

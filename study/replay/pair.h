@@ -16,6 +16,7 @@ typedef struct {
     Replay off;             /* only if `replay` fragments */
     bool compares_recorded; /* set this beforehand; it is the replay without fragmentation */
     RecordedWaits recorded;
+    bool stands_for_log; /* that replay should have the log's waits, so its folder gets match.csv */
     const Fitted *fitted; /* set this beforehand too, if the workload is such a folder */
     WhatIf what_if;
     Text rejections; /* the replay's */
@@ -42,6 +43,9 @@ void pair_add_csv(Text *out, const Pair *pair);
 
 /* what_if.csv, for a fitted folder. */
 void pair_add_what_if(Text *out, const Pair *pair);
+
+/* match.csv, for the replay without fragmentation. */
+void pair_add_match(Text *out, const Pair *pair);
 
 /* The rows of indicators.csv; the inputs must have asked for them. */
 void pair_add_indicators(Text *out, const Pair *pair);

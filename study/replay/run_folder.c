@@ -69,6 +69,14 @@ static int write_what_if(Folder *folder, const Pair *pair, Error *error)
     return output ? 0 : -1;
 }
 
+static int write_match(Folder *folder, const Pair *pair, Error *error)
+{
+    Output *output = folder_add(folder, "match.csv", error);
+    if (output)
+        pair_add_match(output_text(output), pair);
+    return output ? 0 : -1;
+}
+
 int run_fill_folder(Folder *folder, const Pair *pair, const Sources *sources, const char *name,
                     Error *error)
 {
@@ -87,6 +95,7 @@ int run_fill_folder(Folder *folder, const Pair *pair, const Sources *sources, co
         pair_write_pictures(pair, folder, error) < 0 ||
         write_site_tables(folder, pair, error) < 0 ||
         write_cluster(folder, sources, &pair->replay.settings, error) < 0 ||
+        (pair->stands_for_log && write_match(folder, pair, error) < 0) ||
         (pair->compares_recorded && write_recorded(folder, &pair->recorded, error) < 0) ||
         (pair_off(pair) && sources_write_curves(sources, folder, error) < 0))
         return -1;

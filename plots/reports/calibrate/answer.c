@@ -73,17 +73,20 @@ static void add_causes(Text *out, const CalibrationTables *tables, size_t base, 
 }
 
 /* A gain that is sure before one that may be larger. */
+static bool is_better(const Table *summary, size_t row, size_t other)
+{
+    int surer =
+        table_is(summary, row, "verdict", "gain") - table_is(summary, other, "verdict", "gain");
+    return surer ? surer > 0
+                 : table_number(summary, row, "efficiency") >
+                       table_number(summary, other, "efficiency");
+}
+
 static size_t best_width(const Table *summary, size_t base)
 {
     size_t best = base + 1;
-    for (size_t row = best + 1; row < curve_end(summary, base); row++) {
-        int surer =
-            table_is(summary, row, "verdict", "gain") - table_is(summary, best, "verdict", "gain");
-        if (surer ? surer > 0
-                  : table_number(summary, row, "efficiency") >
-                        table_number(summary, best, "efficiency"))
-            best = row;
-    }
+    for (size_t row = best + 1; row < curve_end(summary, base); row++)
+        best = is_better(summary, row, best) ? row : best;
     return best;
 }
 
@@ -132,12 +135,40 @@ static void add_best_placement(Text *out, const Table *summary, size_t best)
     text_add(out, ".\n");
 }
 
+/* The row of the width that pays best of all; `rows` if no width was timed. */
+static size_t best_of_all(const Table *summary)
+{
+    size_t best = summary->rows;
+    for (size_t row = 0; row < summary->rows; row++)
+        if (!width_is_base(summary, row) &&
+            (best == summary->rows || is_better(summary, row, best)))
+            best = row;
+    return best;
+}
+
+static void add_sequel(Answer *answer, const Table *summary)
+{
+    size_t best = best_of_all(summary);
+    if (best == summary->rows)
+        return;
+    text_format(&answer->sequel,
+                "A width is a number of nodes, and it pays if the program gains more in speed than "
+                "it takes in nodes. At best, %s, runs %.2f times as fast on %.2f times the nodes.",
+                calibrated_curve_label(summary, best).text, table_number(summary, best, "speedup"),
+                table_number(summary, best, "node_ratio"));
+    text_add(&answer->advice, table_find(summary, "emulated", "1") < summary->rows
+                                  ? "Measure again on real nodes before you decide anything."
+                                  : "To see what this does to your queue, give profile.csv to "
+                                    "'fragsim advise LOG --profile'.");
+}
+
 void answer_calibration(Answer *answer, const CalibrationTables *tables)
 {
     const Table *summary = &tables->summary;
     size_t curves = 0;
     size_t placements = 0;
     add_headline(&answer->headline, summary);
+    add_sequel(answer, summary);
     for (size_t base = 0; base < summary->rows; base = curve_end(summary, base))
         if (curve_end(summary, base) > base + 1 && curves++ < MOST_TOLD)
             add_curve(&answer->findings, tables, base);

@@ -64,6 +64,7 @@ static void add_timelines(Gallery *gallery, const CalibrationTables *tables, siz
              "mean time, averaged over its nodes. The time includes the program's set-up.");
     figure_set_text(figure, "heading", calibrated_curve_label(summary, base).text);
     figure_set_number(figure, "height", (double)(70 + PANEL_PIXELS * rows));
+    figure_set_number(figure, "narrow_height", (double)(90 + PANEL_PIXELS * panels));
     figure_declare_array(figure, "headings", panels);
     figure_declare_array(figure, "labels", COUNT_OF(widths));
     for (size_t i = 0; i < COUNT_OF(widths); i++)
@@ -93,7 +94,6 @@ static void add_time_split(Gallery *gallery, const Table *summary)
     text_add(&figure->caption, "Where the ranks' time goes between MPI_Init and MPI_Finalize. Time "
                                "in MPI includes waiting for other ranks.");
     figure_set_number(figure, "height", (double)(130 + BAR_PIXELS * bars));
-    figure_set_number(figure, "label_width", table_varies(summary, "placement") ? 400 : 280);
     figure_declare_array(figure, "labels", bars);
     figure_start_set(figure, "bar computation mpi io (percent)");
     for (size_t bar = 0; bar < bars; bar++) {
@@ -144,6 +144,7 @@ static void add_roofline(Gallery *gallery, const CalibrationTables *tables, size
                     : "The points are from the kernel's own count of operations and bytes, not "
                       "from hardware counts.");
     figure_set_text(figure, "heading", calibrated_curve_label(summary, base).text);
+    figure_set_number(figure, "narrow_height", 40 + 420 * (double)count);
     figure_declare_array(figure, "labels", count);
     figure_declare_array(figure, "rates", count * COUNT_OF(names));
     figure_start_set(figure, "flop_per_byte gflops");

@@ -42,7 +42,24 @@ static void add_widths(Text *out, const Table *summary)
     }
 }
 
-static Label amount_label(double value)
+static void add_outcomes(Text *rows, const Table *summary)
+{
+    for (size_t row = 0; row < summary->rows; row++) {
+        if (width_is_base(summary, row))
+            continue;
+        if (!rows->size)
+            text_add(rows, "Program\tNodes\tSpeed-up\t95% interval\tPays\n");
+        text_format(rows, "%s\t%g to %g", calibrated_curve_label(summary, row).text,
+                    table_number(summary, row, "base_nodes"), table_number(summary, row, "nodes"));
+        add_estimate(rows, summary, row, "speedup", false);
+        text_format(rows, "\t%s\n",
+                    table_is(summary, row, "verdict", "gain")   ? "yes"
+                    : table_is(summary, row, "verdict", "loss") ? "no"
+                                                                : "undecided");
+    }
+}
+
+static Label counter_label(double value)
 {
     if (isnan(value))
         return label_format("absent");
@@ -66,7 +83,7 @@ static void add_curve_counters(Text *out, const CalibrationTables *tables, size_
         for (size_t width = base; width < end; width++)
             text_format(
                 &rows, "\t%s",
-                amount_label(width_counter(tables, width, table_text(counters, row, "metric")))
+                counter_label(width_counter(tables, width, table_text(counters, row, "metric")))
                     .text);
     }
     text_add(out, base ? "<details>\n" : "<details open>\n");
@@ -120,8 +137,15 @@ static void fill(Report *report, const CalibrationTables *tables)
     answer_calibration(&report->answer, tables);
     add_calibration_limits(&report->answer.limits, tables, report->manifest);
     add_calibration_figures(&report->gallery, tables);
-    if (tables->summary.rows)
+    add_outcomes(&report->main_table, &tables->summary);
+    if (report->main_table.size) {
+        text_add(report_add(report, BLOCK_TEXT, "Every width"),
+                 "K_f is how many times the nodes a run has, and K_s how many times as fast it is. "
+                 "The width pays if its efficiency E is above 0.");
+        add_widths(report_add(report, BLOCK_TABLE, ""), &tables->summary);
+    } else if (tables->summary.rows) {
         add_widths(&report->main_table, &tables->summary);
+    }
     if (tables->counters.rows)
         add_counters(&report->tables, tables);
     if (tables->failures.rows)

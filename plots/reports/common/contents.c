@@ -27,6 +27,11 @@ int report_read_table(const Report *report, const char *name, const char *const 
 {
     Path path;
     *table = (Table){0};
+    for (const LooseTable *loose = report->loose; loose && loose->name; loose++)
+        if (strcmp(loose->name, name) == 0 && loose->csv.size)
+            return table_parse(table, name, &loose->csv, error);
+    if (report->loose)
+        return 0;
     if (!manifest_lists(report->manifest, name))
         return strcmp(name, "summary.csv") != 0
                    ? 0

@@ -25,11 +25,18 @@ typedef struct {
 
 enum { MOST_REPORT_BLOCKS = 64 };
 
+/* A table that is in no folder. One without a name ends a list. */
+typedef struct {
+    const char *name;
+    Text csv;
+} LooseTable;
+
 /* The first screen is the answer's headline and sequel, the main table and the lead figure. Then
  * come the blocks, the rest of the answer, the other figures and, folded, the other tables. */
 typedef struct {
     const char *folder;
-    FolderLock lock; /* so that the tables are not replaced while they are read and drawn */
+    const LooseTable *loose; /* in place of a folder */
+    FolderLock lock;         /* so that the tables are not replaced while they are read and drawn */
     cJSON *manifest;
     ProfileTraits profile;
     Answer answer;

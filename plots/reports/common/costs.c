@@ -4,7 +4,7 @@
 
 #include "plots/render/html.h"
 
-static Label amount_label(double amount)
+Label amount_label(double amount)
 {
     if (isnan(amount))
         return label_format("-");
@@ -62,17 +62,11 @@ static void add_breakdown_table(Text *html, const Table *table, const char *kind
     text_free(&rows);
 }
 
-int add_breakdown_tables(Report *report, Error *error)
+void add_breakdown_tables(Text *html, const Table *breakdown)
 {
-    static const char *const numbers[] = {"jobs", "mean_wait", "mean_turnaround", NULL};
     static const char *const kinds[] = {"partition", "account", "user"};
-    Table table;
-    int status = report_read_table(report, "breakdown.csv", numbers, &table, error);
-    if (status == 0 && table.rows) {
-        text_add(&report->tables, "<h2>By partition, account and user</h2>\n");
-        for (size_t i = 0; i < COUNT_OF(kinds); i++)
-            add_breakdown_table(&report->tables, &table, kinds[i]);
-    }
-    table_free(&table);
-    return status;
+    if (breakdown->rows)
+        text_add(html, "<h2>By partition, account and user</h2>\n");
+    for (size_t i = 0; i < COUNT_OF(kinds); i++)
+        add_breakdown_table(html, breakdown, kinds[i]);
 }

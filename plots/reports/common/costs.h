@@ -7,11 +7,13 @@
 
 #define COST_HEADINGS "Core-hours charged\tEnergy, kWh"
 
+/* Four significant digits, or a whole number from 1,000. */
+Label amount_label(double amount);
 /* A row's two cells under those headings, each after a tab. */
 void add_cost_cells(Text *rows, const Table *table, size_t row);
 /* A line for an answer's findings, which sets a result against its baseline. */
 void add_costs_finding(Text *out, const char *lead, Payers payers);
 /* The tables by partition, account and user, from a run's breakdown.csv. */
-int add_breakdown_tables(Report *report, Error *error);
+void add_breakdown_tables(Text *html, const Table *breakdown);
 
 #endif

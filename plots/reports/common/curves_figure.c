@@ -18,12 +18,14 @@ void add_curves(Gallery *gallery, const Table *curves, CurveLabel label)
     for (size_t row = 0; row < curves->rows; row++)
         count += starts_curve(curves, row);
     text_add(&figure->caption,
-             "The profile: how much faster each program runs (K_s) on how many times the nodes "
-             "(K_f). Above the line E = 0 a job uses fewer node-seconds than on the nodes that it "
-             "needs.");
+             "How much faster each program runs on more nodes. Above the dashed line it uses less "
+             "node time in all, and below the dotted line at 1 it is slower.");
+    if (table_varies(curves, "speedup_low"))
+        text_add(&figure->caption, " Upright bars are 95% intervals.");
     if (count > MOST_CURVES)
         text_format(&figure->caption, " The first %d of %zu curves are drawn.", MOST_CURVES, count);
     figure_set_number(figure, "key_width", table_varies(curves, "placement") ? 350 : 290);
+    figure_set_number(figure, "narrow_height", 435 + 24.5 * (double)MIN(count, MOST_CURVES));
     figure_declare_array(figure, "labels", MIN(count, MOST_CURVES));
     for (size_t row = 0, curve = 0; row < curves->rows; row++) {
         if (starts_curve(curves, row)) {

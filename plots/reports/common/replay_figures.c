@@ -90,7 +90,7 @@ static void add_load(const Scene *scene, const Table *bins)
     figure_set_number(figure, "height", 600);
     text_format(&figure->caption, "Load and queue length over time, as means over bins of %s%s.",
                 duration_label(table_number(bins, 0, "end") - table_number(bins, 0, "start")).text,
-                scene->fragments ? ", beside the same jobs without fragmentation" : "");
+                scene->fragments ? ", beside the same jobs without extra nodes (before)" : "");
     figure_start_set(
         figure, "time allocated_percent extra_percent waiting off_allocated_percent off_waiting");
     for (size_t row = 0; row < bins->rows; row++)
@@ -108,7 +108,7 @@ static Scene scene_of(Report *report, const Table *summary, const Table *timelin
                    .nodes = table_number(summary, 0, "nodes"),
                    .fragments = table_number(summary, 0, "fragmented") > 0,
                    .origin = table_number(timeline, 0, "start")};
-    scene.title = label_format("%s on %s, %s of %s jobs fragmented", policy_label(summary, 0).text,
+    scene.title = label_format("%s on %s, %s of %s jobs widened", policy_label(summary, 0).text,
                                nodes_label(scene.nodes).text,
                                count_label(table_number(summary, 0, "fragmented")).text,
                                count_label(table_number(summary, 0, "jobs")).text);

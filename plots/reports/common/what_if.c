@@ -31,7 +31,7 @@ static Label outcome(const Table *what_if, size_t row, const char *model)
     return isnan(change) ? wait : label_format("%s (%s)", change_label(1 + change).text, wait.text);
 }
 
-static void add_sentence(Text *out, const Table *what_if, size_t row)
+void add_what_if_sentence(Text *out, const Table *what_if, size_t row)
 {
     Label options = varied_options(what_if, row);
     text_format(out, "%s%s%s mean wait is %s under the fitted model, and %s under the plain one.",
@@ -51,13 +51,13 @@ static void lead_with_change(Report *report, const Table *what_if)
             fabs(table_number(what_if, largest, "fitted_change")))
             largest = row;
     text_clear(&report->answer.headline);
-    add_sentence(&report->answer.headline, what_if, largest);
+    add_what_if_sentence(&report->answer.headline, what_if, largest);
 }
 
-void answer_what_if(Answer *answer, const Table *what_if)
+static void answer_what_if(Answer *answer, const Table *what_if)
 {
     for (size_t row = 0; row < MIN(what_if->rows, MOST_ROWS_TOLD); row++) {
-        add_sentence(&answer->findings, what_if, row);
+        add_what_if_sentence(&answer->findings, what_if, row);
         text_add_char(&answer->findings, '\n');
     }
     text_format(&answer->limits,

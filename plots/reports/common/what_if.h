@@ -4,8 +4,8 @@
 
 #include "plots/reports/common/contents.h"
 
-/* Adds a finding for each of the first rows of what_if.csv, and what they rest on. */
-void answer_what_if(Answer *answer, const Table *what_if);
+/* A row's mean wait under the fitted and the plain model. */
+void add_what_if_sentence(Text *out, const Table *what_if, size_t row);
 /* Puts those before a report's other findings, and adds the table. Nothing, if the folder has none.
  */
 int add_what_if(Report *report, Error *error);

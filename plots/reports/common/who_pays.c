@@ -9,13 +9,13 @@ enum { FIRST_BY_WIDTH = 2 };
 
 static const struct {
     const char *key, *heading, *label;
-} groups[] = {{"fragmented", "Fragmented", NULL},
-              {"other", "Not fragmented", NULL},
-              {"single", "N = 1", "jobs of one node"},
-              {"small", "N up to K/16", "jobs of up to a 16th of the machine"},
-              {"medium", "N up to K/4", "jobs of a 16th to a quarter of the machine"},
-              {"large", "N up to K/2", "jobs of a quarter to half of the machine"},
-              {"huge", "N over K/2", "jobs of over half of the machine"}};
+} groups[] = {{"fragmented", "Got extra nodes", NULL},
+              {"other", "Got none", NULL},
+              {"single", "One node", "jobs of one node"},
+              {"small", "Up to 1/16 of the machine", "jobs of up to a 16th of the machine"},
+              {"medium", "Up to 1/4 of it", "jobs of a 16th to a quarter of the machine"},
+              {"large", "Up to half of it", "jobs of a quarter to half of the machine"},
+              {"huge", "Over half of it", "jobs of over half of the machine"}};
 
 static double own(Payers payers, size_t group, const char *measure)
 {
@@ -42,31 +42,38 @@ bool payers_are_known(Payers payers)
     return own(payers, 0, "jobs") + own(payers, 1, "jobs") > 0;
 }
 
-void add_payers_table(Text *out, const char *title, Payers payers)
+void add_payers_rows(Text *rows, Payers payers)
 {
     static const char *const measures[] = {"mean_wait", "mean_turnaround"};
     bool compares = payers.baseline_row < payers.table->rows;
-    Text rows = {0};
-    text_add(&rows, compares ? "Group\tJobs\tWait\tBaseline\tTurnaround\tBaseline\tTurnaround is\n"
-                             : "Group\tJobs\tWait\tTurnaround\n");
+    text_add(rows,
+             compares
+                 ? "Group\tJobs\tWait\tWait before\tTurnaround\tTurnaround before\tTurnaround is\n"
+                 : "Group\tJobs\tWait\tTurnaround\n");
     for (size_t group = own(payers, 0, "jobs") > 0 ? 0 : FIRST_BY_WIDTH; group < COUNT_OF(groups);
          group++) {
         if (!(own(payers, group, "jobs") > 0))
             continue;
-        text_format(&rows, "%s\t%s", groups[group].heading,
+        text_format(rows, "%s\t%s", groups[group].heading,
                     count_label(own(payers, group, "jobs")).text);
         for (size_t i = 0; i < COUNT_OF(measures); i++) {
-            text_format(&rows, "\t%s", duration_label(own(payers, group, measures[i])).text);
+            text_format(rows, "\t%s", duration_label(own(payers, group, measures[i])).text);
             if (compares)
-                text_format(&rows, "\t%s",
+                text_format(rows, "\t%s",
                             duration_label(baseline(payers, group, measures[i])).text);
         }
         if (compares)
             text_format(
-                &rows, "\t%s",
+                rows, "\t%s",
                 isnan(ratio_of(payers, group)) ? "-" : change_label(ratio_of(payers, group)).text);
-        text_add_char(&rows, '\n');
+        text_add_char(rows, '\n');
     }
+}
+
+void add_payers_table(Text *out, const char *title, Payers payers)
+{
+    Text rows = {0};
+    add_payers_rows(&rows, payers);
     html_add_folded_table(out, title, &rows, COUNT_OF(groups));
     text_free(&rows);
 }

@@ -14,6 +14,8 @@ typedef struct {
 
 /* False for a table from before these columns. */
 bool payers_are_known(Payers payers);
+/* As html_add_table takes them. */
+void add_payers_rows(Text *rows, Payers payers);
 void add_payers_table(Text *out, const char *title, Payers payers);
 /* A line for an answer's findings. */
 void add_payers_finding(Text *out, const char *lead, Payers payers);

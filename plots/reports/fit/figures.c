@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "plots/reports/common/paired_bars.h"
+
 enum { MOST_BARS = 16 };
 
 const Cause wait_causes[CAUSE_COUNT] = {
@@ -18,6 +20,8 @@ static double mean_of(const Table *totals, size_t row, const char *column)
 
 void add_periods_figure(Gallery *gallery, const Table *periods, double period)
 {
+    if (periods->rows < 2)
+        return;
     Figure *figure = gallery_add(gallery, "periods", "periods", "");
     const TimeUnit *time = time_unit_for(period * (double)periods->rows / 2);
     double longest = 1;
@@ -42,8 +46,11 @@ void add_periods_figure(Gallery *gallery, const Table *periods, double period)
 void add_causes_figure(Gallery *gallery, const Table *summary)
 {
     Figure *figure = gallery_add(gallery, "causes", "causes", "");
-    text_add(&figure->caption, "The recorded wait by its cause. A job that follows another moves "
-                               "with it, and no change to the machine lifts a fixed hold.");
+    text_add(&figure->caption,
+             "The recorded wait by its cause. A job that follows another moves "
+             "with it, and no change to the machine lifts a fixed hold (orange).");
+    figure_set_text(figure, "x_label", "Share of the recorded wait (%)");
+    figure_set_number(figure, "marked", CAUSE_COUNT);
     figure_set_number(figure, "height", 330);
     figure_declare_array(figure, "labels", CAUSE_COUNT);
     figure_start_set(figure, "row percent");
@@ -58,23 +65,15 @@ typedef struct {
     double jobs, recorded, simulated; /* mean waits */
 } Bar;
 
-static void add_bars(Figure *figure, const Bar *bars, size_t count)
+static Figure *add_bars(Gallery *gallery, const char *name, const Bar *bars, size_t count)
 {
-    double longest = 1;
+    PairedBar pairs[MOST_BARS];
     for (size_t i = 0; i < count; i++)
-        longest = fmax(longest, bars[i].recorded);
-    const TimeUnit *unit = time_unit_for(longest / 2);
-    figure_set_number(figure, "height", 130 + 44 * (double)count);
-    figure_set_text(figure, "x_label", label_format("Mean wait (%s)", unit->name).text);
-    figure_declare_array(figure, "labels", count);
-    figure_start_set(figure, "row recorded simulated");
-    for (size_t i = 0; i < count; i++) {
-        figure_set_item_text(
-            figure, "labels", i,
-            label_format("%s (%s)", bars[i].label.text, count_label(bars[i].jobs).text).text);
-        FIGURE_ROW(figure, (double)i + 1, bars[i].recorded / unit->seconds,
-                   bars[i].simulated / unit->seconds);
-    }
+        pairs[i] =
+            (PairedBar){label_format("%s (%s)", bars[i].label.text, count_label(bars[i].jobs).text),
+                        bars[i].recorded, bars[i].simulated};
+    return add_paired_bars(gallery, name, (BarTitles){"Mean wait", "recorded", "simulated"}, pairs,
+                           count);
 }
 
 void add_widths_figure(Gallery *gallery, const Table *widths)
@@ -87,12 +86,11 @@ void add_widths_figure(Gallery *gallery, const Table *widths)
                 (Bar){short_name(table_text(widths, row, "group")),
                       table_number(widths, row, "jobs"), table_number(widths, row, "recorded_mean"),
                       table_number(widths, row, "simulated_mean")};
-    if (!count)
-        return;
-    Figure *figure = gallery_add(gallery, "paired_waits", "widths", "");
-    text_add(&figure->caption, "By width, with the number of jobs: one node, and up to a 16th, a "
-                               "quarter, half and all of the machine.");
-    add_bars(figure, bars, count);
+    Figure *figure = add_bars(gallery, "widths", bars, count);
+    if (figure)
+        text_add(&figure->caption,
+                 "By width, with the number of jobs: one node, and up to a 16th, a "
+                 "quarter, half and all of the machine.");
 }
 
 /* Keeps those with the most jobs, in that order. */
@@ -117,8 +115,7 @@ void add_partitions_figure(Gallery *gallery, const Table *partitions)
                          table_number(partitions, row, "jobs"),
                          mean_of(partitions, row, "recorded_total"),
                          mean_of(partitions, row, "simulated_total")});
-    Figure *figure = gallery_add(gallery, "paired_waits", "partitions", "");
+    Figure *figure = add_bars(gallery, "partitions", bars, count);
     text_format(&figure->caption, "By the log's partitions or queues, with the number of jobs%s.",
                 count < partitions->rows ? "; partitions.csv has the smaller ones too" : "");
-    add_bars(figure, bars, count);
 }

@@ -15,14 +15,36 @@ static Label count_at(const Table *summary, const char *column)
 
 static void add_headline(Answer *answer, const Table *summary)
 {
-    text_format(&answer->headline,
-                "The model gives a mean wait of %s, and the log recorded %s. Trust in it is %s.",
+    bool is_poor = table_is(summary, 0, "trust", "poor");
+    text_format(&answer->headline, "%s: it gives a mean wait of %s, and the log recorded %s.",
+                is_poor                                 ? "Do not rely on this model"
+                : table_is(summary, 0, "trust", "good") ? "The model matches the log well"
+                                                        : "The model matches the log only roughly",
                 duration_label(table_number(summary, 0, "simulated_wait")).text,
-                duration_label(table_number(summary, 0, "recorded_wait")).text,
-                span_excerpt(span_of(table_text(summary, 0, "trust"))).text);
-    text_add(&answer->findings, "Why: ");
-    text_add_printable(&answer->findings, span_of(table_text(summary, 0, "reasons")));
-    text_add(&answer->findings, ".\n");
+                duration_label(table_number(summary, 0, "recorded_wait")).text);
+    text_format(&answer->sequel, "Trust in it is %s, because ",
+                short_name(table_text(summary, 0, "trust")).text);
+    text_add_printable(&answer->sequel, span_of(table_text(summary, 0, "reasons")));
+    text_add(&answer->sequel, is_poor ? ". Give it the real machine with --cluster, or a period "
+                                        "without changes with --from and --to."
+                                      : ".");
+}
+
+static void add_match(Text *rows, const Table *widths)
+{
+    static const char *const measures[][2] = {{"Mean", "mean"},
+                                              {"Median", "p50"},
+                                              {"90th percentile", "p90"},
+                                              {"99th percentile", "p99"}};
+    text_add(rows, "Wait\tIn the log\tIn the model\n");
+    for (size_t i = 0; i < COUNT_OF(measures); i++)
+        text_format(rows, "%s\t%s\t%s\n", measures[i][0],
+                    duration_label(
+                        table_number(widths, 0, label_format("recorded_%s", measures[i][1]).text))
+                        .text,
+                    duration_label(
+                        table_number(widths, 0, label_format("simulated_%s", measures[i][1]).text))
+                        .text);
 }
 
 static void add_causes(Text *out, const Table *summary)
@@ -116,9 +138,12 @@ static int fill(Report *report, const Tables *tables, Error *error)
     if (!summary->rows)
         return FAIL_AT(error, summary->path, 1, "the summary has no rows");
     add_headline(&report->answer, summary);
-    add_causes(&report->answer.findings, summary);
-    add_model(&report->answer.findings, summary);
-    add_caps(&report->answer.findings, summary);
+    if (tables->widths.rows)
+        add_match(&report->main_table, &tables->widths);
+    Text *found = report_add(report, BLOCK_LIST, "What the log shows of the site");
+    add_causes(found, summary);
+    add_model(found, summary);
+    add_caps(found, summary);
     add_limits(&report->answer.limits, summary);
     if (!(table_number(summary, 0, "recorded_wait") > 0) || !tables->periods.rows)
         return 0;

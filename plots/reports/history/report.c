@@ -35,7 +35,7 @@ static void add_usage_figure(Gallery *gallery, const Table *summary, size_t tabl
     double most = 0;
     for (size_t i = 0; i < count; i++)
         most = fmax(most, table_number(summary, rows[i], "core_seconds"));
-    if (!(most > 0))
+    if (count < 2 || !(most > 0))
         return;
     double unit = most < 3600 ? 1 : 3600;
     Figure *figure = gallery_add(gallery, "usage", "by", history_grouping(table));
@@ -57,7 +57,11 @@ static void add_usage_figure(Gallery *gallery, const Table *summary, size_t tabl
 static void add_times_figure(Gallery *gallery, const Table *times)
 {
     Figure *figure = NULL;
-    for (size_t row = 0; row < times->rows; row++) {
+    size_t points = 0;
+    for (size_t row = 0; row < times->rows; row++)
+        points +=
+            table_number(times, row, "predicted") > 0 && table_number(times, row, "time_ratio") > 0;
+    for (size_t row = 0; points > 1 && row < times->rows; row++) {
         double predicted = table_number(times, row, "predicted");
         double ratio = table_number(times, row, "time_ratio");
         if (!(predicted > 0 && ratio > 0))
@@ -72,6 +76,43 @@ static void add_times_figure(Gallery *gallery, const Table *times)
         FIGURE_ROW(figure, predicted, predicted * ratio,
                    table_number(times, row, "nodes") > table_number(times, row, "base_nodes"));
     }
+}
+
+static void add_endings_figure(Gallery *gallery, const Table *summary)
+{
+    static const char *const endings[][2] = {
+        {"completed", "Completed"}, {"failed", "Failed"},     {"cancelled", "Cancelled"},
+        {"timeout", "Timed out"},   {"lost", "Ended unseen"}, {"unfinished", "Not ended yet"}};
+    if (!summary->rows || !(table_number(summary, 0, "jobs") > 1))
+        return;
+    Figure *figure = gallery_add(gallery, "causes", "endings", "");
+    text_add(&figure->caption, "How the jobs ended.");
+    figure_set_number(figure, "height", 330);
+    figure_set_number(figure, "marked", 0);
+    figure_set_text(figure, "x_label", "Share of the jobs (%)");
+    figure_declare_array(figure, "labels", COUNT_OF(endings));
+    figure_start_set(figure, "row percent");
+    for (size_t i = 0; i < COUNT_OF(endings); i++) {
+        figure_set_item_text(figure, "labels", i, endings[i][1]);
+        FIGURE_ROW(figure, (double)i + 1,
+                   100 * table_number(summary, 0, endings[i][0]) /
+                       table_number(summary, 0, "jobs"));
+    }
+}
+
+/* The classes, by their core time. */
+static void add_classes(Text *out, const Table *summary)
+{
+    size_t rows[MOST_BARS];
+    size_t count = pick_bars(summary, HISTORY_BY_CLASS, rows);
+    text_add(out, count ? "Class\tJobs\tCompleted\tWith extra nodes\tCore hours\n" : "");
+    for (const size_t *row = rows; row < rows + count; row++)
+        text_format(out, "%s\t%s\t%s\t%s\t%.2f\n",
+                    short_name(table_text(summary, *row, "name")).text,
+                    count_label(table_number(summary, *row, "jobs")).text,
+                    count_label(table_number(summary, *row, "completed")).text,
+                    count_label(table_number(summary, *row, "fragmented")).text,
+                    table_number(summary, *row, "core_seconds") / 3600);
 }
 
 static void answer_usage(Answer *answer, const Table *summary)
@@ -110,9 +151,9 @@ static void answer_times(Answer *answer, const Table *times)
     }
     if (jobs > 0) {
         text_format(
-            &answer->findings,
+            &answer->sequel,
             "Completed jobs on a measured curve (%s) took %.2f times the predicted time, as "
-            "a geometric mean.\n",
+            "a geometric mean.",
             count_label(jobs).text, exp(logs / jobs));
         text_add(&answer->limits,
                  "A prediction is the profile's time, which is that of the input "
@@ -135,6 +176,8 @@ int report_of_history(Report *report, Error *error)
         report_read_table(report, "summary.csv", sums, &sources[HISTORY_SUMMARY], error) == 0 &&
         report_read_table(report, "predictions.csv", times, &sources[HISTORY_PREDICTIONS], error) ==
             0;
+    if (read)
+        add_endings_figure(&report->gallery, &sources[HISTORY_SUMMARY]);
     for (size_t table = 0; read && table < HISTORY_TABLES; table++) {
         Text rows = {0};
         size_t count = history_add_rows(&rows, sources, table);
@@ -148,6 +191,7 @@ int report_of_history(Report *report, Error *error)
     }
     if (read) {
         add_times_figure(&report->gallery, &sources[HISTORY_PREDICTIONS]);
+        add_classes(&report->main_table, &sources[HISTORY_SUMMARY]);
         answer_usage(&report->answer, &sources[HISTORY_SUMMARY]);
         answer_times(&report->answer, &sources[HISTORY_PREDICTIONS]);
     }

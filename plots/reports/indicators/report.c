@@ -58,6 +58,10 @@ static size_t answer_indicators(Answer *answer, const Table *summary)
                     percent_at(summary, last, "availability").text,
                     percent_at(summary, last, "reliability").text);
     text_add_char(&answer->headline, '.');
+    text_add(&answer->sequel, table_number(summary, last, "downtime_known") > 0
+                                  ? "Load is the share of the cores' calendar time that jobs held, "
+                                    "and availability the share in which the cores were up."
+                                  : "No downtime is known, so any that there was counts as idle.");
     return last;
 }
 
@@ -110,6 +114,25 @@ static void add_month_table(Text *html, const Table *summary)
     text_free(&rows);
 }
 
+/* The machines, and then the months of the row that stands for all. */
+static void add_shares(Text *rows, const Table *summary, size_t last)
+{
+    text_add(rows, "Calendar time\tHeld by jobs\tIdle\tDown\n");
+    for (int months = 0; months < 2; months++)
+        for (size_t row = 0; row < summary->rows; row++) {
+            if (table_is(summary, row, "period", "all") == months ||
+                (months && !table_is(summary, row, "name", table_text(summary, last, "name"))))
+                continue;
+            text_format(rows, "%s\t%s\t%s\t%s\n",
+                        short_name(table_text(summary, row, months ? "period" : "name")).text,
+                        percent_at(summary, row, "load").text,
+                        percent_at(summary, row, "idle").text,
+                        table_number(summary, row, "downtime_known") == 0
+                            ? "unknown"
+                            : percent_label(1 - table_number(summary, row, "availability")).text);
+        }
+}
+
 static void fill(Report *report, const Table *summary, const Table *bins)
 {
     size_t last = answer_indicators(&report->answer, summary);
@@ -117,6 +140,8 @@ static void fill(Report *report, const Table *summary, const Table *bins)
     add_months_figure(&report->gallery, summary, table_text(summary, last, "name"));
     for (size_t first = 0, number = 0; first < bins->rows && number < MOST_TIMELINES;)
         first = add_timeline(&report->gallery, bins, first, number++);
+    add_shares(&report->main_table, summary, last);
+    report->lead = last ? NULL : gallery_find(&report->gallery, "load");
     add_indicator_table(&report->tables, summary);
     add_month_table(&report->tables, summary);
 }

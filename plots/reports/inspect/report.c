@@ -49,7 +49,7 @@ static void add_chart(Gallery *gallery, const Table *bins, size_t chart)
         jobs += table_number(bins, first + bars, "jobs");
         core_seconds += table_number(bins, first + bars, "core_seconds");
     }
-    if (!(jobs > 0 && core_seconds > 0))
+    if (bars < 2 || !(jobs > 0 && core_seconds > 0))
         return;
     Figure *figure = gallery_add(gallery, "bars", charts[chart].name, "");
     text_add(&figure->caption, charts[chart].caption);
@@ -95,18 +95,38 @@ static void answer_inspection(Answer *answer, const Table *summary)
         text_format(&answer->headline, ", which offer a load of %.2f to %s processors", load,
                     count_label(table_number(summary, 0, "processors")).text);
     text_add_char(&answer->headline, '.');
-    text_format(&answer->findings,
-                "Jobs run for %s on average and %s at most, on up to %s cores.\n",
-                duration_label(table_number(summary, 0, "mean_runtime")).text,
-                duration_label(table_number(summary, 0, "max_runtime")).text,
-                count_label(table_number(summary, 0, "max_cores")).text);
-    if (table_number(summary, 0, "mean_recorded_wait") >= 0)
-        text_format(&answer->findings, "They waited %s on average, as recorded.\n",
-                    duration_label(table_number(summary, 0, "mean_recorded_wait")).text);
+    if (load >= 1)
+        text_add(&answer->sequel,
+                 "That is more work than the machine can do, so check its size before a replay. ");
+    double skipped = table_number(summary, 0, "skipped");
+    if (skipped > 0)
+        text_format(&answer->sequel, "Left out as unusable: %s.", count_label(skipped).text);
+    else
+        text_add(&answer->sequel, "No job is left out as unusable.");
     add_counts(&answer->findings, summary);
     if (table_is(summary, 0, "processors_source", "peak"))
         text_add(&answer->limits, "The log does not state its machine's size, so that is the most "
                                   "processors that it shows in use at once.\n");
+}
+
+static void add_facts(Text *rows, const Table *summary)
+{
+    static const struct {
+        const char *key, *label;
+        Label (*show)(double);
+    } facts[] = {{"jobs", "Usable jobs", count_label},
+                 {"users", "Users", count_label},
+                 {"max_cores", "Cores of the widest job", count_label},
+                 {"rejected", "Jobs wider than the machine", count_label},
+                 {"overruns", "Jobs that outrun their estimate", count_label},
+                 {"mean_runtime", "Mean run time", duration_label},
+                 {"max_runtime", "Longest run time", duration_label},
+                 {"mean_recorded_wait", "Mean wait, as recorded", duration_label}};
+    text_add(rows, "Fact\tIn the log\n");
+    for (size_t i = 0; i < COUNT_OF(facts); i++)
+        if (table_number(summary, 0, facts[i].key) > 0)
+            text_format(rows, "%s\t%s\n", facts[i].label,
+                        facts[i].show(table_number(summary, 0, facts[i].key)).text);
 }
 
 static void add_leaders(Text *out, const Table *leaders, double core_seconds)
@@ -144,6 +164,7 @@ int report_of_inspection(Report *report, Error *error)
         add_chart(&report->gallery, &bins, chart);
     if (read) {
         answer_inspection(&report->answer, &summary);
+        add_facts(&report->main_table, &summary);
         add_leaders(&report->tables, &leaders, table_number(&summary, 0, "core_seconds"));
     }
     table_free(&summary);

@@ -1,32 +1,17 @@
 #include "plots/reports/run/recorded_waits.h"
 
-#include <math.h>
-
 #include "plots/render/html.h"
+#include "plots/reports/common/distributions.h"
 
 static void add_figure(Gallery *gallery, const Table *quantiles)
 {
-    static const struct {
-        double seconds;
-        const char *label;
-    } tics[] = {{1, "1 s"},        {10, "10 s"},     {60, "1 min"},  {600, "10 min"},
-                {3600, "1 h"},     {21600, "6 h"},   {86400, "1 d"}, {604800, "7 d"},
-                {2592000, "30 d"}, {31536000, "1 y"}};
-    Figure *figure = gallery_add(gallery, "waits", "waits", "");
-    double longest = 60;
-    text_add(&figure->caption, "The waits that the log recorded, and those of the replay without "
-                               "fragmentation. Waits under a second are drawn at one.");
-    figure_start_set(figure, "percent recorded simulated (seconds)");
-    for (size_t row = 0; row < quantiles->rows; row++) {
-        double waits[] = {fmax(table_number(quantiles, row, "recorded"), 1),
-                          fmax(table_number(quantiles, row, "simulated"), 1)};
-        FIGURE_ROW(figure, 100 * table_number(quantiles, row, "quantile"), waits[0], waits[1]);
-        longest = fmax(longest, fmax(waits[0], waits[1]));
-    }
-    figure_set_number(figure, "height", 420);
-    figure_set_number(figure, "longest", longest);
-    for (size_t i = 0; i < COUNT_OF(tics); i++)
-        figure_add_tic(figure, tics[i].seconds, tics[i].label);
+    Figure *figure = add_distribution(
+        gallery, quantiles,
+        (Distribution){"waits", {"recorded", "simulated"}, {"recorded", "simulated"}, false});
+    if (figure)
+        text_add(&figure->caption,
+                 "The waits that the log recorded, and those of the replay without "
+                 "extra nodes. Waits under a second are drawn at one.");
 }
 
 static void add_table(Text *html, const Table *groups)
@@ -67,7 +52,7 @@ int add_recorded_waits(Report *report, Error *error)
     Table quantiles = {0};
     bool read = report_read_table(report, "recorded.csv", group_numbers, &groups, error) == 0 &&
                 report_read_table(report, "waits.csv", quantile_numbers, &quantiles, error) == 0;
-    if (read && groups.rows && quantiles.rows) {
+    if (read && groups.rows) {
         text_format(&report->answer.limits,
                     "The log recorded a mean wait of %s, and the model gives %s; the two "
                     "distributions are at most %.0f%% of the jobs apart.\n",

@@ -5,10 +5,12 @@
 #include "plots/reports/commands.h"
 #include "plots/reports/common/costs.h"
 #include "plots/reports/common/curves_figure.h"
+#include "plots/reports/common/distributions.h"
 #include "plots/reports/common/indicator_figures.h"
 #include "plots/reports/common/replay_figures.h"
 #include "plots/reports/common/who_pays.h"
 #include "plots/reports/run/answer.h"
+#include "plots/reports/run/first_screen.h"
 #include "plots/reports/run/recorded_waits.h"
 
 typedef enum { AS_COUNT, AS_TIME, AS_NUMBER, AS_PERCENT } Style;
@@ -89,11 +91,13 @@ static void add_summary_table(Text *out, const Table *summary)
 
 static void add_core_time(Gallery *gallery, const Table *summary)
 {
-    Figure *figure = core_time_figure(gallery, "", 1, "Fragmentation");
+    Figure *figure = core_time_figure(gallery, "", 1, "");
     core_time_start_panel(figure, 0, "");
     for (size_t position = 0; position < summary->rows; position++) {
         size_t row = summary->rows - 1 - position; /* `off` first */
-        figure_add_tic(figure, (double)position, mode_label(summary, row).text);
+        figure_add_tic(figure, (double)position,
+                       table_is(summary, row, "fragment", "off") ? "no extra nodes"
+                                                                 : "extra nodes");
         core_time_add_bar(figure, position, summary, row, "");
     }
 }
@@ -113,35 +117,72 @@ static int add_indicators(Report *report, const Table *summary, Error *error)
     return status;
 }
 
-static int fill(Report *report, const Table *summary, Error *error)
+static void add_who_pays(Report *report, const Table *summary)
 {
-    if (answer_replay(&report->answer, summary, report->profile, error) < 0 ||
+    Payers payers = {summary, OWN, OFF, ""};
+    if (payers_are_known(payers))
+        add_payers_rows(report_add(report, BLOCK_TABLE,
+                                   summary->rows > OFF ? "Who gains and who pays" : "By job width"),
+                        payers);
+}
+
+/* A doubt's evidence leads, if it has been drawn. */
+static const Figure *lead_figure(const Gallery *gallery, const RunTables *tables)
+{
+    Doubt doubt = doubt_of_replay(tables);
+    const Figure *evidence =
+        doubt == DOUBT_NONE ? NULL
+                            : gallery_find(gallery, doubt == DOUBT_OVERLOAD ? "load" : "waits");
+    const Figure *groups = gallery_find(gallery, "groups");
+    return evidence ? evidence : groups ? groups : gallery_find(gallery, "load");
+}
+
+static int fill(Report *report, const RunTables *tables, Error *error)
+{
+    const Table *summary = &tables->summary;
+    if (answer_replay(&report->answer, tables, report->profile, error) < 0)
+        return -1;
+    bool has_jobs = table_number(summary, OWN, "jobs") > 0;
+    if (has_jobs)
+        add_run_table(&report->main_table, tables);
+    if (run_compares(tables) && table_number(summary, OWN, "fragmented") > 0)
+        add_groups_figure(&report->gallery, summary);
+    add_who_pays(report, summary);
+    add_summary_table(&report->tables, summary);
+    if (add_recorded_waits(report, error) < 0 || add_distribution_figures(report, error) < 0 ||
         add_schedule_figures(report, summary, error) < 0)
         return -1;
-    if (table_number(summary, 0, "jobs") > 0)
+    if (has_jobs)
         add_core_time(&report->gallery, summary);
-    add_summary_table(&report->tables, summary);
-    if (add_indicators(report, summary, error) < 0 || add_recorded_waits(report, error) < 0)
+    report->lead = lead_figure(&report->gallery, tables);
+    add_breakdown_tables(&report->tables, &tables->breakdown);
+    return add_indicators(report, summary, error) < 0 ? -1 : add_curves_figure(report, error);
+}
+
+static int read_tables(const Report *report, RunTables *tables, Error *error)
+{
+    static const char *const numbers[] = {"jobs", "makespan", NULL};
+    static const char *const means[] = {"jobs", "mean_wait", "mean_turnaround", NULL};
+    static const char *const waits[] = {"recorded_mean", "simulated_mean", NULL};
+    static const char *const none[] = {NULL};
+    if (report_read_table(report, "summary.csv", numbers, &tables->summary, error) < 0 ||
+        report_read_table(report, "breakdown.csv", means, &tables->breakdown, error) < 0 ||
+        report_read_table(report, "what_if.csv", none, &tables->what_if, error) < 0 ||
+        report_read_table(report, "recorded.csv", waits, &tables->match, error) < 0)
         return -1;
-    Payers payers = {summary, 0, 1, ""};
-    if (payers_are_known(payers)) {
-        text_add(&report->tables, "<h2>Who pays</h2>\n");
-        add_payers_table(&report->tables,
-                         summary->rows > 1
-                             ? "Means, and as the baseline those of the same jobs with off"
-                             : "Means by job width",
-                         payers);
-    }
-    return add_breakdown_tables(report, error) < 0 ? -1 : add_curves_figure(report, error);
+    if (tables->match.rows)
+        return 0;
+    table_free(&tables->match);
+    return report_read_table(report, "match.csv", waits, &tables->match, error);
 }
 
 int report_of_run(Report *report, Error *error)
 {
-    static const char *const numbers[] = {"jobs", "makespan", NULL};
-    Table summary;
-    int status = report_read_table(report, "summary.csv", numbers, &summary, error) < 0
-                     ? -1
-                     : fill(report, &summary, error);
-    table_free(&summary);
+    RunTables tables = {0};
+    int status = read_tables(report, &tables, error) < 0 ? -1 : fill(report, &tables, error);
+    table_free(&tables.summary);
+    table_free(&tables.breakdown);
+    table_free(&tables.what_if);
+    table_free(&tables.match);
     return status;
 }

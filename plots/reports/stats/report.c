@@ -112,26 +112,29 @@ static Excerpt group_of(const Table *ranking, size_t row)
     return span_excerpt(span_of(table_text(ranking, row, "group")));
 }
 
-static void add_ranking(Text *rows, const Tables *tables)
+static void add_ranking(Text *rows, const Tables *tables, bool whole)
 {
     static const struct {
         const char *column, *heading;
         bool is_share;
-    } columns[] = {{"score", "Score", false},
-                   {"memory_stall_share", "Memory stalls", true},
-                   {"memory_gb_s", "GB/s a core", false},
-                   {"core_hours", "Core hours", false},
-                   {"occupancy", "Occupancy", true},
-                   {"gpu_utilization", "GPU use", true}};
+        bool leads; /* it is in the table of the first screen */
+    } columns[] = {{"score", "Score", false, false},
+                   {"memory_stall_share", "Memory stalls", true, true},
+                   {"memory_gb_s", "GB/s a core", false, true},
+                   {"core_hours", "Core hours", false, true},
+                   {"occupancy", "Occupancy", true, true},
+                   {"gpu_utilization", "GPU use", true, false}};
     text_format(rows, "By %s", tables->by);
     for (size_t i = 0; i < COUNT_OF(columns); i++)
-        text_format(rows, "\t%s", columns[i].heading);
+        if (whole || columns[i].leads)
+            text_format(rows, "\t%s", columns[i].heading);
     for (size_t row = 0; row < MIN(tables->ranking.rows, MOST_RANKED); row++) {
         text_format(rows, "\n%s", group_of(&tables->ranking, row).text);
         for (size_t i = 0; i < COUNT_OF(columns); i++)
-            text_format(
-                rows, "\t%s",
-                cell_label(&tables->ranking, row, columns[i].column, columns[i].is_share).text);
+            if (whole || columns[i].leads)
+                text_format(
+                    rows, "\t%s",
+                    cell_label(&tables->ranking, row, columns[i].column, columns[i].is_share).text);
     }
     text_add_char(rows, '\n');
 }
@@ -166,7 +169,7 @@ static void answer_samples(Answer *answer, const Tables *tables)
         text_format(&answer->headline, "%s is the most bound by memory%s.",
                     group_of(ranking, 0).text,
                     strcmp(tables->by, "app") == 0 ? ", and so the first to calibrate" : "");
-    text_format(&answer->findings, "Of %s samples, %s count. They hold %s of core time.\n",
+    text_format(&answer->sequel, "Of %s samples, %s count. They hold %s of core time.",
                 count_label(table_number(&tables->totals, 0, "read")).text,
                 count_label(table_number(&tables->totals, 0, "kept")).text,
                 duration_label(3600 * hours).text);
@@ -211,7 +214,14 @@ int report_of_samples(Report *report, Error *error)
                    table_text(&tables.metrics, row, "label"));
     if (status == 0) {
         answer_samples(&report->answer, &tables);
-        add_ranking(&report->main_table, &tables);
+        report->lead = gallery_find(&report->gallery, "memory_stall_share");
+    }
+    if (status == 0 && tables.ranking.rows) {
+        Text rows = {0};
+        add_ranking(&report->main_table, &tables, false);
+        add_ranking(&rows, &tables, true);
+        html_add_table(&report->tables, &rows);
+        text_free(&rows);
     }
     table_free(&tables.summary);
     table_free(&tables.ranking);

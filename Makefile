@@ -96,7 +96,7 @@ $(BUILD)/bench/measure: $(BUILD)/bench/measure.o
 test-programs: all $(patsubst %.c,$(BUILD)/%,$(UNIT_SOURCES))
 
 deps:
-	@tools/packages.sh build fast run $(COMPANION_PACKAGES) test cluster mpich servers remote deb lint
+	@tools/packages.sh build fast run $(COMPANION_PACKAGES) test cluster mpich servers remote deb browser lint
 
 demo:
 	@tools/packages.sh build fast run

@@ -5,7 +5,7 @@
 #include "base/os/path.h"
 #include "plots/render/html.h"
 
-enum { MOST_OPEN_FIGURES = 6, MOST_LEAD_ROWS = 10 };
+enum { MOST_OPEN_FIGURES = 6, MOST_OPEN_FINDINGS = 5, MOST_LEAD_ROWS = 10 };
 
 typedef struct {
     Text html;
@@ -106,7 +106,13 @@ static void add_rest_of_answer(Text *html, const Answer *answer)
             html_add_verbatim(html, &answer->class_lines);
         text_add(html, "</section>\n");
     }
-    add_list_section(html, "findings", "In more detail", &answer->findings);
+    if (span_count(text_span(&answer->findings), '\n') <= MOST_OPEN_FINDINGS) {
+        add_list_section(html, "findings", "In more detail", &answer->findings);
+    } else {
+        text_add(html, "<details id=\"findings\">\n<summary>In more detail</summary>\n");
+        html_add_list(html, &answer->findings);
+        text_add(html, "</details>\n");
+    }
     add_list_section(html, "limits", "What this rests on", &answer->limits);
 }
 

@@ -13,6 +13,9 @@ echo "shellcheck"
 find .ci/run tools packaging bench jobs tests/support tests/cli -type f \( -path .ci/run -o -name '*.sh' -o -name '*.bash' -o -name '*.bats' \) -print0 |
     xargs -0 -P "$(nproc)" -n 16 shellcheck -x
 
+echo "tsc"
+tsc --allowJs --checkJs --noEmit --strict --skipLibCheck --target es2020 --moduleResolution node --types "" tests/support/*.js
+
 echo "type check"
 printf '%s\n' "${sources[@]}" | xargs -P "$(nproc)" -n 8 "${CC:-cc}" "${flags[@]}" -Werror -fsyntax-only
 

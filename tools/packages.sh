@@ -26,10 +26,12 @@ needs_of() {
     jobs) echo libsqlite3-dev:sqlite3.h sqlite3:sqlite3 rsync:rsync ;;
     remote) echo openssh-server:/usr/sbin/sshd openssh-client:ssh slurm-wlm-torque:qsub ;;
     validate) echo slurmdbd:slurmdbd mariadb-server:mariadbd jq:jq ;;
+    browser) echo chromium:chromium ;;
     deb) echo dpkg-dev:dpkg-shlibdeps ;;
     bench) echo jq:jq mawk:mawk ;;
     fuzz) echo clang:clang libclang-rt-dev:fuzzer ;;
-    lint) echo clang-format:clang-format clang-tidy:clang-tidy shellcheck:shellcheck ;;
+    lint) echo clang-format:clang-format clang-tidy:clang-tidy shellcheck:shellcheck \
+        node-typescript:tsc ;;
     *) echo "packages.sh: unknown group '$1'" >&2 && exit 2 ;;
     esac
 }

@@ -58,10 +58,12 @@ static size_t answer_indicators(Answer *answer, const Table *summary)
                     percent_at(summary, last, "availability").text,
                     percent_at(summary, last, "reliability").text);
     text_add_char(&answer->headline, '.');
-    text_add(&answer->sequel, table_number(summary, last, "downtime_known") > 0
-                                  ? "Load is the share of the cores' calendar time that jobs held, "
-                                    "and availability the share in which the cores were up."
-                                  : "No downtime is known, so any that there was counts as idle.");
+    text_add(&answer->sequel,
+             table_number(summary, last, "downtime_known") > 0
+                 ? "Load is the share of the cores' calendar time that jobs held, "
+                   "and availability the share in which the cores were up."
+             : last ? "Not every machine's downtime is known, and what is not known counts as idle."
+                    : "No downtime is known, so any that there was counts as idle.");
     return last;
 }
 

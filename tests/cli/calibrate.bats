@@ -15,7 +15,7 @@ scripted() {
 
 @test "the first command gives a profile that run and sweep take, and says what was emulated" {
     needs_mpi
-    run -0 fragsim calibrate --kernels mg --class W --ranks 2 --cores-per-node 2 --extra-nodes 0,1 --repeats 3 --out out
+    run -0 fragsim calibrate --verbose --kernels mg --class W --ranks 2 --cores-per-node 2 --extra-nodes 0,1 --repeats 3 --out out
     same "$(cells out/profile.csv nodes)" "1 1 1 2 2 2"
     same "$(cut -d, -f1-3,6-10 out/profile.csv | uniq | xargs)" \
         "app,ranks,cores_per_node,class,source,launcher,placement,emulated mg,2,2,W,built-in,local,spread/block,1"
@@ -29,7 +29,7 @@ scripted() {
     ls out/figures/{curves,counters,time_split,roofline}.svg
 
     printf '%s\n' job_id,submit,cores,runtime,app 1,0,2,100,mg >jobs.csv
-    has "$(fragsim run jobs.csv --nodes 2 --cores-per-node 2 --profile out/profile.csv --fragment always)" what-if
+    has "$(fragsim run --verbose jobs.csv --nodes 2 --cores-per-node 2 --profile out/profile.csv --fragment always)" what-if
     study 'workload: {mix: {jobs: 10}}' 'profile: out/profile.csv' 'cores_per_node: 2' 'nodes: [2, 3]' 'share: 100'
     has "$(fragsim sweep study.yaml --no-plots --out swept)" what-if
 }
@@ -90,12 +90,12 @@ pretend_npb() {
 @test "an official kernel counts by its verification, not by its exit status" {
     needs_mpi
     pretend_npb UNSUCCESSFUL
-    run -1 fragsim calibrate --npb npb --kernels mg --repeats 1 --no-roofline --out out
+    run -1 fragsim calibrate --verbose --npb npb --kernels mg --repeats 1 --no-roofline --out out
     same "$(timed out .status)" "unverified unverified"
     has "$(cat out/report.html)" "the profile is empty"
     pretend_npb SUCCESSFUL
     fails 1 "--force" calibrate --npb npb --kernels mg --repeats 1 --no-roofline --out out
-    run -0 fragsim calibrate --npb npb --kernels mg --repeats 1 --no-roofline --no-plots --out out --force
+    run -0 fragsim calibrate --verbose --npb npb --kernels mg --repeats 1 --no-roofline --no-plots --out out --force
     has "$output" "NPB prints times with two decimals"
     same "$(timed out .source) $(cells out/profile.csv seconds)" "npb npb 0.25 0.25"
 }

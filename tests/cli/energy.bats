@@ -68,7 +68,7 @@ spreading() {
     same "$(result '., .off | "\(.energy_kwh) \(.charged_core_hours)"' --profile profile.csv --fragment always \
         --no-plots --out out | xargs)" "0.4 16 1 20"
     same "$(cells out/summary.csv energy_kwh)" "0.4 1"
-    has "$(fragsim run jobs.csv --cluster cluster.yaml --profile profile.csv --fragment always)" "energy in kWh 0.400 1.000"
+    has "$(fragsim run --verbose jobs.csv --cluster cluster.yaml --profile profile.csv --fragment always)" "energy in kWh 0.400 1.000"
     fragsim plot out >/dev/null
     has "$(cat out/report.html)" "16 core-hours against 20 (-20.0%), and the machine draws 0.4 kWh against 1 (-60.0%)"
 }

@@ -179,7 +179,7 @@ record() {
     same "$(jq -c '[.nodes, .what_if[]]' larger.json)" '[4,750,0,-0.4,-1,"fair"]'
     said="40.0% shorter (12.5 min) under the fitted model"
     has "$(fragsim run model --nodes 4)" "$said"
-    has "$(fragsim run model --nodes 4)" "The match is on the fitted period"
+    has "$(fragsim run --verbose model --nodes 4)" "The match is on the fitted period"
     has "$(cat larger/report.html)" "$said"
     study 'workload: {trace: model}' 'nodes: [2, 4]'
     has "$(fragsim sweep study.yaml --out sweep)" "With nodes 4, the mean wait is $said"

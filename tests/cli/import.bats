@@ -11,7 +11,7 @@ output() {
 @test "imported outputs give the study's coefficients, and several in a file are repeats" {
     { output 35.80 && output 36.00; } >11.out
     output 31.47 | sed 's/$/\r/' | gzip >12.out.gz
-    run -0 fragsim calibrate --import 11=11.out --import 12=12.out.gz --cores-per-node 48 --out out
+    run -0 fragsim calibrate --verbose --import 11=11.out --import 12=12.out.gz --cores-per-node 48 --out out
     has "$output" "The runs were imported"
     same "$(cells out/profile.csv seconds)" "35.8 36 31.47"
     near "$(fragsim profile out/profile.csv --json | jq '.[0].speedup')" 1.141 0.0005
@@ -39,14 +39,14 @@ END
 }
 
 @test "a run that does not count costs only itself, and is recorded" {
-    run -0 fragsim calibrate --cores-per-node 4 --import "1=$ROOT/tests/data/mpi/npb-one-zero.out" --out out
+    run -0 fragsim calibrate --verbose --cores-per-node 4 --import "1=$ROOT/tests/data/mpi/npb-one-zero.out" --out out
     has "$output" "npb-one-zero.out:9: this run does not count: mg class S printed a time of 0.00 s"
     same "$(cells out/profile.csv app) $(cells out/profile.csv seconds)" "cg 0.8"
     same "$(timed out '[.app, .status, .seconds]')" '["cg","ok",0.8] ["mg","too-short",null]'
     has "$(cat out/failures.csv)" too-short
 
     { output 9.00 512 UNSUCCESSFUL && output 35.80; } >11.out
-    run -0 fragsim calibrate --import 11=11.out --cores-per-node 48 --no-plots --out mixed
+    run -0 fragsim calibrate --verbose --import 11=11.out --cores-per-node 48 --no-plots --out mixed
     same "$(timed mixed .status), $(cells mixed/profile.csv seconds)" "unverified ok, 35.8"
 }
 

@@ -46,7 +46,7 @@ keys_are() {
     fragsim indicators jobs.csv --nodes 4 --json >out
     same "$(jq -c '[.load, .downtime_known, .overhead_load, .compute_load, .peak_tflops, .hybrid_load, .lost_work]' out)" \
         "[0.5,false,null,null,null,null,null]"
-    has "$(fragsim indicators jobs.csv --nodes 4)" "no downtime is known"
+    has "$(fragsim indicators --verbose jobs.csv --nodes 4)" "no downtime is known"
     has "$(fragsim indicators jobs.csv --to 400 2>&1)" "the log runs only from 0 s to 100 s; the rest of the period counts as idle"
 }
 

@@ -63,7 +63,7 @@ explained() {
     site 'partitions: [{name: p, nodes: [a], max_time: 100}, {name: q, min_nodes: 2}]' \
         'qos: [{name: normal, max_nodes_per_user: 3}]'
     table ,user,partition 1,0,4,200,ann,p 2,0,12,10,ann,p 3,0,4,10,ann,q 4,0,16,10,ann,q '5,0,8,200,ann,"p,q"'
-    run -0 fragsim run jobs.csv --cluster site.yaml
+    run -0 fragsim run --verbose jobs.csv --cluster site.yaml
     has "$output" "job 1 needs 200 s, and the partition 'p' allows 100 s for a job (PartitionTimeLimit)"
     has "$output" "job 2 needs 12 cores, and the partition 'p' has 8"
     has "$output" "job 3 needs 1 node, and the partition 'q' takes no fewer than 2 (PartitionNodeLimit)"

@@ -21,7 +21,7 @@ kept() {
         '["csv",3,2,1,1,1000,8,1709251200,1709424000,2,1,8,20]'
     near "$(jq .offered_load facts)" "$(awk 'BEGIN { print 1000 / 8 / 172800 }')" 1e-8
     same "$(fragsim inspect site.csv --nodes 1 --cores-per-node 4 --json | jq .rejected)" 1
-    run -0 fragsim inspect site.csv
+    run -0 fragsim inspect --verbose site.csv
     has "$output" "first submit 2024-03-01 00:00:00 UTC"
     has "$output" "Core time by account: phys 60%, chem 40%"
 }

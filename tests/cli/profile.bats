@@ -53,7 +53,7 @@ HEADER=app,ranks,cores_per_node,nodes,seconds
 @test "a profile timed on emulated nodes makes the answer a what-if" {
     printf '%s\n' $HEADER,launcher a,8,4,2,10,local a,8,4,3,5,local >p.csv
     printf 'job_id,submit,cores,runtime,app\n1,0,8,10,A\n' >jobs.csv
-    run fragsim run jobs.csv --profile p.csv --nodes 3 --cores-per-node 4 --fragment always
+    run fragsim run --verbose jobs.csv --profile p.csv --nodes 3 --cores-per-node 4 --fragment always
     has "$output" "In this what-if, extra nodes speed the queue up: the makespan is 50.0% shorter (speed-up 2.00)"
     has "$output" "emulated nodes"
     lacks "$output" flatters

@@ -12,7 +12,7 @@ ODD=$'=a b,c="`é`" <i>\'s'
         '{"count":5,"mean":0.6,"stddev":0.316227766017,"min":0.2,"q1":0.4,"median":0.6,"q3":0.8,"p95":0.96,"max":1}'
     same "$(figure '[.cg.memory_gb_s.count, .CG.occupancy.stddev, .cg.gpu_utilization, .cg.pid]' "$ARCHIVE")" '[2,null,null,null]'
     same "$(fragsim stats "$ARCHIVE" --json | jq -r 'keys | join("|")')" "$ODD|CG|cg|python3"
-    has "$(fragsim stats "$ARCHIVE")" "cg Occupancy (share) 5 0.6 0.316 0.2 0.4 0.6 0.8 0.96 1"
+    has "$(fragsim stats --verbose "$ARCHIVE")" "cg Occupancy (share) 5 0.6 0.316 0.2 0.4 0.6 0.8 0.96 1"
 }
 
 @test "by user, job, script and node, where a GPU counts once" {
@@ -41,9 +41,9 @@ ODD=$'=a b,c="`é`" <i>\'s'
     # cg: (0.5 / 0.5 + 2 / 4) / 2; python3: (0.1 / 0.5 + 4 / 4) / 2; CG has only bandwidth, 1 / 4.
     same "$(figure '[.[] | [.rank, .score, .core_hours]]' "$ARCHIVE" --rank --metric runtime)" \
         '[[1,0.75,1.25],[2,0.6,1],[3,0.25,2],[null,null,1e-05]]'
-    has "$(fragsim stats "$ARCHIVE")" "cg 1 0.75 50.00 % 2 1.25"
+    has "$(fragsim stats --verbose "$ARCHIVE")" "cg 1 0.75 50.00 % 2 1.25"
     cut -d, -f1-17 "$ARCHIVE" | grep -v '<i>' >plain.csv
-    has "$(fragsim stats plain.csv --rank)" "Without memory counters"
+    has "$(fragsim stats --verbose plain.csv --rank)" "Without memory counters"
     same "$(figure '[.[].group]' plain.csv --rank)" '["CG","cg","python3"]'
 }
 
@@ -162,7 +162,7 @@ on_small_disk() {
     fails 1 results/monitor.db stats
     echo format_version,time,kind,node,app,cpu_seconds >many.csv
     for n in {1..12}; do echo "1,1740000000,process,n1,app$n.x,$n"; done >>many.csv
-    run -0 fragsim stats many.csv
+    run -0 fragsim stats --verbose many.csv
     has "$output" "These rank first of 12"
     has "$output" app3.x
     lacks "$output" app2.x

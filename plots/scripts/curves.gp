@@ -12,7 +12,7 @@ if (narrow) {
 }
 set xlabel "Times the nodes (K_f)"
 set ylabel "Times as fast (K_s)"
-set offsets 0, 0, graph 0.02, graph 0.04
+set yrange [*<0.95:1.05<*]
 if (STATS_max_x > 1) { set xtics round_step(STATS_max_x - 1) }
 set xrange [1:1 + 1.04 * (STATS_max_x - 1)]
 
@@ -20,4 +20,4 @@ plot for [i = 1:n] data index i - 1 using 1:2 with linespoints linewidth 1.6 das
          pointtype mark(i) pointsize 0.7 linecolor rgb hue(i) title labels[i], \
      for [i = 1:n] data index i - 1 using 1:3:(0):($4 - $3) with vectors nohead linecolor rgb hue(i) notitle, \
      x with lines dashtype 2 linecolor rgb ink title "break-even (E = 0)", \
-     1 with lines dashtype 3 linecolor rgb ink notitle
+     1 with lines linecolor rgb "#999999" notitle

@@ -52,7 +52,7 @@ setup() {
 @test "every chart is drawn, also from a stored folder and for no jobs" {
     command -v gnuplot >/dev/null || missing "no gnuplot"
     job history --out out 2>err
-    same "$(cat err)$(cd out/figures && echo ./*.svg)" "./by-class.svg ./by-month.svg ./by-user.svg ./predicted.svg"
+    same "$(cat err)$(cd out/figures && echo ./*.svg)" "./by-class.svg ./by-month.svg ./by-user.svg ./endings.svg ./predicted.svg"
     cp -r "$ROOT/tests/data/results-v1/history" .
     fragsim plot history
     # The cube root of 1.2 * 1.2 * 1.6.

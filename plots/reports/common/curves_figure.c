@@ -19,7 +19,7 @@ void add_curves(Gallery *gallery, const Table *curves, CurveLabel label)
         count += starts_curve(curves, row);
     text_add(&figure->caption,
              "How much faster each program runs on more nodes. Above the dashed line it uses less "
-             "node time in all, and below the dotted line at 1 it is slower.");
+             "node time in all, and below the grey line at 1 it is slower.");
     if (table_varies(curves, "speedup_low"))
         text_add(&figure->caption, " Upright bars are 95% intervals.");
     if (count > MOST_CURVES)

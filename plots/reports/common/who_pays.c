@@ -2,7 +2,6 @@
 
 #include <math.h>
 
-#include "plots/render/html.h"
 #include "plots/reports/common/answer.h"
 
 enum { FIRST_BY_WIDTH = 2 };
@@ -46,10 +45,9 @@ void add_payers_rows(Text *rows, Payers payers)
 {
     static const char *const measures[] = {"mean_wait", "mean_turnaround"};
     bool compares = payers.baseline_row < payers.table->rows;
-    text_add(rows,
-             compares
-                 ? "Group\tJobs\tWait\tWait before\tTurnaround\tTurnaround before\tTurnaround is\n"
-                 : "Group\tJobs\tWait\tTurnaround\n");
+    text_add(rows, compares ? "Group\tJobs\tWait before\tWait after\tTurnaround before\tTurnaround "
+                              "after\tTurnaround is\n"
+                            : "Group\tJobs\tWait\tTurnaround\n");
     for (size_t group = own(payers, 0, "jobs") > 0 ? 0 : FIRST_BY_WIDTH; group < COUNT_OF(groups);
          group++) {
         if (!(own(payers, group, "jobs") > 0))
@@ -57,10 +55,10 @@ void add_payers_rows(Text *rows, Payers payers)
         text_format(rows, "%s\t%s", groups[group].heading,
                     count_label(own(payers, group, "jobs")).text);
         for (size_t i = 0; i < COUNT_OF(measures); i++) {
-            text_format(rows, "\t%s", duration_label(own(payers, group, measures[i])).text);
             if (compares)
                 text_format(rows, "\t%s",
                             duration_label(baseline(payers, group, measures[i])).text);
+            text_format(rows, "\t%s", duration_label(own(payers, group, measures[i])).text);
         }
         if (compares)
             text_format(
@@ -68,14 +66,6 @@ void add_payers_rows(Text *rows, Payers payers)
                 isnan(ratio_of(payers, group)) ? "-" : change_label(ratio_of(payers, group)).text);
         text_add_char(rows, '\n');
     }
-}
-
-void add_payers_table(Text *out, const char *title, Payers payers)
-{
-    Text rows = {0};
-    add_payers_rows(&rows, payers);
-    html_add_folded_table(out, title, &rows, COUNT_OF(groups));
-    text_free(&rows);
 }
 
 void add_payers_finding(Text *out, const char *lead, Payers payers)

@@ -16,7 +16,6 @@ typedef struct {
 bool payers_are_known(Payers payers);
 /* As html_add_table takes them. */
 void add_payers_rows(Text *rows, Payers payers);
-void add_payers_table(Text *out, const char *title, Payers payers);
 /* A line for an answer's findings. */
 void add_payers_finding(Text *out, const char *lead, Payers payers);
 

@@ -74,7 +74,14 @@ HitGroup worst_hit_group(const RunTables *tables)
 static void add_change(Text *rows, const char *name, double before, double after,
                        Label (*show)(double))
 {
-    text_format(rows, "%s\t%s\t%s\t", name, show(before).text, show(after).text);
+    if (show == duration_label && fmin(before, after) > fmax(before, after) / 10 &&
+        fmax(before, after) < 999 * 86400.0) {
+        const TimeUnit *unit = time_unit_for(fmax(before, after)); /* one, so that they compare */
+        text_format(rows, "%s\t%.3g %s\t%.3g %s\t", name, before / unit->seconds, unit->symbol,
+                    after / unit->seconds, unit->symbol);
+    } else {
+        text_format(rows, "%s\t%s\t%s\t", name, show(before).text, show(after).text);
+    }
     if (before > 0)
         text_format(rows, after == before ? "none\n" : "%+.1f%%\n", 100 * (after / before - 1));
     else

@@ -118,11 +118,11 @@ static void add_ranking(Text *rows, const Tables *tables, bool whole)
         const char *column, *heading;
         bool is_share;
         bool leads; /* it is in the table of the first screen */
-    } columns[] = {{"score", "Score", false, false},
+    } columns[] = {{"score", "Score", false, true},
                    {"memory_stall_share", "Memory stalls", true, true},
                    {"memory_gb_s", "GB/s a core", false, true},
                    {"core_hours", "Core hours", false, true},
-                   {"occupancy", "Occupancy", true, true},
+                   {"occupancy", "Occupancy", true, false},
                    {"gpu_utilization", "GPU use", true, false}};
     text_format(rows, "By %s", tables->by);
     for (size_t i = 0; i < COUNT_OF(columns); i++)
@@ -169,7 +169,9 @@ static void answer_samples(Answer *answer, const Tables *tables)
         text_format(&answer->headline, "%s is the most bound by memory%s.",
                     group_of(ranking, 0).text,
                     strcmp(tables->by, "app") == 0 ? ", and so the first to calibrate" : "");
-    text_format(&answer->sequel, "Of %s samples, %s count. They hold %s of core time.",
+    if (ranking->rows && !isnan(table_number(ranking, 0, "score")))
+        text_add(&answer->sequel, "The score weighs memory stalls and memory traffic alike. ");
+    text_format(&answer->sequel, "Of %s samples, %s count, with %s of core time.",
                 count_label(table_number(&tables->totals, 0, "read")).text,
                 count_label(table_number(&tables->totals, 0, "kept")).text,
                 duration_label(3600 * hours).text);

@@ -72,11 +72,18 @@ static Checked check_model(const ModelTrust *model)
     if (model->recorded_wait == TIME_NONE || model->model_wait == TIME_NONE)
         return checked_as(passed_if(!is_poor), "The model's match with the recorded waits is %s.",
                           model->trust);
+    double recorded = (double)model->recorded_wait / SECOND;
+    double own = (double)model->model_wait / SECOND;
+    if (is_poor && fabs(own - recorded) <= recorded / 4)
+        return checked_as(CHECK_FAILED,
+                          "The model comes near the recorded mean wait of %s, but does not explain "
+                          "which jobs waited, or why.",
+                          value_phrase(recorded, METRIC_WAIT).text);
     return checked_as(
         passed_if(!is_poor),
         "The model's match with the recorded waits is %s: their mean is %s, and its own is %s.",
-        model->trust, value_phrase((double)model->recorded_wait / SECOND, METRIC_WAIT).text,
-        value_phrase((double)model->model_wait / SECOND, METRIC_WAIT).text);
+        model->trust, value_phrase(recorded, METRIC_WAIT).text,
+        value_phrase(own, METRIC_WAIT).text);
 }
 
 static Checked check_stable(Evidence *evidence)

@@ -2,7 +2,7 @@
 #ifndef FRAGSIM_STUDY_ADVICE_DECIDED_H
 #define FRAGSIM_STUDY_ADVICE_DECIDED_H
 
-#include "study/advice/decision.h"
+#include "study/advice/ruling.h"
 
 /* A setting that was considered. */
 typedef struct {

@@ -1,10 +1,11 @@
-#include "study/advice/decided.h"
+#include "study/advice/decision.h"
 
 #include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/memory.h"
+#include "study/advice/decided.h"
 
 /* What turns the baseline into the setting on a command line. */
 static void add_options(Text *out, const Candidate *candidate)

@@ -3,6 +3,7 @@
 
 #include "base/io/csv.h"
 #include "study/advice/decided.h"
+#include "study/advice/decision.h"
 
 typedef struct {
     const char *verdict, *trust, *options, *metric;

@@ -25,7 +25,7 @@ static const struct {
      "log."},
     {CHECK_MODEL, ADVICE_UNKNOWN, NULL,
      "Supply the site's partitions, limits and priorities with --cluster, and a log with users and "
-     "eligible times; 'fragsim fit' makes a model from the log and shows where it differs."},
+     "eligible times; 'fragsim fit' shows where a model of the log differs."},
     {CHECK_WHOLE_LOG, ADVICE_KEEP, NULL, KEEP_STEP},
     {CHECK_OTHERS, ADVICE_KEEP, NULL,
      "Leave things as they are, or try a narrower --max-width or --limit-rule kept; a higher "

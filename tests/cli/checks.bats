@@ -52,6 +52,9 @@ detail() { grep "^$1," out/checks.csv; }
 @test "model alone fails where the recorded waits are 290 times the model's, and is not made without them" {
     RECORDED=29000 cycles 120 'gains(0)'
     same "$(decide)" "unknown model ?half_gain ?timeouts ?broad"
+    # The right mean, but for the wrong jobs.
+    RECORDED=0 cycles 120 'job(0, 8, 1000, 3000, "a", "", 100)'
+    has "$(decide) $(detail model)" "unknown model ?half_gain ?timeouts ?broad model,false,\"The model comes near"
     cut -d, -f1-7 jobs.csv >unrecorded.csv && mv unrecorded.csv jobs.csv
     same "$(decide)" "trial ?model"
     has "$(detail model)" "the log records no waits"
@@ -165,4 +168,21 @@ detail() { grep "^$1," out/checks.csv; }
     study 'workload: {mix: {jobs: 100}}' 'nodes: 16' 'cores_per_node: 48' 'policy: [fcfs, easy]' 'baseline: {policy: fcfs}'
     same "$(fragsim sweep study.yaml --out out --force --no-plots --json | jq .decision)" null
     [ ! -e out/decision.csv ]
+}
+
+@test "the real logs that once misled are caught" {
+    needs_shared
+    too_slow_to_sanitize
+    atlas=("workload: {trace: $SHARED/data/swf/LLNL-Atlas-2006-2.1-cln.swf.gz}" 'cores_per_node: 8')
+    study "${atlas[@]}" 'fragment: always' 'window: 30d' 'window_method: cold'
+    has "$(outcome)" "keep whole_log others"
+    study "${atlas[@]}" 'fragment: idle'
+    has "$(outcome)" "keep others"
+    study "workload: {trace: $SHARED/data/swf/CTC-SP2-1996-3.1-cln.swf.gz}" 'cores_per_node: 4' 'fragment: always'
+    has "$(outcome)" "unknown model stable"
+    study "workload: {trace: $SHARED/data/sacct/xdmod-phillips.txt}" 'fragment: always' \
+        "columns: $(grep ^sacct/xdmod-phillips "$SHARED/data/INDEX.tsv" | cut -f4)"
+    has "$(outcome)" "unknown model"
+    cp "$SHARED"/cases/zero-wait.csv . && cp "$SHARED"/cases/zero-wait.yaml study.yaml
+    has "$(outcome) $(cells out/before_after.csv verdict measure=wait)" "keep others ?model ?half_gain ?timeouts ?broad loss"
 }

@@ -3,6 +3,7 @@
 #include "tests/support/testing.h"
 
 #include "study/advice/decided.h"
+#include "study/advice/decision.h"
 
 enum { CYCLES = 120, CYCLE = 7200 };
 

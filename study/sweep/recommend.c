@@ -106,24 +106,40 @@ static bool is_own_size(const Contest *contest, const Cell *cell)
     return processors && cell->settings.nodes == processors / cell->settings.cores_per_node;
 }
 
-/* It is checked on the log's own machine if that is among the cases, and else on the middle one of
- * those in which it gains: the best one would flatter it. The cells are in order of speed-up. */
+/* Where no job waits, nobody can be harmed, and the checks would pass too easily. */
+static int fitness_to_check(const Contest *contest, const Cell *cell)
+{
+    if (is_own_size(contest, cell))
+        return 3;
+    return outcome_of(cell) > 0 ? 1 + !cell->note : 0;
+}
+
+/* The middle one of the fittest, since the best would flatter the setting. The cells are in order
+ * of speed-up. */
+static const Cell *case_to_check(const Contest *contest, const Cell *const *cells, size_t count)
+{
+    int best = 0;
+    size_t equals = 0;
+    for (size_t i = 0; i < count; i++)
+        best = MAX(best, fitness_to_check(contest, cells[i]));
+    for (size_t i = 0; i < count; i++)
+        equals += fitness_to_check(contest, cells[i]) == best;
+    for (size_t i = 0, seen = 0; i < count; i++)
+        if (fitness_to_check(contest, cells[i]) == best && 2 * ++seen >= equals)
+            return cells[i];
+    return *cells;
+}
+
 static Standing standing_of(const Contest *contest, const Cell *const *cells, size_t count)
 {
-    Standing standing = {.cases = count};
+    Standing standing = {case_to_check(contest, cells, count), .cases = count};
     double logs = 0;
     for (size_t i = 0; i < count; i++) {
         standing.gains += outcome_of(cells[i]) > 0;
         standing.losses += outcome_of(cells[i]) < 0;
         logs += log_speedup(cells[i]);
-        if (!standing.cell && is_own_size(contest, cells[i]))
-            standing.cell = cells[i];
     }
     standing.speedup = exp(logs / (double)count);
-    size_t skipped = ((standing.gains ? standing.gains : count) - 1) / 2;
-    for (size_t i = 0; !standing.cell; i++)
-        if ((!standing.gains || outcome_of(cells[i]) > 0) && !skipped--)
-            standing.cell = cells[i];
     return standing;
 }
 

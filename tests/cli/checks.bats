@@ -153,10 +153,11 @@ detail() { grep "^$1," out/checks.csv; }
 }
 
 @test "over sizes, a setting is checked on a typical one, and is not recommended if it loses on any" {
-    # On 8 nodes two jobs of 6 wait 499 and 490 s for the one that gains 500 s. From 9 nodes on they fit beside it.
+    # On 8 nodes two jobs of 6 wait 499 and 490 s for the one that gains 500 s. From 9 nodes on they fit beside it,
+    # and on 16 no job waits at all.
     cycles 120 'gains(0); job(1, 24, 100, 200); job(110, 24, 100, 200)'
     cut -d, -f1-7 jobs.csv >unrecorded.csv && mv unrecorded.csv jobs.csv
-    same "$(NODES='[9, 10, 16]' decide) $(jq .decision.nodes result.json)" "trial ?model 10"
+    same "$(NODES='[9, 10, 16]' decide) $(jq .decision.nodes result.json)" "trial ?model 9"
     same "$(NODES='[8, 9, 10, 16]' decide)" "keep ?model"
     has "$(jq -r .decision.reason result.json)" "without losing in another"
 }

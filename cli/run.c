@@ -124,6 +124,14 @@ static void warn_of_site(const Run *run)
     text_free(&lines);
 }
 
+static void warn_of_kills(int64_t killed, const ReplaySettings *settings)
+{
+    if (killed)
+        warn("widening killed %lld job%s at the time limit; the results count the whole run time%s",
+             (long long)killed, plural(killed),
+             settings->limit_rule == LIMIT_SCALED ? "; --limit-rule kept may kill fewer" : "");
+}
+
 static void warn_of_surprises(const Run *run)
 {
     const ReplaySettings *settings = &run->settings->replay;
@@ -133,6 +141,7 @@ static void warn_of_surprises(const Run *run)
         warn("rejected %lld job%s %s", (long long)metrics->rejected, plural(metrics->rejected),
              settings->cluster ? "that the cluster could never hold" : "as wider than the machine");
     warn_each(&run->pair.rejections);
+    warn_of_kills(metrics->killed_by_widening, settings);
     warn_of_unused(&run->sources, replay_fragments(settings), settings->cluster);
     warn_of_site(run);
     if (settings->share < 100 && (marked || !replay_fragments(settings)))
@@ -276,6 +285,7 @@ static int read_sources(Run *run, Error *error)
     workload->shows_site_tags = settings->jobs || gives_whole_answer(settings) || replay->cluster;
     settings->sources.needs_users = replay_needs_users(replay) || settings->jobs || settings->out ||
                                     (replay->cluster && settings->results.json);
+    workload->ignores_timeouts = !replay_fragments(replay);
     workload->keeps_waits = settings->compare_recorded || gives_whole_answer(settings);
     workload->given_cores_per_node = (int32_t)replay->cores_per_node;
     if (site_files_add(&run->sources.site, FILE_CLUSTER, &replay->cluster, replay->cluster, error) <

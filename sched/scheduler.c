@@ -257,6 +257,12 @@ void scheduler_amend(Scheduler *scheduler, RequestId request)
         scheduler->policy->release(scheduler, booking->until, -booking->nodes);
 }
 
+void scheduler_prolong(Scheduler *scheduler, RequestId request)
+{
+    scheduler_amend(scheduler, request);
+    scheduler->news.disrupted++;
+}
+
 size_t scheduler_decide(Scheduler *scheduler)
 {
     RequestList *passed_over = &scheduler->passed_over;

@@ -41,6 +41,9 @@ void scheduler_finish(Scheduler *scheduler, RequestId request);
 void scheduler_retire(Scheduler *scheduler, RequestId request);
 /* A running job's request has more nodes now, or another estimate. */
 void scheduler_amend(Scheduler *scheduler, RequestId request);
+/* After a pass: a running job's estimate has grown, perhaps into reservations, which the next pass
+ * then makes anew. */
+void scheduler_prolong(Scheduler *scheduler, RequestId request);
 
 /* When a held job may next become eligible, or TIME_NEVER. After a pass that can be now. */
 static inline Time scheduler_next_timer(const Scheduler *scheduler)

@@ -15,7 +15,7 @@ typedef enum { JOB_UNSUBMITTED, JOB_HELD, JOB_PENDING, JOB_RUNNING, JOB_DONE } J
 typedef struct {
     uint64_t freed;     /* a job or an outage let go of something, early or not */
     uint64_t early;     /* a job did so before its estimated end */
-    uint64_t disrupted; /* nodes went down that may have been reserved */
+    uint64_t disrupted; /* nodes that may have been reserved went down, or are held for longer */
     uint64_t unsettled; /* a job joined the queue out of turn, or one that runs was amended */
 } News;
 

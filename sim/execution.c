@@ -65,6 +65,18 @@ void execution_widen(Simulation *simulation, RequestId request, SimJob wider)
     scheduler_amend(&simulation->scheduler, request);
 }
 
+void execution_retime(Simulation *simulation, RequestId request, SimJob job)
+{
+    Time booked = simulation->schedule->requests[request].estimate;
+    schedule_put(simulation->schedule, request, job);
+    if (checkpoints_overflow(simulation->setup.rules->checkpoints, job.runtime))
+        simulation->scheduler.failure = CHECKPOINTS_OVERFLOW;
+    else if (job.request.estimate > booked)
+        scheduler_prolong(&simulation->scheduler, request);
+    else if (job.request.estimate < booked)
+        scheduler_amend(&simulation->scheduler, request);
+}
+
 static bool add_executions(Simulation *simulation)
 {
     size_t before = simulation->execution_count;

@@ -12,6 +12,8 @@ void executions_free(Simulation *simulation);
 void executions_note_starts(Simulation *simulation, size_t first);
 /* For an observer's `passed`: replaces a job that has just started with a wider form of it. */
 void execution_widen(Simulation *simulation, RequestId request, SimJob wider);
+/* The same for one that keeps its nodes, though it may now run into reservations. */
+void execution_retime(Simulation *simulation, RequestId request, SimJob job);
 /* Gives a job that has just started its end, and its nodes. */
 void execution_begin(Simulation *simulation, const Booking *booking);
 

@@ -21,21 +21,29 @@ void history_add(History *histories, const Schedule *schedule, RequestId ended)
     history->count = MIN(history->count + 1, 2);
 }
 
+/* A site can only work back from what a widened job took, by the K_s that it believes. */
+static Time seen_at_base(const Schedule *schedule, RequestId ended)
+{
+    Time runtime = schedule_base_job(schedule, ended).runtime;
+    if (schedule->requests[ended].curve == CURVE_NONE)
+        return runtime;
+    double speedup = schedule->speedups[ended];
+    Time ran = MIN(schedule->widened[ended].work, schedule->widened[ended].limit);
+    return ran == time_shortened(runtime, speedup) ? runtime : time_shortened(ran, 1 / speedup);
+}
+
 void history_predict(const History *histories, Schedule *schedule, RequestId request)
 {
     uint32_t user = schedule_user(schedule, request);
     if (user == NAME_NONE || histories[user].count < 2)
         return;
     const History *history = &histories[user];
-    Time sum = schedule_base_job(schedule, history->last[0]).runtime +
-               schedule_base_job(schedule, history->last[1]).runtime;
+    Time sum = seen_at_base(schedule, history->last[0]) + seen_at_base(schedule, history->last[1]);
     Time prediction = time_shortened(time_mean(sum, 2), schedule->speedups[request]);
     schedule->requests[request].estimate = MIN(schedule->requests[request].estimate, prediction);
 }
 
 void history_fall_back(Schedule *schedule, RequestId request)
 {
-    Request *job = &schedule->requests[request];
-    job->estimate = job->curve == CURVE_NONE ? schedule_base_limit(schedule, request)
-                                             : widened_longest(schedule->widened[request]);
+    schedule->requests[request].estimate = schedule_longest_stay(schedule, request);
 }

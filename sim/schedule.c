@@ -33,10 +33,16 @@ Time schedule_base_limit(const Schedule *schedule, size_t request)
     return limit_of(schedule_job(schedule, request), schedule->intake);
 }
 
+Time schedule_longest_stay(const Schedule *schedule, size_t request)
+{
+    if (schedule->requests[request].curve == CURVE_NONE)
+        return schedule_base_limit(schedule, request);
+    return widened_longest(schedule->widened[request]);
+}
+
 bool schedule_is_killed_by_widening(const Schedule *schedule, size_t request)
 {
     return schedule->widened && schedule->requests[request].curve != CURVE_NONE &&
-           schedule->intake.overrun == OVERRUN_KILL &&
            schedule->widened[request].work > schedule->widened[request].limit;
 }
 

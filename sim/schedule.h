@@ -81,6 +81,8 @@ Time schedule_last_finish(const Schedule *schedule);
 /* A job at N, with its time limit for an estimate, whatever has become of it since. */
 SimJob schedule_base_job(const Schedule *schedule, size_t request);
 Time schedule_base_limit(const Schedule *schedule, size_t request);
+/* Its limit, or the longer run time that widening gave it. */
+Time schedule_longest_stay(const Schedule *schedule, size_t request);
 /* At N, whatever has become of it since. */
 bool schedule_is_killed(const Schedule *schedule, size_t request);
 bool schedule_is_killed_by_widening(const Schedule *schedule, size_t request);

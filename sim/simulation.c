@@ -33,10 +33,9 @@ static void submit(Simulation *simulation, RequestId request)
     if (simulation->progress)
         simulation->progress[request] = (JobProgress){0};
     if (checkpoints.interval &&
-        checkpoints_overflow(checkpoints,
-                             simulation->histories
-                                 ? schedule_base_job(schedule, request).request.estimate
-                                 : schedule->requests[request].estimate))
+        checkpoints_overflow(checkpoints, simulation->histories
+                                              ? schedule_longest_stay(schedule, request)
+                                              : schedule->requests[request].estimate))
         simulation->scheduler.failure = CHECKPOINTS_OVERFLOW;
     else if (!adopt(simulation, request))
         scheduler_submit(&simulation->scheduler, request);

@@ -101,8 +101,30 @@ static void count_unusable(LeftOut *left_out, const Job *job)
         left_out->negative_submit++;
 }
 
+/* A run time is about to stand in for a missing limit, and would then seem to have reached it.
+ * Where no job has a limit, `has_estimates` says as much. */
+static int mark_missing_limits(Workload *workload, Error *error)
+{
+    size_t usable = 0;
+    size_t missing = 0;
+    for (const Job *job = workload->jobs; job < workload->jobs + workload->count; job++) {
+        usable += is_usable(job);
+        missing += is_usable(job) && job->estimate <= 0;
+    }
+    if (!missing || missing == usable)
+        return 0;
+    if (workload_add_details(workload, error) < 0)
+        return -1;
+    for (size_t i = 0; i < workload->count; i++)
+        if (workload->jobs[i].estimate <= 0 && workload->details[i].timeout == TIMEOUT_BY_TIMES)
+            workload->details[i].timeout = TIMEOUT_NO_LIMIT;
+    return 0;
+}
+
 int workload_finish(Workload *workload, Error *error)
 {
+    if (workload->count && !workload->ignores_timeouts && mark_missing_limits(workload, error) < 0)
+        return -1;
     Job *jobs = workload->jobs;
     JobDetail *details = workload->details;
     size_t kept = 0;

@@ -151,3 +151,12 @@ Span partitions_first_unknown(Span partitions, const Names *known)
     }
     return partitions;
 }
+
+bool workload_timed_out(const Workload *workload, size_t job)
+{
+    TimeoutMark mark = workload_detail(workload, job).timeout;
+    if (mark != TIMEOUT_BY_TIMES)
+        return mark == TIMEOUT_STATED;
+    return workload->format && workload->has_estimates &&
+           workload->jobs[job].runtime >= workload->jobs[job].estimate;
+}

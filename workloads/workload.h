@@ -22,7 +22,11 @@ typedef struct {
     JobId id;
 } Job;
 
-typedef enum { FRAGMENT_BY_SHARE, FRAGMENT_NO, FRAGMENT_YES } FragmentMark;
+/* A job with GPUs is never widened, whatever a fragment column says. */
+typedef enum { FRAGMENT_BY_SHARE, FRAGMENT_NO, FRAGMENT_YES, FRAGMENT_HAS_GPUS } FragmentMark;
+
+/* Whether a job ran into its time limit: its times tell, or the log says so, or it had none. */
+typedef enum { TIMEOUT_BY_TIMES, TIMEOUT_STATED, TIMEOUT_NO_LIMIT } TimeoutMark;
 
 /* What only some logs say, kept apart so that the others do not pay for it. */
 typedef struct {
@@ -31,11 +35,13 @@ typedef struct {
     uint32_t user;         /* in `users`, or NAME_NONE */
     uint32_t extra;        /* in `extras`, or NAME_NONE */
     uint32_t fragment : 2; /* a FragmentMark */
-    uint32_t note : 30;    /* while the log is read, its number among the JobNotes; or 0 */
+    uint32_t timeout : 2;  /* a TimeoutMark */
+    uint32_t note : 28;    /* while the log is read, its number among the JobNotes; or 0 */
 } JobDetail;
 
 #define JOB_DETAIL_NONE \
-    ((JobDetail){TIME_NONE, NAME_NONE, NAME_NONE, NAME_NONE, FRAGMENT_BY_SHARE, 0})
+    ((JobDetail){TIME_NONE, NAME_NONE, NAME_NONE, NAME_NONE, FRAGMENT_BY_SHARE, TIMEOUT_BY_TIMES, \
+                 0})
 
 /* The texts that a log may have for a job. */
 typedef enum {
@@ -86,6 +92,7 @@ typedef struct {
     Holds holds; /* once finished; whoever drops or moves jobs after that must renumber them */
     /* Set these before reading: they take time, and few replays need them. */
     bool keeps_users, keeps_waits, keeps_extras;
+    bool ignores_timeouts;        /* this one saves time: workload_timed_out will not be asked */
     bool keeps_sizes;             /* extras only for jobs with sizes or licences */
     bool keeps_site_tags;         /* extras for all, with user, account, partition and QOS */
     bool shows_site_tags;         /* the same, but not from SWF, whose fast reader skips them */
@@ -135,12 +142,8 @@ static inline JobDetail workload_detail(const Workload *workload, size_t job)
     return workload->details ? workload->details[job] : JOB_DETAIL_NONE;
 }
 
-/* True if the job ran into its time limit in the log. */
-static inline bool workload_timed_out(const Workload *workload, size_t job)
-{
-    return workload->has_estimates && workload->format &&
-           workload->jobs[job].runtime >= workload->jobs[job].estimate;
-}
+/* True if the job ran into its time limit in the log. A generated job never did. */
+bool workload_timed_out(const Workload *workload, size_t job);
 
 /* NULL unless the workload keeps extras. */
 static inline const JobExtra *workload_extra(const Workload *workload, size_t job)

@@ -19,13 +19,29 @@ typedef struct {
     double saving;
 } Step;
 
+typedef struct {
+    Starter *heap;
+    SimJob *realised; /* by turn in the pass, for the jobs that it widened */
+} Idle;
+
 static int prepare(Widening *widening, Error *error)
 {
-    widening->state = calloc(schedule_most_running(widening->schedule) + 1, sizeof(Starter));
-    return widening->state ? 0 : FAIL_MEMORY(error);
+    size_t most = schedule_most_running(widening->schedule) + 1;
+    Idle *idle = widening->state = malloc(sizeof *idle);
+    if (idle)
+        *idle = (Idle){calloc(most, sizeof(Starter)), calloc(most, sizeof(SimJob))};
+    return idle && idle->heap && idle->realised ? 0 : FAIL_MEMORY(error);
 }
 
-/* The scheduler holds a job to its real estimate, so that decides what it may take. Sets `bound`.
+static void destroy(void *state)
+{
+    Idle *idle = state;
+    free(idle->heap);
+    free(idle->realised);
+    free(idle);
+}
+
+/* The estimate that a job is believed to have at a width decides if it may take it. Sets `bound`.
  */
 static Step best_step(const Widening *widening, Simulation *simulation, Starter *job)
 {
@@ -121,12 +137,26 @@ static size_t take_best_step(Widening *widening, Simulation *simulation, Starter
     best->choice = step.choice;
     best->bound = INFINITY;
     RequestId request = widening->schedule->start_order[best->turn];
-    execution_widen(simulation, request,
-                    widening_realise(widening, request, best->base, best->choice));
+    ((Idle *)widening->state)->realised[best->turn - simulation->started_before] =
+        widening_realise(widening, request, best->base, best->choice);
+    execution_widen(simulation, request, job_at_choice(best->base, best->candidates, best->choice));
     for (size_t i = left; i < count; i++)
         if (heap[i].bound > 0)
             rise(heap, left++, heap[i]);
     return left;
+}
+
+/* Only now, so that no choice of the pass knows how long a job really runs. */
+static void book_true_times(const Idle *idle, Simulation *simulation)
+{
+    const Schedule *schedule = simulation->schedule;
+    for (size_t turn = simulation->started_before;
+         turn < simulation->started && !simulation->scheduler.failure; turn++) {
+        RequestId request = schedule->start_order[turn];
+        if (schedule->requests[request].curve != CURVE_NONE)
+            execution_retime(simulation, request,
+                             idle->realised[turn - simulation->started_before]);
+    }
 }
 
 static void explain(const Widening *widening, const Simulation *simulation, int32_t left_over)
@@ -149,14 +179,15 @@ static void explain(const Widening *widening, const Simulation *simulation, int3
 static void passed(void *context, Simulation *simulation)
 {
     Widening *widening = context;
-    Starter *jobs = widening->state;
-    size_t count = list_starters(widening, simulation, jobs);
+    const Idle *idle = widening->state;
+    size_t count = list_starters(widening, simulation, idle->heap);
     int32_t left_over = simulation->scheduler.free_nodes;
     while (count && simulation->scheduler.free_nodes && !simulation->scheduler.failure)
-        count = take_best_step(widening, simulation, jobs, count);
+        count = take_best_step(widening, simulation, idle->heap, count);
+    book_true_times(idle, simulation);
     if (widening->explained != NO_REQUEST)
         explain(widening, simulation, left_over);
 }
 
-const Mode mode_idle = {"idle", prepare, .passed = passed, .destroy = free,
+const Mode mode_idle = {"idle", prepare, .passed = passed, .destroy = destroy,
                         .options = TAKES_MIN_EFFICIENCY};

@@ -171,7 +171,7 @@ static const struct {
 static int add_workload(Folder *folder, const Workload *workload, Error *error)
 {
     Output *output = folder_add(folder, FITTED_WORKLOAD, error);
-    return output ? job_table_write(workload, output, error) : -1;
+    return output ? job_table_write_with_states(workload, output, error) : -1;
 }
 
 int fit_add_files(Folder *folder, const char *guarded, const Fit *fit, const Verdict *verdict,

@@ -197,6 +197,10 @@ void explanation_note_widths(Explanation *explanation, const Widening *widening)
     const Candidates *candidates = widening_candidates(widening, explanation->request);
     const Request *request = &widening->schedule->requests[explanation->request];
     Text *out = &explanation->widths;
+    if (workload_detail(widening->schedule->workload, request->job).fragment == FRAGMENT_HAS_GPUS) {
+        text_add(out, "It has GPUs, so it is never widened.");
+        return;
+    }
     if (!candidates) {
         text_add(out, widening->assignment->picked[request->job]
                           ? "The profile has no curve for its app."
@@ -349,6 +353,15 @@ static void add_interruptions(Text *out, const Schedule *schedule, const SiteRec
     text_add(out, ".\n");
 }
 
+static void add_kill(Text *out, const Schedule *schedule, RequestId request)
+{
+    if (!schedule_is_killed_by_widening(schedule, request))
+        return;
+    add_seconds(out, "It was killed by widening: its limit was ", schedule->widened[request].limit);
+    add_seconds(out, ", and it needed ", schedule->widened[request].work);
+    text_add(out, ". The results count all of that time.\n");
+}
+
 void explanation_add_lines(Text *out, const Explanation *explanation, const Schedule *schedule,
                            const SiteRecord *record)
 {
@@ -368,6 +381,7 @@ void explanation_add_lines(Text *out, const Explanation *explanation, const Sche
     add_spells(out, explanation, schedule);
     add_start(out, explanation, schedule);
     add_interruptions(out, schedule, record, id);
+    add_kill(out, schedule, id);
     text_format(out, "%s\n",
                 explanation->widths.size ? text_string(&explanation->widths)
                                          : "Fragmentation is off.");

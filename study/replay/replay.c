@@ -245,6 +245,16 @@ void replay_free(Replay *replay)
     text_free(&replay->rejections);
 }
 
+Time replay_kill_time(const Replay *replay, size_t request)
+{
+    Checkpoints checkpoints = {replay->settings.checkpoint_interval,
+                               replay->settings.checkpoint_cost};
+    WidenedJob job = replay->schedule.widened[request];
+    return schedule_finish(&replay->schedule, request) -
+           (Time)(checkpoints_stretch(checkpoints, job.work) -
+                  checkpoints_stretch(checkpoints, job.limit));
+}
+
 static const char *why_none_widened(const Assignment *assignment, bool chooses)
 {
     bool any_picked = false;
@@ -258,6 +268,8 @@ static const char *why_none_widened(const Assignment *assignment, bool chooses)
     }
     if (any_picked)
         return "the profile has none of the apps that the jobs name";
+    if (assignment->workload->requests.gpus)
+        return "jobs with GPUs are never widened, and no other job is picked";
     return assignment->workload->marks_fragments ? "the fragment column marks no job"
                                                  : "the share picks no job";
 }

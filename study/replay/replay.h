@@ -61,6 +61,9 @@ void replay_free(Replay *replay);
 /* The replay's cluster, or else its equal nodes, which borrow `group`. */
 Cluster replay_cluster(const Replay *replay, ReplayInputs inputs, NodeGroup *group);
 
+/* When a job that widening kills reaches its limit. The replay itself lets it run to its end. */
+Time replay_kill_time(const Replay *replay, size_t request);
+
 /* For a fragmenting replay in which no job was fragmented. */
 const char *replay_why_unfragmented(ReplayInputs inputs, const ReplaySettings *settings);
 

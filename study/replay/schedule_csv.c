@@ -98,12 +98,11 @@ static const char *app_of(const Writer *writer, size_t job)
 }
 
 /* From `starting_time` to `stretch`. */
-static char *put_times(char *at, const Schedule *schedule, size_t i, Time start)
+static char *put_times(char *at, const Schedule *schedule, size_t i, Time start, Time finish)
 {
     Time submit = schedule->requests[i].submit;
-    Time finish = schedule_finish(schedule, i);
     Time wait = schedule->starts[i] - submit;
-    double stretch = (double)(finish - submit) / (double)schedule->runtimes[i];
+    double stretch = (double)(finish - submit) / (double)(finish - schedule->starts[i]);
     at = put_time(at, start);
     at = put_time(at, finish - start);
     at = put_time(at, finish);
@@ -159,15 +158,20 @@ static void add_row(Text *out, const Writer *writer, size_t i)
     const Text *name = &writer->workload_name;
     size_t stay = pair->attempts.last ? pair->attempts.last[i] : i;
     const Attempt *attempt = pair->attempts.last ? &pair->replay.record.attempts[stay] : NULL;
+    Time start = writer->stays->starts[stay];
+    bool is_cut = schedule_is_killed_by_widening(schedule, i);
+    Time finish =
+        is_cut ? MAX(replay_kill_time(&pair->replay, i), start + 1) : schedule_finish(schedule, i);
     char *at = start_row(out, schedule->workload, job->id, writer->ids->counts[stay], name->size);
     if (!at)
         return;
     at = mempcpy(at, name->data, name->size);
     at = put_time(at, request.submit);
     at = put_count(at, nodes_needed(job->cores, pair->machine.cores_per_node));
-    at = put_time(at, request.estimate);
-    at = put_small(at, !schedule_is_killed(schedule, i) & !(attempt && attempt->is_interrupted));
-    at = put_times(at, schedule, i, writer->stays->starts[stay]);
+    at = put_time(at, is_cut ? schedule->widened[i].limit : request.estimate);
+    at = put_small(at, !schedule_is_killed(schedule, i) & !is_cut &
+                           !(attempt && attempt->is_interrupted));
+    at = put_times(at, schedule, i, start, finish);
     at = put_node_ids(at, writer->ids, stay);
     at = put_count(at, job->cores);
     at = put_count(at, attempt ? attempt->nodes : request.nodes);

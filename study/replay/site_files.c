@@ -177,7 +177,18 @@ int site_files_read_events(SiteFiles *files, const Workload *workload, const Rea
     return status;
 }
 
-int site_files_read_true_profiles(SiteFiles *files, Profile *believed, Error *error)
+/* The selection is meant for the believed profile, so a true one need not have such rows. */
+static int read_true_profile(Profile *truth, const char *path, StringList select, Error *error)
+{
+    ProfileSettings whole = {.sources = {&path, 1, 0}};
+    if (select.count && profile_read(truth, &(ProfileSettings){whole.sources, select}, error) == 0)
+        return 0;
+    profile_free(truth);
+    return profile_read(truth, &whole, error);
+}
+
+int site_files_read_true_profiles(SiteFiles *files, Profile *believed, StringList select,
+                                  Error *error)
 {
     const Words *paths = &files->paths[FILE_TRUE_PROFILE];
     if (paths->count && !(files->true_profiles = calloc(paths->count, sizeof(Profile))))
@@ -185,8 +196,9 @@ int site_files_read_true_profiles(SiteFiles *files, Profile *believed, Error *er
     for (size_t i = 0; i < paths->count; i++) {
         const char *path = paths->items[i];
         Profile *truth = &files->true_profiles[i];
-        if (profile_read(truth, &(ProfileSettings){.sources = {&path, 1, 0}}, error) < 0)
+        if (read_true_profile(truth, path, select, error) < 0)
             return -1;
+        believed->emulated |= truth->emulated;
         truth_add_warnings(&believed->warnings, truth, path, believed);
     }
     return 0;

@@ -37,8 +37,10 @@ void site_files_free(SiteFiles *files);
 int site_files_read_clusters(SiteFiles *files, Workload *workload, Error *error);
 int site_files_read_events(SiteFiles *files, const Workload *workload, const ReadSettings *settings,
                            Error *error);
-/* What they lack of the believed profile joins its warnings. */
-int site_files_read_true_profiles(SiteFiles *files, Profile *believed, Error *error);
+/* What they lack of the believed profile joins its warnings, and it counts as emulated if one of
+ * them is. `select` picks their rows too, where it can. */
+int site_files_read_true_profiles(SiteFiles *files, Profile *believed, StringList select,
+                                  Error *error);
 
 /* NULL for a NULL name. `set` may be NULL. */
 const Cluster *site_files_cluster(const SiteFiles *files, const char *name, const char *set);

@@ -19,7 +19,8 @@ int sources_read(Sources *sources, SourceSettings *settings, bool digests, Error
         !string_list_add(&settings->profile.sources, sources->fitted->profile.text))
         return FAIL_MEMORY(error);
     if (profile_read(&sources->profile, &settings->profile, error) < 0 ||
-        site_files_read_true_profiles(&sources->site, &sources->profile, error) < 0 ||
+        site_files_read_true_profiles(&sources->site, &sources->profile, settings->profile.select,
+                                      error) < 0 ||
         site_files_read_clusters(&sources->site, workload, error) < 0 ||
         (settings->logs.count &&
          workload_read(workload, &logs, &settings->read, &sources->files, error) < 0))

@@ -235,8 +235,8 @@ static int list_files_of(Study *study, Axis *axis, SiteFileKind kind, Error *err
         axis_apply(axis, i, &settings);
         const char **name = axis_file(axis, &settings);
         const char *path = *name;
-        if (path && (locate(study, &(StringList){&path, 1, 0}, &(Node){.line = axis->line}, false,
-                            error) < 0 ||
+        if (path && (locate(study, &(StringList){&path, 1, 0}, &(Node){.line = axis->line},
+                            kind == FILE_TRUE_PROFILE, error) < 0 ||
                      site_files_add(&study->sources.site, kind, name, path, error) < 0))
             return -1;
         axis->values[i] = replay_setting(&settings, (size_t)(axis->option - replay_options));

@@ -101,10 +101,9 @@ END
 
 @test "--speedup-scale changes the gain but not the width" {
     apps 1,0,512,35.9,mg
-    fragsim run jobs.csv --nodes 20 --cores-per-node 48 --fragment always --speedup-scale 0.5 --jobs schedule.csv
+    fragsim run jobs.csv --nodes 20 --cores-per-node 48 --fragment always --speedup-scale 0.5 --limit-rule kept --jobs schedule.csv
     same "$(cells schedule.csv nodes)" 14
     near "$(cells schedule.csv execution_time)" 30.097686 0.000001 # 35.9 / (1 + (35.9 / 25.91 - 1) / 2)
-    same "$(cells schedule.csv requested_time)" "$(cells schedule.csv execution_time)"
 }
 
 @test "idle gives a free node where it saves most, and delays no reservation" {

@@ -144,7 +144,8 @@ static bool describe(const Reading *reading, const Record *record, JobDetail *de
     detail->wait = workload->stated_processors && !workload->keeps_extras && !workload->keeps_waits
                        ? TIME_NONE
                        : record->wait;
-    detail->fragment = record->fragment & 3U;
+    detail->fragment = (record->sizes.gpus > 0 ? FRAGMENT_HAS_GPUS : record->fragment) & 3U;
+    detail->timeout = record->timeout & 3U;
     workload->users.tells_case_apart = workload->tags.tells_case_apart = has_unix_names(record);
     workload->requests.gpus |= record->sizes.gpus > 0;
     workload->requests.memory |= record->sizes.memory_gib > 0;
@@ -171,7 +172,7 @@ static bool take_note(const Reading *reading, const Record *record, JobDetail *d
     note->file = reading->input->name;
     note->line = reading->input->line;
     note->has_unknown_partition = is_unknown;
-    detail->note = reading->notes->count & 0x3FFFFFFF; /* JOB_LIMIT is less */
+    detail->note = reading->notes->count & 0xFFFFFFF; /* JOB_LIMIT is less */
     return true;
 }
 
@@ -204,7 +205,7 @@ static int add_record(const Reading *reading, const Record *record, Error *error
         return FAIL_MEMORY(error);
     bool is_bare = detail.wait == TIME_NONE &&
                    (detail.app & detail.user & detail.extra) == NAME_NONE && !detail.fragment &&
-                   !detail.note;
+                   !detail.timeout && !detail.note;
     return workload_make_id(workload, record->id, &job.id, error) < 0
                ? -1
                : workload_add(workload, job, is_bare ? NULL : &detail, error);

@@ -78,6 +78,7 @@ typedef struct {
     bool has_unix_names;    /* though it comes from elsewhere */
     bool takes_whole_nodes; /* the file has no core counts, so they follow from `sizes.nodes` */
     FragmentMark fragment;
+    TimeoutMark timeout;
     Span app;
     Span tags[JOB_TAG_COUNT];
     JobSizes sizes;

@@ -69,7 +69,7 @@ static void add_extras(Text *out, const Workload *workload, size_t index)
         add_member(out, "user", user);
     if (workload->names_apps)
         add_member(out, "app", detail.app == NAME_NONE ? "" : workload->apps.spellings[detail.app]);
-    if (detail.fragment != FRAGMENT_BY_SHARE)
+    if (workload->marks_fragments && detail.fragment != FRAGMENT_BY_SHARE)
         text_format(out, ", \"fragment\": %d", detail.fragment == FRAGMENT_YES);
 }
 

@@ -46,7 +46,7 @@ static const struct {
     {"SubmitLine", CELL_FREE, SACCT_SUBMIT_LINE},
 };
 
-/* Those that only help to tell where the others are. */
+/* Those that help to tell where the others are. Only State is read, and a dump may lack it. */
 static const char *const unused[] = {
     [CELL_FREE] = "Comment,AdminComment,SystemComment,Constraints,WorkDir,Extra,"
                   "Container,WCKey,StdOut,StdErr,StdIn",
@@ -119,6 +119,8 @@ int sacct_columns_add(SacctColumns *columns, Span heading, bool may_be_cut, Erro
             return 1;
         }
     columns->kinds[column] = (uint8_t)(name.size ? kind_of_unused(name, may_be_cut) : CELL_NONE);
+    if (columns->kinds[column] == CELL_STATE)
+        columns->at[SACCT_STATE] = column;
     if (columns->kinds[column] == CELL_WORD)
         note_near_miss(columns, name);
     return name.size && columns->kinds[column] != CELL_WORD;

@@ -36,6 +36,7 @@ typedef enum {
     SACCT_ELIGIBLE,
     SACCT_NODE_LIST,
     SACCT_SUBMIT_LINE,
+    SACCT_STATE,
     SACCT_UNUSED
 } SacctField;
 

@@ -10,13 +10,11 @@ bool sacct_may_ask_anew(const SacctRows *rows, Span tres, Requests seen)
     if (!seen.memory &&
         (sacct_cell(rows, SACCT_ASKED_MEMORY).size || memchr(tres.at, 'm', tres.size)))
         return true;
-    if ((!seen.gpus &&
-         (sacct_cell(rows, SACCT_GRES).size || sacct_cell(rows, SACCT_ASKED_GRES).size)) ||
+    if (sacct_cell(rows, SACCT_GRES).size || sacct_cell(rows, SACCT_ASKED_GRES).size ||
         (!seen.licences && sacct_cell(rows, SACCT_LICENCES).size))
         return true;
     for (const char *slash; (slash = memchr(tres.at, '/', tres.size));) {
-        if (slash > tres.at &&
-            ((!seen.gpus && slash[1] == 'g') || (!seen.licences && slash[-1] == 'e')))
+        if (slash > tres.at && (slash[1] == 'g' || (!seen.licences && slash[-1] == 'e')))
             return true;
         tres = span_after(tres, (size_t)(slash + 1 - tres.at));
     }

@@ -10,7 +10,8 @@ typedef struct {
     Excerpt unknown; /* the first that the cluster file lacks, or "" */
 } SacctLicences;
 
-/* Whether the row may ask for a kind of thing that no job before it did. It is quick. */
+/* Whether the row may ask for GPUs, or for a kind of thing that no job before it did. It is quick.
+ */
 bool sacct_may_ask_anew(const SacctRows *rows, Span tres, Requests seen);
 /* After the TRES: adds the licences, and what older columns say. Fails only for lack of memory. */
 int sacct_read_requests(const SacctRows *rows, Span tres, const Names *known,

@@ -148,7 +148,7 @@ static int read_sizes(SacctReader *reader, Record *job, Error *error)
     const Workload *workload = reader->reading->workload;
     if (!job->cores || !job->sizes.nodes || workload->keeps_extras || workload->keeps_sizes)
         return read_tres(reader, tres, job, error);
-    /* The rest is not kept, and is read only to say so. */
+    /* The rest is not kept. It is read to say so, and to mark the jobs that have GPUs. */
     if (sacct_may_ask_anew(&reader->rows, tres.size ? tres : cell(reader, SACCT_ASKED_TRES),
                            workload->requests))
         (void)read_tres(reader, tres, job, error);
@@ -233,6 +233,8 @@ static int parse_row(SacctReader *reader, Record *job, Error *error)
     reader->untold_cpus = step ? reader->untold_cpus : job->cores;
     if (has(reader, SACCT_TASKS))
         note_tasks(reader);
+    job->timeout =
+        span_is(cell(reader, SACCT_STATE), "TIMEOUT") ? TIMEOUT_STATED : TIMEOUT_BY_TIMES;
     job->tags[TAG_USER] = cell(reader, has(reader, SACCT_USER) ? SACCT_USER : SACCT_UID);
     job->tags[TAG_ACCOUNT] = cell(reader, SACCT_ACCOUNT);
     job->tags[TAG_PARTITION] = cell(reader, SACCT_PARTITION);

@@ -55,7 +55,8 @@ const CsvColumn table_columns[COLUMN_COUNT] = {
     {"end", CSV_SPARE,
      .other_names =
          "end_time,time_end,finish_time,ended_at,finished_at,ended,finished,end_date,edt"},
-    {"unix_names", .need = CSV_SPARE}};
+    {"unix_names", .need = CSV_SPARE},
+    {"state", CSV_SPARE, .other_names = "job_state"}};
 
 static const char *column_name(size_t index)
 {

@@ -30,8 +30,13 @@ enum {
     START = WRITTEN_COLUMNS,
     END,
     UNIX_NAMES, /* written only if letter case alone tells two names apart */
+    STATE,      /* written only on request */
     COLUMN_COUNT
 };
+
+/* The two values of `state` that count. */
+#define STATE_OF_TIMEOUT "TIMEOUT"
+#define STATE_WITHOUT_LIMIT "UNLIMITED"
 
 extern const CsvColumn table_columns[COLUMN_COUNT];
 

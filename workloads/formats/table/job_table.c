@@ -148,6 +148,15 @@ static int read_hold(TableReader *reader, RecordHold *hold, Error *error)
     return read_count(reader, THROTTLE, INT32_MAX, &hold->throttle, error);
 }
 
+static TimeoutMark timeout_in(const TableReader *reader)
+{
+    Span state = csv_cell(&reader->csv, reader->at[STATE]);
+    if (csv_same_heading(state, span_of(STATE_OF_TIMEOUT)))
+        return TIMEOUT_STATED;
+    return csv_same_heading(state, span_of(STATE_WITHOUT_LIMIT)) ? TIMEOUT_NO_LIMIT
+                                                                 : TIMEOUT_BY_TIMES;
+}
+
 static int parse_row(TableReader *reader, Record *job, Error *error)
 {
     size_t tag_count = reader->reading->needs_tags ? JOB_TAG_COUNT : TAG_USER + 1;
@@ -155,6 +164,7 @@ static int parse_row(TableReader *reader, Record *job, Error *error)
     job->app = csv_text_cell(&reader->csv, reader->at[APP]);
     for (size_t tag = 0; tag < tag_count; tag++)
         job->tags[tag] = csv_text_cell(&reader->csv, reader->at[FIRST_TAG + tag]);
+    job->timeout = has_column(reader, STATE) ? timeout_in(reader) : TIMEOUT_BY_TIMES;
     job->takes_whole_nodes = !has_column(reader, CORES);
     if (refuse_step(reader, job->id, error) < 0 || table_read_times(reader, job, error) < 0 ||
         read_cores(reader, &job->cores, error) < 0 || read_hold(reader, &job->hold, error) < 0 ||

@@ -11,5 +11,7 @@ bool job_table_has_header(Span start);
 
 /* Writes a workload as a job table that reads back the same, with each column that some job has. */
 int job_table_write(const Workload *workload, Output *output, Error *error);
+/* The same with `state`, if the times of some job hide whether it ran into its limit. */
+int job_table_write_with_states(const Workload *workload, Output *output, Error *error);
 
 #endif

@@ -83,6 +83,15 @@ static void add_optional_cell(Text *out, const Workload *workload, size_t job, s
         csv_add_text(out, tag_of(workload, job, (Tag)(column - FIRST_TAG)));
 }
 
+/* "" if the job's times tell whether it ran into its limit. */
+static const char *state_of(const Workload *workload, size_t job)
+{
+    bool timed_out = workload_timed_out(workload, job);
+    if (timed_out == (workload->jobs[job].runtime >= workload->jobs[job].estimate))
+        return "";
+    return timed_out ? STATE_OF_TIMEOUT : STATE_WITHOUT_LIMIT;
+}
+
 static void add_row(Text *out, const Workload *workload, size_t index, const bool *is_written)
 {
     const Job *job = &workload->jobs[index];
@@ -97,10 +106,14 @@ static void add_row(Text *out, const Workload *workload, size_t index, const boo
     for (size_t column = APP; column < WRITTEN_COLUMNS; column++)
         if (is_written[column])
             add_optional_cell(out, workload, index, column);
-    text_add(out, is_written[UNIX_NAMES] ? ",1\n" : "\n");
+    if (is_written[UNIX_NAMES])
+        text_add(out, ",1");
+    if (is_written[STATE])
+        text_format(out, ",%s", state_of(workload, index));
+    text_add_char(out, '\n');
 }
 
-int job_table_write(const Workload *workload, Output *output, Error *error)
+static int write_table(const Workload *workload, bool has_states, Output *output, Error *error)
 {
     Text *out = output_text(output);
     bool is_written[COLUMN_COUNT];
@@ -108,8 +121,10 @@ int job_table_write(const Workload *workload, Output *output, Error *error)
         if ((is_written[column] = workload_has(workload, column)))
             text_format(out, "%s%s", column ? "," : "", table_columns[column].name);
     is_written[UNIX_NAMES] = names_need_case(&workload->users) || names_need_case(&workload->tags);
-    if (is_written[UNIX_NAMES])
-        text_format(out, ",%s", table_columns[UNIX_NAMES].name);
+    is_written[STATE] = has_states;
+    for (size_t column = UNIX_NAMES; column <= STATE; column++)
+        if (is_written[column])
+            text_format(out, ",%s", table_columns[column].name);
     text_add_char(out, '\n');
     for (size_t i = 0; i < workload->count; i++) {
         add_row(out, workload, i, is_written);
@@ -117,4 +132,17 @@ int job_table_write(const Workload *workload, Output *output, Error *error)
             return -1;
     }
     return 0;
+}
+
+int job_table_write(const Workload *workload, Output *output, Error *error)
+{
+    return write_table(workload, false, output, error);
+}
+
+int job_table_write_with_states(const Workload *workload, Output *output, Error *error)
+{
+    bool has_states = false;
+    for (size_t job = 0; !has_states && job < workload->count; job++)
+        has_states = *state_of(workload, job);
+    return write_table(workload, has_states, output, error);
 }

@@ -4,7 +4,7 @@
 
 #include "base/memory.h"
 
-enum { MOVES_PER_JOB = 16 };
+enum { MOVES_PER_JOB = 16, FEWEST_STAND_INS = 10 };
 
 typedef struct {
     Time submit;
@@ -101,17 +101,25 @@ static void count_unusable(LeftOut *left_out, const Job *job)
         left_out->negative_submit++;
 }
 
-/* A run time is about to stand in for a missing limit, and would then seem to have reached it.
- * Where no job has a limit, `has_estimates` says as much. */
-static int mark_missing_limits(Workload *workload, Error *error)
+/* A run time is about to stand in for a missing limit, and would then seem to have reached it. In a
+ * table that `generate` or `convert` wrote it may do so already: then every job ends exactly at its
+ * limit, and those are not the whole minutes that people ask for. */
+static int find_real_limits(Workload *workload, Error *error)
 {
-    size_t usable = 0;
-    size_t missing = 0;
+    size_t limited = 0;
+    bool some_lack = false;
+    bool all_exact = true;
+    bool all_round = true;
     for (const Job *job = workload->jobs; job < workload->jobs + workload->count; job++) {
-        usable += is_usable(job);
-        missing += is_usable(job) && job->estimate <= 0;
+        some_lack |= is_usable(job) && job->estimate <= 0;
+        if (!is_usable(job) || job->estimate <= 0)
+            continue;
+        limited++;
+        all_exact &= job->estimate == job->runtime;
+        all_round = all_round && all_exact && job->estimate % MINUTE == 0;
     }
-    if (!missing || missing == usable)
+    workload->has_real_limits = limited && (!all_exact || all_round || limited < FEWEST_STAND_INS);
+    if (!some_lack || !workload->has_real_limits)
         return 0;
     if (workload_add_details(workload, error) < 0)
         return -1;
@@ -123,7 +131,7 @@ static int mark_missing_limits(Workload *workload, Error *error)
 
 int workload_finish(Workload *workload, Error *error)
 {
-    if (workload->count && !workload->ignores_timeouts && mark_missing_limits(workload, error) < 0)
+    if (workload->count && !workload->ignores_timeouts && find_real_limits(workload, error) < 0)
         return -1;
     Job *jobs = workload->jobs;
     JobDetail *details = workload->details;

@@ -157,6 +157,6 @@ bool workload_timed_out(const Workload *workload, size_t job)
     TimeoutMark mark = workload_detail(workload, job).timeout;
     if (mark != TIMEOUT_BY_TIMES)
         return mark == TIMEOUT_STATED;
-    return workload->format && workload->has_estimates &&
+    return workload->format && workload->has_real_limits &&
            workload->jobs[job].runtime >= workload->jobs[job].estimate;
 }

@@ -101,6 +101,7 @@ typedef struct {
     int32_t given_cores_per_node; /* for a log that has node counts alone; or 0 */
     bool counts_nodes;            /* it is such a log */
     bool has_estimates;           /* some job came with one */
+    bool has_real_limits;         /* and those are not copies of the run times */
     Requests requests;
     Time epoch;           /* when its clock read 0, from 1970; or 0 */
     bool names_apps;      /* it has an app column, so apps are not randomly assigned */

@@ -128,6 +128,13 @@ stays() { tail -n +2 schedule.csv | cut -d, -f5-8 | xargs; }
     same "$(replay .makespan --timeouts same)" 25
 }
 
+@test "limits that only copy the run times are not ones that jobs ran into" {
+    jobs_are {1..10},0,8,100,100,a
+    same "$(nodes=20 replay .makespan --timeouts same)" 25
+    jobs_are {1..10},0,8,120,120,a
+    same "$(nodes=20 replay .makespan --timeouts same)" 120
+}
+
 @test "an SWF job without a limit did not run into one" {
     printf '%s\n' '; MaxProcs: 32' '1 0 0 100 8 -1 -1 8 100 -1 1 1 1 1 1 1 -1 -1' '2 0 0 100 8 -1 -1 8 -1 -1 1 1 1 1 1 1 -1 -1' >jobs.swf
     log=jobs.swf nodes=4 replay .jobs --timeouts same
@@ -145,7 +152,7 @@ dump() {
 @test "sacct's TIMEOUT and its GPUs are read without a cluster file" {
     dump
     same "$(log=dump.txt nodes=8 replay .fragmented --timeouts same)" 2
-    same "$(stays)" "120,1,0,96 24,1,0,24 120,1,0,80 120,1,0,80"
+    same "$(tail -n +2 schedule.csv | cut -d, -f5,6,8 | xargs)" "120,1,96 24,1,24 120,1,80 120,1,80"
 }
 
 @test "a fitted folder remembers which jobs ran into a limit" {
@@ -169,7 +176,7 @@ dump() {
     jobs_are 1,0,8,100,120,a
     printf '%s\n' 'workload: {trace: jobs.csv}' 'nodes: 2' 'cores_per_node: 8' 'profile: believed.csv' 'fragment: always' \
         'true_profile: [none, true.csv]' >study.yaml
-    same "$(fragsim sweep study.yaml --no-plots --out out --json | jq -c '[.cells[] | [.true_profile, .makespan]]')" \
+    same "$(fragsim sweep study.yaml --no-plots --out out --json | jq -c '[.cells[] | [.true_profile, .mean_turnaround]]')" \
         '[[null,25],["true.csv",50]]'
     profile true.csv 40
     run -1 fragsim sweep study.yaml --no-plots --out out

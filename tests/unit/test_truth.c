@@ -107,7 +107,7 @@ TEST(times_kills_and_starts_are_those_of_the_plain_rules)
         ReplayInputs inputs = {&workload, .profile = &profile};
         bool is_plain = seed % 2;
         workload.format = "csv";
-        workload.has_estimates = true;
+        workload.has_real_limits = true;
         set_option(&settings, "fragment", is_plain || seed % 3 == 0 ? "always" : "idle");
         set_option(&settings, "policy", seed % 4 == 1 ? "fcfs" : "easy");
         if (!is_plain) {

@@ -38,6 +38,17 @@ static const Option options[] = {
     {0},
 };
 
+static void warn_of_kills(const SweepResult *result)
+{
+    size_t cells = 0;
+    for (size_t i = 0; i < result->cell_count; i++)
+        cells += result->cells[i].killed_by_widening > 0;
+    if (cells)
+        warn("widening killed jobs at their time limits in %zu of %zu cells; summary.csv counts "
+             "them in killed_by_widening",
+             cells, result->cell_count);
+}
+
 static int simulate(const Settings *settings, const Study *study, SweepResult *result, Error *error)
 {
     Progress progress = progress_begin();
@@ -53,6 +64,7 @@ static int simulate(const Settings *settings, const Study *study, SweepResult *r
                         ? 1
                         : (int64_t)study->blocks->axes[REPLAY_OPTION(cores_per_node)].values[0]);
     warn_of_unused(&study->sources, study_fragments(study), block_has_clusters(study->blocks));
+    warn_of_kills(result);
     if (result->why_unfragmented)
         warn("no job was fragmented: %s", result->why_unfragmented);
     return 0;

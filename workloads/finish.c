@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
+#include "base/time/time_text.h"
 
 enum { MOVES_PER_JOB = 16, FEWEST_STAND_INS = 10 };
 

@@ -61,6 +61,7 @@ static const Field cell_fields[] = {
     CELL(rejected, FIELD_REAL),
     CELL(abandoned, FIELD_REAL),
     CELL(fragmented, FIELD_REAL),
+    CELL(killed_by_widening, FIELD_REAL),
     CELL(measured_jobs, FIELD_REAL),
     CELL(measured_core_share, FIELD_SHARE),
     CELL(transferred_jobs, FIELD_REAL),
@@ -149,6 +150,7 @@ static void add_counts(Cell *cell, const Metrics *run, double repeats)
     cell->jobs += (double)run->jobs / repeats;
     cell->rejected += (double)run->rejected / repeats;
     cell->abandoned += (double)run->abandoned / repeats;
+    cell->killed_by_widening += (double)run->killed_by_widening / repeats;
     cell->fragmented += (double)run->fragmented / repeats;
     cell->measured_jobs += (double)run->curve_jobs[CURVE_MEASURED] / repeats;
     cell->transferred_jobs += (double)run->curve_jobs[CURVE_TRANSFERRED] / repeats;

@@ -176,8 +176,9 @@ dump() {
     jobs_are 1,0,8,100,120,a
     printf '%s\n' 'workload: {trace: jobs.csv}' 'nodes: 2' 'cores_per_node: 8' 'profile: believed.csv' 'fragment: always' \
         'true_profile: [none, true.csv]' >study.yaml
-    same "$(fragsim sweep study.yaml --no-plots --out out --json | jq -c '[.cells[] | [.true_profile, .mean_turnaround]]')" \
-        '[[null,25],["true.csv",50]]'
+    same "$(fragsim sweep study.yaml --no-plots --out out --json 2>warnings |
+        jq -c '[.cells[] | [.true_profile, .mean_turnaround, .killed_by_widening]]')" '[[null,25,0],["true.csv",50,1]]'
+    has "$(cat warnings)" "widening killed jobs at their time limits in 1 of 2 cells"
     profile true.csv 40
     run -1 fragsim sweep study.yaml --no-plots --out out
     has "$output" "different"

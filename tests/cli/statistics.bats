@@ -35,9 +35,10 @@ by_day() {
     by_day --fragment always >on
     same "$(cells out/runs.csv jobs)" "$(cut -d' ' -f1 on | paste -sd' ')"
     cells out/runs.csv mean_wait | tr ' ' '\n' | paste on - | awk '($2 / $1 - $5) ^ 2 > 1e-6 { exit 1 }'
-    column=2
+    column=1
     for metric in wait turnaround bounded_slowdown; do
-        expected=$(paste -d' ' off on | awk -v c=$((column++)) '{ a += $c; b += $(c + 4) } END { print a / b }')
+        column=$((column + 1))
+        expected=$(paste -d' ' off on | awk -v c=$column '{ a += $c; b += $(c + 4) } END { print a / b }')
         near "$(cells out/summary.csv ${metric}_speedup)" "$expected" 0.00002
     done
     same "$(cells out/summary.csv pairing) $(cells out/summary.csv windows) $(cells out/summary.csv jobs)" "warm $(wc -l <on) 900"
@@ -89,7 +90,7 @@ by_day() {
 
 @test "a wait that rises from zero in ten windows of ten is a loss" {
     # Two jobs fill the 22 nodes; widened, they run one after the other.
-    for day in {0..9}; do printf '%s\n' "a$day,$((86400 * day)),512,3000,CG" "b$day,$((86400 * day + 1)),512,3000,CG"; done |
+    for day in {0..9}; do printf '%s\n' "a$day,$((86400 * day)),512,$((3000 + 100 * day)),CG" "b$day,$((86400 * day + 1)),512,3000,CG"; done |
         (echo job_id,submit,cores,runtime,app && cat) >jobs.csv
     for method in warm cold; do
         study 'workload: {trace: jobs.csv}' 'nodes: 22' 'cores_per_node: 48' 'window: 1d' "window_method: $method" 'fragment: always' 'metric: wait'

@@ -23,6 +23,11 @@ typedef struct {
     size_t picked;
 } Picking;
 
+static double gain_of(const RuleTrial *rule, Want want)
+{
+    return (want == WANT_ROBUST ? rule->half_speedup : rule->speedup) - 1;
+}
+
 static bool qualifies(const Picking *picking, const RuleTrial *rule, Want want)
 {
     for (size_t i = 0; i < picking->picked; i++)
@@ -31,11 +36,9 @@ static bool qualifies(const Picking *picking, const RuleTrial *rule, Want want)
             return false;
     if (want == WANT_WIDENING)
         return rule->widened && !isnan(rule->speedup);
-    if (!(rule->speedup > 1) || (want != WANT_GAIN && !rule->is_harmless))
+    if (!(gain_of(rule, want) > 0) || (want != WANT_GAIN && !rule->is_harmless))
         return false;
-    if (want == WANT_MILDER && picking->picked)
-        return rule->extra_share <= MILDER * picking->picks[0]->extra_share;
-    return want != WANT_ROBUST || rule->is_robust;
+    return want != WANT_MILDER || rule->extra_share <= MILDER * picking->picks[0]->extra_share;
 }
 
 /* The simplest of those that are about as good as the best; NULL if none qualifies. */
@@ -43,11 +46,10 @@ static const RuleTrial *find(const Picking *picking, Want want)
 {
     const RuleTrial *best = NULL;
     for (const RuleTrial *rule = picking->tried; rule < picking->tried + picking->count; rule++)
-        if (qualifies(picking, rule, want) && (!best || rule->speedup > best->speedup))
+        if (qualifies(picking, rule, want) && (!best || gain_of(rule, want) > gain_of(best, want)))
             best = rule;
     for (const RuleTrial *rule = picking->tried; best && rule < best; rule++)
-        if (qualifies(picking, rule, want) && rule->speedup > 1 &&
-            rule->speedup - 1 >= ABOUT_AS_GOOD * (best->speedup - 1))
+        if (qualifies(picking, rule, want) && gain_of(rule, want) >= ABOUT_AS_GOOD * gain_of(best, want))
             return rule;
     return best;
 }
@@ -114,7 +116,7 @@ static int try_rule(void *context, size_t index, size_t worker, Error *error)
     setting.speedup_scale /= 2;
     if (rule->speedup > 1 && rule->is_harmless && measure(&halved, search, setting, error) < 0)
         return -1;
-    rule->is_robust = halved.speedup > 1;
+    rule->half_speedup = halved.speedup;
     return 0;
 }
 

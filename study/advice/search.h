@@ -8,10 +8,10 @@
 typedef struct {
     Candidate candidate;
     double speedup;
+    double half_speedup; /* with half the programs' gain; only for a harmless rule that gains */
     int64_t widened;
     double extra_share; /* of the machine's time that the extra nodes took */
     bool is_harmless;   /* no other metric and no group is worse by more than the tolerance */
-    bool is_robust;     /* it also gains with half the programs' gain */
 } RuleTrial;
 
 enum { MOST_LOOKS = 3 };

@@ -53,7 +53,8 @@ is_reproduced() {
     TMPDIR=$PWD/scratch advise >bare.txt
     advise --out out >full.txt
     (($(wc -l <full.txt) <= 25))
-    has "$(cat full.txt)" "$(tr -s ' \n' ' ' <bare.txt)"
+    same "$(head -n 14 bare.txt)" "$(head -n 14 full.txt)"
+    has "$(cat bare.txt)" "--fragment always --limit-rule kept"
     has "$(cat full.txt)" out/report.html
     [ -s out/report.html ]
     silent ls -A scratch

@@ -5,7 +5,7 @@
 #include "study/advice/search.h"
 #include "tests/support/testing.h"
 
-#define SAFE .is_harmless = true, .is_robust = true
+#define SAFE .is_harmless = true, .half_speedup = 1.01
 
 /* The picks' places among the tried, as digits. */
 static void expect_picks(RuleTrial *tried, size_t count, const char *expected)
@@ -23,7 +23,7 @@ static void expect_picks(RuleTrial *tried, size_t count, const char *expected)
 TEST(a_simpler_rule_wins_only_if_it_is_about_as_good)
 {
     RuleTrial tried[] = {{.speedup = 1.16, SAFE}, {.speedup = 1.18, SAFE}, {.speedup = 1.2, SAFE}};
-    expect_picks(tried, COUNT_OF(tried), "120");
+    expect_picks(tried, COUNT_OF(tried), "102");
 }
 
 TEST(later_looks_go_to_a_robust_rule_and_a_milder_one)
@@ -31,9 +31,10 @@ TEST(later_looks_go_to_a_robust_rule_and_a_milder_one)
     RuleTrial tried[] = {{.speedup = 2, .extra_share = 0.3},
                          {.speedup = 1.5, .extra_share = 0.2, .is_harmless = true},
                          {.speedup = 1.45, .extra_share = 0.19, .is_harmless = true},
-                         {.speedup = 1.3, .extra_share = 0.15, SAFE},
+                         {.speedup = 1.4, .extra_share = 0.18, SAFE},
+{.speedup = 1.3, .half_speedup = 1.1, .extra_share = 0.15, .is_harmless = true},
                          {.speedup = 1.1, .extra_share = 0.05, SAFE}};
-    expect_picks(tried, COUNT_OF(tried), "134");
+    expect_picks(tried, COUNT_OF(tried), "145");
 }
 
 TEST(rules_that_do_the_same_get_one_look)

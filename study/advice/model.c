@@ -8,6 +8,8 @@
 
 /* So few jobs at one instant are a scrap of a log, which the checks call too short. */
 enum { LEAST_BATCH = 30 };
+/* So many of a replay's options say how the site works; its size, the seed and the mode follow. */
+#define SITE_OPTIONS REPLAY_OPTION(cores_per_node)
 
 void advised_site_free(AdvisedSite *site)
 {
@@ -24,9 +26,12 @@ static int take_fitted_options(AdvisedSite *site, const Fitted *fitted, Error *e
             error, fitted->options.text, 0,
             "jobs share nodes in this model, and a job gains from extra nodes only if "
             "it has them to itself; give advise the log, which it fits with whole nodes");
-    for (size_t i = 0; i < REPLAY_OPTION_COUNT; i++)
-        if (fitted->gives[i] && i < REPLAY_OPTION(cores_per_node))
+    for (size_t i = 0; i < REPLAY_OPTION_COUNT; i++) {
+        if (fitted->gives[i] && i >= SITE_OPTIONS)
+            return FAIL_AT(error, fitted->options.text, 0, "sets %s, which advise does not take from a folder; remove that line", option_key(replay_options[i].name).text);
+        if (fitted->gives[i])
             replay_setting_put(&site->settings, i, replay_setting(&fitted->settings, i));
+    }
     return 0;
 }
 
@@ -146,7 +151,7 @@ static void take_fit(AdvisedSite *site)
     site->files.events = &fit->events;
     site->inputs.files = &site->files;
     site->inputs.workload = &fit->workload;
-    for (size_t i = 0; i < REPLAY_OPTION(cores_per_node); i++)
+    for (size_t i = 0; i < SITE_OPTIONS; i++)
         replay_setting_put(&site->settings, i, replay_setting(&fit->replay.settings, i));
     site->trust = (ModelTrust){site->verdict.trust, NULL, site->verdict.recorded_wait,
                                site->verdict.simulated_wait};

@@ -70,6 +70,8 @@ is_reproduced() {
     cmp "$CENTRE/apps.csv" second/app_map.csv
     is_reproduced second
     fails 1 "the fitted site has 48 nodes" advise fitted --nodes 50
+    echo 'nodes: 50' >>fitted/options.yaml
+    fails 1 "options.yaml: sets nodes" advise fitted
     fails 1 "would replace an input" advise first --out first --force
 }
 

@@ -5,7 +5,7 @@
 #include "study/advice/runs.h"
 
 enum { BEFORE, AFTER, SIDES };
-enum { MOST_JUDGED_PERIODS = 20, MOST_SAMPLES = MOST_REPEATS };
+enum { MOST_JUDGED_PERIODS = 64, MOST_SAMPLES = MOST_REPEATS };
 
 typedef struct {
     JobTimes times[SIDES];

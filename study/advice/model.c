@@ -28,7 +28,9 @@ static int take_fitted_options(AdvisedSite *site, const Fitted *fitted, Error *e
             "it has them to itself; give advise the log, which it fits with whole nodes");
     for (size_t i = 0; i < REPLAY_OPTION_COUNT; i++) {
         if (fitted->gives[i] && i >= SITE_OPTIONS)
-            return FAIL_AT(error, fitted->options.text, 0, "sets %s, which advise does not take from a folder; remove that line", option_key(replay_options[i].name).text);
+            return FAIL_AT(error, fitted->options.text, 0,
+                           "sets %s, which advise does not take from a folder; remove that line",
+                           option_key(replay_options[i].name).text);
         if (fitted->gives[i])
             replay_setting_put(&site->settings, i, replay_setting(&fitted->settings, i));
     }

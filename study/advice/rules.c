@@ -23,6 +23,8 @@ static const RuleOption rules[][MOST_RULE_OPTIONS] = {
     {ALWAYS, SET(max_width, "10%")},
     {ALWAYS, SET(min_efficiency, "0.1")},
     {ALWAYS, SET(min_efficiency, "0.3")},
+    {ALWAYS, SET(width, "narrowest"), SET(min_efficiency, "0.1")},
+    {ALWAYS, SET(width, "narrowest"), SET(min_efficiency, "0.2")},
     {WIDEST, SET(max_width, "50%")},
     {WIDEST, SET(max_width, "25%")},
     {WIDEST, SET(max_width, "10%")},

@@ -7,14 +7,24 @@
 
 /* Ranking a few rules takes fewer jobs than proving that one gains. */
 enum { SEARCHED_PART = 3 };
+enum { WANTS_OF_A_LOOK = 3 };
 /* A simpler rule is about as good if it has this share of the best one's gain. */
 #define ABOUT_AS_GOOD 0.85
 /* A milder rule has the extra nodes take at most this share of what the first pick's do. */
 #define MILDER 0.6
+/* A bolder one gains so many times as much as the first pick. */
+#define BOLDER 1.5
 
-/* What each look asks of a rule. Rules that are much alike would fail alike, so a later look goes
- * to one that is safer, not merely to the next in gain. */
-typedef enum { WANT_HARMLESS, WANT_ROBUST, WANT_MILDER, WANT_GAIN, WANT_WIDENING } Want;
+/* What a look asks of a rule. Unless it says otherwise, they are ranked by their speed-up. */
+typedef enum {
+    WANT_HEDGED, /* harmless; ranked by both speed-ups, since the profile may promise too much */
+    WANT_ROBUST, /* harmless; ranked by the speed-up with half the gain */
+    WANT_BOLDER, /* far better than the first pick, since harm on so few jobs may be chance */
+    WANT_MILDER, /* harmless, and with fewer extra nodes than the first pick */
+    WANT_HARMLESS,
+    WANT_GAIN,
+    WANT_WIDENING /* whether or not it gains */
+} Want;
 
 typedef struct {
     const RuleTrial *tried;
@@ -25,6 +35,8 @@ typedef struct {
 
 static double gain_of(const RuleTrial *rule, Want want)
 {
+    if (want == WANT_HEDGED)
+        return sqrt(rule->speedup * rule->half_speedup) - 1;
     return (want == WANT_ROBUST ? rule->half_speedup : rule->speedup) - 1;
 }
 
@@ -36,6 +48,9 @@ static bool qualifies(const Picking *picking, const RuleTrial *rule, Want want)
             return false;
     if (want == WANT_WIDENING)
         return rule->widened && !isnan(rule->speedup);
+    if (want == WANT_BOLDER)
+        return !rule->is_harmless &&
+               gain_of(rule, want) > BOLDER * gain_of(picking->picks[0], want);
     if (!(gain_of(rule, want) > 0) || (want != WANT_GAIN && !rule->is_harmless))
         return false;
     return want != WANT_MILDER || rule->extra_share <= MILDER * picking->picks[0]->extra_share;
@@ -49,18 +64,25 @@ static const RuleTrial *find(const Picking *picking, Want want)
         if (qualifies(picking, rule, want) && (!best || gain_of(rule, want) > gain_of(best, want)))
             best = rule;
     for (const RuleTrial *rule = picking->tried; best && rule < best; rule++)
-        if (qualifies(picking, rule, want) && gain_of(rule, want) >= ABOUT_AS_GOOD * gain_of(best, want))
+        if (qualifies(picking, rule, want) &&
+            gain_of(rule, want) >= ABOUT_AS_GOOD * gain_of(best, want))
             return rule;
     return best;
 }
 
 size_t search_pick(Candidate picks[MOST_LOOKS], const RuleTrial *tried, size_t count)
 {
-    static const Want wants[MOST_LOOKS] = {WANT_HARMLESS, WANT_ROBUST, WANT_MILDER};
+    /* Rules that are much alike would fail alike, so a later look asks for something else, not
+     * merely for the next in gain. Each takes the first of its wants that some rule meets. */
+    static const Want wants[MOST_LOOKS][WANTS_OF_A_LOOK] = {{WANT_HEDGED, WANT_HARMLESS, WANT_GAIN},
+                                                            {WANT_ROBUST, WANT_HARMLESS, WANT_GAIN},
+                                                            {WANT_BOLDER, WANT_MILDER, WANT_GAIN}};
     Picking picking = {tried, .count = count};
     while (picking.picked < MOST_LOOKS) {
-        const RuleTrial *rule = find(&picking, wants[picking.picked]);
-        if (!rule && !(rule = find(&picking, WANT_GAIN)))
+        const RuleTrial *rule = NULL;
+        for (size_t i = 0; !rule && i < WANTS_OF_A_LOOK; i++)
+            rule = find(&picking, wants[picking.picked][i]);
+        if (!rule)
             break;
         picks[picking.picked] = rule->candidate;
         picking.picks[picking.picked++] = rule;

@@ -127,6 +127,10 @@ is_reproduced() {
     [ ! -e out ]
 }
 
+@test "a terminal gets a progress bar" {
+    has "$(script -qec "fragsim advise '$CENTRE/sacct.txt' --json" /dev/null)" ETA
+}
+
 @test "another study's folder is replaced only by force" {
     advise --out out --no-plots >/dev/null
     fails 1 "differs in 'tolerance'" advise "$CENTRE/sacct.txt" "${CURVES[@]}" --tolerance 5 --out out

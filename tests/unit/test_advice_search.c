@@ -20,21 +20,36 @@ static void expect_picks(RuleTrial *tried, size_t count, const char *expected)
     assert_string_equal(places, expected);
 }
 
+/* With nothing known of half the gain, the gains are 0.16, 0.18 and 0.2, and 85% of 0.2 is 0.17. */
 TEST(a_simpler_rule_wins_only_if_it_is_about_as_good)
 {
-    RuleTrial tried[] = {{.speedup = 1.16, SAFE}, {.speedup = 1.18, SAFE}, {.speedup = 1.2, SAFE}};
-    expect_picks(tried, COUNT_OF(tried), "102");
+    RuleTrial tried[] = {{.speedup = 1.16, .is_harmless = true},
+                         {.speedup = 1.18, .is_harmless = true},
+                         {.speedup = 1.2, .is_harmless = true}};
+    expect_picks(tried, COUNT_OF(tried), "120");
 }
 
-TEST(later_looks_go_to_a_robust_rule_and_a_milder_one)
+/* The geometric means are 1.10, 1.25, 1.14, 1.05 and 1.17. */
+TEST(the_looks_go_to_a_hedged_rule_a_robust_one_and_a_milder_one)
 {
-    RuleTrial tried[] = {{.speedup = 2, .extra_share = 0.3},
-                         {.speedup = 1.5, .extra_share = 0.2, .is_harmless = true},
-                         {.speedup = 1.45, .extra_share = 0.19, .is_harmless = true},
-                         {.speedup = 1.4, .extra_share = 0.18, SAFE},
-{.speedup = 1.3, .half_speedup = 1.1, .extra_share = 0.15, .is_harmless = true},
-                         {.speedup = 1.1, .extra_share = 0.05, SAFE}};
-    expect_picks(tried, COUNT_OF(tried), "145");
+    RuleTrial tried[] = {
+        {.speedup = 1.5, .half_speedup = 0.8, .extra_share = 0.3, .is_harmless = true},
+        {.speedup = 1.48, .half_speedup = 1.05, .extra_share = 0.2, .is_harmless = true},
+        {.speedup = 1.2, .half_speedup = 1.09, .extra_share = 0.15, .is_harmless = true},
+        {.speedup = 1.1, .extra_share = 0.05, SAFE},
+        {.speedup = 1.35, .extra_share = 0.19, SAFE}};
+    expect_picks(tried, COUNT_OF(tried), "123");
+}
+
+TEST(a_rule_that_seemed_harmful_gets_the_last_look_if_it_gains_far_more)
+{
+    RuleTrial tried[] = {{.speedup = 1.4},
+                         {.speedup = 1.2, .extra_share = 0.2, SAFE},
+                         {.speedup = 1.1, .extra_share = 0.1, SAFE},
+                         {.speedup = 1.05, .extra_share = 0.05, SAFE}};
+    expect_picks(tried, COUNT_OF(tried), "120");
+    tried[0].speedup = 1.25;
+    expect_picks(tried, COUNT_OF(tried), "123");
 }
 
 TEST(rules_that_do_the_same_get_one_look)
@@ -69,7 +84,8 @@ TEST(every_rule_is_a_call_that_run_takes)
 }
 
 RUN_TESTS(CASE(a_simpler_rule_wins_only_if_it_is_about_as_good),
-          CASE(later_looks_go_to_a_robust_rule_and_a_milder_one),
+          CASE(the_looks_go_to_a_hedged_rule_a_robust_one_and_a_milder_one),
+          CASE(a_rule_that_seemed_harmful_gets_the_last_look_if_it_gains_far_more),
           CASE(rules_that_do_the_same_get_one_look),
           CASE(with_no_gain_the_least_bad_rule_that_widens_is_judged),
           CASE(every_rule_is_a_call_that_run_takes))

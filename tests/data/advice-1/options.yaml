@@ -1,0 +1,4 @@
+# Options of run and sweep, for where they give no others.
+overrun: extend
+policy: easy
+order: arrival

@@ -136,7 +136,7 @@ static void add_advice(Report *report, const DecisionTables *tables)
     bool widens = !table_is(decision, 0, "fragment", "off");
     if (verdict_recommends(tables)) {
         text_add(out, check_has_failed(tables, "measured") ? "In this what-if, the best setting is "
-                      : verdict_is(tables, "trial")        ? "Recommendation: try "
+                      : verdict_is(tables, "trial")        ? "Recommendation: a trial of "
                                                            : "Recommendation: use ");
         add_cell(out, decision, 0, "options");
         text_add(out, ".");

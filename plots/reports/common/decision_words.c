@@ -7,9 +7,10 @@
 Label widening_phrase(const Table *table, size_t row)
 {
     double share = table_number(table, row, "share");
-    const char *when = table_is(table, row, "fragment", "idle") ? " when nodes would stand idle"
-                       : table_is(table, row, "fragment", "adaptive") ? " when it helps the queue"
-                                                                      : "";
+    const char *when = table_is(table, row, "fragment", "idle") ? ", when nodes would stand idle,"
+                       : table_is(table, row, "fragment", "adaptive")
+                           ? ", when that helps the queue,"
+                           : "";
     return label_format("giving %s more nodes than they need%s",
                         share < 100 ? label_format("%g%% of the jobs", share).text : "jobs", when);
 }
@@ -112,6 +113,11 @@ static void add_doubts(Text *out, const DecisionTables *tables)
     for (size_t i = 0; i < COUNT_OF(doubts); i++)
         if (check_has_failed(tables, doubts[i][0]))
             text_format(out, "%s %s", told++ ? ", and" : "But", doubts[i][1]);
+    size_t model = table_find(&tables->checks, "check", "model");
+    if (!told && model < tables->checks.rows && !*table_text(&tables->checks, model, "passed")) {
+        text_add(out, "But the simulation could not be checked against a real machine's waits.");
+        return;
+    }
     for (size_t row = 0; row < tables->checks.rows; row++)
         not_made += !*table_text(&tables->checks, row, "passed");
     if (!told)

@@ -173,8 +173,11 @@ static ShownCase tell_decided(Report *report, const Table *summary, const Decisi
     } else if (verdict_recommends(tables)) {
         text_add(sequel, interval_sentence(decision, 0).text);
     } else if (verdict_is(tables, "keep") && record.count > 1) {
+        /* The study's own question is the full share, which may not be the least bad one. */
+        size_t lead = leading_row(summary);
+        proposal.change = widening_phrase(summary, lead);
         text_add(sequel, "It");
-        add_tally(sequel, summary, record_of_sizes(summary, row));
+        add_tally(sequel, summary, record_of_sizes(summary, lead));
     }
     tell_verdict(&report->answer, tables, &proposal);
     if (record.count > 1)

@@ -49,7 +49,7 @@ static int add_match(Report *report, const DecisionTables *tables, Error *error)
                                    &fit, error);
     if (status == 0 && fit.rows && table_number(&fit, 0, "period") > 0) {
         add_periods_figure(&report->gallery, &periods, table_number(&fit, 0, "period"));
-        if (verdict_is(tables, "unknown"))
+        if (model_misleads(tables))
             report->lead = &report->gallery.figures[report->gallery.count - 1];
     }
     table_free(&periods);

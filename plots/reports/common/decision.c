@@ -48,7 +48,6 @@ static void add_checks(Report *report, const Table *checks)
     }
 }
 
-/* Where the model or the machine fails, a before and after would only mislead. */
 static void add_facts_table(Text *rows, const Table *decision, const char *scope)
 {
     double load = table_number(decision, 0, "offered_load");
@@ -170,7 +169,7 @@ static void add_tried(Text *html, const Table *tried)
 
 void show_decision(Report *report, const DecisionTables *tables, const char *scope)
 {
-    if (verdict_is(tables, "unknown") || !tables->measures.rows) {
+    if (model_misleads(tables) || !tables->measures.rows) {
         add_facts_table(&report->main_table, &tables->decision, scope);
     } else {
         add_effects(report, tables, scope);

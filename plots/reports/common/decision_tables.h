@@ -26,4 +26,10 @@ static inline bool verdict_recommends(const DecisionTables *tables)
 /* False too for one that could not be made. */
 bool check_has_failed(const DecisionTables *tables, const char *check);
 
+/* Then no figure of a gain may be shown: the model is not the site, or its queue only grows. */
+static inline bool model_misleads(const DecisionTables *tables)
+{
+    return check_has_failed(tables, "model") || check_has_failed(tables, "stable");
+}
+
 #endif

@@ -21,7 +21,8 @@ typedef struct {
     Label scope;  /* such as " on 16 nodes", or empty */
 } Proposal;
 
-/* Sets the headline, and adds a sentence on why to the sequel. For `unknown` that must be empty. */
+/* Sets the headline, and ends the sequel with the reason. The caller may have begun the sequel with
+ * one sentence, unless the model misleads. */
 void tell_verdict(Answer *answer, const DecisionTables *tables, const Proposal *proposal);
 
 #endif

@@ -128,7 +128,8 @@ void add_boundaries(Report *report, const Panels *panels)
         if (panel->sizes < 2)
             continue;
         Label name = name_of(panel);
-        text_format(lines, "%s%s, ", *name.text ? "With " : "Here", name.text);
+        text_format(lines, "%s%s%s", *name.text ? "With " : "In this study", name.text,
+                    *name.text ? ": " : ", ");
         add_conclusion(lines, boundary_of(panel));
         text_add_char(lines, '\n');
     }

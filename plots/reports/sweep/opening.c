@@ -157,11 +157,28 @@ static void add_contrast(Text *out, const Table *summary, Record record)
                 difference_label(ratio_at(summary, other.worst)).text);
 }
 
+static void name_the_case(Text *out, const Table *summary, const DecisionTables *tables, size_t row)
+{
+    double checked = table_number(&tables->decision, 0, "speedup");
+    double swept = table_number(summary, row, "speedup");
+    if (summary->rows > 1)
+        text_format(out, "The table above and the checks are those of one case: %s. ",
+                    plain_label(summary, row, no_axis).text);
+    if (verdict_is(tables, "unknown"))
+        text_add(out, "The figures show what was simulated, but no advice follows from them.");
+    else if (fabs(checked - swept) >= 0.01)
+        text_format(out,
+                    "The checks replay it anew, and get a speed-up of %.2f where all the sweep's "
+                    "repeats give %.2f.",
+                    checked, swept);
+}
+
 static ShownCase tell_decided(Report *report, const Table *summary, const DecisionTables *tables)
 {
     const Table *decision = &tables->decision;
     Text *sequel = &report->answer.sequel;
     size_t row = decided_row(summary, decision);
+    size_t lead = leading_row(summary);
     Record record = record_of_setting(summary, row);
     Proposal proposal = {.change = widening_phrase(summary, row),
                          .ratio = 1 / table_number(decision, 0, "speedup")};
@@ -172,19 +189,17 @@ static ShownCase tell_decided(Report *report, const Table *summary, const Decisi
         add_contrast(sequel, summary, record);
     } else if (verdict_recommends(tables)) {
         text_add(sequel, interval_sentence(decision, 0).text);
-    } else if (verdict_is(tables, "keep") && record.count > 1) {
+    } else if (lead < summary->rows && !model_misleads(tables) &&
+               (record.count > 1 || verdict_is(tables, "unknown"))) {
         /* The study's own question is the full share, which may not be the least bad one. */
-        size_t lead = leading_row(summary);
         proposal.change = widening_phrase(summary, lead);
-        text_add(sequel, "It");
+        text_add(sequel, verdict_is(tables, "keep")
+                             ? "It"
+                             : label_format("As simulated, %s", proposal.change.text).text);
         add_tally(sequel, summary, record_of_sizes(summary, lead));
     }
     tell_verdict(&report->answer, tables, &proposal);
-    if (record.count > 1)
-        text_format(
-            report_add(report, BLOCK_TEXT, ""),
-            "The table above, the groups and the checks are those of one case of the %zu: %s.\n",
-            record.count, case_phrase(summary, record, row).text);
+    name_the_case(report_add(report, BLOCK_TEXT, ""), summary, tables, row);
     return (ShownCase){row, label_format(record.count > 1 ? "In one case, on %s" : "On %s",
                                          size_of(summary, row).text)};
 }

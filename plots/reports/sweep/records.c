@@ -17,7 +17,9 @@ double ratio_at(const Table *summary, size_t row)
 
 bool is_saturated(const Table *summary, size_t row)
 {
-    return table_number(summary, row, "offered_load") >= 1;
+    /* A cold window's load is its own, and not the machine's. */
+    return table_number(summary, row, "offered_load") >= 1 &&
+           !table_is(summary, row, "pairing", "cold");
 }
 
 static bool is_compared(const Table *summary, size_t row)

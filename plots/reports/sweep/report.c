@@ -123,6 +123,14 @@ static int add_panels(Report *report, const Table *summary, const Panels *panels
     return panels->count ? add_curves_figure(report, error) : 0;
 }
 
+static bool is_set(const char *option, const char *value)
+{
+    static const char *const none_at_zero[] = {"max_time", "mtbf", "checkpoint_interval", "load",
+                                               NULL};
+    return *value && !span_is(span_of(value), "none") &&
+           !(span_is(span_of(value), "0") && is_among(option, none_at_zero));
+}
+
 /* "no backfilling, shortest job first", from the manifest's lists of one value; empty for `off`. */
 static Label named_baseline(const cJSON *manifest)
 {
@@ -137,7 +145,7 @@ static Label named_baseline(const cJSON *manifest)
         if (cJSON_GetArraySize(options) == 1 && span_is(span_of(option->string), "fragment") &&
             span_is(span_of(text.text), "off"))
             return label;
-        if (*text.text && !span_is(span_of(text.text), "none"))
+        if (is_set(option->string, text.text))
             label = label_format("%s%s%s", label.text, *label.text ? ", " : "",
                                  plain_option(option->string, text.text).text);
     }

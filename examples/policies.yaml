@@ -1,4 +1,4 @@
-# Policies and queue orders against EASY in arrival order. The log's days serve as repeats.
+# Policies and queue orders against EASY in arrival order. They are compared over the log's days.
 workload:
   trace: small.swf
 window: 1d

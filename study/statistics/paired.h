@@ -3,20 +3,9 @@
 #ifndef FRAGSIM_STUDY_STATISTICS_PAIRED_H
 #define FRAGSIM_STUDY_STATISTICS_PAIRED_H
 
-#include "base/types.h"
-
-#define SIGNIFICANCE 0.05
+#include "study/statistics/comparison.h"
 
 enum { FEWEST_PERIODS = 6 }; /* that give an interval and a test */
-
-/* Each member is NAN where it is not defined. A speed-up or a bound may be 0 or INFINITY. */
-typedef struct {
-    double time_ratio;                /* the mean with, over the mean without */
-    double speedup;                   /* without / with */
-    double speedup_low, speedup_high; /* its 95% interval */
-    double p_value;                   /* two-sided, against a speed-up of 1 */
-    double p_holm;                    /* left NAN for holm_adjust */
-} Comparison;
 
 /* Independent repeats, which count alike: the geometric mean of their ratios, or the ratio of the
  * means if a zero leaves a repeat without one. The times are not negative, or NAN. `scratch` has

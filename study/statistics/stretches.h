@@ -3,7 +3,7 @@
 #ifndef FRAGSIM_STUDY_STATISTICS_STRETCHES_H
 #define FRAGSIM_STUDY_STATISTICS_STRETCHES_H
 
-#include "study/statistics/paired.h"
+#include "study/statistics/comparison.h"
 
 enum { MOST_STRETCHES = 12 };
 

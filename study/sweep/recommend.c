@@ -85,12 +85,12 @@ static double log_speedup(const Cell *cell)
     return isnan(speedup) ? 0 : log(fmin(fmax(speedup, 1e-6), 1e6));
 }
 
-static int by_setting_and_speedup(const void *a, const void *b)
+static int by_setting_and_size(const void *a, const void *b)
 {
     const Cell *x = *(const Cell *const *)a;
     const Cell *y = *(const Cell *const *)b;
     int order = by_setting(x, y);
-    order = order ? order : COMPARE(log_speedup(x), log_speedup(y));
+    order = order ? order : COMPARE(x->settings.nodes, y->settings.nodes);
     return order ? order : COMPARE(x, y);
 }
 
@@ -115,7 +115,7 @@ static int fitness_to_check(const Contest *contest, const Cell *cell)
 }
 
 /* The middle one of the fittest, since the best would flatter the setting. The cells are in order
- * of speed-up. */
+ * of size. */
 static const Cell *case_to_check(const Contest *contest, const Cell *const *cells, size_t count)
 {
     int best = 0;
@@ -161,7 +161,7 @@ static void rank_settings(Contest *contest)
 {
     const Cell **cells = contest->entrants;
     size_t count = contest->entrant_count;
-    qsort(cells, count, sizeof(const Cell *), by_setting_and_speedup);
+    qsort(cells, count, sizeof(const Cell *), by_setting_and_size);
     for (size_t first = 0, end = 0; first < count; first = end) {
         while (end < count && by_setting(cells[first], cells[end]) == 0)
             end++;

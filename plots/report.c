@@ -29,11 +29,11 @@ static int fill_for_command(Report *report, const char *manifest_path, Error *er
     for (size_t i = 0; i < COUNT_OF(kinds); i++)
         if (span_is(command, kinds[i].command))
             return kinds[i].fill(report, error);
-    return FAIL_AT(
-        error, manifest_path, 1,
-        "command is '%s'; expected run, sweep, advise, fit, indicators, inspect, stats, calibrate or "
-        "job history",
-        span_excerpt(command).text);
+    return FAIL_AT(error, manifest_path, 1,
+                   "command is '%s'; expected run, sweep, advise, fit, indicators, inspect, stats, "
+                   "calibrate or "
+                   "job history",
+                   span_excerpt(command).text);
 }
 
 static int fill(Report *report, const char *manifest_path, Error *error)

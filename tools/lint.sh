@@ -14,7 +14,7 @@ find .ci/run tools packaging bench jobs tests/support tests/cli -type f \( -path
     xargs -0 -P "$(nproc)" -n 16 shellcheck -x
 
 echo "tsc"
-tsc --allowJs --checkJs --noEmit --strict --skipLibCheck --target es2020 --moduleResolution node --types "" tests/support/*.js
+tsc --allowJs --checkJs --noEmit --strict --skipLibCheck --target es2020 --moduleResolution node tests/support/*.js
 
 echo "type check"
 printf '%s\n' "${sources[@]}" | xargs -P "$(nproc)" -n 8 "${CC:-cc}" "${flags[@]}" -Werror -fsyntax-only

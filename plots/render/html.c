@@ -119,17 +119,28 @@ static void add_base64(Text *out, Span bytes)
     }
 }
 
-/* As an image and not inline: gnuplot's SVGs share ids, and an image can run no script. */
+static void add_picture(Text *out, const Figure *figure, size_t kind)
+{
+    text_add(out, "data:image/svg+xml;base64,");
+    add_base64(out, text_span(&figure->pictures[kind]));
+}
+
+/* As an image and not inline: gnuplot's SVGs share ids, and an image can run no script. A figure of
+ * many bytes is there only in its narrow drawing, so that the report stays small enough to mail. */
 void html_add_figure(Text *out, const Figure *figure, size_t number)
 {
+    enum { MOST_BYTES_TWICE = 120000 };
+    bool is_heavy = figure->pictures[PICTURE_SVG].size > MOST_BYTES_TWICE;
     out->failed |= figure->caption.failed;
-    text_format(out,
-                "<figure id=\"%s\">\n<picture><source media=\"screen and (max-width: 38rem)\" "
-                "srcset=\"data:image/svg+xml;base64,",
-                figure->name);
-    add_base64(out, text_span(&figure->pictures[PICTURE_PHONE]));
-    text_format(out, "\">\n<img alt=\"Figure %zu\" src=\"data:image/svg+xml;base64,", number);
-    add_base64(out, text_span(&figure->pictures[PICTURE_SVG]));
+    text_format(out, "<figure id=\"%s\"%s>\n<picture>", figure->name,
+                is_heavy ? " class=\"narrow\"" : "");
+    if (!is_heavy) {
+        text_add(out, "<source media=\"screen and (max-width: 38rem)\" srcset=\"");
+        add_picture(out, figure, PICTURE_PHONE);
+        text_add(out, "\">");
+    }
+    text_format(out, "\n<img alt=\"Figure %zu\" src=\"", number);
+    add_picture(out, figure, is_heavy ? PICTURE_PHONE : PICTURE_SVG);
     text_format(out, "\">\n</picture>\n<figcaption><b>Figure %zu.</b> ", number);
     html_add_text(out, text_span(&figure->caption));
     text_format(out, " <code>figures/%s.svg</code></figcaption>\n</figure>\n", figure->name);

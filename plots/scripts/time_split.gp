@@ -8,7 +8,7 @@ set xtics 25
 set xlabel "Share of the ranks' time (%)"
 set style fill solid noborder
 unset grid
-set key at screen x_at(width - 30), screen y_at(height - 10) right top maxrows 1
+set key at screen x_at(width - 30), screen y_at(height - 10) right top maxrows 1 width (narrow ? -3 : 0)
 
 plot data using 2:1:(0):2:($1 - 0.38):($1 + 0.38):ytic(labels[int($1)]) with boxxyerror linecolor rgb blue title "computation", \
      "" using 2:1:2:($2 + $3):($1 - 0.38):($1 + 0.38) with boxxyerror linecolor rgb orange title "MPI", \

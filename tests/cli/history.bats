@@ -58,7 +58,7 @@ setup() {
     # The cube root of 1.2 * 1.2 * 1.6.
     has "$(cat history/report.html)" "(3) took 1.32 times the predicted time"
     rm -r root
-    has "$(job history --out none 2>&1)" "No jobs."
+    has "$(job history --out none 2>&1)" "The history holds no jobs."
     has "$(cat none/report.html)" "The history holds no jobs."
 }
 

@@ -52,7 +52,8 @@ figures_in() {
 @test "400,000 jobs give a small report, and the bins hold all the node time" {
     "$ROOT/tools/synthetic-swf.sh" 400000 1024 0.8 3 >big.swf
     fragsim run big.swf --cores-per-node 8 --fragment always --share 50 --out out --json >summary
-    same "$(figures_in out svg)" "core_time.svg curves.svg gantt-detail.svg gantt.svg load.svg"
+    same "$(figures_in out svg)" \
+        "core_time.svg curves.svg gantt-detail.svg gantt.svg groups.svg load.svg slowdown_distribution.svg wait_distribution.svg"
     [ "$(wc -c <out/report.html)" -lt 1500000 ]
     near "$(cells out/occupancy.csv allocated | jq -s 'add / length')" "$(jq .utilization summary)" 1e-7
     near "$(cells out/occupancy.csv extra | jq -s 'add / length')" "$(jq .artificial_fragmentation summary)" 1e-7

@@ -77,7 +77,7 @@ Candidates *candidates_create(JobCurve curve, WidthRule rule)
     Candidates *candidates = malloc(sizeof *candidates + capacity * sizeof(Width));
     if (!candidates)
         return NULL;
-    *candidates = (Candidates){.curve = curve, .count = 1};
+    *candidates = (Candidates){.curve = curve, .belief = 1, .count = 1};
     candidates->widths[0] = (Width){curve.base_nodes, 1};
     if (samples)
         add_sample(candidates, rule.least_efficiency);
@@ -85,6 +85,22 @@ Candidates *candidates_create(JobCurve curve, WidthRule rule)
         add_width(candidates,
                   curve.measured ? job_curve_point(&curve, i) : curve.base_nodes + (int64_t)i);
     return candidates;
+}
+
+double candidates_speedup(const Candidates *candidates, int32_t nodes)
+{
+    double speedup = job_curve_speedup(&candidates->curve, nodes);
+    return candidates->belief == 1 ? speedup : 1 + candidates->belief * (speedup - 1);
+}
+
+void candidates_believe(Candidates *candidates, double belief)
+{
+    if (belief == candidates->belief)
+        return;
+    candidates->belief = belief;
+    for (Width *width = candidates->widths + 1; width < candidates->widths + candidates->count;
+         width++)
+        width->speedup = candidates_speedup(candidates, width->nodes);
 }
 
 double candidates_efficiency(const Candidates *candidates, size_t choice)

@@ -11,6 +11,7 @@ typedef struct {
     uint32_t app;
     int32_t cores, most_nodes; /* the second as the job's partitions and limits have it */
     bool keeps_estimate;       /* at every width, as the limit rule has it */
+    double belief;             /* the share of the curve's gain that the speed-ups hold */
     size_t count;
     Width widths[];
 } Candidates;
@@ -26,6 +27,11 @@ typedef struct {
 
 /* NULL when memory ran out; else the caller frees it. */
 Candidates *candidates_create(JobCurve curve, WidthRule rule);
+
+/* Takes the gain K_s - 1 of each width to be this share of the curve's. */
+void candidates_believe(Candidates *candidates, double belief);
+/* As believed, on any nodes within the curve. */
+double candidates_speedup(const Candidates *candidates, int32_t nodes);
 
 double candidates_efficiency(const Candidates *candidates, size_t choice);
 bool candidates_allows(const Candidates *candidates, size_t choice, WidthRule rule);

@@ -17,7 +17,8 @@ typedef enum {
     DRAW_FAILURE_TIME,
     DRAW_FAILED_NODE,
     DRAW_OUTAGE_NODE,
-    DRAW_SERVICE
+    DRAW_SERVICE,
+    DRAW_CONTROL
 } DrawStream;
 
 uint64_t draw_bits(int64_t seed, DrawStream stream, uint64_t position);

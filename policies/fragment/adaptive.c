@@ -1,9 +1,10 @@
-/* The mode `adaptive`. A job's width is settled when it arrives: by the tuner's rule, and then,
- * where estimates can be trusted, by the planner. Nothing here reads a later job, or the run time
- * of one that has not ended. */
+/* The mode `adaptive`. A job's width is settled when it arrives: by the tuner's rule and price,
+ * and then, where estimates can be trusted, by the planner. All go by what the learner believes.
+ * Nothing here reads a later job, the true curve, or the run time of a job that has not ended. */
 #include <stdlib.h>
 
 #include "base/memory.h"
+#include "policies/fragment/learner.h"
 #include "policies/fragment/planner.h"
 #include "policies/fragment/tuner.h"
 
@@ -15,6 +16,7 @@ enum { FORECAST_JOBS = 16, SIDE_BY_SIDE = 3 };
 #define TRUSTED_SHARE 0.8
 
 typedef struct {
+    Learner learner;
     Tuner tuner;
     Trial trial;
     size_t effort;
@@ -29,6 +31,7 @@ typedef struct {
 static void destroy(void *state)
 {
     Adaptive *adaptive = state;
+    learner_free(&adaptive->learner);
     trial_free(&adaptive->trial);
     free(adaptive->present);
     free(adaptive->open);
@@ -38,14 +41,14 @@ static void destroy(void *state)
 static int prepare(Widening *widening, Error *error)
 {
     Adaptive *adaptive = widening->state = calloc(1, sizeof *adaptive);
-    if (!adaptive)
+    if (!adaptive || !learner_init(&adaptive->learner, widening))
         return FAIL_MEMORY(error);
     tuner_init(&adaptive->tuner, widening);
     adaptive->effort = FIRST_EFFORT;
     return 0;
 }
 
-static void forget_ended(Adaptive *adaptive, const Simulation *simulation)
+static void forget_ended(Adaptive *adaptive, const Widening *widening, const Simulation *simulation)
 {
     size_t kept = 0;
     for (size_t i = 0; i < adaptive->present_count; i++) {
@@ -54,8 +57,9 @@ static void forget_ended(Adaptive *adaptive, const Simulation *simulation)
             adaptive->present[kept++] = request;
             continue;
         }
-        adaptive->used += (double)simulation->schedule->runtimes[request];
-        adaptive->estimated += (double)simulation->schedule->requests[request].estimate;
+        SimJob ended = learner_recall(widening, &simulation->scheduler, request);
+        adaptive->used += (double)ended.runtime;
+        adaptive->estimated += (double)ended.request.estimate;
     }
     adaptive->present_count = kept;
     adaptive->sweep_at = 2 * kept + 1;
@@ -85,41 +89,103 @@ static SimJob as_believed(Request request, Time submit)
     return (SimJob){request, request.estimate};
 }
 
-static bool list_open_jobs(Adaptive *adaptive, const Widening *widening,
-                           const Simulation *simulation, RequestId first)
+/* An app that is doubted would never be tried again, so now and then it gets the width that the
+ * profile would give it, within a quarter of the machine. */
+static size_t probe_choice(const Candidates *candidates, int32_t machine)
 {
+    size_t choice = 0;
+    double best = 0;
+    for (size_t i = 1;
+         i < candidates->count && (i == 1 || candidates->widths[i].nodes <= machine / 4); i++) {
+        int32_t nodes = candidates->widths[i].nodes;
+        double worth = job_curve_speedup(&candidates->curve, nodes) / nodes;
+        if (worth > best && (nodes <= machine / 4 || nodes <= 2)) {
+            best = worth;
+            choice = i;
+        }
+    }
+    return choice;
+}
+
+/* A job that the learner draws has no choice left for the planner. */
+static OpenJob first_choice(const Adaptive *adaptive, const Widening *widening, RequestId request,
+                            RequestId first, SpareNodes *spare)
+{
+    const Candidates *candidates = widening_candidates(widening, request);
+    Request asked = widening->schedule->requests[request];
+    OpenJob job = {as_believed(asked, asked.submit), candidates, request, .choices = 1};
+    size_t by_rule = candidates_pick(candidates, tuner_rule(&adaptive->tuner));
+    if (first && learner_draws(&adaptive->learner, widening, request)) {
+        job.choice = by_rule || candidates->belief == 1
+                         ? 0
+                         : (uint32_t)probe_choice(candidates, spare->machine);
+        spare_take(spare, candidates->widths[job.choice].nodes);
+        return job;
+    }
+    job.choice = (uint32_t)spare_pick(spare, candidates, by_rule);
+    job.choices =
+        MAX(widths_to_plan(&adaptive->tuner, candidates, spare->machine, first), job.choice + 1);
+    return job;
+}
+
+static void settle(Widening *widening, const OpenJob *job)
+{
+    schedule_put(widening->schedule, job->request,
+                 widening_realise(widening, job->request,
+                                  schedule_get(widening->schedule, job->request), job->choice));
+}
+
+static bool list_open_jobs(Adaptive *adaptive, Widening *widening, const Simulation *simulation,
+                           RequestId first)
+{
+    SpareNodes spare = tuner_spare_nodes(&adaptive->tuner, simulation);
     adaptive->open_count = 0;
     if (!ARRAY_RESERVE(adaptive->open, adaptive->open_capacity, simulation->arrived - first))
         return false;
     for (RequestId request = first; request < simulation->arrived; request++) {
-        const Candidates *candidates = widening_candidates(widening, request);
-        uint32_t choices = candidates ? widths_to_plan(&adaptive->tuner, candidates,
-                                                       widening->schedule->machine.nodes, first)
-                                      : 1;
-        if (choices > 1)
-            adaptive->open[adaptive->open_count++] = (OpenJob){
-                as_believed(simulation->schedule->requests[request], simulation->scheduler.now),
-                candidates, request, choices,
-                .choice = (uint32_t)candidates_pick(candidates, tuner_rule(&adaptive->tuner))};
+        if (!widening_candidates(widening, request)) {
+            spare_take(&spare, widening->schedule->requests[request].nodes);
+            continue;
+        }
+        OpenJob job = first_choice(adaptive, widening, request, first, &spare);
+        if (job.choices > 1)
+            adaptive->open[adaptive->open_count++] = job;
+        else
+            settle(widening, &job);
     }
     return true;
 }
 
+/* The same for one that has its width. The scheduler has booked a job that will outrun its limit
+ * for longer than that, which nobody could know. */
+static SimJob as_present(const Widening *widening, RequestId request, Time submit)
+{
+    SimJob job = as_believed(widening->schedule->requests[request], submit);
+    if (job.request.curve == CURVE_NONE)
+        return job;
+    Time at_n = schedule_base_job(widening->schedule, request).request.estimate;
+    job.request.estimate = MIN(job.request.estimate, widening->schedule->widened[request].limit);
+    job.runtime =
+        MIN(job.request.estimate,
+            time_shortened(at_n, candidates_speedup(widening_candidates(widening, request),
+                                                    job.request.nodes)));
+    return job;
+}
+
 /* Every job that waits counts as just submitted: its wait so far is the same whatever is chosen. */
-static void copy_queue(Adaptive *adaptive, const Simulation *simulation, RequestId first)
+static void copy_queue(Adaptive *adaptive, const Widening *widening, const Simulation *simulation,
+                       RequestId first)
 {
     const Scheduler *scheduler = &simulation->scheduler;
     const RequestId *end = adaptive->present + adaptive->present_count;
     for (const RequestId *job = adaptive->present; job < end; job++)
         if (scheduler_job_state(scheduler, *job) == JOB_RUNNING)
-            trial_adopt(&adaptive->trial, *job);
+            trial_adopt(&adaptive->trial, *job, as_present(widening, *job, scheduler->now));
     for (const RequestId *job = adaptive->present; job < end; job++)
         if (scheduler_job_state(scheduler, *job) != JOB_RUNNING)
-            trial_add_waiting(&adaptive->trial, *job,
-                              as_believed(scheduler->requests[*job], scheduler->now));
+            trial_add_waiting(&adaptive->trial, *job, as_present(widening, *job, scheduler->now));
     for (RequestId request = first; request < simulation->arrived; request++)
-        trial_add_waiting(&adaptive->trial, request,
-                          as_believed(scheduler->requests[request], scheduler->now));
+        trial_add_waiting(&adaptive->trial, request, as_present(widening, request, scheduler->now));
 }
 
 /* The last arrivals come again, at N, as a guess at what a wide job would hold up. */
@@ -142,12 +208,12 @@ static bool may_plan(const Adaptive *adaptive, size_t arrivals)
 static bool plan(Adaptive *adaptive, const Widening *widening, const Simulation *simulation,
                  Planner *planner)
 {
-    forget_ended(adaptive, simulation);
+    forget_ended(adaptive, widening, simulation);
     size_t size = adaptive->present_count + simulation->arrived - planner->first +
                   MIN(planner->first, FORECAST_JOBS);
     if (!size || !trial_prepare(&adaptive->trial, widening, &simulation->scheduler, size))
         return false;
-    copy_queue(adaptive, simulation, planner->first);
+    copy_queue(adaptive, widening, simulation, planner->first);
     add_forecast(&adaptive->trial, widening->schedule, planner->first);
     *planner = (Planner){
         &adaptive->trial,
@@ -204,17 +270,16 @@ static bool choose_widths(Widening *widening, const Simulation *simulation, Requ
     Adaptive *adaptive = widening->state;
     Planner planner = {.first = first};
     if (adaptive->present_count >= adaptive->sweep_at)
-        forget_ended(adaptive, simulation);
-    if (!tuner_learn(&adaptive->tuner, widening, &simulation->scheduler, first, &adaptive->trial) ||
+        forget_ended(adaptive, widening, simulation);
+    if (!learner_look(&adaptive->learner, widening, &simulation->scheduler, first) ||
+        !tuner_learn(&adaptive->tuner, widening, &simulation->scheduler, first, &adaptive->trial) ||
         !list_open_jobs(adaptive, widening, simulation, first) ||
         (may_plan(adaptive, simulation->arrived - first) &&
          !plan(adaptive, widening, simulation, &planner)))
         return false;
     for (const OpenJob *job = adaptive->open; job < adaptive->open + adaptive->open_count; job++)
-        schedule_put(simulation->schedule, job->request,
-                     widening_realise(widening, job->request,
-                                      schedule_get(simulation->schedule, job->request),
-                                      job->choice));
+        settle(widening, job);
+    widening->final_rule = tuner_rule(&adaptive->tuner);
     if (widening->explained >= first && widening->explained < simulation->arrived)
         explain(widening->why, &adaptive->tuner, &planner);
     return true;
@@ -232,8 +297,12 @@ static void arriving(void *context, Simulation *simulation, RequestId first)
         simulation->scheduler.failure = OUT_OF_MEMORY;
         return;
     }
-    for (RequestId request = first; request < simulation->arrived; request++)
+    for (RequestId request = first; request < simulation->arrived; request++) {
         adaptive->present[adaptive->present_count++] = request;
+        if (widening_candidates(widening, request) &&
+            !learner_note(&adaptive->learner, widening, request))
+            simulation->scheduler.failure = OUT_OF_MEMORY;
+    }
 }
 
 const Mode mode_adaptive = {"adaptive", prepare, arriving, .destroy = destroy,

@@ -104,6 +104,7 @@ static bool keeps_its_length(const Widening *widening, RequestId request)
 int widening_init(Widening *widening, Error *error)
 {
     Schedule *schedule = widening->schedule;
+    widening->final_rule = widening->settings.rule;
     if (schedule_allow_widening(schedule, error) < 0)
         return -1;
     for (RequestId i = 0; i < schedule->count; i++) {
@@ -191,13 +192,13 @@ static Time planned_time(const Schedule *schedule, RequestId request, Time estim
                : longest;
 }
 
-SimJob widening_realise_believing(Widening *widening, RequestId request, SimJob base, size_t choice,
-                                  double speedup)
+SimJob widening_realise(Widening *widening, RequestId request, SimJob base, size_t choice)
 {
     if (!choice)
         return base;
     Schedule *schedule = widening->schedule;
     const KnownWidths *known = known_for(widening, app_of(widening, request), request);
+    double speedup = known->candidates->widths[choice].speedup;
     SimJob real = job_at_choice(base, known->candidates, choice);
     schedule->widened[request] = true_times(widening, request, (Width){real.request.nodes, speedup},
                                             known->true_speedups[choice]);
@@ -210,14 +211,6 @@ SimJob widening_realise_believing(Widening *widening, RequestId request, SimJob 
     return real;
 }
 
-SimJob widening_realise(Widening *widening, RequestId request, SimJob base, size_t choice)
-{
-    if (!choice)
-        return base;
-    double speedup = widening_candidates(widening, request)->widths[choice].speedup;
-    return widening_realise_believing(widening, request, base, choice, speedup);
-}
-
 SeenRun widening_seen(const Widening *widening, RequestId request)
 {
     const Schedule *schedule = widening->schedule;
@@ -225,5 +218,8 @@ SeenRun widening_seen(const Widening *widening, RequestId request)
                          ? (WidenedJob){schedule_base_limit(schedule, request),
                                         schedule_job(schedule, request)->runtime}
                          : schedule->widened[request];
-    return (SeenRun){MIN(job.work, job.limit), job.limit, job.work >= job.limit};
+    bool was_killed = job.work > job.limit ||
+                      (job.work == job.limit &&
+                       workload_timed_out(schedule->workload, schedule->requests[request].job));
+    return (SeenRun){MIN(job.work, job.limit), job.limit, was_killed};
 }

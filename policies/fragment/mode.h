@@ -34,8 +34,9 @@ typedef struct {
     RequestId explained; /* or NO_REQUEST */
     Text *why;           /* for a sentence on that job's width */
 
-    void *state;        /* the mode's own */
-    KnownWidths *known; /* by app, cores and most nodes, with open addressing */
+    WidthRule final_rule; /* a mode that learns one sets it */
+    void *state;          /* the mode's own */
+    KnownWidths *known;   /* by app, cores and most nodes, with open addressing */
     size_t known_count, slot_count;
 } Widening;
 
@@ -70,15 +71,12 @@ SimJob job_at_choice(SimJob base, const Candidates *candidates, size_t choice);
 /* The same as it really runs, for the schedule; a mode must not learn from it. A job that outruns
  * its limit is booked for its whole run time. */
 SimJob widening_realise(Widening *widening, RequestId request, SimJob base, size_t choice);
-/* The same for a mode that has come to believe in another K_s than the profile's. */
-SimJob widening_realise_believing(Widening *widening, RequestId request, SimJob base, size_t choice,
-                                  double speedup);
 
 /* What a site saw of a job, without the time of its checkpoints and of the work that it lost. */
 typedef struct {
     Time ran; /* no longer than its limit */
     Time limit;
-    bool hit_limit;
+    bool was_killed;
 } SeenRun;
 
 /* Only for a request that has ended, widened or not. */

@@ -30,13 +30,16 @@ void trial_free(Trial *trial)
     trial->capacity = 0;
 }
 
-void trial_adopt(Trial *trial, RequestId request)
+void trial_adopt(Trial *trial, RequestId request, SimJob believed)
 {
     const Scheduler *original = trial->original;
     SimJob job = {original->requests[request], 0};
     job.request.submit = original->now - 1;
-    job.request.estimate = job.runtime =
-        scheduler_booking(original, request)->until - job.request.submit;
+    /* Beside the estimate, its booking holds the time for checkpoints. */
+    Time overhead =
+        scheduler_booking(original, request)->until - job.request.estimate - job.request.submit;
+    job.request.estimate = MAX(overhead + believed.request.estimate, 2);
+    job.runtime = MAX(overhead + believed.runtime, 2);
     trial->original_jobs[trial->original_count++] = request;
     trial->schedule.adopted++;
     schedule_put(&trial->schedule, trial->schedule.count++, job);
@@ -66,11 +69,12 @@ Score trial_run(Trial *trial)
     Score score = {0};
     Error unused;
     rules.checkpoints = (Checkpoints){0};
-    if (simulation_run(&(SimSetup){schedule, &rules, trial->widening->site,
-                                   .original = trial->original,
-                                   .original_jobs = trial->original_jobs,
-                                   .original_count = trial->original_count},
-                       &unused) < 0)
+    if (simulation_run(
+            &(SimSetup){schedule, &rules, trial->widening->site, .observers = trial->observer,
+                        .observer_count = trial->observer != NULL, .original = trial->original,
+                        .original_jobs = trial->original_jobs,
+                        .original_count = trial->original_count},
+            &unused) < 0)
         return (Score){TIME_NEVER, (Wide)TIME_NEVER * JOB_LIMIT};
     for (size_t i = 0; i < schedule->count; i++) {
         Time finish = schedule_finish(schedule, i);

@@ -17,6 +17,7 @@ typedef struct {
     Schedule schedule; /* its times are on the machine, checkpoints included */
     const Widening *widening;
     const Scheduler *original; /* whose clone it runs on; NULL for an empty machine */
+    const Observer *observer;  /* or NULL */
     RequestId *original_jobs;  /* beside the first so many: */
     size_t original_count, capacity;
 } Trial;
@@ -25,9 +26,9 @@ typedef struct {
 bool trial_prepare(Trial *trial, const Widening *widening, const Scheduler *original, size_t count);
 void trial_free(Trial *trial);
 
-/* Adds a job that runs in the original, for the rest of its estimate. These come first, and a
- * moment before the original's time. */
-void trial_adopt(Trial *trial, RequestId request);
+/* Adds a job that runs in the original, for the rest of the times that are believed of it. These
+ * come first, and a moment before the original's time. */
+void trial_adopt(Trial *trial, RequestId request, SimJob believed);
 /* Sets the job at a position; its run time is the work that is believed. */
 void trial_put(Trial *trial, size_t position, SimJob job);
 

@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "policies/fragment/learner.h"
+
 /* Limits on the width, in 24ths of the machine. Each but 0 is tried with two picks. */
 static const int32_t limits[] = {0, 2, 3, 6, 8, 12, 18, 24};
 enum { FIRST_STEP = 3 }; /* a quarter, which holds until there is a past */
@@ -14,6 +16,12 @@ enum { LEAST_CHUNK = 128, MOST_CHUNK = 4096 };
  * must gain this share, and one beyond the first limit that many jobs' worth more. */
 #define STEP_MARGIN 0.002
 #define STEP_JOBS 2.0
+
+/* The dearest first. A chunk starts on an empty machine, which flatters a low price, so each step
+ * down must gain this share, and so many jobs' worth more. */
+static const double prices[TUNER_PRICES] = {80, 40, 20, 10};
+#define PRICE_MARGIN 0.005
+#define PRICE_JOBS 2.0
 
 static size_t step_of(size_t rule)
 {
@@ -33,17 +41,8 @@ void tuner_init(Tuner *tuner, const Widening *widening)
 typedef struct {
     SimJob base;
     const Candidates *candidates;
+    size_t choice; /* by the best rule, while prices are tried */
 } PastJob;
-
-/* A job that has not ended is taken at its estimate. */
-static PastJob recall(const Widening *widening, const Scheduler *scheduler, RequestId request)
-{
-    PastJob job = {schedule_base_job(widening->schedule, request),
-                   widening_candidates(widening, request)};
-    if (scheduler_job_state(scheduler, request) != JOB_DONE)
-        job.base.runtime = job.base.request.estimate;
-    return job;
-}
 
 /* False if the rule gives what the trial holds from the rule before. */
 static bool apply_rule(WidthRule rule, const PastJob *jobs, Trial *trial, bool is_first)
@@ -60,16 +59,22 @@ static bool apply_rule(WidthRule rule, const PastJob *jobs, Trial *trial, bool i
     return differs;
 }
 
-static void replay_chunk(Tuner *tuner, const PastJob *jobs, Trial *trial, Objective objective)
+static double cost_of(Trial *trial)
 {
-    Score score = {0};
+    Score score = trial_run(trial);
+    return trial->widening->settings.objective == OBJECTIVE_MAKESPAN ? (double)score.makespan
+                                                                     : (double)score.turnaround;
+}
+
+static void try_rules(Tuner *tuner, const PastJob *jobs, Trial *trial, double *costs)
+{
+    double cost = 0;
     /* One pick's rules follow each other, for they often agree. */
     for (size_t turn = 0; turn < TUNER_RULES; turn++) {
         size_t rule = 2 * turn % TUNER_RULES;
         if (apply_rule(tuner->rules[rule], jobs, trial, !turn))
-            score = trial_run(trial);
-        tuner->costs[rule] +=
-            objective == OBJECTIVE_MAKESPAN ? (double)score.makespan : (double)score.turnaround;
+            cost = cost_of(trial);
+        tuner->costs[rule] += costs[rule] = cost;
     }
 }
 
@@ -80,6 +85,57 @@ static double wary_cost(const Tuner *tuner, size_t rule)
            (1 + STEP_MARGIN * steps + STEP_JOBS / tuner->learnt * MAX(steps - FIRST_STEP, 0));
 }
 
+SpareNodes tuner_spare_nodes(const Tuner *tuner, const Simulation *simulation)
+{
+    /* Where no rule gains, the narrowest limit serves. */
+    return (SpareNodes){tuner->price, simulation->schedule->machine.nodes,
+                        tuner->rules[MAX(tuner->best, 1)].most_nodes,
+                        simulation->scheduler.free_nodes};
+}
+
+typedef struct {
+    const PastJob *jobs;
+    Trial *trial;
+    const Tuner *tuner;
+} PriceTrial;
+
+static void offer_idle_nodes(void *context, Simulation *simulation, RequestId first)
+{
+    const PriceTrial *priced = context;
+    SpareNodes spare = tuner_spare_nodes(priced->tuner, simulation);
+    for (RequestId i = first; i < simulation->arrived; i++) {
+        const PastJob *job = &priced->jobs[i];
+        if (job->candidates)
+            trial_put(priced->trial, i,
+                      job_at_choice(job->base, job->candidates,
+                                    spare_pick(&spare, job->candidates, job->choice)));
+        else
+            spare_take(&spare, job->base.request.nodes);
+    }
+}
+
+static void try_prices(Tuner *tuner, PastJob *jobs, Trial *trial)
+{
+    PriceTrial priced = {jobs, trial, tuner};
+    Observer observer = {offer_idle_nodes, .context = &priced};
+    double least = tuner->unpriced_cost;
+    for (PastJob *job = jobs; job < jobs + trial->schedule.count; job++)
+        job->choice = job->candidates ? candidates_pick(job->candidates, tuner_rule(tuner)) : 0;
+    trial->observer = &observer;
+    double best = 0;
+    for (size_t step = 0; step < TUNER_PRICES; step++) {
+        tuner->price = prices[step];
+        double cost = (tuner->priced_costs[step] += cost_of(trial)) *
+                      (1 + (PRICE_MARGIN + PRICE_JOBS / tuner->learnt) * (double)(step + 1));
+        if (cost < least) {
+            least = cost;
+            best = prices[step];
+        }
+    }
+    tuner->price = best;
+    trial->observer = NULL;
+}
+
 static bool learn_chunk(Tuner *tuner, const Widening *widening, const Scheduler *scheduler,
                         size_t count, Trial *trial)
 {
@@ -87,15 +143,19 @@ static bool learn_chunk(Tuner *tuner, const Widening *widening, const Scheduler 
         trial_prepare(trial, widening, NULL, count) ? malloc(count * sizeof *jobs) : NULL;
     if (!jobs)
         return false;
-    for (size_t i = 0; i < count; i++)
-        jobs[i] = recall(widening, scheduler, tuner->learnt++);
+    double costs[TUNER_RULES];
+    for (size_t i = 0; i < count; i++, tuner->learnt++)
+        jobs[i] = (PastJob){learner_recall(widening, scheduler, tuner->learnt),
+                            widening_candidates(widening, tuner->learnt), 0};
     trial->schedule.count = count;
-    replay_chunk(tuner, jobs, trial, widening->settings.objective);
-    free(jobs);
+    try_rules(tuner, jobs, trial, costs);
     tuner->best = 0;
     for (size_t rule = 1; rule < TUNER_RULES; rule++)
         if (wary_cost(tuner, rule) < wary_cost(tuner, tuner->best))
             tuner->best = rule;
+    tuner->unpriced_cost += costs[tuner->best];
+    try_prices(tuner, jobs, trial);
+    free(jobs);
     return true;
 }
 

@@ -84,6 +84,7 @@ static int run_fragmenting(Work *work, Error *error)
                 run_engine(work, observers, count, error) == 0;
     if (done && explanation)
         explanation_note_widths(explanation, &widening);
+    work->replay->final_rule = widening.final_rule;
     if (widening.state)
         mode->destroy(widening.state);
     widening_free(&widening);

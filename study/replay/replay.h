@@ -19,7 +19,8 @@ typedef struct {
     Indicators indicators; /* if it ran on a site, or they were asked for */
     Breakdown breakdown;   /* if it was asked for; whoever asked must free it */
     SiteRecord record;
-    Text rejections; /* lines that name the first jobs that a cluster rejects */
+    WidthRule final_rule; /* that a fragmenting replay was given, or that its mode ended on */
+    Text rejections;      /* lines that name the first jobs that a cluster rejects */
 } Replay;
 
 /* What a replay is compared with `off` by. */

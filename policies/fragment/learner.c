@@ -1,0 +1,202 @@
+#include "policies/fragment/learner.h"
+
+#include <gsl/gsl_sort.h>
+#include <gsl/gsl_statistics_double.h>
+#include <math.h>
+#include <stdlib.h>
+
+#include "base/memory.h"
+#include "workloads/draws.h"
+
+/* One job in so many is drawn: often while there are few pairs, and seldom later. The very first
+ * are spared, since a handful of jobs can teach nothing. */
+enum { FIRST_ODDS = 8, LAST_ODDS = 64, PAIRS_A_STEP = 16, SPARED_JOBS = 16 };
+enum { BELIEF_STEPS = 20, LEAST_ARRIVALS_A_LOOK = 4 };
+
+/* A smaller gain than this drowns in the pair's noise. */
+#define LEAST_TELLING_GAIN 0.03
+/* Of the median's interval, in standard deviations. It is wide, as it is looked at often. */
+#define INTERVAL_WIDTH 2.5
+
+bool learner_init(Learner *learner, const Widening *widening)
+{
+    size_t apps = widening->assignment->profile->apps.count;
+    if (!(learner->apps = calloc(apps + 1, sizeof(Evidence))))
+        return false;
+    learner->app_count = apps;
+    learner->all = (Evidence){.low = -INFINITY, .high = INFINITY, .belief = 1};
+    for (size_t app = 0; app < apps; app++)
+        learner->apps[app] = learner->all;
+    for (size_t slot = 0; slot < LEARNER_SLOTS; slot++)
+        learner->last[0][slot] = learner->last[1][slot] = NO_REQUEST;
+    return true;
+}
+
+void learner_free(Learner *learner)
+{
+    for (size_t app = 0; app < learner->app_count; app++)
+        free(learner->apps[app].shares);
+    free(learner->apps);
+    free(learner->all.shares);
+    free(learner->pending);
+}
+
+bool learner_draws(const Learner *learner, const Widening *widening, RequestId request)
+{
+    size_t odds = MIN(FIRST_ODDS + learner->all.count / PAIRS_A_STEP, LAST_ODDS);
+    return request >= SPARED_JOBS &&
+           !draw_below(widening->assignment->seed, DRAW_CONTROL, request, (uint32_t)odds);
+}
+
+/* An app that was assigned at random says nothing of a job's length. */
+static uint64_t kind_of(const Widening *widening, RequestId request, bool with_limit)
+{
+    const Job *job = schedule_job(widening->schedule, request);
+    uint64_t app =
+        assignment_is_random(widening->assignment)
+            ? 0
+            : assignment_app(widening->assignment, widening->schedule->requests[request].job);
+    const uint64_t odd = UINT64_C(0x9E3779B97F4A7C15);
+    return ((app << 32 | (uint32_t)job->cores) * odd + (with_limit ? (uint64_t)job->estimate : 0)) *
+           odd;
+}
+
+static bool is_widened(const Widening *widening, RequestId request)
+{
+    return widening->schedule->requests[request].curve != CURVE_NONE;
+}
+
+static RequestId *slot_of(Learner *learner, const Widening *widening, RequestId request,
+                          bool with_limit)
+{
+    return &learner
+                ->last[with_limit][(kind_of(widening, request, with_limit) >> 40) % LEARNER_SLOTS];
+}
+
+/* No job is in two pairs, so that the pairs are independent. */
+static void withdraw(Learner *learner, const Widening *widening, RequestId request)
+{
+    for (int with_limit = 0; with_limit < 2; with_limit++)
+        if (*slot_of(learner, widening, request, with_limit) == request)
+            *slot_of(learner, widening, request, with_limit) = NO_REQUEST;
+}
+
+bool learner_note(Learner *learner, const Widening *widening, RequestId request)
+{
+    RequestId like = NO_REQUEST;
+    for (int with_limit = 0; with_limit < 2; with_limit++) {
+        RequestId *last = slot_of(learner, widening, request, with_limit);
+        if (*last != NO_REQUEST &&
+            kind_of(widening, *last, with_limit) == kind_of(widening, request, with_limit))
+            like = *last;
+        *last = request;
+    }
+    if (like == NO_REQUEST || is_widened(widening, like) == is_widened(widening, request))
+        return true;
+    withdraw(learner, widening, like);
+    withdraw(learner, widening, request);
+    if (!ARRAY_RESERVE(learner->pending, learner->pending_capacity, learner->pending_count + 1))
+        return false;
+    learner->pending[learner->pending_count++] =
+        is_widened(widening, like) ? (LikeJobs){like, request} : (LikeJobs){request, like};
+    return true;
+}
+
+static bool add_share(Evidence *evidence, double share)
+{
+    if (!ARRAY_RESERVE(evidence->shares, evidence->capacity, evidence->count + 1))
+        return false;
+    evidence->shares[evidence->count++] = share;
+    return true;
+}
+
+static bool compare(Learner *learner, const Widening *widening, LikeJobs pair)
+{
+    const Schedule *schedule = widening->schedule;
+    const Candidates *candidates = widening_candidates(widening, pair.widened);
+    double gain = job_curve_speedup(&candidates->curve, schedule->requests[pair.widened].nodes) - 1;
+    if (gain < LEAST_TELLING_GAIN)
+        return true;
+    SeenRun wide = widening_seen(widening, pair.widened);
+    SeenRun narrow = widening_seen(widening, pair.unwidened);
+    double speedup = (double)narrow.ran / (double)narrow.limit *
+                     (double)schedule_base_limit(schedule, pair.widened) / (double)wide.ran;
+    /* A job that was cut short only seems fast. */
+    if (wide.was_killed && !narrow.was_killed)
+        speedup = MIN(speedup, 1);
+    return add_share(&learner->all, (speedup - 1) / gain) &&
+           add_share(&learner->apps[candidates->app], (speedup - 1) / gain);
+}
+
+/* The interval is the sign test's. Sorting waits until the evidence has grown by an eighth. */
+static void weigh(Evidence *evidence)
+{
+    size_t count = evidence->count;
+    double outside = floor(((double)count - INTERVAL_WIDTH * sqrt((double)count)) / 2);
+    if (outside < 0 || count <= evidence->weighed + evidence->weighed / 8)
+        return;
+    gsl_sort(evidence->shares, 1, count);
+    evidence->median = gsl_stats_median_from_sorted_data(evidence->shares, 1, count);
+    evidence->low = evidence->shares[(size_t)outside];
+    evidence->high = evidence->shares[count - 1 - (size_t)outside];
+    evidence->weighed = count;
+}
+
+/* Keeps to `otherwise` until the evidence rules that out. It never believes more than the profile,
+ * since a limit that is scaled by too high a belief kills jobs. True if the belief has changed. */
+static bool revise(Evidence *evidence, double otherwise)
+{
+    double before = evidence->belief;
+    weigh(evidence);
+    evidence->belief =
+        evidence->low <= otherwise && otherwise <= evidence->high
+            ? otherwise
+            : round(fmin(fmax(evidence->median, 0), 1) * BELIEF_STEPS) / BELIEF_STEPS;
+    return evidence->belief != before;
+}
+
+static void revise_beliefs(Learner *learner, Widening *widening)
+{
+    bool changed = false;
+    revise(&learner->all, 1);
+    for (size_t app = 0; app < learner->app_count; app++)
+        changed |= revise(&learner->apps[app], learner->all.belief);
+    for (size_t slot = 0; changed && slot < widening->slot_count; slot++) {
+        Candidates *candidates = widening->known[slot].candidates;
+        if (candidates)
+            candidates_believe(candidates, learner->apps[candidates->app].belief);
+    }
+}
+
+bool learner_look(Learner *learner, Widening *widening, const Scheduler *scheduler, RequestId first)
+{
+    if (first < learner->next_look)
+        return true;
+    size_t kept = 0;
+    for (size_t i = 0; i < learner->pending_count; i++) {
+        LikeJobs pair = learner->pending[i];
+        if (scheduler_job_state(scheduler, pair.widened) != JOB_DONE ||
+            scheduler_job_state(scheduler, pair.unwidened) != JOB_DONE)
+            learner->pending[kept++] = pair;
+        else if (!compare(learner, widening, pair))
+            return false;
+    }
+    learner->pending_count = kept;
+    learner->next_look = first + MAX(first / 32, LEAST_ARRIVALS_A_LOOK);
+    revise_beliefs(learner, widening);
+    return true;
+}
+
+SimJob learner_recall(const Widening *widening, const Scheduler *scheduler, RequestId request)
+{
+    SimJob job = schedule_base_job(widening->schedule, request);
+    job.runtime = job.request.estimate;
+    if (scheduler_job_state(scheduler, request) != JOB_DONE)
+        return job;
+    Time ran = widening_seen(widening, request).ran;
+    if (is_widened(widening, request))
+        ran = time_shortened(ran, 1 / candidates_speedup(widening_candidates(widening, request),
+                                                         scheduler->requests[request].nodes));
+    job.runtime = MIN(ran, job.runtime);
+    return job;
+}

@@ -5,10 +5,15 @@
 
 #include "base/memory.h"
 
+static bool bars(const Admission *admission, const Check *check)
+{
+    return admission->used[check->tally] > check->most_used;
+}
+
 static PartitionSet open_among(const Admission *admission, const Cohort *cohort, PartitionSet set)
 {
     for (size_t i = cohort->first_check; i < cohort->first_check + cohort->check_count; i++)
-        if (admission->used[admission->checks[i].tally] > admission->checks[i].most_used)
+        if (bars(admission, &admission->checks[i]))
             partition_set_remove(&set, admission->checks[i].partition);
     return set;
 }
@@ -19,6 +24,22 @@ static bool shows(const void *context, uint32_t section)
     const Cohort *cohort = &admission->cohorts[section];
     return !partition_set_is_empty(open_among(
         admission, cohort, partition_set_without(cohort->partitions, &admission->hidden)));
+}
+
+/* Whether only one user's jobs count toward it. */
+static bool is_personal(const Cap *cap)
+{
+    return cap->scope == PER_USER || cap->owner == OWNER_MEMBER;
+}
+
+static bool may_pool(const void *context, uint32_t section)
+{
+    const Admission *admission = context;
+    const Cohort *cohort = &admission->cohorts[section];
+    for (size_t i = cohort->first_check; i < cohort->first_check + cohort->check_count; i++)
+        if (is_personal(admission->checks[i].cap) && bars(admission, &admission->checks[i]))
+            return false;
+    return true;
 }
 
 /* A cohort's key is a chain of links: one for whose its jobs are, and one for each partition. */
@@ -36,12 +57,15 @@ Admission *admission_create(const Site *site, const JobTable *table, bool by_use
                              table,
                              by_user,
                              calloc(site->affiliations.terms.tallies.count + 1, sizeof(int64_t)),
+                             calloc(site->affiliations.terms.tallies.count + 1, sizeof(uint32_t)),
                              BULK_NEW(Ticket, table->count + 1),
                              BULK_NEW(uint32_t, table->count + 1),
                              .keys = {.key_size = sizeof(Link)}};
-    admission->sections =
-        (Sections){.of_request = admission->cohort_of, .shows = shows, .context = admission};
-    if (admission->used && admission->tickets && admission->cohort_of)
+    admission->sections = (Sections){.of_request = admission->cohort_of,
+                                     .shows = shows,
+                                     .may_pool = may_pool,
+                                     .context = admission};
+    if (admission->used && admission->last_check && admission->tickets && admission->cohort_of)
         return admission;
     admission_destroy(admission);
     return NULL;
@@ -52,6 +76,7 @@ void admission_destroy(Admission *admission)
     if (!admission)
         return;
     free(admission->used);
+    free(admission->last_check);
     bulk_free(admission->tickets);
     bulk_free(admission->cohort_of);
     interner_free(&admission->keys);
@@ -123,8 +148,9 @@ static uint64_t bit_of(const Cap *cap)
     return UINT64_C(1) << cap->tally % 64;
 }
 
-static bool add_checks(Admission *admission, RequestId request, size_t partition, Section *section)
+static bool add_checks(Admission *admission, RequestId request, size_t partition)
 {
+    uint32_t number = admission->cohort_of[request];
     Caps caps = caps_in(admission, request, partition);
     Charge charge = charge_in(admission, &admission->table->requests[request], partition);
     if (!ARRAY_RESERVE(admission->checks, admission->check_capacity,
@@ -135,9 +161,53 @@ static bool add_checks(Admission *admission, RequestId request, size_t partition
         if (cap->scope == PER_JOB || cap->most == NO_LIMIT)
             continue;
         admission->checks[admission->check_count++] =
-            (Check){cap, cap->most - charge.of[cap->measure], cap->tally, (uint32_t)partition};
-        section->signature |= bit_of(cap);
+            (Check){cap,    cap->most - charge.of[cap->measure], cap->tally, (uint32_t)partition,
+                    number, admission->last_check[cap->tally]};
+        if (is_personal(cap))
+            admission->last_check[cap->tally] = (uint32_t)admission->check_count;
+        admission->sections.items[number].signature |= bit_of(cap);
     }
+    return true;
+}
+
+/* A pool's key has a link for its class, one for each partition, and one for each common check. */
+static uint32_t find_pool(Admission *admission, const Cohort *cohort, uint8_t class_id)
+{
+    uint32_t number = add_link(admission, (Link){{-1, 0, class_id}, 0, NO_PARTITION});
+    EACH_PARTITION (partition, &cohort->partitions)
+        if (number != INTERNER_FAILED)
+            number = add_link(admission, (Link){{0}, number, (uint32_t)partition});
+    for (size_t i = 0; i < cohort->check_count && number != INTERNER_FAILED; i++) {
+        const Check *check = &admission->checks[cohort->first_check + i];
+        if (!is_personal(check->cap))
+            number = add_link(
+                admission, (Link){{check->tally, check->most_used, -1}, number, check->partition});
+    }
+    return number;
+}
+
+/* It is the cohort without its user's own limits. False when memory ran out. */
+static bool add_pool(Admission *admission, uint32_t member)
+{
+    const Cohort cohort = admission->cohorts[member];
+    const Section like = admission->sections.items[member];
+    uint32_t number = find_pool(admission, &cohort, like.class_id);
+    if (number == INTERNER_FAILED || !ARRAY_RESERVE(admission->checks, admission->check_capacity,
+                                                    admission->check_count + cohort.check_count))
+        return false;
+    admission->sections.items[member].pool = number;
+    Cohort *pool = &admission->cohorts[number];
+    Section *section = &admission->sections.items[number];
+    if (!partition_set_is_empty(pool->partitions))
+        return true;
+    *pool = (Cohort){cohort.partitions, admission->check_count, 0};
+    *section = (Section){like.tier, .class_id = like.class_id};
+    for (size_t i = cohort.first_check; i < cohort.first_check + cohort.check_count; i++)
+        if (!is_personal(admission->checks[i].cap)) {
+            admission->checks[admission->check_count++] = admission->checks[i];
+            section->signature |= bit_of(admission->checks[i].cap);
+            pool->check_count++;
+        }
     return true;
 }
 
@@ -157,10 +227,10 @@ bool admission_enter(Admission *admission, RequestId request, PartitionSet parti
     *section =
         (Section){layout->extents[layout_first(layout, &partitions)].tier, .class_id = class_id};
     EACH_PARTITION (partition, &partitions)
-        if (!add_checks(admission, request, partition, section))
+        if (!add_checks(admission, request, partition))
             return false;
     cohort->check_count = admission->check_count - cohort->first_check;
-    return true;
+    return add_pool(admission, number);
 }
 
 static const Cohort *cohort_of(const Admission *admission, RequestId request)
@@ -188,10 +258,20 @@ const Cap *admission_limit(const Admission *admission, RequestId request, size_t
     const Cohort *cohort = cohort_of(admission, request);
     for (size_t i = 0; !admission->tickets[request].counts && i < cohort->check_count; i++) {
         const Check *check = &admission->checks[cohort->first_check + i];
-        if (check->partition == partition && admission->used[check->tally] > check->most_used)
+        if (check->partition == partition && bars(admission, check))
             return check->cap;
     }
     return NULL;
+}
+
+/* A review does not see the sections for which a pool stands in. */
+static void unpool_barred(Admission *admission, uint32_t tally)
+{
+    for (uint32_t at = admission->last_check[tally]; at; at = admission->checks[at - 1].earlier) {
+        const Check *check = &admission->checks[at - 1];
+        if (bars(admission, check) && admission->sections.items[check->cohort].is_pooled)
+            sections_unpool(&admission->sections, check->cohort);
+    }
 }
 
 static uint64_t count(Admission *admission, RequestId request, int64_t sign)
@@ -203,6 +283,8 @@ static uint64_t count(Admission *admission, RequestId request, int64_t sign)
         if (caps.items[i].scope != PER_JOB) {
             admission->used[caps.items[i].tally] += sign * ticket->charge.of[caps.items[i].measure];
             changed |= bit_of(&caps.items[i]);
+            if (sign > 0 && admission->sections.pools)
+                unpool_barred(admission, caps.items[i].tally);
         }
     ticket->counts = sign > 0;
     return changed;

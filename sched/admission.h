@@ -2,7 +2,8 @@
  * start.
  *
  * Jobs with the same partitions, under the same limits and counting for as much, form a cohort. A
- * cohort is a section of the queue, and is tested once for all its jobs. */
+ * cohort is a section of the queue, and is tested once for all its jobs. Those that differ only in
+ * their users' own limits have the same pool. */
 #ifndef FRAGSIM_SCHED_ADMISSION_H
 #define FRAGSIM_SCHED_ADMISSION_H
 
@@ -14,6 +15,8 @@ typedef struct {
     const Cap *cap;
     int64_t most_used;
     uint32_t tally, partition;
+    uint32_t cohort,
+        earlier; /* if the cap is a user's own: its tally's check before this, from 1 */
 } Check;
 
 typedef struct {
@@ -31,9 +34,10 @@ typedef struct {
 typedef struct {
     const Site *site;
     const JobTable *table;
-    bool by_user;    /* the order is, so no cohort may mix users */
-    int64_t *used;   /* by tally */
-    Ticket *tickets; /* these two by request */
+    bool by_user;         /* the order is, so no cohort may mix users */
+    int64_t *used;        /* by tally */
+    uint32_t *last_check; /* the same, from 1; only of a user's own caps */
+    Ticket *tickets;      /* these two by request */
     uint32_t *cohort_of;
     Interner keys;
     Cohort *cohorts; /* beside the keys and the sections */

@@ -28,12 +28,11 @@ static RequestId search_each_class(Scheduler *scheduler, Search *search)
 static RequestId search_sections(Scheduler *scheduler, Search *search)
 {
     const Sections *sections = &scheduler->admission->sections;
-    const QueueTree *tree = scheduler->queue->tree;
     Finding best = NOTHING_FOUND;
     for (uint64_t left = sections_summary(sections)->classes; left; left &= left - 1) {
         find_gaps(scheduler, (size_t)__builtin_ctzll(left), search);
         if (search->gap_count)
-            best = sections_find(sections, tree, left & -left, search, best);
+            best = sections_find(sections, left & -left, search, best);
     }
     return best.priority.request;
 }

@@ -72,8 +72,7 @@ static void remove_indexed(Queue *queue, RequestId request)
 static RequestId find_in_tree(const Queue *queue, const Search *search)
 {
     const Sections *sections = queue->settings.sections;
-    return sections ? sections_find(sections, queue->tree, EVERY_CLASS, search, NOTHING_FOUND)
-                          .priority.request
+    return sections ? sections_find(sections, EVERY_CLASS, search, NOTHING_FOUND).priority.request
                     : queue_tree_find(queue->tree, search);
 }
 
@@ -216,8 +215,9 @@ static void pack_in_order(Queue *queue, RequestId request)
 static bool push_in_section(Queue *queue, RequestId request)
 {
     Sections *sections = queue->settings.sections;
-    if (!(queue->indexed = make_place(queue, request)) ||
-        !sections_insert(sections, queue->tree, request))
+    queue->indexed = make_place(queue, request);
+    sections->tree = queue->tree;
+    if (!queue->indexed || !sections_insert(sections, request))
         return false;
     queue->length = sections->shown_jobs;
     return true;
@@ -225,7 +225,7 @@ static bool push_in_section(Queue *queue, RequestId request)
 
 void queue_review(Queue *queue, uint64_t changed)
 {
-    sections_review(queue->settings.sections, queue->tree, changed);
+    sections_review(queue->settings.sections, changed);
     queue->length = queue->settings.sections->shown_jobs;
 }
 
@@ -251,7 +251,7 @@ void queue_remove_elsewhere(Queue *queue, RequestId request)
 {
     Sections *sections = queue->settings.sections;
     if (sections) {
-        sections_remove(sections, queue->tree, request);
+        sections_remove(sections, request);
         queue->length = sections->shown_jobs;
         return;
     }

@@ -127,10 +127,10 @@ Priority queue_tree_find_in_class(QueueTree *tree, size_t class_id, const Search
     descent.best = best;
     descent.suspect_count = 0;
     if (search->order && search->order->by_user) {
-        descend_by_user(&descent, tree->roots[class_id]);
+        descend_by_user(&descent, tree->roots[class_id].link);
         renew_misleading_keys(tree, &descent);
-    } else if (tree->roots[class_id]) {
-        descend(&descent, tree->roots[class_id]);
+    } else if (tree->roots[class_id].link) {
+        descend(&descent, tree->roots[class_id].link);
     }
     return descent.best;
 }

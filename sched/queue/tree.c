@@ -11,6 +11,7 @@ void queue_tree_destroy(QueueTree *tree)
         return;
     bulk_free(tree->nodes);
     bulk_free(tree->frontiers);
+    free(tree->roots);
     free(tree);
 }
 
@@ -24,8 +25,10 @@ QueueTree *queue_tree_create(const JobTable *table, Usages *usages, const uint8_
                         BULK_NEW(TreeNode, table->count + 1),
                         usages ? BULK_NEW(Frontier, table->count + 1) : NULL,
                         classes,
+                        .roots = calloc(MOST_CLASSES, sizeof(ClassRoot)),
+                        .root_capacity = MOST_CLASSES,
                         .class_count = 1};
-    if (!tree->nodes || (usages && !tree->frontiers)) {
+    if (!tree->nodes || !tree->roots || (usages && !tree->frontiers)) {
         queue_tree_destroy(tree);
         return NULL;
     }
@@ -35,6 +38,24 @@ QueueTree *queue_tree_create(const JobTable *table, Usages *usages, const uint8_
     for (size_t i = 0; usages && i < OCTAVES; i++)
         tree->frontiers->shortest[i] = INFINITY;
     return tree;
+}
+
+QueueTree *queue_tree_create_beside(const QueueTree *tree)
+{
+    return queue_tree_create(tree->table, tree->usages, NULL);
+}
+
+uint32_t queue_tree_add_class(QueueTree *tree)
+{
+    if (!ARRAY_RESERVE(tree->roots, tree->root_capacity, tree->class_count + 1))
+        return 0;
+    tree->roots[tree->class_count] = (ClassRoot){0};
+    return (uint32_t)tree->class_count++;
+}
+
+QueueRoot *queue_tree_root(QueueTree *tree, size_t class_id)
+{
+    return &tree->roots[class_id].link;
 }
 
 JobRange job_range_of(const JobTable *table, RequestId request, bool by_user)
@@ -155,7 +176,7 @@ static Link *root_for(QueueTree *tree, RequestId request)
 {
     size_t class_id = tree->classes ? tree->classes[request] : 0;
     tree->class_count = MAX(tree->class_count, class_id + 1);
-    return &tree->roots[class_id];
+    return &tree->roots[class_id].link;
 }
 
 /* Adds a subtree between whose jobs no other lies. Those above it only widen their ranges. */
@@ -232,6 +253,15 @@ void queue_tree_remove(QueueTree *tree, RequestId request)
     queue_tree_remove_under(tree, root_for(tree, request), request);
 }
 
+void queue_tree_apply(const QueueTree *from, QueueRoot under, QueueChange *change, QueueTree *tree,
+                      QueueRoot *root)
+{
+    for (; under; under = from->nodes[under].child[1]) {
+        queue_tree_apply(from, from->nodes[under].child[0], change, tree, root);
+        change(tree, root, from->nodes[under].own.oldest);
+    }
+}
+
 JobRange queue_tree_range_under(const QueueTree *tree, QueueRoot root)
 {
     return tree->nodes[root].all;
@@ -239,9 +269,9 @@ JobRange queue_tree_range_under(const QueueTree *tree, QueueRoot root)
 
 int32_t queue_tree_narrowest(const QueueTree *tree)
 {
-    int32_t narrowest = tree->nodes[tree->roots[0]].all.narrowest;
+    int32_t narrowest = tree->nodes[tree->roots[0].link].all.narrowest;
     for (size_t class_id = 1; class_id < tree->class_count; class_id++)
-        narrowest = MIN(narrowest, tree->nodes[tree->roots[class_id]].all.narrowest);
+        narrowest = MIN(narrowest, tree->nodes[tree->roots[class_id].link].all.narrowest);
     return narrowest;
 }
 
@@ -266,16 +296,18 @@ static bool cut_out(QueueTree *tree, Link *link, uint32_t user, Link *own)
 /* A user's jobs move as one subtree, however many they are. */
 void queue_tree_renew_key(QueueTree *tree, uint32_t user)
 {
-    Link own[MOST_CLASSES] = {0};
-    for (size_t i = 0; i < tree->class_count; i++)
-        cut_out(tree, &tree->roots[i], user, &own[i]);
+    ClassRoot *end = tree->roots + tree->class_count;
+    for (ClassRoot *root = tree->roots; root < end; root++) {
+        root->moving = 0;
+        cut_out(tree, &root->link, user, &root->moving);
+    }
     usage_renew_key(tree->usages, user);
-    for (size_t i = 0; i < tree->class_count; i++)
-        if (own[i])
-            graft(tree, &tree->roots[i], own[i]);
+    for (ClassRoot *root = tree->roots; root < end; root++)
+        if (root->moving)
+            graft(tree, &root->link, root->moving);
 }
 
 bool queue_tree_class_is_empty(const QueueTree *tree, size_t class_id)
 {
-    return !tree->roots[class_id];
+    return !tree->roots[class_id].link;
 }

@@ -39,6 +39,16 @@ typedef uint32_t QueueRoot;
 void queue_tree_insert_under(QueueTree *tree, QueueRoot *root, RequestId request);
 void queue_tree_remove_under(QueueTree *tree, QueueRoot *root, RequestId request);
 JobRange queue_tree_range_under(const QueueTree *tree, QueueRoot root);
+/* Inserts each job of one such treap into a treap of another tree, or removes each from there. */
+typedef void QueueChange(QueueTree *tree, QueueRoot *root, RequestId request);
+void queue_tree_apply(const QueueTree *from, QueueRoot under, QueueChange *change, QueueTree *tree,
+                      QueueRoot *root);
+
+/* An empty tree for the same requests, whose classes the caller makes and fills through their
+ * roots. These may mix users. When memory ran out, the tree is NULL and the class is 0. */
+QueueTree *queue_tree_create_beside(const QueueTree *tree);
+uint32_t queue_tree_add_class(QueueTree *tree);
+QueueRoot *queue_tree_root(QueueTree *tree, size_t class_id);
 
 /* Gives a user a fresh key, and their jobs the place that goes with it. */
 void queue_tree_renew_key(QueueTree *tree, uint32_t user);

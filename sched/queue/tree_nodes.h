@@ -24,6 +24,11 @@ typedef struct {
     float shortest[OCTAVES];
 } Frontier;
 
+typedef struct {
+    Link link;
+    Link moving; /* a user's jobs, while their key is renewed */
+} ClassRoot;
+
 struct QueueTree {
     const JobTable *table;
     Usages *usages;
@@ -31,7 +36,9 @@ struct QueueTree {
     Frontier *frontiers; /* beside them, if there are usages */
     const uint8_t *classes;
     size_t class_count; /* that have been used */
-    Link roots[MOST_CLASSES], used;
+    ClassRoot *roots;
+    size_t root_capacity;
+    Link used;
     Link spare; /* a list of nodes to use again, through child[0] */
 };
 

@@ -96,3 +96,12 @@ explained() {
         same "$(fragsim run jobs.csv --cluster site.yaml --policy $policy --json | jq .makespan)" 200000
     done
 }
+
+@test "thousands of users under a limit that none of them reaches start as without it" {
+    "$ROOT/tools/hard-load.sh" users 5000 >jobs.csv
+    printf '%s\n' 'format_version: 2' 'nodes: {count: 1024, cpu: {cores: 8}}' 'qos: [{name: normal, max_jobs_per_user: 2}]' >site.yaml
+    for order in arrival sjf fairshare; do
+        starts --nodes 1024 --cores-per-node 8 --order $order >expected
+        starts --cluster site.yaml --order $order | cmp - expected
+    done
+}

@@ -77,6 +77,7 @@ static void draw_jobs(RuledSite *site, Random *random)
     int32_t gap = between(random, 2, 25);
     int held = sometimes(random, 70, 10, 45);
     bool has_gpus = !site->shares_nodes && random_chance(random, 40);
+    int32_t users = random_chance(random, 60) ? 3 : 12; /* so many that their sections are pooled */
     site->job_count = between(random, 10, RULED_JOBS);
     for (int32_t i = 0, submit = 0; i < site->job_count; i++, submit += between(random, 0, gap)) {
         RuledJob *job = &site->jobs[i];
@@ -84,7 +85,7 @@ static void draw_jobs(RuledSite *site, Random *random)
         job->gpus = has_gpus ? sometimes(random, 30, 1, 2) : 0;
         job->runtime = between(random, 1, 100);
         job->estimate = job->runtime + sometimes(random, 50, 0, 100);
-        job->user = between(random, 0, 2);
+        job->user = between(random, 0, users - 1);
         job->account = between(random, 0, RULED_OWNERS - 1);
         job->qos = between(random, 0, RULED_OWNERS - 1);
         job->partitions = 1U << between(random, 0, site->partition_count - 1);

@@ -8,7 +8,7 @@
 
 #include "base/types.h"
 
-enum { DIGITS_ROOM = 32 };
+enum { DIGITS_ROOM = 32, DIGITS_SHORT = 100000000 };
 
 /* "0000" to "9999". */
 extern const char digit_quads[10000][4];
@@ -35,12 +35,16 @@ static inline char *digits_put_word(char *at, uint64_t word, unsigned count)
     return at + count - zeros;
 }
 
+/* For a value below DIGITS_SHORT. */
+static inline char *digits_put_short(char *at, uint32_t value)
+{
+    return digits_put_word(at, digits_quad(value / 10000) | digits_quad(value % 10000) << 32, 8);
+}
+
 static inline char *digits_put_integer(char *at, int64_t value)
 {
-    if ((uint64_t)value >= 100000000)
-        return digits_put_any_integer(at, value);
-    uint32_t small = (uint32_t)value;
-    return digits_put_word(at, digits_quad(small / 10000) | digits_quad(small % 10000) << 32, 8);
+    return (uint64_t)value < DIGITS_SHORT ? digits_put_short(at, (uint32_t)value)
+                                          : digits_put_any_integer(at, value);
 }
 
 /* The same, but quicker where nearly all values are below 10,000, or nearly none. */
@@ -54,7 +58,7 @@ static inline char *digits_put_count(char *at, int64_t value)
 static inline char *digits_put_time(char *at, Time time)
 {
     uint64_t seconds = (uint64_t)time / SECOND;
-    if (seconds >= 100000000 || seconds * SECOND != (uint64_t)time) /* a negative one is large */
+    if (seconds >= DIGITS_SHORT || seconds * SECOND != (uint64_t)time) /* a negative one is large */
         return digits_put_any_time(at, time);
     return digits_put_integer(at, (int64_t)seconds);
 }

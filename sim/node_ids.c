@@ -10,20 +10,16 @@ void node_ids_free(NodeIds *ids)
 {
     bulk_free(ids->ranges);
     free(ids->shares);
-    bulk_free(ids->offsets);
+    bulk_free(ids->spans);
     *ids = (NodeIds){0};
 }
 
-/* One block, because each large allocation is rounded up to huge pages. */
 bool node_ids_allocate(NodeIds *ids, size_t requests, int32_t machine)
 {
-    size_t each = sizeof *ids->offsets + sizeof *ids->counts;
-    *ids = (NodeIds){.offsets = bulk_resize(NULL, requests + 1, each), .machine = machine};
-    if (!ids->offsets)
-        return false;
-    memset(ids->offsets, 0, (requests + 1) * each);
-    ids->counts = (uint32_t *)(void *)(ids->offsets + requests + 1);
-    return true;
+    *ids = (NodeIds){.spans = BULK_NEW(RangeSpan, requests + 1), .machine = machine};
+    if (ids->spans)
+        memset(ids->spans, 0, (requests + 1) * sizeof *ids->spans);
+    return ids->spans;
 }
 
 /* The runs of idle nodes, each as long as it can be. A run is noted only at its two edges, so that
@@ -64,17 +60,16 @@ HOT_INLINE NodeRange take_run(IdleRuns *idle, int32_t most)
     return (NodeRange){first, cut};
 }
 
-static bool take_lowest(IdleRuns *idle, int32_t nodes, NodeIds *ids)
+/* There are no more ranges than nodes, and at most one more than are held. */
+HOT_INLINE size_t take_lowest(IdleRuns *idle, int32_t nodes, NodeRange *ranges)
 {
-    for (NodeRange run; nodes; nodes -= range_size(run)) {
-        if (!BULK_RESERVE(ids->ranges, ids->capacity, ids->range_count + 1))
-            return false;
-        ids->ranges[ids->range_count++] = run = take_run(idle, nodes);
-    }
-    return true;
+    size_t count = 0;
+    for (; nodes; nodes -= range_size(ranges[count++]))
+        ranges[count] = take_run(idle, nodes);
+    return count;
 }
 
-static void release_until(Time now, Ends *ends, IdleRuns *idle, const NodeIds *ids)
+HOT_INLINE void release_until(Time now, Ends *ends, IdleRuns *idle, const NodeIds *ids)
 {
     while (ends_next(ends) <= now) {
         size_t count;
@@ -84,16 +79,24 @@ static void release_until(Time now, Ends *ends, IdleRuns *idle, const NodeIds *i
     }
 }
 
-static bool hand_out(NodeIds *ids, const Schedule *schedule, Ends *ends, IdleRuns *idle)
+/* The runs come by value, so that their pointers stay in registers. Room that stays unused costs
+ * nothing, while growing breaks up huge pages, so it starts with enough for most logs. */
+static bool hand_out(NodeIds *ids, const Schedule *schedule, Ends *ends, IdleRuns idle)
 {
-    give_back(idle, (NodeRange){0, schedule->machine.nodes});
+    enum { RANGES_PER_JOB = 4 };
+    size_t used = 0;
+    if (!BULK_RESERVE(ids->ranges, ids->capacity, RANGES_PER_JOB * schedule->count))
+        return false;
+    give_back(&idle, (NodeRange){0, schedule->machine.nodes});
     for (size_t turn = 0; turn < schedule->count; turn++) {
         RequestId request = schedule->start_order[turn];
-        release_until(schedule->starts[request], ends, idle, ids);
-        ids->offsets[request] = ids->range_count;
-        if (!take_lowest(idle, schedule->requests[request].nodes, ids))
+        int32_t nodes = schedule->requests[request].nodes;
+        release_until(schedule->starts[request], ends, &idle, ids);
+        if (!BULK_RESERVE(ids->ranges, ids->capacity, used + MIN((size_t)nodes, used + 1)))
             return false;
-        ids->counts[request] = (uint32_t)(ids->range_count - ids->offsets[request]);
+        size_t count = take_lowest(&idle, nodes, ids->ranges + used);
+        ids->spans[request] = range_span(used, count);
+        used += count;
         ends_push(ends, (End){schedule_finish(schedule, request), .turn = request});
     }
     return true;
@@ -106,7 +109,7 @@ int node_ids_assign(NodeIds *ids, const Schedule *schedule, Error *error)
     Ends ends = {0};
     bool has_room = node_ids_allocate(ids, schedule->count, nodes) && idle.edges &&
                     ends_init(&ends, schedule_most_running(schedule)) &&
-                    bitset_init(&idle.firsts, nodes + 1) && hand_out(ids, schedule, &ends, &idle);
+                    bitset_init(&idle.firsts, nodes + 1) && hand_out(ids, schedule, &ends, idle);
     ends_free(&ends);
     bitset_free(&idle.firsts);
     free(idle.edges);

@@ -47,8 +47,7 @@ static void copy_nodes(NodeIds *ids, size_t index, const SiteRecord *record, con
 {
     const Attempt *attempt = &record->attempts[index];
     Piece *pieces = record->pieces + attempt->first_piece;
-    ids->offsets[index] = attempt->first_piece;
-    ids->counts[index] = attempt->piece_count;
+    ids->spans[index] = range_span(attempt->first_piece, attempt->piece_count);
     qsort(pieces, attempt->piece_count, sizeof *pieces, by_node);
     for (size_t i = 0; i < attempt->piece_count; i++) {
         ids->ranges[attempt->first_piece + i] = pieces[i].nodes;

@@ -205,9 +205,10 @@ Output *folder_add(Folder *folder, const char *name, Error *error)
     if (take_turn(folder, error) < 0 || claim(folder, name, &path, error) < 0)
         return NULL;
     Output *output = output_create(path.text, error);
-    if (output)
-        folder->files[folder->count++] = output;
-    return output;
+    if (!output)
+        return NULL;
+    output_count_lines(output);
+    return folder->files[folder->count++] = output;
 }
 
 int folder_add_copy(Folder *folder, const char *name, const char *source, Error *error)

@@ -24,6 +24,7 @@ struct Output {
     int fd;
     Stage stage;
     Text text;
+    bool counts_lines;
     size_t lines;
     ino_t replaced; /* the file that was there at the start; 0 for none */
     Path shown, target, draft;
@@ -118,6 +119,11 @@ const char *output_name(const Output *output)
     return output->shown.text;
 }
 
+void output_count_lines(Output *output)
+{
+    output->counts_lines = true;
+}
+
 size_t output_lines(const Output *output)
 {
     return output->lines;
@@ -125,7 +131,8 @@ size_t output_lines(const Output *output)
 
 static int write_text(Output *output, const Text *text, Error *error)
 {
-    output->lines += span_count(text_span(text), '\n');
+    if (output->counts_lines)
+        output->lines += span_count(text_span(text), '\n');
     return write_all(output->fd, output->shown.text, text, error);
 }
 

@@ -21,7 +21,8 @@ int output_flush(Output *output, Error *error);
  * that another process has put there since stays, and is an error unless it is the same. */
 int output_commit(Output *output, Error *error);
 const char *output_name(const Output *output);
-/* Those written out so far. */
+/* Those written out since the first call; counting them is not free. */
+void output_count_lines(Output *output);
 size_t output_lines(const Output *output);
 
 int output_write_file(const char *path, const Text *content, Error *error);

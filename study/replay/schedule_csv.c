@@ -31,6 +31,8 @@ typedef struct {
  * that was made for the whole row: so much for a range of nodes, and for all its other numbers. */
 enum { RANGE_ROOM = 2 * sizeof "2147483647", NUMBERS_ROOM = 16 * DIGITS_ROOM + sizeof(Ending) };
 
+enum { ROWS_AT_ONCE = 16 };
+
 HOT_INLINE char *put_time(char *at, Time time)
 {
     *at = ',';
@@ -41,6 +43,12 @@ HOT_INLINE char *put_count(char *at, int64_t count)
 {
     *at = ',';
     return digits_put_count(at + 1, count);
+}
+
+HOT_INLINE char *put_short(char *at, uint64_t count)
+{
+    *at = ',';
+    return digits_put_short(at + 1, (uint32_t)count);
 }
 
 /* For a count that is nearly always a single digit. */
@@ -54,7 +62,7 @@ HOT_INLINE char *put_small(char *at, int64_t count)
 }
 
 /* A range's last node is written in any case, and kept only if it is not the first. */
-static char *put_node_ids(char *at, const NodeIds *ids, size_t stay)
+HOT_INLINE char *put_node_ids(char *at, const NodeIds *ids, size_t stay)
 {
     size_t count;
     const NodeRange *ranges = node_ids_of(ids, stay, &count);
@@ -85,6 +93,15 @@ HOT_INLINE char *start_row(Text *out, const Workload *workload, JobId id, size_t
     return !at || id & JOB_ID_TEXT ? at : digits_put_integer(at, id);
 }
 
+/* A copy of a fixed size needs no call. The name has room behind it, as the row has. */
+HOT_INLINE char *put_name(char *at, const Text *name)
+{
+    if (name->size > DIGITS_ROOM)
+        return mempcpy(at, name->data, name->size);
+    memcpy(at, name->data, DIGITS_ROOM);
+    return at + name->size;
+}
+
 static const char *app_of(const Writer *writer, size_t job)
 {
     const Assignment *assignment = &writer->assignment;
@@ -97,17 +114,29 @@ static const char *app_of(const Writer *writer, size_t job)
     return app == NAME_NONE ? "" : workload->apps.spellings[app];
 }
 
-/* From `starting_time` to `stretch`. */
+/* From `starting_time` to `stretch`. Most logs have only whole seconds, and not many digits of
+ * them: one test of that serves all five times. */
 static char *put_times(char *at, const Schedule *schedule, size_t i, Time start, Time finish)
 {
     Time submit = schedule->requests[i].submit;
-    Time wait = schedule->starts[i] - submit;
     double stretch = (double)(finish - submit) / (double)(finish - schedule->starts[i]);
-    at = put_time(at, start);
-    at = put_time(at, finish - start);
-    at = put_time(at, finish);
-    at = put_time(at, wait);
-    at = put_time(at, finish - submit);
+    uint64_t from = (uint64_t)submit / SECOND;
+    uint64_t begun = (uint64_t)start / SECOND;
+    uint64_t to = (uint64_t)finish / SECOND;
+    if (start == schedule->starts[i] && from <= begun && begun <= to && to < DIGITS_SHORT &&
+        (from + begun + to) * SECOND == (uint64_t)(submit + start + finish)) {
+        at = put_short(at, begun);
+        at = put_short(at, to - begun);
+        at = put_short(at, to);
+        at = put_short(at, begun - from);
+        at = put_short(at, to - from);
+    } else {
+        at = put_time(at, start);
+        at = put_time(at, finish - start);
+        at = put_time(at, finish);
+        at = put_time(at, schedule->starts[i] - submit);
+        at = put_time(at, finish - submit);
+    }
     *at = ',';
     return digits_put_real(at + 1, stretch);
 }
@@ -162,10 +191,11 @@ static void add_row(Text *out, const Writer *writer, size_t i)
     bool is_cut = schedule_is_killed_by_widening(schedule, i);
     Time finish =
         is_cut ? MAX(replay_kill_time(&pair->replay, i), start + 1) : schedule_finish(schedule, i);
-    char *at = start_row(out, schedule->workload, job->id, writer->ids->counts[stay], name->size);
+    char *at =
+        start_row(out, schedule->workload, job->id, writer->ids->spans[stay].count, name->size);
     if (!at)
         return;
-    at = mempcpy(at, name->data, name->size);
+    at = put_name(at, name);
     at = put_time(at, request.submit);
     at = put_count(at, nodes_needed(job->cores, pair->machine.cores_per_node));
     at = put_time(at, is_cut ? schedule->widened[i].limit : request.estimate);
@@ -187,6 +217,7 @@ int schedule_csv_write(Output *output, const Pair *pair, ReplayInputs inputs,
     const ReplaySettings *settings = &pair->replay.settings;
     text_add_char(&writer.workload_name, ',');
     csv_add_text(&writer.workload_name, workload_name);
+    text_make_room(&writer.workload_name, DIGITS_ROOM);
     int status = text_check(&writer.workload_name, error);
     if (status == 0 && replay_fragments(settings) && !inputs.workload->names_apps)
         status = assignment_init(&writer.assignment, inputs.workload, inputs.profile,
@@ -194,10 +225,12 @@ int schedule_csv_write(Output *output, const Pair *pair, ReplayInputs inputs,
     const Schedule *schedule = &pair->replay.schedule;
     if (!schedule->workload->extra_count && !schedule->partitions)
         writer.endings = calloc(schedule->workload->users.count + 1, sizeof(Ending));
-    text_add(output_text(output), header);
+    Text *out = output_text(output);
+    text_add(out, header);
     for (size_t i = 0; status == 0 && i < schedule->count; i++) {
-        add_row(output_text(output), &writer, i);
-        status = output_drain(output, error);
+        add_row(out, &writer, i);
+        if (i % ROWS_AT_ONCE == 0)
+            status = output_drain(output, error);
     }
     assignment_free(&writer.assignment);
     text_free(&writer.workload_name);
@@ -210,7 +243,7 @@ static void add_attempt(Text *out, const Pair *pair, size_t i)
     const Attempt *attempt = &pair->replay.record.attempts[i];
     const Schedule *stays = pair_stays(pair);
     const NodeIds *ids = pair_node_ids(pair);
-    char *at = start_row(out, stays->workload, schedule_job(stays, i)->id, ids->counts[i], 0);
+    char *at = start_row(out, stays->workload, schedule_job(stays, i)->id, ids->spans[i].count, 0);
     if (!at)
         return;
     at = put_time(at, stays->requests[i].submit);

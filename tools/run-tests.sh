@@ -33,13 +33,18 @@ for suite in tests/unit/test_*.c tests/cli/*.bats; do
     is_chosen "${name#test_}" "$@" && suites+=("$suite")
 done
 
-# Suites run side by side, one more than there are cores, since many wait. The commands' go first, so
-# that the short ones fill the end. Each log is shown whole, in order.
+longest_first() {
+    awk -v longest=' jobs servers ' '{ name = $0; gsub(/.*\/|\..*/, "", name); print !index(longest, " " name " "), $0 }' |
+        sort | cut -d' ' -f2
+}
+
+# Suites run side by side, one more than there are cores, since many wait. The longest go first and the
+# unit tests last, so that the short ones fill the end. Each log is shown whole, in order.
 logs=$(mktemp -d)
 trap 'rm -r "$logs"' EXIT
 export -f run_suite
 # shellcheck disable=SC2016 # for the inner shell
-printf '%s\n' "${suites[@]}" | sort | xargs -P $(($(nproc) + 1)) -I{} bash -c 'run_suite "$1" >"$2/${1##*/}" 2>&1 </dev/null' - {} "$logs"
+printf '%s\n' "${suites[@]}" | longest_first | xargs -P $(($(nproc) + 1)) -I{} bash -c 'run_suite "$1" >"$2/${1##*/}" 2>&1 </dev/null' - {} "$logs"
 
 for suite in "${suites[@]}"; do cat "$logs/${suite##*/}"; done | awk '
     /^1\.\.|^# (not )?ok - / { next }

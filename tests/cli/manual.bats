@@ -101,16 +101,23 @@ check_released_extensions() {
     fragsim run "${log[@]}" --estimates exact --policy released-planner | cut -d, -f1,7 | cmp - expected
 }
 
+# As a user would after a change: with the objects that are there, and the flags that they were made with.
+rebuild() {
+    [ ! "$BUILD" -ef "$ROOT/build" ] || (cd "$ROOT" && find build -name '*.[od]' ! -path 'build/[at]san/*' ! -path 'build/tests/*' \
+        -exec cp -a --parents -t "$BATS_TEST_TMPDIR" build/config {} +)
+    no_warnings env -u MAKEFLAGS -u BUILD make -j2 build/fragsim BUILD=build CC="$(sed -n 3p "$BUILD/config")" CFLAGS= CPPFLAGS= LDFLAGS=
+}
+
 @test "the manual's new policy and order build and work" {
     too_slow_to_sanitize
-    cp -r "$ROOT"/{Makefile,analysis,base,batch,cli,compat,jobs,monitor,npb_runner,plots,policies,profiles,resources,sched,sim,study,tools,workloads} .
+    cp -a "$ROOT"/{Makefile,analysis,base,batch,cli,compat,jobs,monitor,npb_runner,plots,policies,profiles,resources,sched,sim,study,tools,workloads} .
     awk '/^\x60\x60\x60c/ { getline; file = $2 } /^\x60\x60\x60$/ { file = "" } file { print >>file }' "$ROOT/docs/extending.md"
     grep -oE '(POLICY|ORDER)\([a-z_]+\)' "$ROOT/docs/extending.md" >lines
     cp "$ROOT"/tests/data/extensions-v1/*.c policies
     printf '%s\n' 'POLICY(released_'{small_first,easy,planner}')' 'ORDER(released_laf)' >>lines
     sed -i '/^MODE(off)/{r lines
 }' policies/list.h
-    env -u MAKEFLAGS -u BUILD make -s -j2 build/fragsim BUILD=build CFLAGS='-O0 -Werror'
+    rebuild
     # Job 3 is small enough to pass job 2, and job 4 is not.
     job_table 1,0,1,100,100 2,1,4,50,50 3,2,1,500,500 4,3,2,10,10
     PATH=$PWD/build:$PATH

@@ -135,10 +135,10 @@ two_partitions() {
     done
 }
 
-# against JOBS SITE: a replay's mean wait over that of the site's recording, and the sum of the single
-# waits' errors over the sum of the waits that the jobs' own recording has.
+# against JOBS SITE: a replay's mean wait over that of the site's recording, and the sum of the
+# single waits' errors over the sum of the waits that the jobs' own recording has.
 against() {
-    local data=$ROOT/tests/data/slurm-site
+    local data=$ROOT/tests/data/${RECORDINGS:-slurm-site}
     fragsim run "$data/$1/sacct.txt" --cluster "$data/$2/slurm" --jobs replay.csv >/dev/null
     awk -F'[|,]' '
         function seconds(date) { split(substr(date, 12), t, ":"); return 3600 * t[1] + 60 * t[2] + t[3] }
@@ -157,4 +157,19 @@ against() {
     near "$error" 0 0.3
     read -r ratio error < <(against base bigger)
     near "$ratio" 1 0.12
+}
+
+@test "it predicts a recorded Slurm's waits once a limit is removed, or brought in" {
+    local RECORDINGS=slurm-limits
+    while read -r limit key; do
+        read -r ratio error < <(against "$limit" none)
+        near "$ratio" 1 0.15
+        site=$ROOT/tests/data/$RECORDINGS/$limit
+        fragsim run "$site/sacct.txt" --cluster "$site/slurm" --set "$key=none" --jobs - </dev/null | cmp - replay.csv
+        read -r ratio error < <(against none "$limit")
+        near "$ratio" 1 0.15
+    done <<'END'
+user qos.normal.max_jobs_per_user
+account accounts.chem.max_nodes_total
+END
 }

@@ -71,8 +71,20 @@ grows() {
         -- "$fragsim" run "$work/few.csv" "${options[@]}" 2>/dev/null | awk '{ print $1 / ($3 < 0.1 ? 0.1 : $3) }')" at-most 20
 }
 
+# under_limits USERS: writes 100,000 jobs of so many users, who may each run two.
+under_limits() {
+    printf '%s\n' 'format_version: 2' 'nodes: {count: 1024, cpu: {cores: 8}}' 'qos: [{name: normal, max_jobs_per_user: 2}]' >"$work/cluster.yaml"
+    tools/hard-load.sh users 100000 | mawk -F, -v OFS=, -v users="$1" 'NR > 1 { $6 = "u" $1 % users } 1' >"$work/users-$1.csv"
+}
+
 growth() {
-    local placement
+    local placement users
+    under_limits 30
+    for users in 300 3000 30000; do
+        under_limits $users
+        figure "$users users under a limit, over 30" "$(ratio 1 "$fragsim" run "$work/users-$users.csv" --cluster "$work/cluster.yaml" \
+            -- "$fragsim" run "$work/users-30.csv" --cluster "$work/cluster.yaml")"
+    done
     grows "fair share" users 1024 --order fairshare
     grows "fair share" big 150000 --order fairshare
     grows failures big 150000 --mtbf 365d

@@ -164,8 +164,8 @@ against() {
     while read -r limit key; do
         read -r ratio error < <(against "$limit" none)
         near "$ratio" 1 0.15
-        site=$ROOT/tests/data/$RECORDINGS/$limit
-        fragsim run "$site/sacct.txt" --cluster "$site/slurm" --set "$key=none" --jobs - </dev/null | cmp - replay.csv
+        recorded=$ROOT/tests/data/$RECORDINGS/$limit
+        fragsim run "$recorded/sacct.txt" --cluster "$recorded/slurm" --set "$key=none" --jobs - </dev/null | cmp - replay.csv
         read -r ratio error < <(against none "$limit")
         near "$ratio" 1 0.15
     done <<'END'

@@ -101,11 +101,12 @@ check_released_extensions() {
     fragsim run "${log[@]}" --estimates exact --policy released-planner | cut -d, -f1,7 | cmp - expected
 }
 
-# As a user would after a change: with the objects that are there, and the flags that they were made with.
+# The objects that are there serve again, whatever their flags, so only what the change touches is compiled.
 rebuild() {
-    [ ! "$BUILD" -ef "$ROOT/build" ] || (cd "$ROOT" && find build -name '*.[od]' ! -path 'build/[at]san/*' ! -path 'build/tests/*' \
-        -exec cp -a --parents -t "$BATS_TEST_TMPDIR" build/config {} +)
-    no_warnings env -u MAKEFLAGS -u BUILD make -j2 build/fragsim BUILD=build CC="$(sed -n 3p "$BUILD/config")" CFLAGS= CPPFLAGS= LDFLAGS=
+    mkdir build && cp -a "$BUILD/config" build
+    [ ! "$BUILD" -ef "$ROOT/build" ] || (cd "$ROOT" && find build -name '*.[od]' ! -path 'build/*san/*' ! -path 'build/tests/*' \
+        -exec cp -a --parents -t "$BATS_TEST_TMPDIR" {} +)
+    env -u MAKEFLAGS -u BUILD make -s -j2 -o build/config build/fragsim BUILD=build CFLAGS='-O0 -Werror'
 }
 
 @test "the manual's new policy and order build and work" {

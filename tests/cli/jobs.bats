@@ -320,6 +320,13 @@ check_session() {
     fails 1 "more than the 64 tasks" sweep study.yaml --slurm --shards 65
 }
 
+@test "sweep --slurm shares out the seeds of warm windows, and gives a local sweep's bytes" {
+    study "workload: {trace: $ROOT/examples/small.swf}" 'cores_per_node: 4' 'fragment: always' 'window: 1d' 'repeats: 3'
+    fragsim sweep study.yaml --no-plots --out local >/dev/null
+    same "$(fragsim sweep study.yaml --no-plots --out far --slurm --partition four --shards 2 --wait --json | jq -c '[.runs, .kept_runs]')" "[4,4]"
+    diff -r -x 'shard*' -x 'merge.*' local far
+}
+
 @test "sweep --slurm ends clearly on Ctrl-C, a closed pipe and a full or read-only folder" {
     study 'workload: {mix: {jobs: 20}}' 'nodes: 16' 'repeats: 2'
     sweep=(fragsim sweep study.yaml --no-plots --slurm --partition stopped --shards 2)

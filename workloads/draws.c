@@ -83,12 +83,13 @@ static void pick_in_mix(size_t count, double share, int64_t seed, bool *picked)
 void pick_jobs(const Workload *workload, double share, int64_t seed, bool *picked)
 {
     (workload->is_mix ? pick_in_mix : pick_in_log)(workload->count, share, seed, picked);
-    for (size_t i = 0;
-         (workload->marks_fragments || workload->requests.gpus) && i < workload->count; i++) {
+    for (size_t i = 0; workload->marks_fragments && i < workload->count; i++) {
         FragmentMark mark = workload_detail(workload, i).fragment;
         if (mark != FRAGMENT_BY_SHARE)
             picked[i] = mark == FRAGMENT_YES;
     }
+    for (size_t i = 0; workload->requests.gpus && i < workload->count; i++)
+        picked[i] = picked[i] && !workload_has_gpus(workload, i);
 }
 
 int mark_picked_jobs(Workload *workload, double share, int64_t seed, Error *error)

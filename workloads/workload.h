@@ -22,7 +22,7 @@ typedef struct {
     JobId id;
 } Job;
 
-/* A job with GPUs is never widened, whatever a fragment column says. */
+/* The last is for a job whose sizes are not kept: with GPUs it is never widened. */
 typedef enum { FRAGMENT_BY_SHARE, FRAGMENT_NO, FRAGMENT_YES, FRAGMENT_HAS_GPUS } FragmentMark;
 
 /* Whether a job ran into its time limit: its times tell, or the log says so, or it had none. */
@@ -151,6 +151,13 @@ static inline const JobExtra *workload_extra(const Workload *workload, size_t jo
 {
     uint32_t extra = workload_detail(workload, job).extra;
     return extra == NAME_NONE ? NULL : &workload->extras[extra];
+}
+
+static inline bool workload_has_gpus(const Workload *workload, size_t job)
+{
+    const JobExtra *extra = workload_extra(workload, job);
+    return workload_detail(workload, job).fragment == FRAGMENT_HAS_GPUS ||
+           (extra && extra->sizes.gpus > 0);
 }
 
 /* "" if it has none, or the workload keeps no extras. */

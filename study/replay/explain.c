@@ -197,7 +197,7 @@ void explanation_note_widths(Explanation *explanation, const Widening *widening)
     const Candidates *candidates = widening_candidates(widening, explanation->request);
     const Request *request = &widening->schedule->requests[explanation->request];
     Text *out = &explanation->widths;
-    if (workload_detail(widening->schedule->workload, request->job).fragment == FRAGMENT_HAS_GPUS) {
+    if (workload_has_gpus(widening->schedule->workload, request->job)) {
         text_add(out, "It has GPUs, so it is never widened.");
         return;
     }

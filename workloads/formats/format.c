@@ -144,7 +144,8 @@ static bool describe(const Reading *reading, const Record *record, JobDetail *de
     detail->wait = workload->stated_processors && !workload->keeps_extras && !workload->keeps_waits
                        ? TIME_NONE
                        : record->wait;
-    detail->fragment = (record->sizes.gpus > 0 ? FRAGMENT_HAS_GPUS : record->fragment) & 3U;
+    bool loses_gpus = record->sizes.gpus > 0 && !needs_extra(workload, record);
+    detail->fragment = (loses_gpus ? FRAGMENT_HAS_GPUS : record->fragment) & 3U;
     detail->timeout = record->timeout & 3U;
     workload->users.tells_case_apart = workload->tags.tells_case_apart = has_unix_names(record);
     workload->requests.gpus |= record->sizes.gpus > 0;

@@ -51,13 +51,15 @@ static int64_t check_times(const Replay *replay, ReplayInputs inputs)
     for (RequestId i = 0; i < schedule->count; i++) {
         WidenedJob job = expected_times(replay, &assignment, i);
         SeenRun seen = widening_seen(&widening, i);
+        bool timed_out = schedule_job(schedule, i)->runtime >= schedule_job(schedule, i)->estimate;
         assert_int_equal(schedule->runtimes[i], job.work);
         assert_int_equal(schedule->requests[i].estimate,
                          replay->settings.estimates == ESTIMATES_EXACT ? job.work
                                                                        : MAX(job.limit, job.work));
         assert_int_equal(seen.limit, job.limit);
         assert_int_equal(seen.ran, MIN(job.work, job.limit));
-        assert_int_equal(seen.hit_limit, job.work >= job.limit);
+        assert_int_equal(seen.was_killed,
+                         job.work > job.limit || (job.work == job.limit && timed_out));
         killed += job.work > job.limit;
     }
     assert_int_equal(replay->metrics.killed_by_widening, killed);

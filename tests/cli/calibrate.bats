@@ -31,7 +31,7 @@ scripted() {
     printf '%s\n' job_id,submit,cores,runtime,app 1,0,2,100,mg >jobs.csv
     has "$(fragsim run --verbose jobs.csv --nodes 2 --cores-per-node 2 --profile out/profile.csv --fragment always)" what-if
     study 'workload: {mix: {jobs: 10}}' 'profile: out/profile.csv' 'cores_per_node: 2' 'nodes: [2, 3]' 'share: 100'
-    has "$(fragsim sweep study.yaml --no-plots --out swept)" what-if
+    has "$(fragsim sweep study.yaml --verbose --no-plots --out swept)" what-if
 }
 
 @test "a counter that is not there is empty with a reason, never zero" {

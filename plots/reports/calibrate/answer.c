@@ -132,7 +132,7 @@ static void add_best_placement(Text *out, const Table *summary, size_t best)
         if (table_is(summary, row, "standing", "tied") && are_rivals(summary, row, best))
             text_format(out, "%s %s", ties++ ? " or" : ", but the repeats cannot tell it from",
                         table_text(summary, row, "placement"));
-    text_add(out, ".\n");
+    text_add_char(out, '.');
 }
 
 /* The row of the width that pays best of all; `rows` if no width was timed. */
@@ -156,6 +156,11 @@ static void add_sequel(Answer *answer, const Table *summary)
                 "it takes in nodes. At best, %s, runs %.2f times as fast on %.2f times the nodes.",
                 calibrated_curve_label(summary, best).text, table_number(summary, best, "speedup"),
                 table_number(summary, best, "node_ratio"));
+    for (size_t row = 0; row < summary->rows; row++)
+        if (table_is(summary, row, "standing", "best") && are_rivals(summary, row, best)) {
+            add_best_placement(&answer->advice, summary, row);
+            text_add_char(&answer->advice, ' ');
+        }
     text_add(&answer->advice, table_find(summary, "emulated", "1") < summary->rows
                                   ? "Measure again on real nodes before you decide anything."
                                   : "To see what this does to your queue, give profile.csv to "
@@ -173,8 +178,10 @@ void answer_calibration(Answer *answer, const CalibrationTables *tables)
         if (curve_end(summary, base) > base + 1 && curves++ < MOST_TOLD)
             add_curve(&answer->findings, tables, base);
     for (size_t row = 0; row < summary->rows; row++)
-        if (table_is(summary, row, "standing", "best") && placements++ < MOST_TOLD)
+        if (table_is(summary, row, "standing", "best") && placements++ < MOST_TOLD) {
             add_best_placement(&answer->findings, summary, row);
+            text_add_char(&answer->findings, '\n');
+        }
     if (curves > MOST_TOLD || placements > MOST_TOLD)
         text_add(&answer->findings, "The table has the other programs and widths.\n");
 }

@@ -49,24 +49,30 @@ static void add_programs(Text *out, const Table *summary)
                       "counter was sampled.\n");
 }
 
-static void add_precision(Text *out, const Table *summary, const cJSON *method)
+static void add_unrepeated(Text *out, const Table *summary)
 {
-    double wanted = json_number(method, "precision");
-    double worst = 0;
     bool unrepeated = false;
-    for (size_t row = 0; row < summary->rows; row++) {
-        double width =
-            table_number(summary, row, "speedup_high") - table_number(summary, row, "speedup_low");
-        unrepeated |= isnan(width) && !width_is_base(summary, row);
-        worst = fmax(worst, 50 * width / table_number(summary, row, "speedup"));
-    }
+    for (size_t row = 0; row < summary->rows; row++)
+        unrepeated |=
+            isnan(table_number(summary, row, "speedup_low")) && !width_is_base(summary, row);
     if (unrepeated)
         text_add(out,
                  "A width needs two runs or more, and so does N, for an interval and a verdict.\n");
+}
+
+void add_missed_precision(Text *out, const Table *summary, const cJSON *manifest)
+{
+    double wanted = json_number(cJSON_GetObjectItem(manifest, "method"), "precision");
+    double worst = 0;
+    for (size_t row = 0; row < summary->rows; row++) {
+        double width =
+            table_number(summary, row, "speedup_high") - table_number(summary, row, "speedup_low");
+        worst = fmax(worst, 50 * width / table_number(summary, row, "speedup"));
+    }
     if (wanted > 0 && worst > wanted)
         text_format(out,
-                    "The precision of %g%% was not reached within --max-repeats: one K_s is known "
-                    "to %.2g%%.\n",
+                    "The precision of %g%% was not reached within --max-repeats: one speed-up is "
+                    "known to %.2g%%. ",
                     wanted, worst);
 }
 
@@ -85,7 +91,7 @@ void add_calibration_limits(Text *out, const CalibrationTables *tables, const cJ
 {
     add_emulation(out, &tables->summary, cJSON_GetObjectItem(manifest, "options"));
     add_programs(out, &tables->summary);
-    add_precision(out, &tables->summary, cJSON_GetObjectItem(manifest, "method"));
+    add_unrepeated(out, &tables->summary);
     add_absences(out, tables);
     JSON_EACH (item, cJSON_GetObjectItem(manifest, "left_out"))
         if (cJSON_IsString(item))

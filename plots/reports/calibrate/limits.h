@@ -6,5 +6,7 @@
 
 /* Adds a line for each limit. */
 void add_calibration_limits(Text *out, const CalibrationTables *tables, const cJSON *manifest);
+/* Adds a sentence and a space if --precision was asked for and not reached. */
+void add_missed_precision(Text *out, const Table *summary, const cJSON *manifest);
 
 #endif

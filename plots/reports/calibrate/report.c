@@ -134,6 +134,7 @@ static void add_failures(Text *out, const Table *failures)
 
 static void fill(Report *report, const CalibrationTables *tables)
 {
+    add_missed_precision(&report->answer.advice, &tables->summary, report->manifest);
     answer_calibration(&report->answer, tables);
     add_calibration_limits(&report->answer.limits, tables, report->manifest);
     add_calibration_figures(&report->gallery, tables);

@@ -45,7 +45,9 @@ detail() { grep "^$1," out/checks.csv; }
     same "$(cells out/before_after.csv verdict)" "undecided gain undecided untested"
     near "$(cells out/before_after.csv speedup measure=charges)" 1.16129 0.00001 # 3600 node-seconds over 3100
     same "$(cells out/groups.csv group) $(cells out/groups.csv turnaround_after)" "widened others medium huge main 500 150 500 150 266.666666667"
-    same "$(cells out/periods_compared.csv jobs | tr ' ' '\n' | sort -u)" 18
+    # Each of 64 periods is 934 s short of two cycles, so it lacks no job, the first of a cycle, or its last two.
+    same "$(cells out/periods_compared.csv jobs | tr ' ' '\n' | sort -u | xargs)" "4 5 6"
+    same "$(cells out/periods_compared.csv jobs | tr ' ' '\n' | awk '{ jobs += $1 } END { print NR, jobs }')" "64 360"
     has "$(detail half_gain)" "26% shorter" # 1300 s become 667 + 300
 }
 

@@ -196,7 +196,10 @@ END
 
 @test "a sweep's recommendation is lines that a class takes" {
     study 'workload: {mix: {jobs: 30}}' 'nodes: 16' 'fragment: always' 'width: widest' 'max_width: 14' 'repeats: 8'
-    mapfile -t lines < <(fragsim sweep study.yaml --no-plots --json | jq -j .class_lines | cut -c5-)
+    # The medium jobs wait 14 times as long, so this is recommended only to a site that accepts it.
+    same "$(fragsim sweep study.yaml --no-plots --json | jq -c '[.decision.checks.others, .class_lines]')" '[false,null]'
+    echo 'tolerance: 2000%' >>study.yaml
+    mapfile -t lines < <(fragsim sweep study.yaml --no-plots --force --json | jq -j .class_lines | cut -c5-)
     same "${lines[*]:1}" "fragment: always width: widest max_width: 14"
     cp "$ROOT/profiles/mvs10p.csv" profile.csv
     classes 'app: MG' 'cores_per_node: 48' 'command: ./a' "${lines[@]}"

@@ -76,7 +76,7 @@ spreading() {
 @test "a sweep has them for each run and cell" {
     spreading
     study 'workload: {trace: jobs.csv}' 'cluster: cluster.yaml' 'profile: profile.csv' 'fragment: always' 'share: 100' 'repeats: 2'
-    has "$(fragsim sweep study.yaml --out out)" "core-hours kWh"
+    has "$(fragsim sweep study.yaml --verbose --out out)" "core-hours kWh"
     same "$(cells out/runs.csv charged_core_hours) $(cells out/runs.csv off_energy_kwh)" "16 16 1 1"
     same "$(for key in {,off_}{energy_kwh,charged_core_hours}; do cells out/summary.csv "$key" && echo; done | xargs)" "0.4 16 1 20"
     has "$(cat out/report.html)" "0.4 kWh against 1"

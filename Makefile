@@ -160,6 +160,7 @@ bench:
 	@bench/site.sh $(BUILD)
 	@bench/slurm.sh $(BUILD)
 	@bench/fit.sh $(BUILD)
+	@bench/adaptive.sh $(BUILD)
 	@bench/advise.sh $(BUILD)
 	@bench/sampler.sh $(BUILD)
 	@bench/kernels.sh $(BUILD)

@@ -20,11 +20,11 @@ unpack() {
     gzip -dc "$logs/$1"-*.swf.gz >"$work/log.swf" 2>/dev/null || { echo "$1: skipped, not in $logs" && false; }
 }
 
-# verdict NAME VALUE at-least|at-most TARGET
+# verdict NAME VALUE at-least|at-most TARGET: with two decimals, or $decimals.
 verdict() {
-    awk -v name="$1" -v value="$2" -v side="$3" -v target="$4" 'BEGIN {
+    awk -v name="$1" -v value="$2" -v side="$3" -v target="$4" -v decimals="${decimals:-2}" 'BEGIN {
         missed = side == "at-least" ? value < target : value > target
-        printf "%-58s %8.2f  (%s %s)%s\n", name, value, side, target, missed ? "  MISSED" : ""
+        printf "%-58s %8." decimals "f  (%s %s)%s\n", name, value, side, target, missed ? "  MISSED" : ""
     }'
 }
 

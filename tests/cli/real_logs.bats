@@ -121,6 +121,17 @@ every_job_runs() {
     done
 }
 
+@test "adaptive loses little on SDSC-BLUE where the profile is wrong, and gains where it is right" {
+    needs_shared
+    too_slow_to_sanitize
+    gzip -dc "$SHARED"/data/swf/SDSC-BLUE-*.gz >log.swf
+    while read -r scale least; do
+        fragsim run log.swf --nodes 144 --cores-per-node 8 --fragment adaptive --limit-rule kept --speedup-scale "$scale" --json |
+            jq '.off.mean_turnaround / .mean_turnaround' | tee speedup
+        jq -e ". >= $least" speedup
+    done <<<$'0 0.93\n0.5 0.96\n1 1.15'
+}
+
 @test "the schedules equal those of an independent simulator" {
     needs_shared
     local golden=$SHARED/data/golden/kth-untied.csv.gz

@@ -55,6 +55,8 @@ static int list_rules(Advising *advising, Error *error)
     const AdvisedSite *site = &advising->site;
     if (!(advising->tried = calloc(advice_rule_count(), sizeof *advising->tried)))
         return FAIL_MEMORY(error);
+    advising->tried_count = advice_rule_count() - 1;
+    advising->adaptive.speedup = NAN;
     for (size_t i = 0; i < advice_rule_count(); i++) {
         advising->tried[i].speedup = NAN;
         if (advice_rule_apply(&advising->tried[i].candidate, i, site->settings, site->machine,
@@ -78,25 +80,43 @@ static int replay_as_it_is(Advising *advising, Error *error)
                       site->machine.nodes, plural(site->machine.nodes));
 }
 
+/* Slurm cannot plan as `adaptive` does, so the fixed rule on which that ends takes its place, and
+ * has to prove itself like any other. */
+static int search(Advising *advising, Error *error)
+{
+    RuleTrial *last = &advising->tried[advising->tried_count];
+    if (search_try(advising->tried, advice_rule_count(), &advising->question, error) < 0)
+        return -1;
+    advising->adaptive = *last;
+    if (!last->ended_on.most_nodes)
+        return 0;
+    last->candidate = advising->tried->candidate;
+    advice_rule_fix(&last->candidate, last->ended_on);
+    advising->tried_count++;
+    return search_try(last, 1, &advising->question, error);
+}
+
+static bool note_tried(Decision *decision, const RuleTrial *rule)
+{
+    return isnan(rule->speedup) || decision_note_tried(decision, &rule->candidate, rule->speedup);
+}
+
 int advising_decide(Advising *advising, Error *error)
 {
-    size_t count = advice_rule_count();
     if (advised_site_fit(&advising->site, (Ticker){show_progress, .context = advising}, error) <
             0 ||
         list_rules(advising, error) < 0 || replay_as_it_is(advising, error) < 0)
         return -1;
     advising->question = question_of(advising);
     advising->stage = STAGE_SEARCH;
-    if (is_worth_searching(advising) &&
-        search_try(advising->tried, count, &advising->question, error) < 0)
+    if (is_worth_searching(advising) && search(advising, error) < 0)
         return -1;
     advising->stage = STAGE_CHECKS;
-    size_t looks = search_pick(advising->picks, advising->tried, count);
+    size_t looks = search_pick(advising->picks, advising->tried, advising->tried_count);
     if (!(advising->decision = decision_reach(&advising->question, advising->picks, looks, error)))
         return -1;
-    for (const RuleTrial *rule = advising->tried; rule < advising->tried + count; rule++)
-        if (!isnan(rule->speedup) &&
-            !decision_note_tried(advising->decision, &rule->candidate, rule->speedup))
+    for (size_t i = 0; i < advising->tried_count; i++)
+        if (!note_tried(advising->decision, &advising->tried[i]))
             return FAIL_MEMORY(error);
-    return 0;
+    return note_tried(advising->decision, &advising->adaptive) ? 0 : FAIL_MEMORY(error);
 }

@@ -16,6 +16,8 @@ typedef struct {
     Replay as_it_is; /* the whole log on the model, with no extra nodes */
     Question question;
     RuleTrial *tried;
+    size_t tried_count;
+    RuleTrial adaptive; /* is never picked, but the rule on which it ends may be */
     Candidate picks[MOST_LOOKS];
     Decision *decision;
     size_t stage, shown; /* of the progress */

@@ -203,6 +203,12 @@ int contrast_make(Contrast *contrast, const Run *before, const Run *after, size_
     return 0;
 }
 
+bool contrast_is_scrap(const Contrast *contrast)
+{
+    bool has_no_samples = contrast->has_periods ? contrast->is_too_short : contrast->repeats == 1;
+    return has_no_samples && contrast->count < (size_t)FEWEST_PERIODS * JOBS_IN_A_PERIOD;
+}
+
 void contrast_free(Contrast *contrast)
 {
     bulk_free(contrast->jobs);

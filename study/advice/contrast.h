@@ -43,6 +43,8 @@ typedef struct {
  * Call contrast_free whether or not it fails. */
 int contrast_make(Contrast *contrast, const Run *before, const Run *after, size_t repeats,
                   Time window, Error *error);
+/* A log of so few jobs that it could not be judged on any machine or model. */
+bool contrast_is_scrap(const Contrast *contrast);
 void contrast_free(Contrast *contrast);
 
 void measure_drop_interval(Measure *measure);

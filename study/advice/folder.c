@@ -17,16 +17,14 @@ cJSON *advice_manifest(const Advising *advising, const SourceSettings *files)
                              cJSON_AddBoolToObject(manifest, "builtin_profile", is_builtin));
 }
 
-/* The fixed rule that Slurm could apply, as options of `run`. */
+/* The rule for Slurm to apply, as options of `run`. */
 static bool add_rule(cJSON *json, const Advising *advising)
 {
-    static const size_t options[] = {REPLAY_OPTION(width), REPLAY_OPTION(min_efficiency),
-                                     REPLAY_OPTION(max_width), REPLAY_OPTION(limit_rule)};
-    WidthRule rule = decision_rule(advising->decision);
-    ReplaySettings fixed = advising->site.settings;
-    fixed.width = rule.pick;
-    fixed.min_efficiency = rule.least_efficiency;
-    fixed.max_width = rule.most_nodes;
+    static const size_t options[] = {REPLAY_OPTION(fragment), REPLAY_OPTION(width),
+                                     REPLAY_OPTION(min_efficiency), REPLAY_OPTION(max_width),
+                                     REPLAY_OPTION(limit_rule)};
+    ReplaySettings fixed = decision_candidate(advising->decision)->setting;
+    fixed.max_width = decision_rule(advising->decision).most_nodes;
     if (decision_advice(advising->decision) < ADVICE_TRIAL)
         return cJSON_AddNullToObject(json, "rule");
     cJSON *object = cJSON_AddObjectToObject(json, "rule");

@@ -196,9 +196,10 @@ static double time_lost(const Party *party)
 
 static Checked tell_of(const Party *party, size_t index)
 {
-    static const char *const widths[] = {
-        "on one node", "on up to a 16th of the machine", "on up to a quarter of the machine",
-        "on up to half of the machine", "on more than half of the machine"};
+    static const char *const widths[] = {"on one node", "on two nodes to a 16th of the machine",
+                                         "on a 16th to a quarter of the machine",
+                                         "on a quarter to a half of the machine",
+                                         "on more than half of the machine"};
     const char *width = party->kind == PARTY_WIDTH ? widths[index - FIRST_WIDTH] : "";
     double jobs = party->sums[BEFORE].jobs;
     Metric metric = party->worst;
@@ -245,6 +246,7 @@ int harm_find(Harm *harm, const Contrast *contrast, const Workload *workload, Me
         return FAIL_MEMORY(error);
     harm->finding = contrast->count ? find_lost_jobs(contrast)
                                     : checked_as(CHECK_NOT_MADE, "There is no job to judge.");
+    harm->loses_jobs = harm->finding.result == CHECK_FAILED;
     if (harm->finding.result == CHECK_PASSED)
         harm->finding = find_worse_metric(contrast, metric, tolerance);
     if (harm->finding.result == CHECK_PASSED)

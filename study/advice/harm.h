@@ -21,6 +21,7 @@ typedef struct {
 typedef struct {
     Party *parties; /* some may have no job */
     size_t count, capacity;
+    bool loses_jobs; /* which are killed, or can no longer run */
     Checked finding;
 } Harm;
 

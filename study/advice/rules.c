@@ -1,5 +1,7 @@
 #include "study/advice/rules.h"
 
+#include <assert.h>
+
 enum { MOST_RULE_OPTIONS = 4 };
 
 /* An option of `run`, as it is typed. */
@@ -59,4 +61,14 @@ int advice_rule_apply(Candidate *candidate, size_t rule, ReplaySettings site, Ma
             return -1;
     }
     return 0;
+}
+
+void advice_rule_fix(Candidate *candidate, WidthRule rule)
+{
+    ReplaySettings *setting = &candidate->setting;
+    assert(rule.most_nodes > 0);
+    setting->width = rule.pick;
+    setting->min_efficiency = rule.least_efficiency;
+    if (rule.most_nodes < candidate->machine.nodes)
+        setting->max_width = rule.most_nodes;
 }

@@ -6,6 +6,7 @@
 #include <stdio.h>
 
 #define KEEP_STEP "Leave things as they are, and ask again when the jobs or the machine change."
+#define LONGER_STEP "Supply a longer log: some weeks, with hundreds of jobs."
 
 const char *advice_name(Advice advice)
 {
@@ -28,8 +29,7 @@ static const struct {
      "eligible times; 'fragsim fit' shows where a model of the log differs."},
     {CHECK_WHOLE_LOG, ADVICE_KEEP, NULL, KEEP_STEP},
     {CHECK_OTHERS, ADVICE_KEEP, NULL,
-     "Leave things as they are, or try a narrower --max-width or --limit-rule kept; a higher "
-     "--tolerance accepts more delay."},
+     "Leave things as they are, unless that delay is acceptable: a higher --tolerance allows it."},
     {CHECK_BROAD, ADVICE_KEEP, NULL,
      "Leave things as they are; the few jobs that gain can ask for more nodes themselves."},
     {CHECK_MEASURED, ADVICE_TRIAL, "the speed-ups were not measured for these programs",
@@ -67,6 +67,9 @@ static size_t first_failure(const Evidence *evidence)
 static Ruling rule_without_interval(const Contrast *contrast)
 {
     Phrase jobs = jobs_phrase((int64_t)contrast->count);
+    if (!contrast->has_periods && contrast->count <= 1)
+        return ruling_of(ADVICE_UNKNOWN, LONGER_STEP, "The log is too short to judge: it has %s.",
+                         jobs.text);
     if (!contrast->has_periods)
         return ruling_of(ADVICE_UNKNOWN,
                          "Give a log of jobs that arrive over time, or sweep a mix with 'repeats'.",
@@ -76,7 +79,7 @@ static Ruling rule_without_interval(const Contrast *contrast)
             ? (double)(contrast->samples[contrast->sample_count - 1].to - contrast->samples->from) /
                   SECOND
             : 0;
-    return ruling_of(ADVICE_UNKNOWN, "Supply a longer log: some weeks, with hundreds of jobs.",
+    return ruling_of(ADVICE_UNKNOWN, LONGER_STEP,
                      "The log is too short to judge: %s in %s do not fill %d independent periods.",
                      jobs.text, value_phrase(span, METRIC_WAIT).text, FEWEST_PERIODS);
 }
@@ -102,6 +105,16 @@ static Ruling rule_without_gain(const Evidence *evidence)
                      result->speedup > 1 ? ", which may be chance" : "");
 }
 
+/* No tolerance excuses a job that is killed or shut out. */
+static const char *next_step_after(const Evidence *evidence, size_t failure)
+{
+    if (failures[failure].check != CHECK_OTHERS || !evidence->harm.loses_jobs)
+        return failures[failure].next_step;
+    return evidence->candidate.setting.limit_rule == LIMIT_SCALED
+               ? "Try --limit-rule kept, which leaves a widened job its time limit."
+               : KEEP_STEP;
+}
+
 static Ruling rule_on_gain(const Evidence *evidence, size_t failure)
 {
     const char *metric = metric_phrase(evidence->metric);
@@ -111,7 +124,7 @@ static Ruling rule_on_gain(const Evidence *evidence, size_t failure)
                          "The %s is %s, but %s.", metric, change.text, failures[failure].clause);
     if (failure < COUNT_OF(failures)) {
         const char *detail = evidence->findings[failures[failure].check].detail;
-        return ruling_of(failures[failure].advice, failures[failure].next_step,
+        return ruling_of(failures[failure].advice, next_step_after(evidence, failure),
                          "The gain does not pass the checks: %c%s", tolower((unsigned char)*detail),
                          detail + 1);
     }
@@ -132,9 +145,11 @@ static Ruling rule_on_gain(const Evidence *evidence, size_t failure)
 Ruling ruling_on(const Evidence *evidence)
 {
     size_t failure = first_failure(evidence);
-    bool has_failure = failure < COUNT_OF(failures);
+    bool cannot_tell = failure < COUNT_OF(failures) && failures[failure].advice == ADVICE_UNKNOWN;
     const Comparison *result = evidence_comparison(evidence);
-    if (has_failure && failures[failure].advice == ADVICE_UNKNOWN)
+    if (cannot_tell && contrast_is_scrap(&evidence->contrast))
+        return rule_without_interval(&evidence->contrast);
+    if (cannot_tell)
         return ruling_of(ADVICE_UNKNOWN, failures[failure].next_step, "%s",
                          evidence->findings[failures[failure].check].detail);
     if (isnan(result->p_value) && (evidence->contrast.has_periods || !(result->speedup <= 1)))

@@ -36,7 +36,7 @@ int run_take(Run *run, const Replay *replay, Time judged_from, bool keeps_jobs, 
 {
     const Schedule *schedule = &replay->schedule;
     run->metrics = replay->metrics;
-    run->rule = replay_mode_settings(&replay->settings).rule;
+    run->rule = replay->final_rule;
     run->is_batch = workload_is_batch(schedule->workload);
     if (keeps_jobs && !(run->jobs = BULK_NEW(JobResult, schedule->count + 1)))
         return FAIL_MEMORY(error);

@@ -115,6 +115,7 @@ static int measure(RuleTrial *rule, const FirstPart *search, ReplaySettings sett
         rule->speedup = (double)search->baseline.metrics.mean_turnaround /
                         (double)replay.metrics.mean_turnaround;
         rule->widened = replay.metrics.fragmented;
+        rule->ended_on = replay.final_rule;
         rule->extra_share = replay.metrics.artificial_fragmentation;
         status = harm_between(&search->baseline, &replay, search->question->tolerance, error);
         rule->is_harmless = status == 0;

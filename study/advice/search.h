@@ -11,6 +11,7 @@ typedef struct {
     double half_speedup; /* with half the programs' gain; only for a harmless rule that gains */
     int64_t widened;
     double extra_share; /* of the machine's time that the extra nodes took */
+    WidthRule ended_on; /* the one that it was given, or that its mode learnt */
     bool is_harmless;   /* no other metric and no group is worse by more than the tolerance */
 } RuleTrial;
 

@@ -43,7 +43,8 @@ is_reproduced() {
 
 @test "the options repeat a result that rests on holds, a seed and a wrong profile" {
     awk -F'|' -v OFS='|' '{ print $0, NR == 1 ? "Eligible" : NR % 9 ? $4 : $5 }' "$CENTRE/sacct.txt" >held.txt
-    fragsim advise held.txt --seed 7 --speedup-scale 0.9 --limit-rule scaled --out out --no-plots >/dev/null
+    # A larger gain than believed kills no job; the schedule would show one shorter than it counts.
+    fragsim advise held.txt --seed 7 --speedup-scale 1.1 --limit-rule scaled --out out --no-plots >/dev/null
     same "$(jq .checks.measured out/advice.json)" false
     is_reproduced out
 }
@@ -83,6 +84,15 @@ is_reproduced() {
         "$(jq '.off.mean_turnaround / .mean_turnaround' third.json)" 0.0001
 }
 
+@test "adaptive is tried but never advised, and the rule on which it ends is tried as a fixed one" {
+    advise --out out --no-plots >/dev/null
+    grep -qx ".--fragment adaptive --limit-rule kept,[0-9.]*,," out/tried.csv
+    # With too short a past to learn from, it widens up to a quarter of the machine: 12 nodes of 48.
+    advise --head 450 --nodes 48 --out early --no-plots >/dev/null
+    has "$(cat early/tried.csv)" "--fragment always --max-width 12 "
+    same "$(jq -c .rule out/advice.json)" '{"fragment":"always","width":"best","min_efficiency":0,"max_width":48,"limit_rule":"kept"}'
+}
+
 @test "programs that gain nothing, by the scale or by a true profile, are kept as they are" {
     awk -F, -v OFS=, 'NR > 1 { $5 = 1000 } 1' "$CENTRE/profile.csv" >flat.csv
     same "$(advise --speedup-scale 0 --json | jq -c '[.verdict, .rule]')" '["keep",null]'
@@ -93,7 +103,13 @@ is_reproduced() {
     for jobs in 1 2 20; do
         advise --head $jobs --nodes 48 --cores-per-node 64 --json >short.json
         same "$(jq -c '[.verdict, .speedup_low, .speedup_high, .rule]' short.json)" '["unknown",null,null,null]'
+        has "$(jq -r .reason short.json)" "too short to judge"
     done
+    # Two jobs that overload their node are too few, above all.
+    printf '%s\n' job_id,submit,cores,runtime,wait 1,0,4,900,0 2,10,4,900,0 >scrap.csv
+    fragsim advise scrap.csv --nodes 1 --cores-per-node 4 --json >short.json
+    same "$(jq -c '[.verdict, .checks.stable]' short.json)" '["unknown",false]'
+    has "$(jq -r .next_step short.json)" "a longer log: some weeks"
     cut -d'|' -f1-4,6- "$CENTRE/sacct.txt" >unstarted.txt
     same "$(fragsim advise unstarted.txt "${CURVES[@]}" --nodes 30 --json | jq -c '[.verdict, .checks.stable]')" '["unknown",false]'
     fragsim advise unstarted.txt "${CURVES[@]}" --nodes 48 --out out --no-plots --json >answer.json
@@ -143,7 +159,7 @@ is_reproduced() {
     is_reproduced old
 }
 
-# bench/advise.sh does this on 200 of each.
+# These are the shortest logs, and too few to show a rate. bench/advise.sh holds 200 of each kind to 5% and 80%.
 @test "of made-up sites it adopts none that gains nothing, and most that gain 10% and harm nobody" {
     too_slow_to_sanitize
     for seed in 3 6 9 12 15 18 21 24 27 30; do
@@ -152,5 +168,5 @@ is_reproduced() {
         if truly_gains .; then verdict_on . >>gaining; fi
     done
     never_prints 'adopt|trial' cat futile
-    (($(wc -l <gaining) >= 5 && 10 * $(grep -c adopt gaining) >= 8 * $(wc -l <gaining)))
+    (($(wc -l <gaining) >= 5 && 2 * $(grep -c adopt gaining) > $(wc -l <gaining)))
 }

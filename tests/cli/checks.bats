@@ -76,6 +76,7 @@ detail() { grep "^$1," out/checks.csv; }
     cycles 120 'gains(0); job(100, 24, 100, 200); gains(1100); gains(2200)'
     same "$(decide)" "keep others"
     has "$(detail others)" "The mean wait rises from 16.7 s to 83.3 s"
+    has "$(jq -r .decision.next_step result.json)" "a higher --tolerance"
     same "$(decide 'tolerance: 450%')" adopt
     same "$(outcome --tolerance 350)" "keep others"
     fails 2 "--tolerance" sweep study.yaml --tolerance -1
@@ -97,6 +98,7 @@ detail() { grep "^$1," out/checks.csv; }
     cycles 120 'job(0, 8, 1000, 1100, "a")'
     same "$(decide 'speedup_scale: 0.6')" "keep others"
     has "$(detail others)" "120 jobs would outrun"
+    has "$(jq -r .decision.next_step result.json)" "--limit-rule kept"
     same "$(decide 'speedup_scale: 0.6' 'limit_rule: [scaled, kept]') $(cells out/tried.csv verdict)" "adopt keep adopt"
 }
 
@@ -183,9 +185,16 @@ detail() { grep "^$1," out/checks.csv; }
     has "$(outcome)" "keep others"
     study "workload: {trace: $SHARED/data/swf/CTC-SP2-1996-3.1-cln.swf.gz}" 'cores_per_node: 4' 'fragment: always'
     has "$(outcome)" "unknown model stable"
-    study "workload: {trace: $SHARED/data/sacct/xdmod-phillips.txt}" 'fragment: always' \
-        "columns: $(grep ^sacct/xdmod-phillips "$SHARED/data/INDEX.tsv" | cut -f4)"
+    cp "$SHARED/data/sacct/xdmod-phillips.txt" phillips.txt
+    columns=$(grep ^sacct/xdmod-phillips "$SHARED/data/INDEX.tsv" | cut -f4)
+    study 'workload: {trace: phillips.txt}' 'fragment: always' "columns: $columns"
     has "$(outcome)" "unknown model"
+    # With this seed a cancelled job of ten days draws a curve that gains. Its GPUs keep it as it is; without them, broad finds it.
+    fragsim run phillips.txt --columns "$columns" --fragment always --seed 2 --jobs on.csv >/dev/null 2>&1
+    same "$(cells on.csv extra_nodes job_id=163485)" 0
+    sed 's|,gres/gpu=2||g' phillips.txt >no-gpus.txt
+    study 'workload: {trace: no-gpus.txt}' 'fragment: always' "columns: $columns" 'seed: 2'
+    has "$(outcome) $(detail broad)" "from 1 of the 4,024 jobs"
     cp "$SHARED"/cases/zero-wait.csv . && cp "$SHARED"/cases/zero-wait.yaml study.yaml
     has "$(outcome) $(cells out/before_after.csv verdict measure=wait)" "keep others ?model ?half_gain ?timeouts ?broad loss"
 }

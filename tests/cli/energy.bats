@@ -79,7 +79,7 @@ spreading() {
     has "$(fragsim sweep study.yaml --verbose --out out)" "core-hours kWh"
     same "$(cells out/runs.csv charged_core_hours) $(cells out/runs.csv off_energy_kwh)" "16 16 1 1"
     same "$(for key in {,off_}{energy_kwh,charged_core_hours}; do cells out/summary.csv "$key" && echo; done | xargs)" "0.4 16 1 20"
-    has "$(cat out/report.html)" "0.4 kWh against 1"
+    has "$(cat out/report.html)" "<td>Energy, kWh</td><td>1</td><td>0.4</td>"
 }
 
 @test "results come by partition, account and user, and the schedule names them" {

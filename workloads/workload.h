@@ -156,8 +156,8 @@ static inline const JobExtra *workload_extra(const Workload *workload, size_t jo
 static inline bool workload_has_gpus(const Workload *workload, size_t job)
 {
     const JobExtra *extra = workload_extra(workload, job);
-    return workload_detail(workload, job).fragment == FRAGMENT_HAS_GPUS ||
-           (extra && extra->sizes.gpus > 0);
+    FragmentMark mark = workload_detail(workload, job).fragment;
+    return mark == FRAGMENT_HAS_GPUS || (extra && extra->sizes.gpus > 0);
 }
 
 /* "" if it has none, or the workload keeps no extras. */

@@ -219,7 +219,7 @@ int evidence_begin(Evidence *evidence, Arms *arms, Error *error)
     return find_breadth(evidence, error);
 }
 
-static Checked check_half_gain(const Evidence *evidence, ArmPair pair)
+static Checked check_half_gain(Evidence *evidence, ArmPair pair)
 {
     int64_t killed = 0;
     if (!pair.sides[AFTER])
@@ -227,6 +227,7 @@ static Checked check_half_gain(const Evidence *evidence, ArmPair pair)
     for (size_t i = 0; i < evidence->contrast.repeats; i++)
         killed += pair.sides[AFTER]->runs[i].metrics.killed_by_widening;
     double speedup = pair_speedup(evidence, pair, false);
+    evidence->half_gain_kills = killed;
     return checked_as(passed_if(speedup >= 1), "If programs gain half as much, the %s is %s%s%s.",
                       metric_phrase(evidence->metric), change_phrase(speedup).text,
                       killed ? ", and shortened time limits kill " : "",

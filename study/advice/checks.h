@@ -26,7 +26,7 @@ typedef struct {
     Contrast contrast;
     Harm harm;
     double offered_load; /* NAN for a batch */
-    bool gains;
+    bool gains, half_gain_kills;
     Checked findings[CHECK_COUNT];
     bool is_complete; /* no further replay would add to the findings */
 } Evidence;

@@ -155,8 +155,8 @@ static void take_fit(AdvisedSite *site)
     site->inputs.workload = &fit->workload;
     for (size_t i = 0; i < SITE_OPTIONS; i++)
         replay_setting_put(&site->settings, i, replay_setting(&fit->replay.settings, i));
-    site->trust = (ModelTrust){site->verdict.trust, NULL, site->verdict.recorded_wait,
-                               site->verdict.simulated_wait};
+    site->trust =
+        model_trust(site->verdict.trust, site->verdict.recorded_wait, site->verdict.simulated_wait);
 }
 
 int advised_site_fit(AdvisedSite *site, Ticker ticker, Error *error)

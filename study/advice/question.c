@@ -15,10 +15,18 @@ static Time time_of(double seconds)
                                                                   : TIME_NONE;
 }
 
+ModelTrust model_trust(const char *trust, Time recorded_wait, Time model_wait)
+{
+    /* The fit's grades are relative to the recorded waits, so it calls any match with none poor. */
+    if (recorded_wait == 0 && model_wait != TIME_NONE && model_wait <= 60 * SECOND)
+        return (ModelTrust){.why_not = "no job waited in the log"};
+    return (ModelTrust){trust, NULL, recorded_wait, model_wait};
+}
+
 ModelTrust model_trust_of(const Fitted *fitted)
 {
-    return (ModelTrust){fitted->trust.text, NULL, time_of(fitted->recorded_wait),
-                        time_of(fitted->simulated_wait)};
+    return model_trust(fitted->trust.text, time_of(fitted->recorded_wait),
+                       time_of(fitted->simulated_wait));
 }
 
 size_t question_repeats(const Question *question)

@@ -25,6 +25,7 @@ typedef struct {
     Time recorded_wait, model_wait; /* means; unused without a trust */
 } ModelTrust;
 
+ModelTrust model_trust(const char *trust, Time recorded_wait, Time model_wait);
 ModelTrust model_trust_of(const Fitted *fitted);
 
 /* Start from {0}, and set at least the inputs, the metric and the tolerance. */

@@ -137,9 +137,13 @@ static Ruling rule_on_gain(const Evidence *evidence, size_t failure)
                              check == CHECK_MODEL
                                  ? "the model could not be compared with recorded waits"
                                  : "not every check could be made");
-    return ruling_of(ADVICE_ADOPT,
-                     "Apply the setting, and compare the waits with this forecast after a month.",
-                     "The %s is %s, and every check passes.", metric, change.text);
+    return ruling_of(
+        ADVICE_ADOPT,
+        evidence->half_gain_kills
+            ? "Try --limit-rule kept first: if programs gain less than was measured, the shortened "
+              "time limits kill jobs."
+            : "Apply the setting, and compare the waits with this forecast after a month.",
+        "The %s is %s, and every check passes.", metric, change.text);
 }
 
 Ruling ruling_on(const Evidence *evidence)
@@ -147,7 +151,7 @@ Ruling ruling_on(const Evidence *evidence)
     size_t failure = first_failure(evidence);
     bool cannot_tell = failure < COUNT_OF(failures) && failures[failure].advice == ADVICE_UNKNOWN;
     const Comparison *result = evidence_comparison(evidence);
-    if (cannot_tell && contrast_is_scrap(&evidence->contrast))
+    if (contrast_is_scrap(&evidence->contrast))
         return rule_without_interval(&evidence->contrast);
     if (cannot_tell)
         return ruling_of(ADVICE_UNKNOWN, failures[failure].next_step, "%s",

@@ -119,6 +119,15 @@ is_reproduced() {
     fails 1 "holds no fitted model" run out
 }
 
+@test "a log in which no job waited cannot vouch for the model, and does not refute it" {
+    awk 'BEGIN { print "job_id,submit,cores,runtime,wait,app"; for (i = 0; i < 300; i++) print i "," 3600 * i ",8,1000,0,a" }' >idle.csv
+    printf '%s\n' app,ranks,cores_per_node,nodes,seconds a,8,4,2,100 a,8,4,3,50 >profile.csv
+    fragsim advise idle.csv --nodes 8 --cores-per-node 4 --profile profile.csv --out out --no-plots --json >answer.json
+    same "$(jq -c '[.verdict, .trust, .checks.model, .speedup]' answer.json)" '["trial",null,null,2]'
+    has "$(cat out/checks.csv)" "no job waited"
+    same "$(fragsim advise out --json)" "$(cat answer.json)"
+}
+
 @test "a job with GPUs is not widened, though the fitted machine counts none" {
     made_up_site 3 .
     awk '{ print $0 "," (NR == 1 ? "gpus" : NR % 2) }' log.csv >gpus.csv

@@ -109,6 +109,15 @@ detail() { grep "^$1," out/checks.csv; }
     has "$(detail half_gain)" "12% longer" # 153 s on 1315
 }
 
+@test "half_gain tells of the jobs that would be killed, and the next step warns of them" {
+    # The limit falls to 550 s. The job needs 500 s, and 667 s with half the gain.
+    cycles 120 'job(0, 8, 1000, 1100, "a")'
+    same "$(decide)" adopt
+    has "$(detail half_gain)" "26% shorter, and shortened time limits kill 120 jobs"
+    has "$(jq -r .decision.next_step result.json)" "--limit-rule kept"
+    has "$(decide 'limit_rule: kept') $(jq -r .decision.next_step result.json)" "adopt Apply the setting"
+}
+
 @test "timeouts alone fails where the gain is on jobs that ran into their limit" {
     cycles 120 'job(0, 8, 1000, 1000, "a"); job(700, 24, 100, 200)'
     same "$(decide)" "trial timeouts"

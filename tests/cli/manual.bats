@@ -50,7 +50,7 @@ COMMANDS=(advise run sweep fit plot inspect convert generate indicators profile 
     fragsim inspect "$ROOT/examples/sacct.txt" --no-plots --out facts
     {
         for command in "${COMMANDS[@]}"; do fragsim "$command" --help | grep -oE '^  --[a-z-]+'; done
-        head -qn 1 out/*.csv one/*.csv facts/*.csv | tr , '\n' | sed -E 's/^(off|makespan|turnaround|wait)_//; s/_[1-9]$//' |
+        head -qn 1 out/*.csv one/*.csv facts/*.csv | tr , '\n' | sed -E 's/^(off|makespan|turnaround|wait|bounded_slowdown)_//; s/_[1-9]$//' |
             sed -E 's/^(fragmented|other|single|small|medium|large|huge)_(jobs|mean_.*)/\2/' | grep -vx time
     } | sort -u >names
     while read -r name; do

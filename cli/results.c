@@ -105,16 +105,18 @@ static void add_details(Text *out, const Report *report)
     add_bullets(out, &report->answer.limits);
 }
 
-/* Lines to paste are given whole or not at all. */
-static void add_advice(Text *out, const Answer *answer, size_t room)
+/* Lines to paste are given whole or not at all. Gives true if they were left out. */
+static bool add_advice(Text *out, const Answer *answer, size_t room)
 {
     Text words = {0};
     add_paragraphs(&words, &answer->advice);
     if (words.size && lines_in(&words) < room)
         text_format(out, "\n%s", text_string(&words));
-    if (answer->class_lines.size && lines_in(&words) + lines_in(&answer->class_lines) + 1 < room)
+    bool fits = lines_in(&words) + lines_in(&answer->class_lines) + 1 < room;
+    if (answer->class_lines.size && fits)
         text_format(out, "\n%s", text_string(&answer->class_lines));
     text_free(&words);
+    return answer->class_lines.size && !fits;
 }
 
 static size_t room_after(const Text *text, const ResultSettings *settings)
@@ -127,11 +129,12 @@ void results_add_report(Text *out, const Report *report, const ResultSettings *s
     add_paragraphs(out, &report->answer.headline);
     add_paragraphs(out, &report->answer.sequel);
     add_table(out, &report->main_table, room_after(out, settings));
-    add_advice(out, &report->answer, room_after(out, settings));
+    bool lacks_lines = add_advice(out, &report->answer, room_after(out, settings));
     if (settings->verbose)
         add_details(out, report);
     else
-        text_add(out, "Add --verbose for the details.\n");
+        text_format(out, "Add --verbose for the details%s.\n",
+                    lacks_lines ? " and the lines to paste" : "");
 }
 
 void results_add_answer(Text *out, const Answer *answer)

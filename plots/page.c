@@ -97,15 +97,31 @@ static void add_list_section(Text *html, const char *id, const char *title, cons
     text_add(html, "</section>\n");
 }
 
+static void add_advice(Text *html, const Answer *answer)
+{
+    if (!answer->advice.size)
+        return;
+    text_add(html, "<section id=\"advice\">\n<h2>What to do next</h2>\n");
+    html_add_paragraphs(html, &answer->advice);
+    if (answer->class_lines.size)
+        html_add_verbatim(html, &answer->class_lines);
+    text_add(html, "</section>\n");
+}
+
+static void add_sections(Page *page)
+{
+    const Report *report = page->report;
+    size_t first =
+        report->blocks_before_advice ? report->blocks_before_advice : report->block_count;
+    for (size_t i = 0; i < first; i++)
+        add_block(page, &report->blocks[i]);
+    add_advice(&page->html, &report->answer);
+    for (size_t i = first; i < report->block_count; i++)
+        add_block(page, &report->blocks[i]);
+}
+
 static void add_rest_of_answer(Text *html, const Answer *answer)
 {
-    if (answer->advice.size) {
-        text_add(html, "<section id=\"advice\">\n<h2>What to do next</h2>\n");
-        html_add_paragraphs(html, &answer->advice);
-        if (answer->class_lines.size)
-            html_add_verbatim(html, &answer->class_lines);
-        text_add(html, "</section>\n");
-    }
     if (span_count(text_span(&answer->findings), '\n') <= MOST_OPEN_FINDINGS) {
         add_list_section(html, "findings", "In more detail", &answer->findings);
     } else {
@@ -166,8 +182,7 @@ int page_write(const Report *report, bool drawn, Error *error)
     if (path_format(&path, error, "%s/" REPORT_FILE, report->folder) < 0)
         return -1;
     add_first_screen(&page);
-    for (size_t i = 0; i < report->block_count; i++)
-        add_block(&page, &report->blocks[i]);
+    add_sections(&page);
     add_rest_of_answer(&page.html, &report->answer);
     add_other_figures(&page);
     add_closing(&page.html, report);

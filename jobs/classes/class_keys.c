@@ -49,10 +49,11 @@ static const struct {
 };
 
 /* The options of `run` that a class has too. */
-static const size_t shared[] = {
-    REPLAY_OPTION(cores_per_node), REPLAY_OPTION(nodes),     REPLAY_OPTION(policy),
-    REPLAY_OPTION(fragment),       REPLAY_OPTION(objective), REPLAY_OPTION(width),
-    REPLAY_OPTION(min_efficiency), REPLAY_OPTION(max_width), REPLAY_OPTION(share)};
+static const size_t shared[] = {REPLAY_OPTION(cores_per_node), REPLAY_OPTION(nodes),
+                                REPLAY_OPTION(policy),         REPLAY_OPTION(fragment),
+                                REPLAY_OPTION(objective),      REPLAY_OPTION(width),
+                                REPLAY_OPTION(min_efficiency), REPLAY_OPTION(max_width),
+                                REPLAY_OPTION(share),          REPLAY_OPTION(limit_rule)};
 
 static bool class_has_key(Suggestion *name)
 {

@@ -53,6 +53,8 @@ END
     classes 'app: app' 'fragment: idle' 'time: 10m' 'command: ./a'
     same "$(asks nodes --np 4) $(asks time --np 4)" "2-3 10"
     same "$(asks nodes --np 4 --fragment always) $(asks time --np 4 --fragment always)" "3 6"
+    classes 'app: app' 'fragment: always' 'limit_rule: kept' 'time: 10m' 'command: ./a'
+    same "$(asks nodes --np 4) $(asks time --np 4)" "3 10"
     classes 'app: other' 'fragment: always' 'command: ./a'
     same "$(asks nodes --np 4 2>err)" 2
     has "$(cat err)" "the profile has no app 'other'"

@@ -36,6 +36,24 @@ pair_of_jobs() {
     keeps_limits "${folders[@]}"
 }
 
+@test "advice says in plain words what would change, and its lines to paste keep the limits as it did" {
+    local centre=$ROOT/examples/centre
+    brief advice advise "$centre/sacct.txt" --profile "$centre/profile.csv" --app-map "$centre/apps.csv"
+    has "$(cat advice/report.html)" "Its time limit stays as the user gave it."
+    has "$(cat advice/report.html)" "limit_rule: kept"
+    lacks "$(cat advice/report.html)" "known to gain"
+    keeps_limits advice
+    has "$(fragsim advise "$centre/sacct.txt" --head 2 --nodes 48 --cores-per-node 64)" "there is too little to judge by"
+}
+
+@test "a sweep on the built-in profile admits its bias in the answer, and gives the advice before the theory" {
+    study 'workload: {mix: {jobs: 30}}' 'nodes: [14, 16]' 'fragment: always' 'repeats: 8' 'tolerance: 2000%'
+    brief out sweep study.yaml
+    has "$(sed -n '/id="answer"/,/section>/p' out/report.html)" "only programs known to gain were simulated"
+    has "$(sed -n 's|^<h2>\(.*\)</h2>|\1;|p' out/report.html)" \
+        "Who gains and who pays; The checks; What would change; What to do next; Where the method applies;"
+}
+
 @test "the check of the limits finds each that is broken" {
     needs_browser
     mkdir bad

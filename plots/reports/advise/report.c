@@ -7,11 +7,13 @@
 #include "plots/reports/common/decision_words.h"
 #include "plots/reports/fit/figures.h"
 
-static void add_opening(Answer *answer, const DecisionTables *tables)
+static void add_opening(Report *report, const DecisionTables *tables)
 {
+    Answer *answer = &report->answer;
     const Table *decision = &tables->decision;
     Proposal proposal = {.change = label_format("giving jobs more nodes than they need"),
-                         .ratio = 1 / table_number(decision, 0, "speedup")};
+                         .ratio = 1 / table_number(decision, 0, "speedup"),
+                         .is_flattered = report->profile.only_winners};
     if (verdict_recommends(tables)) {
         proposal.change = widening_phrase(decision, 0);
         text_add(&answer->sequel, interval_sentence(decision, 0).text);
@@ -62,7 +64,7 @@ static int fill(Report *report, const DecisionTables *tables, Error *error)
     if (!tables->decision.rows)
         return FAIL_AT(error, report->folder, 0, "holds no decision; run 'fragsim advise' again");
     double nodes = table_number(&tables->decision, 0, "nodes");
-    add_opening(&report->answer, tables);
+    add_opening(report, tables);
     show_decision(report, tables,
                   nodes > 0 ? label_format("On %s", nodes_label(nodes).text).text : "The machine");
     add_limits(report, tables);

@@ -176,5 +176,8 @@ void show_decision(Report *report, const DecisionTables *tables, const char *sco
         add_tried(&report->tables, &tables->tried);
     }
     add_checks(report, &tables->checks);
+    if (verdict_recommends(tables) && !table_is(&tables->decision, 0, "fragment", "off"))
+        describe_setting(report_add(report, BLOCK_TEXT, "What would change"), &tables->decision);
     add_advice(report, tables);
+    report->blocks_before_advice = report->block_count;
 }

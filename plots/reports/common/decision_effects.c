@@ -205,7 +205,10 @@ void effects_add_table(Text *rows, const Effects *effects, const char *scope, co
                              worst->name.text)
                     .text,
                 suffers_by_wait(worst) ? worst->wait : worst->turnaround, times_label);
-    add_row(rows, "Energy, kWh", effects->energy, amounts_label);
+    if (isnan(effects->energy.before))
+        text_add(rows, "Energy (no power figures given)\t-\t-\t-\n");
+    else
+        add_row(rows, "Energy, kWh", effects->energy, amounts_label);
     add_row(rows, "Charges, core-hours", effects->charges, amounts_label);
 }
 

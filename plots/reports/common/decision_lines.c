@@ -13,17 +13,12 @@ static void add_key(Text *out, const Table *decision, const char *key, const cha
 
 static void add_differences(Text *out, const Table *decision)
 {
-    bool is_idle = table_is(decision, 0, "fragment", "idle");
-    if (is_idle)
+    if (table_is(decision, 0, "fragment", "idle"))
         text_add(out, INDENT
-                 "# Real jobs only approximate this mode: Slurm fills a range of nodes,\n" INDENT
-                 "# which can lose the gain (docs/validation.md).\n");
+                 "# Real jobs only approximate this mode, and may lose (docs/validation.md).\n");
     if (table_is(decision, 0, "fragment", "adaptive"))
         text_add(out,
                  INDENT "# Real jobs only approximate this mode: each is planned just once.\n");
-    if (!is_idle && table_is(decision, 0, "limit_rule", "kept"))
-        text_add(out, INDENT
-                 "# The replay kept time limits; these lines cut them by the profile's gain.\n");
 }
 
 void add_class_lines(Report *report, const Table *decision)
@@ -31,7 +26,8 @@ void add_class_lines(Report *report, const Table *decision)
     static const struct {
         const char *key, *preset;
     } keys[] = {{"fragment", ""},        {"objective", "auto"}, {"width", "best"},
-                {"min_efficiency", "0"}, {"max_width", "100%"}, {"share", "100"}};
+                {"min_efficiency", "0"}, {"max_width", "100%"}, {"share", "100"},
+                {"limit_rule", "scaled"}};
     Text *out = &report->answer.class_lines;
     bool has_profile = manifest_lists(report->manifest, "profile.csv");
     text_format(out, INDENT "# For 'fragsim job', give each class its app%s and these lines:\n",

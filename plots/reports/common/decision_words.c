@@ -1,6 +1,7 @@
 #include "plots/reports/common/decision_words.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "plots/reports/common/decision_effects.h"
 
@@ -58,6 +59,41 @@ Label interval_sentence(const Table *table, size_t row)
                         least.text, most.text);
 }
 
+static void describe_rule(Text *out, const Table *decision)
+{
+    double least = table_number(decision, 0, "min_efficiency");
+    if (least < 0)
+        text_add(out, " if that makes it faster, even at some cost in node-hours");
+    else
+        text_format(out, " if it is then so much faster that it uses %sfewer node-hours",
+                    least > 0 ? "clearly " : "");
+    if (table_is(decision, 0, "fragment", "idle"))
+        text_add(out, ", and those nodes would stand idle");
+    else if (table_is(decision, 0, "width", "narrowest"))
+        text_add(out, ", and takes the fewest that do so");
+    else if (table_is(decision, 0, "width", "widest"))
+        text_add(out, ", and takes the most that do so");
+}
+
+void describe_setting(Text *out, const Table *decision)
+{
+    const char *most = table_text(decision, 0, "max_width");
+    text_add(out, "A job's processes are spread over more nodes, so that they compete less for "
+                  "memory. A job gets such extra nodes");
+    if (table_is(decision, 0, "fragment", "adaptive"))
+        text_add(out, " if the scheduler expects the whole queue to gain by it");
+    else
+        describe_rule(out, decision);
+    text_add(out, ".");
+    if (*most && strcmp(most, "100%") != 0)
+        text_format(out, " No job grows beyond %s %s.", span_excerpt(span_of(most)).text,
+                    strchr(most, '%') ? "of the machine" : "nodes");
+    text_add(out, table_is(decision, 0, "limit_rule", "kept")
+                      ? " Its time limit stays as the user gave it.\n"
+                      : " Its time limit is cut by the expected gain, so a job that gains less "
+                        "may be killed.\n");
+}
+
 static void start_sentence(Text *out)
 {
     text_add(out, out->size ? " " : "");
@@ -74,18 +110,28 @@ static Label mismatch_clause(const Table *decision)
     double recorded = table_number(decision, 0, "recorded_wait");
     double simulated = table_number(decision, 0, "model_wait");
     /* Equal means can hide waits that fall on the wrong jobs or days. */
-    if (isnan(recorded + simulated) || (recorded < 1.25 * simulated && simulated < 1.25 * recorded))
+    if (recorded <= 1.25 * simulated && simulated <= 1.25 * recorded)
+        return label_format(
+            "does not match the recorded waits job by job, though its mean is near");
+    if (isnan(recorded + simulated))
         return label_format("does not match the recorded waits");
     return label_format("gives a mean wait of %s where the log recorded %s",
                         duration_label(simulated).text, duration_label(recorded).text);
 }
 
+/* A log can be too short to show even that the machine is saturated, or the model wrong. */
+static bool is_too_short(const DecisionTables *tables)
+{
+    const char *reason = table_text(&tables->decision, 0, "reason");
+    return strstr(reason, "too short to judge") != NULL;
+}
+
 static void tell_unknown(Answer *answer, const DecisionTables *tables)
 {
     Label mismatch = mismatch_clause(&tables->decision);
-    bool mismatches = check_has_failed(tables, "model");
+    bool mismatches = check_has_failed(tables, "model") && !is_too_short(tables);
     text_add(&answer->headline, "No advice can be given: ");
-    if (check_has_failed(tables, "stable")) {
+    if (check_has_failed(tables, "stable") && !is_too_short(tables)) {
         text_add(&answer->headline, "the machine is saturated.");
         add_reason(&answer->sequel, tables);
         if (mismatches)
@@ -109,21 +155,19 @@ static void add_doubts(Text *out, const DecisionTables *tables)
         {"timeouts", "it would lose if jobs that ran out of time got no faster"}};
     size_t told = 0;
     size_t not_made = 0;
-    start_sentence(out);
     for (size_t i = 0; i < COUNT_OF(doubts); i++)
         if (check_has_failed(tables, doubts[i][0]))
-            text_format(out, "%s %s", told++ ? ", and" : "But", doubts[i][1]);
+            text_format(out, "%s %s", told++ ? ", and" : "It is unproven:", doubts[i][1]);
     size_t model = table_find(&tables->checks, "check", "model");
     if (!told && model < tables->checks.rows && !*table_text(&tables->checks, model, "passed")) {
-        text_add(out, "But the simulation could not be checked against a real machine's waits.");
-        return;
+        text_add(out, "It is unproven: the simulation was not checked against real waits");
+        told++;
     }
     for (size_t row = 0; row < tables->checks.rows; row++)
         not_made += !*table_text(&tables->checks, row, "passed");
     if (!told)
         text_format(out, "No check fails, but %zu of the %zu could not be made", not_made,
                     tables->checks.rows);
-    text_add(out, ".");
 }
 
 void tell_verdict(Answer *answer, const DecisionTables *tables, const Proposal *proposal)
@@ -140,10 +184,14 @@ void tell_verdict(Answer *answer, const DecisionTables *tables, const Proposal *
                     is_trial ? "Worth a trial" : "Worth adopting", proposal->change.text,
                     effect_phrase(&tables->decision, 0, proposal->ratio, is_trial).text,
                     proposal->scope.text);
+        start_sentence(&answer->sequel);
         if (is_trial)
             add_doubts(&answer->sequel, tables);
         else
-            text_add(&answer->sequel,
-                     answer->sequel.size ? " Every check passes." : "Every check passes.");
+            text_add(&answer->sequel, "Every check passes");
+        if (proposal->is_flattered)
+            text_format(&answer->sequel, ", %s only programs known to gain were simulated",
+                        is_trial ? "and" : "but");
+        text_add(&answer->sequel, ".");
     }
 }

@@ -14,11 +14,15 @@ const char *metric_in_words(const Table *table, size_t row);
 /* A sentence on a row's `speedup_low` and `speedup_high`; empty if it has none. */
 Label interval_sentence(const Table *table, size_t row);
 
+/* A paragraph on what the decision's setting does to a job. */
+void describe_setting(Text *out, const Table *decision);
+
 /* What the verdict is about. */
 typedef struct {
-    Label change; /* such as widening_phrase gives */
-    double ratio; /* of the metric after to before */
-    Label scope;  /* such as " on 16 nodes", or empty */
+    Label change;      /* such as widening_phrase gives */
+    double ratio;      /* of the metric after to before */
+    Label scope;       /* such as " on 16 nodes", or empty */
+    bool is_flattered; /* by a profile that holds only programs that gain */
 } Proposal;
 
 /* Sets the headline, and ends the sequel with the reason. The caller may have begun the sequel with

@@ -12,9 +12,9 @@ static const struct {
               {"other", "Got none", NULL},
               {"single", "One node", "jobs of one node"},
               {"small", "Up to 1/16 of the machine", "jobs of up to a 16th of the machine"},
-              {"medium", "Up to 1/4 of it", "jobs of a 16th to a quarter of the machine"},
-              {"large", "Up to half of it", "jobs of a quarter to half of the machine"},
-              {"huge", "Over half of it", "jobs of over half of the machine"}};
+              {"medium", "Up to 1/4 of the machine", "jobs of a 16th to a quarter of the machine"},
+              {"large", "Up to half of the machine", "jobs of a quarter to half of the machine"},
+              {"huge", "Over half of the machine", "jobs of over half of the machine"}};
 
 static double own(Payers payers, size_t group, const char *measure)
 {

@@ -181,7 +181,8 @@ static ShownCase tell_decided(Report *report, const Table *summary, const Decisi
     size_t lead = leading_row(summary);
     Record record = record_of_setting(summary, row);
     Proposal proposal = {.change = widening_phrase(summary, row),
-                         .ratio = 1 / table_number(decision, 0, "speedup")};
+                         .ratio = 1 / table_number(decision, 0, "speedup"),
+                         .is_flattered = report->profile.only_winners};
     if (verdict_recommends(tables) && record.count > 1) {
         proposal.ratio = record.ratio;
         proposal.scope = label_format(" on average over %zu %s", record.count,

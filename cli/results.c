@@ -112,9 +112,9 @@ static bool add_advice(Text *out, const Answer *answer, size_t room)
     add_paragraphs(&words, &answer->advice);
     if (words.size && lines_in(&words) < room)
         text_format(out, "\n%s", text_string(&words));
-    bool fits = lines_in(&words) + lines_in(&answer->class_lines) + 1 < room;
+    bool fits = lines_in(&words) + lines_in(&answer->class_lines) < room;
     if (answer->class_lines.size && fits)
-        text_format(out, "\n%s", text_string(&answer->class_lines));
+        text_add_span(out, text_span(&answer->class_lines));
     text_free(&words);
     return answer->class_lines.size && !fits;
 }

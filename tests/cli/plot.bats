@@ -8,11 +8,12 @@ figures_in() {
 @test "a sweep draws every figure into a report that opens with the answer" {
     fragsim sweep "$ROOT/examples/original.yaml" --out out
     same "$(figures_in out svg)" \
-        "core_time.svg curves.svg external.svg gantt.svg load.svg map.svg speedup.svg speedup_by_share.svg time_ratio.svg"
-    has "$(grep '<h1>' out/report.html)" "extra nodes speed the queue up on 2 of 4 machine sizes and slow it down on 1"
+        "boundary.svg comparison.svg core_time.svg curves.svg external.svg gantt.svg groups.svg load.svg map.svg speedup.svg speedup_by_share.svg time_ratio.svg"
+    has "$(grep '<h1>' out/report.html)" "Keep things as they are"
+    has "$(sed -n '/id="answer"/,/section>/p' out/report.html)" "speed the queue up on 2 of 4 machine sizes and slow it down on 1"
     has "$(cat out/report.html)" "flatters the method"
     run ! grep -E '(src|href)="[^d]|<script|url\(' out/report.html
-    sed -n 's/.*alt="Figure 1" src="data:image.svg+xml;base64,\([^"]*\)".*/\1/p' out/report.html | base64 -d | cmp - out/figures/speedup.svg
+    sed -n 's/.*alt="Figure 1" src="data:image.svg+xml;base64,\([^"]*\)".*/\1/p' out/report.html | base64 -d | cmp - out/figures/comparison.svg
     has "$(cat out/figures/speedup.svg)" "Machine size (nodes)"
 }
 
@@ -68,7 +69,8 @@ figures_in() {
     no_warnings fragsim run jobs.csv --nodes 1 --out serial
     study 'workload: {mix: {jobs: 1}}' 'nodes: 16' 'fragment: always'
     no_warnings fragsim sweep study.yaml --out cell
-    ls one/figures/gantt.svg serial/figures/gantt.svg cell/figures/map.svg
+    ls one/figures/gantt.svg serial/figures/gantt.svg cell/report.html
+    silent find cell -name 'map.*' -o -name 'speedup.*' # they would have one cell, or one point
 }
 
 @test "without gnuplot the tables are written, and a message says how to draw later" {

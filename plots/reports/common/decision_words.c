@@ -150,7 +150,7 @@ static void tell_unknown(Answer *answer, const DecisionTables *tables)
 static void add_doubts(Text *out, const DecisionTables *tables)
 {
     static const char *const doubts[][2] = {
-        {"measured", "the gains of the programs were not measured on real nodes"},
+        {"measured", "these jobs' own programs were not timed on real nodes"},
         {"half_gain", "it would lose if programs gained only half as much"},
         {"timeouts", "it would lose if jobs that ran out of time got no faster"}};
     size_t told = 0;

@@ -115,6 +115,13 @@ static const char *next_step_after(const Evidence *evidence, size_t failure)
                : KEEP_STEP;
 }
 
+static const char *step_unless_it_kills(const Evidence *evidence, const char *step)
+{
+    return evidence->half_gain_kills ? "Try --limit-rule kept first: if programs gain less than "
+                                       "was measured, the shortened time limits kill jobs."
+                                     : step;
+}
+
 static Ruling rule_on_gain(const Evidence *evidence, size_t failure)
 {
     const char *metric = metric_phrase(evidence->metric);
@@ -130,19 +137,18 @@ static Ruling rule_on_gain(const Evidence *evidence, size_t failure)
     }
     for (CheckName check = 0; check < CHECK_COUNT; check++)
         if (evidence->findings[check].result == CHECK_NOT_MADE)
-            return ruling_of(ADVICE_TRIAL,
-                             "Try it on a part of the machine, or run 'fragsim advise' on a log "
-                             "with recorded start times.",
-                             "The %s is %s, but %s.", metric, change.text,
-                             check == CHECK_MODEL
-                                 ? "the model could not be compared with recorded waits"
-                                 : "not every check could be made");
+            return ruling_of(
+                ADVICE_TRIAL,
+                step_unless_it_kills(
+                    evidence, "Try it on a part of the machine, or run 'fragsim advise' on a log "
+                              "with recorded start times."),
+                "The %s is %s, but %s.", metric, change.text,
+                check == CHECK_MODEL ? "the model could not be compared with recorded waits"
+                                     : "not every check could be made");
     return ruling_of(
         ADVICE_ADOPT,
-        evidence->half_gain_kills
-            ? "Try --limit-rule kept first: if programs gain less than was measured, the shortened "
-              "time limits kill jobs."
-            : "Apply the setting, and compare the waits with this forecast after a month.",
+        step_unless_it_kills(
+            evidence, "Apply the setting, and compare the waits with this forecast after a month."),
         "The %s is %s, and every check passes.", metric, change.text);
 }
 

@@ -12,15 +12,16 @@ three_days() {
 @test "cold windows are the repeats, and a baseline compares orders as shares are" {
     three_days
     study 'workload: {trace: jobs.csv}' 'nodes: 1' 'window: 1d' 'window_method: cold' 'order: [arrival, sjf]' 'baseline: {order: arrival}' 'metric: wait'
-    run -0 fragsim sweep study.yaml --out out
+    run -0 fragsim sweep study.yaml --out out --verbose
     same "$(cells out/runs.csv window_start order=sjf)" "7 86407 259207"
     # The waits add up to 120, 220 and 420 s in order of arrival, and always to 30 s with sjf.
     same "$(cells out/runs.csv mean_wait order=sjf) $(cells out/runs.csv off_mean_wait order=sjf)" "10 10 10 40 73.333333 140"
     near "$(cells out/summary.csv speedup order=sjf)" 7.43299 0.00001
     same "$(cells out/summary.csv verdict)" "baseline gain"
-    has "$output" "Against the baseline of order arrival, the best is EASY, sjf: a speed-up of 7.43 in mean wait"
+    has "$output" "cuts the mean wait by 88%" # 760 s become 90
+    has "$output" "EASY, sjf: a speed-up of 7.43"
     has "$output" "The repeats are the log's periods of 24 h"
-    [ -s out/figures/comparison.svg ]
+    [ ! -e out/figures/comparison.svg ] # it would have one point
 }
 
 @test "a baseline's policy drops the options that only the cell's has" {
@@ -42,16 +43,16 @@ three_days() {
         'speedup_scale: [0, 1]' 'repeats: 20'
     too_slow_to_sanitize
     fragsim sweep study.yaml --out out --json >result
-    has "$(jq -r .advice result)" "Recommendation: use --fragment adaptive --share 100. It gains significantly in 3 of the 3 cases"
-    has "$(jq -r .advice result)" "down to real gains of 100% of the profile's"
+    has "$(jq -r .advice result)" "Recommendation: a trial of --fragment adaptive"
+    same "$(jq -c '.decision.checks | [.model, .others]' result)" '[null,true]'
     has "$(cat out/report.html)" "<td>--fragment always</td><td>12, 16</td><td>22</td>"
-    has "$(cat out/report.html)" "<h2>Who pays</h2>"
+    has "$(cat out/report.html)" "<h2>Who gains and who pays"
     [ -s out/figures/comparison.svg ]
     [ -s out/figures/speedup-adaptive.svg ]
 }
 
 @test "with randomly assigned curves it is a what-if, and with no safe setting it says so" {
-    study "workload: {trace: $ROOT/examples/small.swf}" 'cores_per_node: 8' 'fragment: always' 'max_width: 25%' 'speedup_scale: [1, 2]' 'repeats: 12'
+    study "workload: {trace: $ROOT/examples/centre/sacct.txt}" 'nodes: 48' 'fragment: always' 'max_width: 25%' 'limit_rule: kept'
     advice=$(fragsim sweep study.yaml --json | jq -r .advice)
     has "$advice" "In this what-if"
     lacks "$advice" "Recommendation"

@@ -7,14 +7,15 @@ small_study() {
 
 @test "the demo gains about 1.14 on 16 nodes, loses to about 0.69 on 22, and says so" {
     too_slow_to_sanitize
-    run fragsim sweep "$ROOT/examples/demo.yaml" --no-plots
+    run fragsim sweep "$ROOT/examples/demo.yaml" --no-plots --verbose
     local file=results/demo/summary.csv
     near "$(cells $file speedup policy=easy fragment=always nodes=16 share=100)" 1.137 0.01
     near "$(cells $file speedup policy=easy fragment=always nodes=22 share=100)" 0.686 0.02
     same "$(cells $file verdict policy=easy fragment=always nodes=16 share=100) $(cells $file verdict policy=easy fragment=always nodes=22 share=100)" "gain loss"
     same "$(cells $file note policy=easy fragment=always nodes=1024 share=100)" "no queue"
-    has "$output" "With adaptive widths they speed it up on 20 of 22 and slow it down on none"
-    has "$output" "Recommendation: use --fragment adaptive --share 100"
+    has "$output" "EASY, adaptive is significantly faster on 20 of 22 sizes"
+    lacks "$output" "adaptive is significantly slower"
+    has "$output" "Recommendation: a trial of --fragment adaptive"
     cells $file speedup fragment=adaptive | tr ' ' '\n' | jq -se 'length == 22 and (map(log) | add / 22 | exp) >= 1.1'
     has "$output" "a speed-up of 1.14 on 16 nodes"
     [[ $(tr -s ' \n' ' ' <<<"$output") =~ "significantly slower on "[0-9]+" of 127 sizes: 22 nodes (speed-up 0."(68|69|70)")" ]]
@@ -142,7 +143,7 @@ small_study() {
 
 @test "rejected jobs and studies that fragment nothing are told" {
     study 'workload: {mix: {}}' 'nodes: [2, 8]' 'share: 100' 'repeats: 2'
-    run fragsim sweep study.yaml --out out
+    run fragsim sweep study.yaml --out out --verbose
     has "$output" "Jobs wider than the machine are left out"
     lacks "$output" warning
     silent cells out/summary.csv speedup nodes=2

@@ -119,12 +119,12 @@ nodes_of_jobs() {
 
 @test "a sweep finds the best checkpoint interval at Young's" {
     # sqrt(2 x 300 s x 86,400 s) = 7,200 s
-    has "$(fragsim sweep "$ROOT/examples/checkpoints.yaml" --no-plots --out out)" "120 min gives the shortest makespan"
+    has "$(fragsim sweep "$ROOT/examples/checkpoints.yaml" --no-plots --out out)" "a checkpoint every 120 min does best"
 }
 
 @test "the example shows fragmentation's gain shrink as failures grow frequent" {
     too_slow_to_sanitize
-    fragsim sweep "$ROOT/examples/failures.yaml" --out out >said
+    fragsim sweep "$ROOT/examples/failures.yaml" --verbose --out out >said
     has "$(cat said)" "as a node's mean time between failures falls from 365 d to 12 h"
     for mode in always adaptive; do
         awk -v rare="$(cells out/summary.csv speedup_low mtbf=31536000 fragment=$mode)" \

@@ -106,10 +106,11 @@ static const Figure *add_compared_periods(Gallery *gallery, const DecisionTables
     figure_set_text(figure, "after", verdict_recommends(tables) ? "after" : "if changed");
     figure_start_set(figure, "period before after");
     for (size_t row = 0, period = 0; row < periods->rows; row++)
-        if (is_judged(periods, row))
-            FIGURE_ROW(figure, (double)++period,
-                       table_number(periods, row, "before") / unit->seconds,
+        if (is_judged(periods, row)) {
+            period++;
+            FIGURE_ROW(figure, (double)period, table_number(periods, row, "before") / unit->seconds,
                        table_number(periods, row, "after") / unit->seconds);
+        }
     return figure;
 }
 

@@ -158,12 +158,12 @@ on_small_disk() {
     never_prints '\<(exit|printf|puts|stdout|stderr|perror)\>' nm -u "$BUILD/libmonitor.a"
 }
 
-@test "it reads the agent's usual database, and prints the ten groups that rank first" {
+@test "it reads the agent's usual database, and gives the details of the ten groups that rank first" {
     fails 1 results/monitor.db stats
     echo format_version,time,kind,node,app,cpu_seconds >many.csv
     for n in {1..12}; do echo "1,1740000000,process,n1,app$n.x,$n"; done >>many.csv
     run -0 fragsim stats --verbose many.csv
     has "$output" "These rank first of 12"
-    has "$output" app3.x
-    lacks "$output" app2.x
+    local details=${output#*What this rests on:}
+    same "$(grep -o '^app[0-9]*' <<<"$details" | sort -Vu | xargs)" "app3 app4 app5 app6 app7 app8 app9 app10 app11 app12"
 }

@@ -18,7 +18,8 @@ typedef enum {
     DRAW_FAILED_NODE,
     DRAW_OUTAGE_NODE,
     DRAW_SERVICE,
-    DRAW_CONTROL
+    DRAW_CONTROL,
+    DRAW_FORECAST
 } DrawStream;
 
 uint64_t draw_bits(int64_t seed, DrawStream stream, uint64_t position);

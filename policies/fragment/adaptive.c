@@ -5,13 +5,12 @@
 
 #include "base/memory.h"
 #include "policies/fragment/learner.h"
-#include "policies/fragment/planner.h"
-#include "policies/fragment/tuner.h"
+#include "policies/fragment/reasons.h"
 
 /* Effort counts the jobs in all trials. The planner starts with some, and each arrival adds more.
  */
 enum { FIRST_EFFORT = 250000, EFFORT_A_JOB = 10, LEAST_TRIALS = 8, MOST_TRIALS_A_JOB = 25 };
-enum { FORECAST_JOBS = 16, SIDE_BY_SIDE = 3 };
+enum { SIDE_BY_SIDE = 3 };
 /* Estimates are trusted while the jobs that have ended used this share of them. */
 #define TRUSTED_SHARE 0.8
 
@@ -19,6 +18,7 @@ typedef struct {
     Learner learner;
     Tuner tuner;
     Trial trial;
+    Forecast forecast;
     size_t effort;
     RequestId *present; /* arrived, and not yet seen to have ended */
     size_t present_count, present_capacity;
@@ -26,6 +26,7 @@ typedef struct {
     double used, estimated; /* by the jobs that have ended */
     OpenJob *open;
     size_t open_count, open_capacity;
+    OpenJob explained; /* before any plan */
 } Adaptive;
 
 static void destroy(void *state)
@@ -89,24 +90,6 @@ static SimJob as_believed(Request request, Time submit)
     return (SimJob){request, request.estimate};
 }
 
-/* An app that is doubted would never be tried again, so now and then it gets the width that the
- * profile would give it, within a quarter of the machine. */
-static size_t probe_choice(const Candidates *candidates, int32_t machine)
-{
-    size_t choice = 0;
-    double best = 0;
-    for (size_t i = 1;
-         i < candidates->count && (i == 1 || candidates->widths[i].nodes <= machine / 4); i++) {
-        int32_t nodes = candidates->widths[i].nodes;
-        double worth = job_curve_speedup(&candidates->curve, nodes) / nodes;
-        if (worth > best && (nodes <= machine / 4 || nodes <= 2)) {
-            best = worth;
-            choice = i;
-        }
-    }
-    return choice;
-}
-
 /* A job that the learner draws has no choice left for the planner. */
 static OpenJob first_choice(const Adaptive *adaptive, const Widening *widening, RequestId request,
                             RequestId first, SpareNodes *spare)
@@ -116,13 +99,13 @@ static OpenJob first_choice(const Adaptive *adaptive, const Widening *widening, 
     OpenJob job = {as_believed(asked, asked.submit), candidates, request, .choices = 1};
     size_t by_rule = candidates_pick(candidates, tuner_rule(&adaptive->tuner));
     if (first && learner_draws(&adaptive->learner, widening, request)) {
-        job.choice = by_rule || candidates->belief == 1
-                         ? 0
-                         : (uint32_t)probe_choice(candidates, spare->machine);
+        job.choice = by_rule ? 0 : (uint32_t)learner_probe(candidates, spare->machine);
+        job.reason = job.choice ? AS_PROBE : by_rule ? AS_CONTROL : BY_RULE;
         spare_take(spare, candidates->widths[job.choice].nodes);
         return job;
     }
     job.choice = (uint32_t)spare_pick(spare, candidates, by_rule);
+    job.reason = job.choice == by_rule ? BY_RULE : BY_IDLE_NODES;
     job.choices =
         MAX(widths_to_plan(&adaptive->tuner, candidates, spare->machine, first), job.choice + 1);
     return job;
@@ -148,6 +131,8 @@ static bool list_open_jobs(Adaptive *adaptive, Widening *widening, const Simulat
             continue;
         }
         OpenJob job = first_choice(adaptive, widening, request, first, &spare);
+        if (request == widening->explained)
+            adaptive->explained = job;
         if (job.choices > 1)
             adaptive->open[adaptive->open_count++] = job;
         else
@@ -188,20 +173,11 @@ static void copy_queue(Adaptive *adaptive, const Widening *widening, const Simul
         trial_add_waiting(&adaptive->trial, request, as_present(widening, request, scheduler->now));
 }
 
-/* The last arrivals come again, at N, as a guess at what a wide job would hold up. */
-static void add_forecast(Trial *trial, const Schedule *schedule, RequestId first)
-{
-    RequestId oldest = first - MIN(first, FORECAST_JOBS);
-    Time shift = schedule->requests[first].submit - schedule->requests[oldest].submit;
-    for (RequestId request = oldest; request < first; request++)
-        trial_add(trial, as_believed(schedule_base_job(schedule, request).request,
-                                     schedule->requests[request + 1].submit + shift));
-}
-
-static bool may_plan(const Adaptive *adaptive, size_t arrivals)
+static bool may_plan(const Adaptive *adaptive, RequestId first, size_t arrivals)
 {
     return adaptive->open_count && adaptive->used >= TRUSTED_SHARE * adaptive->estimated &&
-           adaptive->effort >= LEAST_TRIALS * (adaptive->present_count + arrivals + FORECAST_JOBS);
+           adaptive->effort >=
+               LEAST_TRIALS * forecast_effort(first, adaptive->present_count + arrivals);
 }
 
 /* False when memory ran out. */
@@ -209,59 +185,25 @@ static bool plan(Adaptive *adaptive, const Widening *widening, const Simulation 
                  Planner *planner)
 {
     forget_ended(adaptive, widening, simulation);
-    size_t size = adaptive->present_count + simulation->arrived - planner->first +
-                  MIN(planner->first, FORECAST_JOBS);
-    if (!size || !trial_prepare(&adaptive->trial, widening, &simulation->scheduler, size))
+    size_t present = adaptive->present_count + simulation->arrived - planner->first;
+    size_t effort = forecast_effort(planner->first, present);
+    if (!effort ||
+        !trial_prepare(&adaptive->trial, widening, &simulation->scheduler, present + FORECAST_JOBS))
         return false;
     copy_queue(adaptive, widening, simulation, planner->first);
-    add_forecast(&adaptive->trial, widening->schedule, planner->first);
+    forecast_draw(&adaptive->forecast, widening->schedule, planner->first);
     *planner = (Planner){
         &adaptive->trial,
+        &adaptive->forecast,
         planner->first,
         adaptive->present_count,
         adaptive->open,
         adaptive->open_count,
         widening->settings.objective,
-        .most_trials = MIN(adaptive->effort / size, MOST_TRIALS_A_JOB * adaptive->open_count)};
+        .most_trials = MIN(adaptive->effort / effort, MOST_TRIALS_A_JOB * adaptive->open_count)};
     planner_run(planner);
-    adaptive->effort -= planner->trials * size;
+    adaptive->effort -= planner->trials * effort;
     return true;
-}
-
-static void explain_plan(Text *out, const Planner *planner)
-{
-    bool by_makespan = planner->objective == OBJECTIVE_MAKESPAN;
-    size_t size = planner->trial->schedule.count;
-    const Score *scores[] = {&planner->best, &planner->unwidened};
-    text_format(out,
-                "When it arrived, the planner chose this width in %zu trial replays of the %zu "
-                "job%s present or expected, by their estimates: a %s of ",
-                planner->trials, size, plural((int64_t)size),
-                by_makespan ? "makespan" : "mean turnaround");
-    for (size_t i = 0; i < COUNT_OF(scores); i++) {
-        text_add_duration(out, (double)(by_makespan ? scores[i]->makespan
-                                                    : time_mean(scores[i]->turnaround, size)) /
-                                   SECOND);
-        text_add(out, i ? " with the new jobs at N." : ", against ");
-    }
-}
-
-static void explain(Text *out, const Tuner *tuner, const Planner *planner)
-{
-    WidthRule rule = tuner_rule(tuner);
-    if (planner->trials)
-        explain_plan(out, planner);
-    else if (rule.most_nodes)
-        text_format(out, "When it arrived, the rule was the %s width with E > 0.",
-                    rule.pick == PICK_BEST ? "most efficient" : "widest");
-    else
-        text_add(out, "When it arrived, the rule was to widen no job.");
-    if (tuner->learnt)
-        text_format(out, " The limit was %d nodes, which did best in replays of the first %u jobs.",
-                    rule.most_nodes, tuner->learnt);
-    else if (!planner->trials)
-        text_format(out, " The limit was %d nodes, with no past to learn from yet.",
-                    rule.most_nodes);
 }
 
 /* False when memory ran out. */
@@ -274,14 +216,15 @@ static bool choose_widths(Widening *widening, const Simulation *simulation, Requ
     if (!learner_look(&adaptive->learner, widening, &simulation->scheduler, first) ||
         !tuner_learn(&adaptive->tuner, widening, &simulation->scheduler, first, &adaptive->trial) ||
         !list_open_jobs(adaptive, widening, simulation, first) ||
-        (may_plan(adaptive, simulation->arrived - first) &&
+        (may_plan(adaptive, first, simulation->arrived - first) &&
          !plan(adaptive, widening, simulation, &planner)))
         return false;
     for (const OpenJob *job = adaptive->open; job < adaptive->open + adaptive->open_count; job++)
         settle(widening, job);
     widening->final_rule = tuner_rule(&adaptive->tuner);
-    if (widening->explained >= first && widening->explained < simulation->arrived)
-        explain(widening->why, &adaptive->tuner, &planner);
+    if (widening->explained >= first && widening->explained < simulation->arrived &&
+        adaptive->explained.candidates)
+        explain_width(widening->why, &adaptive->explained, &adaptive->tuner, &planner);
     return true;
 }
 

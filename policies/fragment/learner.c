@@ -48,6 +48,22 @@ bool learner_draws(const Learner *learner, const Widening *widening, RequestId r
            !draw_below(widening->assignment->seed, DRAW_CONTROL, request, (uint32_t)odds);
 }
 
+size_t learner_probe(const Candidates *candidates, int32_t machine)
+{
+    size_t choice = 0;
+    double best = 0;
+    int32_t most = candidates->belief < 1 ? MAX(machine / 4, 2) : 0;
+    for (size_t i = 1; i < candidates->count && candidates->widths[i].nodes <= most; i++) {
+        int32_t nodes = candidates->widths[i].nodes;
+        double worth = job_curve_speedup(&candidates->curve, nodes) / nodes;
+        if (worth > best) {
+            best = worth;
+            choice = i;
+        }
+    }
+    return choice;
+}
+
 /* An app that was assigned at random says nothing of a job's length. */
 static uint64_t kind_of(const Widening *widening, RequestId request, bool with_limit)
 {

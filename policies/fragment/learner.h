@@ -49,6 +49,11 @@ bool learner_note(Learner *learner, const Widening *widening, RequestId request)
 /* True for the few jobs, drawn at random, that go against the rule so that there are pairs. */
 bool learner_draws(const Learner *learner, const Widening *widening, RequestId request);
 
+/* The choice for such a job if the rule would leave it at N. An app that is doubted would never be
+ * tried again, so it gets its most efficient width by the profile within a quarter of the machine.
+ */
+size_t learner_probe(const Candidates *candidates, int32_t machine);
+
 /* A job at N. Its run time is worked back from what was seen and what is believed, or is its
  * estimate if it has not ended. */
 SimJob learner_recall(const Widening *widening, const Scheduler *scheduler, RequestId request);

@@ -23,15 +23,16 @@ static void put_at_choice(Planner *planner, OpenJob *job, size_t choice)
 }
 
 /* Runs the choices being tried, and keeps them as the plan if they do better. */
-static Score judge(Planner *planner)
+static Outcomes judge(Planner *planner)
 {
-    Score score = trial_run(planner->trial);
-    if (!planner->trials++ || score_is_better(score, planner->best, planner->objective)) {
-        planner->best = score;
+    Outcomes outcomes = forecast_run(planner->forecast, planner->trial);
+    if (!planner->trials++ ||
+        score_is_better(outcomes.mean, planner->best.mean, planner->objective)) {
+        planner->best = outcomes;
         EACH_JOB (job, planner)
             job->choice = job->tried;
     }
-    return score;
+    return outcomes;
 }
 
 static bool has_trials(const Planner *planner)
@@ -86,11 +87,11 @@ static void try_curves(Planner *planner)
 {
     Score before;
     do {
-        before = planner->best;
+        before = planner->best.mean;
         EACH_JOB (job, planner)
             if (has_trials(planner) && is_first_of_its_curve(planner, job))
                 try_curve(planner, job);
-    } while (planner->count > 1 && score_is_better(planner->best, before, planner->objective));
+    } while (planner->count > 1 && score_is_better(planner->best.mean, before, planner->objective));
 }
 
 /* A random walk that is the same every time. */
@@ -116,7 +117,7 @@ static OpenJob *draw_job(Walk *walk)
 
 static double height_of(const Planner *planner, Score score)
 {
-    double turnaround = (double)score.turnaround / (double)planner->trial->schedule.count;
+    double turnaround = (double)score.turnaround / (double)planner_trial_size(planner);
     return planner->objective == OBJECTIVE_MAKESPAN
                ? (double)score.makespan + TURNAROUND_WEIGHT * turnaround
                : turnaround;
@@ -134,7 +135,7 @@ static void take_step(Walk *walk, double slack)
                       (was[i] + 1 + (uint32_t)(draw_share(walk) * (job->choices - 1))) %
                           job->choices);
     }
-    double height = height_of(walk->planner, judge(walk->planner));
+    double height = height_of(walk->planner, judge(walk->planner).mean);
     if (height <= walk->height * (1 + slack * draw_share(walk)))
         walk->height = height;
     else
@@ -145,7 +146,7 @@ static void take_step(Walk *walk, double slack)
 /* Large jobs and late ones are moved most: they shape the end of the schedule. */
 static void wander(Planner *planner)
 {
-    Walk walk = {planner, 0, height_of(planner, planner->best)};
+    Walk walk = {planner, 0, height_of(planner, planner->best.mean)};
     double odds = 0;
     EACH_JOB (job, planner) {
         put_at_choice(planner, job, job->choice);
@@ -163,4 +164,8 @@ void planner_run(Planner *planner)
     try_curves(planner);
     if (planner->count > 1)
         wander(planner);
+    planner->is_unsure = !forecast_is_sure(planner->forecast, &planner->best, &planner->unwidened,
+                                           planner->objective);
+    EACH_JOB (job, planner)
+        job->choice = planner->is_unsure ? 0 : job->choice;
 }

@@ -48,6 +48,11 @@ static inline void trial_add_waiting(Trial *trial, RequestId request, SimJob job
 /* A trial whose clock overflows, or that finds no memory, has the worst score. */
 Score trial_run(Trial *trial);
 
+static inline double score_cost(Score score, Objective objective)
+{
+    return objective == OBJECTIVE_MAKESPAN ? (double)score.makespan : (double)score.turnaround;
+}
+
 /* By the objective, and among equals by the other measure. */
 bool score_is_better(Score a, Score b, Objective objective);
 

@@ -61,9 +61,7 @@ static bool apply_rule(WidthRule rule, const PastJob *jobs, Trial *trial, bool i
 
 static double cost_of(Trial *trial)
 {
-    Score score = trial_run(trial);
-    return trial->widening->settings.objective == OBJECTIVE_MAKESPAN ? (double)score.makespan
-                                                                     : (double)score.turnaround;
+    return score_cost(trial_run(trial), trial->widening->settings.objective);
 }
 
 static void try_rules(Tuner *tuner, const PastJob *jobs, Trial *trial, double *costs)

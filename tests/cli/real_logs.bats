@@ -153,7 +153,7 @@ every_job_runs() {
 @test "SDSC-BLUE at share 50 gives a report that compares turnaround and says that its curves were not measured" {
     needs_shared
     fragsim run "$SHARED"/data/swf/SDSC-BLUE-*.gz --nodes 144 --cores-per-node 8 --fragment always --share 50 --out out
-    grep -E 'Mean turnaround is .* against .* with off' out/report.html
+    grep -E 'Mean turnaround is .* shorter: .* against .* before' out/report.html
     has "$(cat out/report.html)" "the curves were dealt, not measured"
-    same "$(grep -c '<img' out/report.html)" 5
+    same "$(grep -c '<img' out/report.html)" 8
 }

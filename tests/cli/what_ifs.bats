@@ -198,7 +198,7 @@ END
     same "$(cells out/summary.csv set | tr -d 'a-z.=' | xargs)" "1 1 1 2 2 1 2 2"
     same "$(cells out/runs.csv makespan)" "30 30 30 30 30 60 15"
     same "$(cells out/runs.csv mean_wait)" "3.333333 3.333333 0 3.333333 0 13.333333 5"
-    has "$(cat said)" "set none, move_partition none"
+    has "$(cat said)" "against the site as it is"
     study 'workload: {trace: jobs.csv}' 'cluster: site.yaml' 'set: [nodes.a.count=3, nodes.c.count=3]'
     fails 1 "study.yaml:3: set nodes.c.count=3: the cluster has no group" sweep study.yaml --out other
 }

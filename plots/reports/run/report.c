@@ -7,6 +7,7 @@
 #include "plots/reports/common/curves_figure.h"
 #include "plots/reports/common/distributions.h"
 #include "plots/reports/common/indicator_figures.h"
+#include "plots/reports/common/pairs_figure.h"
 #include "plots/reports/common/replay_figures.h"
 #include "plots/reports/common/who_pays.h"
 #include "plots/reports/run/answer.h"
@@ -150,7 +151,7 @@ static int fill(Report *report, const RunTables *tables, Error *error)
     add_who_pays(report, summary);
     add_summary_table(&report->tables, summary);
     if (add_recorded_waits(report, error) < 0 || add_distribution_figures(report, error) < 0 ||
-        add_schedule_figures(report, summary, error) < 0)
+        add_schedule_figures(report, summary, error) < 0 || add_pairs_figure(report, error) < 0)
         return -1;
     if (has_jobs)
         add_core_time(&report->gallery, summary);

@@ -80,7 +80,7 @@ static const Field cell_fields[] = {
     CELL_AS("turnaround_verdict", verdicts[METRIC_TURNAROUND], FIELD_TEXT),
     CELL_AS("wait_verdict", verdicts[METRIC_WAIT], FIELD_TEXT),
     CELL_AS("bounded_slowdown_verdict", verdicts[METRIC_SLOWDOWN], FIELD_TEXT),
-    CELL(pairing, FIELD_TEXT),
+    CELL(sampling, FIELD_TEXT),
     CELL(windows, FIELD_COUNT),
     CELL(seeds, FIELD_COUNT),
     {0},
@@ -197,7 +197,7 @@ static int compare(Cell *cell, const Grid *grid, const Outcome *outcomes, const 
     Comparison *result = &cell->by_metric[metric];
     cell->off.times[metric] = gather(outcomes, repeats, metric, true, values);
     cell->means.times[metric] = gather(outcomes, repeats, metric, false, with);
-    if (grid->pairing == PAIRING_WARM && metric != METRIC_MAKESPAN)
+    if (grid->sampling == SAMPLING_WARM && metric != METRIC_MAKESPAN)
         return windows_compare(result, rows, windows, grid->seeds, metric, error);
     size_t seeds = windows ? grid->seeds : 1; /* in each pair */
     size_t pairs = repeats / seeds;
@@ -231,7 +231,7 @@ int cell_summarise(Cell *cell, const Grid *grid, const Outcome *outcomes, const 
     cell->repeats = (int64_t)grid_rows(grid);
     cell->windows = (int64_t)grid->windows.count;
     cell->seeds = (int64_t)grid->seeds;
-    cell->pairing = pairing_name(grid->pairing);
+    cell->sampling = sampling_name(grid->sampling);
     cell->note = any_waited || cell->jobs == 0 ? NULL : "no queue";
     return status;
 }
@@ -252,7 +252,7 @@ static void correct(Cell *cells, size_t count, size_t metric, double **tests)
 /* A queue that runs away once in a log is too rare for a test, and yet it happened. */
 static bool whole_log_is_far_worse(const Cell *cell, size_t metric)
 {
-    return strcmp(cell->pairing, pairing_name(PAIRING_WARM)) == 0 &&
+    return strcmp(cell->sampling, sampling_name(SAMPLING_WARM)) == 0 &&
            cell->by_metric[metric].time_ratio >= FAR_WORSE &&
            (metric == METRIC_SLOWDOWN ||
             cell->means.times[metric] - cell->off.times[metric] >= 60 * SECOND);

@@ -27,7 +27,7 @@ typedef struct {
     char mode_text[128];
     const char *mode_options; /* set by cell_summarise, to `mode_text` */
     int64_t repeats, windows, seeds;
-    const char *metric, *pairing;
+    const char *metric, *sampling;
     const char *verdict; /* set by cells_conclude */
     const char *note;    /* "no queue", or NULL */
     CellMeans means, off;

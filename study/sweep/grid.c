@@ -51,7 +51,7 @@ static int add_variant(Survey *survey, ReplaySettings settings, uint32_t *varian
         return -1;
     if (settings.share == 0 && !study->sources.workload.marks_fragments)
         settings = replay_settings_off(settings);
-    bool draws_nothing = !study->generator.model && grid->pairing != PAIRING_RESAMPLED &&
+    bool draws_nothing = !study->generator.model && grid->sampling != SAMPLING_RESAMPLED &&
                          !replay_fragments(&settings) && !settings.mtbf && !settings.events;
     if (draws_nothing)
         settings.seed = survey->preset.seed;
@@ -164,11 +164,11 @@ static int refuse_idle_options(const Survey *survey, const Block *block, Error *
 int grid_init(Grid *grid, const Study *study, Error *error)
 {
     Survey survey = {grid, replay_settings_preset(), {false}};
-    *grid = (Grid){study, pairing_of(&study->settings), .seeds = (size_t)study->settings.repeats};
+    *grid = (Grid){study, sampling_of(&study->settings), .seeds = (size_t)study->settings.repeats};
     if (study->settings.window &&
         periods_cut(&grid->windows, &study->sources.workload, study->settings.window, error) < 0)
         return -1;
-    grid->repeats = grid->pairing == PAIRING_COLD ? grid_rows(grid) : grid->seeds;
+    grid->repeats = grid->sampling == SAMPLING_COLD ? grid_rows(grid) : grid->seeds;
     for (size_t i = 0; i < study->block_count; i++)
         grid->cell_count += block_size(&study->blocks[i]);
     if (grid->cell_count * grid_rows(grid) > RUN_LIMIT)
@@ -223,7 +223,7 @@ int64_t repeat_seed(int64_t seed, size_t repeat)
 
 size_t grid_parts(const Grid *grid)
 {
-    return 1 + (grid->pairing == PAIRING_WARM ? grid->windows.count : 0);
+    return 1 + (grid->sampling == SAMPLING_WARM ? grid->windows.count : 0);
 }
 
 size_t grid_rows(const Grid *grid)
@@ -246,11 +246,11 @@ int grid_inputs(const Grid *grid, int64_t seed, size_t repeat, RepeatInputs *inp
         inputs->inputs.workload = &inputs->drawn;
         return generator->model->draw(generator, seed, &inputs->drawn, error);
     }
-    if (grid->pairing == PAIRING_RESAMPLED) {
+    if (grid->sampling == SAMPLING_RESAMPLED) {
         inputs->inputs.workload = &inputs->resampled;
         return resample_users(&inputs->resampled, &grid->study->sources.workload, seed, error);
     }
-    if (grid->pairing != PAIRING_COLD)
+    if (grid->sampling != SAMPLING_COLD)
         return 0;
     Workload *window = &inputs->window;
     const size_t *bounds = grid->windows.first_jobs + repeat % grid->windows.count;

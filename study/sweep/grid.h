@@ -3,7 +3,7 @@
 #define FRAGSIM_STUDY_SWEEP_GRID_H
 
 #include "study/statistics/periods.h"
-#include "study/sweep/pairing.h"
+#include "study/sweep/sampling.h"
 #include "study/sweep/study.h"
 #include "study/sweep/variants.h"
 
@@ -14,7 +14,7 @@ typedef struct {
 
 typedef struct {
     const Study *study;
-    Pairing pairing;
+    Sampling sampling;
     size_t cell_count, seeds;
     size_t repeats; /* a cell's replays: one for each seed, and for each window if they are cold */
     CellVariants *cells;

@@ -5,7 +5,7 @@
 #include "base/os/path.h"
 #include "study/advice/question.h"
 #include "study/sweep/generated.h"
-#include "study/sweep/pairing.h"
+#include "study/sweep/sampling.h"
 #include "study/sweep/study_keys.h"
 
 enum { METRIC_UNSET = -1 };
@@ -156,7 +156,7 @@ static int fill_defaults(Study *study, const Node *root, Error *error)
         return -1;
     if (study->settings.metric == METRIC_UNSET)
         study->settings.metric = metric_for(study_is_batch(study));
-    if (pairing_check(study, study_is_batch(study), error) < 0)
+    if (sampling_check(study, study_is_batch(study), error) < 0)
         return -1;
     return complete_blocks(study, &defaults, root, error);
 }

@@ -7,7 +7,7 @@
 #include "base/time/zone.h"
 #include "profiles/builtin.h"
 #include "study/advice/question.h"
-#include "study/sweep/pairing.h"
+#include "study/sweep/sampling.h"
 #include "study/sweep/study_size.h"
 
 enum { FORMAT_VERSION = 1 };

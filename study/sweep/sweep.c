@@ -38,7 +38,7 @@ static int simulate(const Grid *grid, size_t run, Ticker ticker, Metrics *parts,
     if (status == 0)
         status = replay_run(&replay, inputs.inputs, settings, grid_machine(grid, &settings), error);
     parts[0] = replay.metrics;
-    if (status == 0 && grid->pairing == PAIRING_WARM)
+    if (status == 0 && grid->sampling == SAMPLING_WARM)
         status = windows_measure(parts + 1, &grid->windows, &replay, error);
     replay_free(&replay);
     repeat_inputs_free(&inputs);

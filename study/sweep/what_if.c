@@ -16,7 +16,7 @@ static int replay_cell(void *context, size_t index, size_t worker, Error *error)
     const Grid *grid = plain->grid;
     const Cell *cell = &plain->cells[index];
     const Fitted *fitted = grid->study->sources.fitted;
-    bool is_the_log = grid->pairing == PAIRING_REPEATS || grid->pairing == PAIRING_WARM;
+    bool is_the_log = grid->sampling == SAMPLING_REPEATS || grid->sampling == SAMPLING_WARM;
     double sum = 0;
     int status = 0;
     (void)worker;

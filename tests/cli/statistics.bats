@@ -41,7 +41,7 @@ by_day() {
         expected=$(paste -d' ' off on | awk -v c=$column '{ a += $c; b += $(c + 4) } END { print a / b }')
         near "$(cells out/summary.csv ${metric}_speedup)" "$expected" 0.00002
     done
-    same "$(cells out/summary.csv pairing) $(cells out/summary.csv windows) $(cells out/summary.csv jobs)" "warm $(wc -l <on) 900"
+    same "$(cells out/summary.csv sampling) $(cells out/summary.csv windows) $(cells out/summary.csv jobs)" "warm $(wc -l <on) 900"
 }
 
 @test "seeds that change nothing add no evidence, to warm or cold windows" {
@@ -85,7 +85,7 @@ by_day() {
     fragsim sweep study.yaml --no-plots --out out
     same "$(cells out/runs.csv charged_core_hours order=sjf)" "$(cells out/runs.csv off_charged_core_hours order=sjf)"
     same "$(cells out/runs.csv charged_core_hours order=sjf | tr ' ' '\n' | sort -u | wc -l)" 4
-    same "$(cells out/summary.csv pairing order=sjf)" resampled
+    same "$(cells out/summary.csv sampling order=sjf)" resampled
 }
 
 @test "a wait that rises from zero in ten windows of ten is a loss" {

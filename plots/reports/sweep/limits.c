@@ -33,17 +33,12 @@ static const char *model_limits(const cJSON *options)
     return NULL;
 }
 
-static bool is_paired(const Table *summary, const char *pairing)
-{
-    return table_is(summary, 0, "pairing", pairing);
-}
-
 static void add_window_limits(Text *out, const Table *summary, double window)
 {
     double turnaround =
         table_number(summary, row_with_most(summary, "mean_turnaround"), "mean_turnaround");
     text_format(out, "The repeats are the log's periods of %s. ", duration_label(window).text);
-    if (is_paired(summary, "warm"))
+    if (is_sampled(summary, "warm"))
         text_add(out,
                  "Each goes on from the queue that the last one left, and counts by its jobs.\n");
     else
@@ -66,7 +61,7 @@ static bool has_tests(const Table *summary)
 static void add_statistics(Text *out, const Table *summary, double window)
 {
     double repeats = table_number(summary, 0, "repeats");
-    bool is_warm = is_paired(summary, "warm");
+    bool is_warm = is_sampled(summary, "warm");
     if (is_warm && !has_tests(summary))
         text_add(out, "The log has too few windows for intervals and tests, or they do not differ; "
                       "shorten 'window'.\n");
@@ -93,7 +88,7 @@ static void add_method(Text *out, const Table *summary, const cJSON *options, co
     add_statistics(out, summary, window);
     if (model_limits(options))
         text_add(out, model_limits(options));
-    else if (is_paired(summary, "resampled"))
+    else if (is_sampled(summary, "resampled"))
         text_add(out, "Each repeat is a new log, drawn from the weeks of this log's users.\n");
     else if (window > 0)
         add_window_limits(out, summary, window);

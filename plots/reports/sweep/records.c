@@ -15,11 +15,16 @@ double ratio_at(const Table *summary, size_t row)
     return isnan(ratio) && table_is(summary, row, "verdict", "loss") ? INFINITY : ratio;
 }
 
+bool is_sampled(const Table *summary, const char *sampling)
+{
+    /* The column's earlier name is now an axis, none of whose values is a sampling's. */
+    return table_is(summary, 0, "sampling", sampling) || table_is(summary, 0, "pairing", sampling);
+}
+
 bool is_saturated(const Table *summary, size_t row)
 {
     /* A cold window's load is its own, and not the machine's. */
-    return table_number(summary, row, "offered_load") >= 1 &&
-           !table_is(summary, row, "pairing", "cold");
+    return table_number(summary, row, "offered_load") >= 1 && !is_sampled(summary, "cold");
 }
 
 static bool is_compared(const Table *summary, size_t row)

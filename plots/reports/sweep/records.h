@@ -18,6 +18,8 @@ extern const char *const setting_axes[];
 
 /* The row's metric over its baseline's. */
 double ratio_at(const Table *summary, size_t row);
+/* Whether the cells were compared over "repeats", "resampled" logs, or "warm" or "cold" windows. */
+bool is_sampled(const Table *summary, const char *sampling);
 bool is_saturated(const Table *summary, size_t row);
 bool share_a_setting(const Table *summary, size_t a, size_t b);
 

@@ -1,4 +1,4 @@
-#include "study/sweep/pairing.h"
+#include "study/sweep/sampling.h"
 
 #include "study/replay/replay.h"
 #include "workloads/models/resample.h"
@@ -29,19 +29,19 @@ const Option study_options[] = {
     {0},
 };
 
-const char *pairing_name(Pairing pairing)
+const char *sampling_name(Sampling sampling)
 {
-    return (const char *const[]){"repeats", "resampled", "warm", "cold"}[pairing];
+    return (const char *const[]){"repeats", "resampled", "warm", "cold"}[sampling];
 }
 
 /* Only a window that runs alone has a makespan to compare. */
-Pairing pairing_of(const StudySettings *settings)
+Sampling sampling_of(const StudySettings *settings)
 {
     if (!settings->window)
-        return settings->resample == RESAMPLE_USERS ? PAIRING_RESAMPLED : PAIRING_REPEATS;
+        return settings->resample == RESAMPLE_USERS ? SAMPLING_RESAMPLED : SAMPLING_REPEATS;
     return settings->window_method == WINDOWS_COLD || settings->metric == METRIC_MAKESPAN
-               ? PAIRING_COLD
-               : PAIRING_WARM;
+               ? SAMPLING_COLD
+               : SAMPLING_WARM;
 }
 
 /* 0 if the study does not give it. */
@@ -67,7 +67,7 @@ static int check_windows(const Study *study, bool is_batch, Error *error)
     return 0;
 }
 
-int pairing_check(const Study *study, bool is_batch, Error *error)
+int sampling_check(const Study *study, bool is_batch, Error *error)
 {
     size_t line = line_of(study, "resample");
     if (check_windows(study, is_batch, error) < 0)

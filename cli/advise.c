@@ -210,6 +210,7 @@ const Command command_advise = {
     .settings_size = sizeof(Settings),
     .groups = {{options, 0},
                {profile_options, AT(sources.profile)},
+               {pair_options, AT(sources.pairs)},
                {tolerance_options, AT(tolerance)},
                {read_options, AT(sources.read)},
                {result_options, AT(results)},

@@ -370,6 +370,7 @@ const Command command_run = {
     .settings_size = sizeof(Settings),
     .groups = {{replay_options, offsetof(Settings, replay)},
                {profile_options, offsetof(Settings, sources.profile)},
+               {pair_options, offsetof(Settings, sources.pairs)},
                {read_options, offsetof(Settings, sources.read)},
                {options, 0},
                {result_options, offsetof(Settings, results)},

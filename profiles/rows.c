@@ -4,13 +4,13 @@
 #include <string.h>
 
 #include "base/embedded.h"
-#include "base/io/csv_number.h"
 #include "base/memory.h"
 #include "base/nodes.h"
+#include "base/number.h"
 #include "base/os/path.h"
 #include "base/suggest.h"
-#include "base/time/duration.h"
 #include "profiles/builtin.h"
+#include "profiles/cells.h"
 
 enum {
     APP,
@@ -66,23 +66,17 @@ static int read_word(const RowReader *reader, size_t column, Names *words, const
 
 static int read_count(RowReader *reader, size_t column, int32_t limit, int32_t *count, Error *error)
 {
-    Span text = csv_number(&reader->numbers, reader->at[column], columns[column].name);
-    int64_t value;
-    if (number_parse_integer(text, &value) != NUMBER_OK || value < 1 || value > limit)
-        return FAIL(error, "%s is '%s'; expected a whole number from 1 to %d", columns[column].name,
-                    span_excerpt(csv_cell(&reader->csv, reader->at[column])).text, limit);
-    *count = (int32_t)value;
-    return 0;
+    return cell_read_count(&reader->numbers, reader->at[column], columns[column].name, limit, count,
+                           error);
 }
 
 static int read_seconds(RowReader *reader, double *seconds, Error *error)
 {
-    Span text = csv_number(&reader->numbers, reader->at[SECONDS], columns[SECONDS].name);
     Time time;
-    if (csv_refuse_short_clock(text, columns[SECONDS].name, error) < 0)
+    if (cell_read_time(&reader->numbers, reader->at[SECONDS], columns[SECONDS].name, &time, error) <
+        0)
         return -1;
-    if (duration_parse(text, &time) != NUMBER_OK || time <= 0)
-        return fail_field(text, columns[SECONDS].name, "a time from 0.000001 to 10^11 s", error);
+    Span text = csv_number(&reader->numbers, reader->at[SECONDS], columns[SECONDS].name);
     if (number_parse_real(text, seconds) != NUMBER_OK) /* which keeps digits below a microsecond */
         *seconds = (double)time / SECOND;
     return 0;

@@ -2,11 +2,9 @@
 
 #include "base/nodes.h"
 
-/* Compares the ratios of two rank counts to the job's, without division. */
-static bool has_nearer_ranks(const Curve *a, const Curve *b, int32_t cores)
+bool ranks_are_nearer(int32_t a, int32_t b, int32_t wanted)
 {
-    return (int64_t)MAX(a->ranks, cores) * MIN(b->ranks, cores) <
-           (int64_t)MAX(b->ranks, cores) * MIN(a->ranks, cores);
+    return (int64_t)MAX(a, wanted) * MIN(b, wanted) < (int64_t)MAX(b, wanted) * MIN(a, wanted);
 }
 
 /* Curves come by rank count, so among equals the earlier one, with fewer ranks, stays. */
@@ -15,7 +13,7 @@ static bool suits_better(const Curve *a, const Curve *b, int32_t cores, int32_t 
     bool same_node = a->cores_per_node == cores_per_node;
     if (same_node != (b->cores_per_node == cores_per_node))
         return same_node;
-    return has_nearer_ranks(a, b, cores);
+    return ranks_are_nearer(a->ranks, b->ranks, cores);
 }
 
 int64_t job_curve_point(const JobCurve *curve, size_t point)

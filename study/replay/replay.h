@@ -3,6 +3,7 @@
 #define FRAGSIM_STUDY_REPLAY_REPLAY_H
 
 #include "analysis/indicators.h"
+#include "profiles/pair_table.h"
 #include "sim/metrics/breakdown.h"
 #include "sim/metrics/metrics.h"
 #include "study/replay/changed_jobs.h"
@@ -49,6 +50,7 @@ typedef struct {
     Ticker ticker;
     /* These may be NULL: */
     const SiteFiles *files;
+    const PairTable *pairs;
     Explanation *explanation;
     const bool *as_fragmented; /* by request: the jobs that the metrics set against the others */
 } ReplayInputs;

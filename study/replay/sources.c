@@ -19,6 +19,8 @@ int sources_read(Sources *sources, SourceSettings *settings, bool digests, Error
         !string_list_add(&settings->profile.sources, sources->fitted->profile.text))
         return FAIL_MEMORY(error);
     if (profile_read(&sources->profile, &settings->profile, error) < 0 ||
+        (settings->pairs.file &&
+         pair_table_read(&sources->pairs, settings->pairs.file, error) < 0) ||
         site_files_read_true_profiles(&sources->site, &sources->profile, settings->profile.select,
                                       error) < 0 ||
         site_files_read_clusters(&sources->site, workload, error) < 0 ||
@@ -34,6 +36,7 @@ void sources_free(Sources *sources)
 {
     workload_free(&sources->workload);
     profile_free(&sources->profile);
+    pair_table_free(&sources->pairs);
     read_files_free(&sources->files);
     site_files_free(&sources->site);
     fitted_destroy(sources->fitted);
@@ -43,7 +46,8 @@ void sources_free(Sources *sources)
 ReplayInputs sources_inputs(const Sources *sources)
 {
     return (ReplayInputs){&sources->workload, &sources->profile, .vectors = sources->vectors,
-                          .files = &sources->site};
+                          .files = &sources->site,
+                          .pairs = sources->pairs.case_count ? &sources->pairs : NULL};
 }
 
 static StringList file_list(const Sources *sources)
@@ -76,6 +80,8 @@ bool sources_describe(const Sources *sources, const SourceSettings *settings, cJ
            options_add_json(options, profile_select_options, &settings->profile) &&
            add_inputs(manifest, "workload", &files, sources->files.digests) &&
            add_inputs(manifest, "profile", &settings->profile.sources, sources->profile.digests) &&
+           (!settings->pairs.file ||
+            manifest_add_input(manifest, "pairs", settings->pairs.file, sources->pairs.digest)) &&
            site_files_describe(&sources->site, manifest) &&
            manifest_note_defaults(manifest, read_options) &&
            manifest_note_defaults(manifest, profile_select_options) &&
@@ -97,5 +103,7 @@ void sources_protect(const Sources *sources, const SourceSettings *settings, Fol
     StringList files = file_list(sources);
     folder_protect(folder, &files);
     folder_protect(folder, &settings->profile.sources);
+    const char *pairs = settings->pairs.file;
+    folder_protect(folder, &(StringList){&pairs, pairs != NULL, 0});
     site_files_protect(&sources->site, folder);
 }

@@ -3,6 +3,7 @@
 #define FRAGSIM_STUDY_REPLAY_SOURCES_H
 
 #include "base/folders/folder.h"
+#include "profiles/pairs.h"
 #include "study/replay/fitted.h"
 #include "study/replay/replay.h"
 #include "workloads/read.h"
@@ -12,12 +13,14 @@ typedef struct {
     ReadSettings read;
     bool needs_users;
     ProfileSettings profile;
+    PairSettings pairs;
 } SourceSettings;
 
 /* Start from {0}. */
 typedef struct {
     Workload workload;
     Profile profile;
+    PairTable pairs; /* without cases, unless the settings name a file */
     ReadFiles files;
     SiteFiles site; /* list these before reading */
     Fitted *fitted; /* NULL unless the workload is a fitted folder; it may be opened beforehand */

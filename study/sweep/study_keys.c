@@ -144,6 +144,7 @@ static int read_key(Study *study, const Node *value, Error *error)
     } tables[] = {{study_options, &study->settings},
                   {tolerance_options, &study->tolerance},
                   {profile_options, &study->source_settings.profile},
+                  {pair_options, &study->source_settings.pairs},
                   {read_options, &study->source_settings.read}};
     Suggestion name = {.typed = span_of(value->key->text)};
     static const struct {
@@ -202,6 +203,10 @@ static int read_keys(Study *study, const Node *root, Error *error)
                             "the study has no workload; add 'workload: {mix: {jobs: 100}}' or "
                             "'workload: {trace: FILE}'");
     if (check_reading(study, root, error) < 0)
+        return -1;
+    const Node *pairs = node_member(root, "pairs");
+    if (pairs && locate(study, &(StringList){&study->source_settings.pairs.file, 1, 0}, pairs,
+                        false, error) < 0)
         return -1;
     const Node *profile = node_member(root, "profile");
     return profile ? locate(study, &study->source_settings.profile.sources, profile, true, error)

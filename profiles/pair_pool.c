@@ -166,11 +166,25 @@ static int read_pool(Pool *pool, const cJSON *root, Error *error)
     return 0;
 }
 
+/* Not by lines: a pool is one line, of any length. */
+static int read_text(Input *input, Text *text, Error *error)
+{
+    int got;
+    while ((got = input_fill(input, error)) > 0) {
+        text_add_span(text, input->block);
+        input->block.size = 0;
+        if (text->size > POOL_SIZE_LIMIT)
+            return FAIL_AT(error, input->name, 0, "the file is larger than the limit of %d MiB",
+                           POOL_SIZE_LIMIT >> 20);
+    }
+    return got < 0 ? -1 : text_check(text, error);
+}
+
 static cJSON *parse_file(Input *input, Error *error)
 {
     Text text = {0};
     cJSON *root = NULL;
-    if (input_rest(input, &text, POOL_SIZE_LIMIT, error) == 0) {
+    if (read_text(input, &text, error) == 0) {
         const char *start = text_string(&text);
         const char *end = start;
         if (!(root = cJSON_ParseWithOpts(start, &end, true)))

@@ -1,8 +1,5 @@
 #include "policies/fragment/learner.h"
 
-#include <gsl/gsl_sort.h>
-#include <gsl/gsl_statistics_double.h>
-#include <math.h>
 #include <stdlib.h>
 
 #include "base/memory.h"
@@ -11,12 +8,10 @@
 /* One job in so many is drawn: often while there are few pairs, and seldom later. The very first
  * are spared, since a handful of jobs can teach nothing. */
 enum { FIRST_ODDS = 8, LAST_ODDS = 64, PAIRS_A_STEP = 16, SPARED_JOBS = 16 };
-enum { BELIEF_STEPS = 20, LEAST_ARRIVALS_A_LOOK = 4 };
+enum { LEAST_ARRIVALS_A_LOOK = 4 };
 
 /* A smaller gain than this drowns in the pair's noise. */
 #define LEAST_TELLING_GAIN 0.03
-/* Of the median's interval, in standard deviations. It is wide, as it is looked at often. */
-#define INTERVAL_WIDTH 2.5
 
 bool learner_init(Learner *learner, const Widening *widening)
 {
@@ -24,7 +19,7 @@ bool learner_init(Learner *learner, const Widening *widening)
     if (!(learner->apps = calloc(apps + 1, sizeof(Evidence))))
         return false;
     learner->app_count = apps;
-    learner->all = (Evidence){.low = -INFINITY, .high = INFINITY, .belief = 1};
+    learner->all = evidence_none();
     for (size_t app = 0; app < apps; app++)
         learner->apps[app] = learner->all;
     for (size_t slot = 0; slot < LEARNER_SLOTS; slot++)
@@ -118,14 +113,6 @@ bool learner_note(Learner *learner, const Widening *widening, RequestId request)
     return true;
 }
 
-static bool add_share(Evidence *evidence, double share)
-{
-    if (!ARRAY_RESERVE(evidence->shares, evidence->capacity, evidence->count + 1))
-        return false;
-    evidence->shares[evidence->count++] = share;
-    return true;
-}
-
 static bool compare(Learner *learner, const Widening *widening, LikeJobs pair)
 {
     const Schedule *schedule = widening->schedule;
@@ -140,43 +127,16 @@ static bool compare(Learner *learner, const Widening *widening, LikeJobs pair)
     /* A job that was cut short only seems fast. */
     if (wide.was_killed && !narrow.was_killed)
         speedup = MIN(speedup, 1);
-    return add_share(&learner->all, (speedup - 1) / gain) &&
-           add_share(&learner->apps[candidates->app], (speedup - 1) / gain);
-}
-
-/* The interval is the sign test's. Sorting waits until the evidence has grown by an eighth. */
-static void weigh(Evidence *evidence)
-{
-    size_t count = evidence->count;
-    double outside = floor(((double)count - INTERVAL_WIDTH * sqrt((double)count)) / 2);
-    if (outside < 0 || count <= evidence->weighed + evidence->weighed / 8)
-        return;
-    gsl_sort(evidence->shares, 1, count);
-    evidence->median = gsl_stats_median_from_sorted_data(evidence->shares, 1, count);
-    evidence->low = evidence->shares[(size_t)outside];
-    evidence->high = evidence->shares[count - 1 - (size_t)outside];
-    evidence->weighed = count;
-}
-
-/* Keeps to `otherwise` until the evidence rules that out. It never believes more than the profile,
- * since a limit that is scaled by too high a belief kills jobs. True if the belief has changed. */
-static bool revise(Evidence *evidence, double otherwise)
-{
-    double before = evidence->belief;
-    weigh(evidence);
-    evidence->belief =
-        evidence->low <= otherwise && otherwise <= evidence->high
-            ? otherwise
-            : round(fmin(fmax(evidence->median, 0), 1) * BELIEF_STEPS) / BELIEF_STEPS;
-    return evidence->belief != before;
+    return evidence_add(&learner->all, (speedup - 1) / gain) &&
+           evidence_add(&learner->apps[candidates->app], (speedup - 1) / gain);
 }
 
 static void revise_beliefs(Learner *learner, Widening *widening)
 {
     bool changed = false;
-    revise(&learner->all, 1);
+    evidence_revise(&learner->all, 1);
     for (size_t app = 0; app < learner->app_count; app++)
-        changed |= revise(&learner->apps[app], learner->all.belief);
+        changed |= evidence_revise(&learner->apps[app], learner->all.belief);
     for (size_t slot = 0; changed && slot < widening->slot_count; slot++) {
         Candidates *candidates = widening->known[slot].candidates;
         if (candidates)

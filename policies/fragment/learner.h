@@ -6,16 +6,8 @@
 #ifndef FRAGSIM_POLICIES_FRAGMENT_LEARNER_H
 #define FRAGSIM_POLICIES_FRAGMENT_LEARNER_H
 
+#include "policies/fragment/evidence.h"
 #include "policies/fragment/mode.h"
-
-/* For each pair, the share of the profile's gain that it showed. */
-typedef struct {
-    double *shares;
-    size_t count, capacity;
-    size_t weighed;           /* the count when these were last worked out: */
-    double median, low, high; /* with the median's interval */
-    double belief;            /* from 0 to 1 */
-} Evidence;
 
 typedef struct {
     RequestId widened, unwidened;

@@ -1,6 +1,7 @@
 /* fragsim generate */
 #include "base/os/path.h"
 #include "cli/command.h"
+#include "profiles/pairs.h"
 #include "workloads/draws.h"
 #include "workloads/formats/table/job_table.h"
 #include "workloads/models/generator.h"
@@ -8,6 +9,7 @@
 typedef struct {
     Generator generator;
     ProfileSettings profile;
+    PairSettings pairs;
     int64_t seed;
     double share;
     const char *out;
@@ -44,10 +46,13 @@ static int generate(Settings *settings, Error *error)
 {
     Generator *generator = &settings->generator;
     Profile profile;
+    PairTable pairs = {0};
     Workload workload = {0};
     int status = profile_read(&profile, &settings->profile, error);
+    if (status == 0 && settings->pairs.file)
+        status = pair_table_read(&pairs, settings->pairs.file, error);
     if (status == 0)
-        status = generator->model->prepare(generator, &profile, error);
+        status = generator->model->prepare(generator, (MixSource){&profile, &pairs}, error);
     if (status == 0)
         status = generator->model->draw(generator, settings->seed, &workload, error);
     if (status == 0 && settings->share < 100)
@@ -57,6 +62,7 @@ static int generate(Settings *settings, Error *error)
     workload_free(&workload);
     generator_free(generator);
     profile_free(&profile);
+    pair_table_free(&pairs);
     return status;
 }
 
@@ -68,7 +74,7 @@ static bool has_option(const Option *table, const char *name)
 static bool model_takes(int model, const char *name)
 {
     return has_option(options, name) || has_option(workload_models[model].options, name) ||
-           (model == MODEL_MIX && has_option(profile_options, name));
+           (model == MODEL_MIX && (has_option(profile_options, name) || has_option(pair_options, name)));
 }
 
 static int check_given(const StringList *given, const StringList *operands, Error *error)
@@ -92,6 +98,11 @@ static int settle_call(Settings *settings, const char *name, Error *error)
     if (path_is_among(settings->out, profiles->items, profiles->count))
         return FAIL(error, "--out %s would replace the profile; choose another file",
                     settings->out);
+    if (settings->pairs.file && path_is_among(settings->out, &settings->pairs.file, 1))
+        return FAIL(error, "--out %s would replace the pair table; choose another file",
+                    settings->out);
+    if (settings->pairs.file && (profiles->count || settings->profile.select.count))
+        return FAIL(error, "a mix is drawn from --pairs or from a profile; give only one of them");
     int model = name_lookup(workload_model_name, name, "model", error);
     if (model < 0)
         return -1;
@@ -113,17 +124,19 @@ const Command command_generate = {
     .most_operands = 1,
     .summary = "Write a synthetic workload as a job table",
     .details = "The model 'mix' draws each job from the profile's curves, with the curve's ranks, "
-               "and its time on N nodes as both run time and estimate. It takes the options from "
-               "--mean-gap to --select. The model 'lublin' is Lublin and Feitelson's, with the "
+               "and its time on N nodes as both run time and estimate. With --pairs it draws from that table's cases. It takes the options from "
+               "--mean-gap to --pairs. The model 'lublin' is Lublin and Feitelson's, with the "
                "user estimates of Tsafrir, Etsion and Feitelson. It takes those from --nodes to "
                "--max-estimate.",
     .examples =
         "  fragsim generate mix --seed 7\n"
         "  fragsim generate mix --jobs 1000 --mean-gap 2m --weights MG=2,FT=0 --out mix.csv\n"
+        "  fragsim generate mix --pairs examples/pairs.csv --limit-factor 1.4\n"
         "  fragsim generate lublin --jobs 10000 --load 0.8 --out lublin.csv\n",
     .settings_size = sizeof(Settings),
     .groups = {{mix_options, offsetof(Settings, generator.mix_settings)},
                {profile_options, offsetof(Settings, profile)},
+               {pair_options, offsetof(Settings, pairs)},
                {lublin_own_options, offsetof(Settings, generator.lublin)},
                {options, 0}},
     .check_given = check_given,

@@ -318,7 +318,7 @@ static int find_machine(Run *run, Machine *machine, Error *error)
         replay->policy = replay_default_policy(cluster);
     if (!replay->cores_per_node)
         replay->cores_per_node =
-            cluster ? cluster->cores_per_node : MAX(workload->cores_per_node, 1);
+            cluster ? cluster->cores_per_node : sources_cores_per_node(&run->sources);
     if (!cluster)
         return machine_for(machine, workload, replay->nodes, replay->cores_per_node, error);
     *machine = replay->nodes

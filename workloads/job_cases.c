@@ -4,7 +4,7 @@
 
 #include "workloads/draws.h"
 
-enum { MEMO_SIZE = 1024, MOST_PROGRAMS_NAMED = 5 };
+enum { MEMO_SIZE = 1024 };
 
 /* Jobs repeat few programs and sizes, so most look-ups were made before. */
 typedef struct {
@@ -40,21 +40,4 @@ uint32_t *job_cases_find(const Workload *workload, const PairTable *table, int64
         cases[job] = program == NAME_NONE ? CASE_NONE : memo->of_case;
     }
     return cases;
-}
-
-void job_cases_add_warnings(const Workload *workload, const PairTable *table, Text *warnings)
-{
-    size_t lacking = 0;
-    for (size_t app = 0; app < workload->apps.count; app++) {
-        Span name = span_of(workload->apps.spellings[app]);
-        if (pair_table_find(table, name, 1) != CASE_NONE || lacking++ >= MOST_PROGRAMS_NAMED)
-            continue;
-        if (lacking == 1)
-            text_format(warnings, "%s has no partner for ", table->file);
-        text_format(warnings, "%s'%s'", lacking > 1 ? ", " : "", span_excerpt(name).text);
-    }
-    if (lacking > MOST_PROGRAMS_NAMED)
-        text_format(warnings, " and %zu more", lacking - MOST_PROGRAMS_NAMED);
-    if (lacking)
-        text_format(warnings, ", so %s jobs never share a node\n", lacking > 1 ? "their" : "its");
 }

@@ -19,7 +19,4 @@ static inline bool job_pair_is_transferred(const PairTable *table, uint32_t own,
            table->cases[partner].ranks != partner_ranks;
 }
 
-/* Adds a line that names the workload's programs which have no partner in the table, if any. */
-void job_cases_add_warnings(const Workload *workload, const PairTable *table, Text *warnings);
-
 #endif

@@ -18,11 +18,11 @@ void omissions_of_log(Text *lines, const Workload *workload)
                         "replay with --cores-per-node fills them\n");
 }
 
-static void name_app(Text *lines, const char *app, size_t jobs, const Profile *profile)
+static void name_app(Text *lines, const char *app, size_t jobs, const Names *known)
 {
     Suggestion nearest = {.typed = span_of(app)};
-    for (size_t i = 0; i < profile->apps.count; i++)
-        suggestion_consider(&nearest, profile->apps.spellings[i]);
+    for (size_t i = 0; i < known->count; i++)
+        suggestion_consider(&nearest, known->spellings[i]);
     text_format(lines, "%s (%zu job%s", span_excerpt(nearest.typed).text, jobs,
                 plural((int64_t)jobs));
     if (nearest.nearest && nearest.edits == 1)
@@ -30,26 +30,45 @@ static void name_app(Text *lines, const char *app, size_t jobs, const Profile *p
     text_add_char(lines, ')');
 }
 
-void omissions_of_curves(Text *lines, const Workload *workload, const Profile *profile)
+/* Lists, after the lead, the workload's apps that are in neither set. False if there are none. */
+static bool name_lacking_apps(Text *lines, const char *lead, const Workload *workload,
+                              const Names *known, const Names *also_known)
 {
     const Names *apps = &workload->apps;
     size_t *jobs = calloc(apps->count + 1, sizeof *jobs);
     size_t lacking = 0;
-    text_add_span(lines, text_span(&profile->warnings));
     for (size_t i = 0; jobs && apps->count && i < workload->count; i++)
         jobs[MIN(workload_detail(workload, i).app, apps->count)]++;
     for (size_t app = 0; jobs && app < apps->count; app++) {
-        if (!jobs[app] || names_find(&profile->apps, span_of(apps->spellings[app])) != NAME_NONE ||
-            ++lacking > MOST_APPS_NAMED)
+        Span name = span_of(apps->spellings[app]);
+        if (!jobs[app] || names_find(known, name) != NAME_NONE ||
+            names_find(also_known, name) != NAME_NONE || ++lacking > MOST_APPS_NAMED)
             continue;
-        text_add(lines, lacking > 1 ? ", " : "the profile has no app ");
-        name_app(lines, apps->spellings[app], jobs[app], profile);
+        text_add(lines, lacking > 1 ? ", " : lead);
+        name_app(lines, apps->spellings[app], jobs[app], known);
     }
     if (lacking > MOST_APPS_NAMED)
         text_format(lines, ", or %zu more", lacking - MOST_APPS_NAMED);
-    if (lacking)
-        text_add(lines, "; jobs with no curve are never fragmented\n");
     free(jobs);
+    return lacking > 0;
+}
+
+void omissions_of_curves(Text *lines, const Workload *workload, const Profile *profile)
+{
+    text_add_span(lines, text_span(&profile->warnings));
+    if (name_lacking_apps(lines, "the profile has no app ", workload, &profile->apps, &(Names){0}))
+        text_add(lines, "; jobs with no curve are never fragmented\n");
+}
+
+void omissions_of_pairs(Text *lines, const Workload *workload, const PairTable *table)
+{
+    text_add_span(lines, text_span(&table->warnings));
+    if (workload->count && !workload->names_apps)
+        text_add(lines, "the workload names no programs, so each job is assigned one of the pair "
+                        "table's at random; --app-map says which jobs run which\n");
+    if (name_lacking_apps(lines, "the pair table has no partner for ", workload, &table->programs,
+                          &table->apps))
+        text_add(lines, "; such jobs run compact\n");
 }
 
 void omissions_of_cluster(Text *lines, const Workload *workload)

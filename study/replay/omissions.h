@@ -3,6 +3,7 @@
 #ifndef FRAGSIM_STUDY_REPLAY_OMISSIONS_H
 #define FRAGSIM_STUDY_REPLAY_OMISSIONS_H
 
+#include "profiles/pair_table.h"
 #include "profiles/profile.h"
 #include "workloads/workload.h"
 
@@ -10,6 +11,8 @@
 void omissions_of_log(Text *lines, const Workload *workload);
 /* For a replay that fragments: the apps that have no curve to follow. */
 void omissions_of_curves(Text *lines, const Workload *workload, const Profile *profile);
+/* The programs that have no partner, or that the workload names none. */
+void omissions_of_pairs(Text *lines, const Workload *workload, const PairTable *table);
 /* For a replay with no cluster file. */
 void omissions_of_cluster(Text *lines, const Workload *workload);
 

@@ -50,6 +50,12 @@ ReplayInputs sources_inputs(const Sources *sources)
                           .pairs = sources->pairs.case_count ? &sources->pairs : NULL};
 }
 
+int32_t sources_cores_per_node(const Sources *sources)
+{
+    int32_t of_log = sources->workload.cores_per_node;
+    return of_log ? of_log : MAX(sources->pairs.cores_per_node, 1);
+}
+
 static StringList file_list(const Sources *sources)
 {
     return (StringList){(const char **)sources->files.paths.items, sources->files.paths.count, 0};

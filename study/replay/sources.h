@@ -32,6 +32,8 @@ typedef struct {
 int sources_read(Sources *sources, SourceSettings *settings, bool digests, Error *error);
 void sources_free(Sources *sources);
 ReplayInputs sources_inputs(const Sources *sources);
+/* Where the user gives none: as the log's node counts show, else the pair table's, else 1. */
+int32_t sources_cores_per_node(const Sources *sources);
 
 /* Adds the inputs, the options that read them, and what a report must say of the profile. */
 bool sources_describe(const Sources *sources, const SourceSettings *settings, cJSON *manifest);

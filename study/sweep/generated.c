@@ -14,8 +14,9 @@ static int fit_machine_to_mix(const Study *study, ReplaySettings *defaults, Erro
         return FAIL(error, "a mix has no machine of its own; add a key such as 'nodes: [16, 32]'");
     defaults->cores_per_node = mix_cores_per_node(study->generator.mix);
     if (!defaults->cores_per_node && !is_given(study, REPLAY_OPTION(cores_per_node)))
-        return FAIL(error,
-                    "the profile's curves differ in cores a node; add the key 'cores_per_node'");
+        return FAIL(error, "%s; add the key 'cores_per_node'",
+                    study->sources.pairs.case_count ? "a pool file does not say how many cores a node has"
+                                                    : "the profile's curves differ in cores a node");
     return 0;
 }
 
@@ -76,7 +77,8 @@ int study_prepare_generator(Study *study, ReplaySettings *defaults, Error *error
     Generator *generator = &study->generator;
     if (generator->model == &workload_models[MODEL_LUBLIN])
         match_machine_and_lublin(study, defaults);
-    if (generator->model->prepare(generator, &study->sources.profile, error) < 0)
+    MixSource source = {&study->sources.profile, &study->sources.pairs};
+    if (generator->model->prepare(generator, source, error) < 0)
         return -1;
     return generator->mix ? fit_machine_to_mix(study, defaults, error) : 0;
 }

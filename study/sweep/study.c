@@ -146,7 +146,7 @@ static int fill_defaults(Study *study, const Node *root, Error *error)
 {
     ReplaySettings defaults = replay_settings_preset();
     defaults.policy = default_policy(study);
-    defaults.cores_per_node = MAX(study->sources.workload.cores_per_node, 1);
+    defaults.cores_per_node = sources_cores_per_node(&study->sources);
 
     if (study->generator.model && study_prepare_generator(study, &defaults, error) < 0)
         return FAIL_HERE(error, study->path, node_member(root, "workload")->first->line);

@@ -67,25 +67,42 @@ static int read_weight_map(Study *study, const Node *map, Error *error)
                : FAIL_MEMORY(error);
 }
 
+/* The key may stand at the top, or in a mix. */
+static int read_pairs(Study *study, const Node *value, Error *error)
+{
+    PairSettings *pairs = &study->source_settings.pairs;
+    if (pairs->file)
+        return FAIL_AT_NODE(error, study, value->key,
+                            "a study has one pair table; give 'pairs' once, for the mix and the "
+                            "replays alike");
+    return option_set_from_node(pair_options, pairs, value, study->path, error) < 0
+               ? -1
+               : locate(study, &(StringList){&pairs->file, 1, 0}, value, false, error);
+}
+
+static int read_model_key(Study *study, const Node *value, Error *error)
+{
+    const Option *options = study->generator.model->options;
+    Node alone = *value;
+    alone.next = NULL;
+    if (options == mix_options && strcmp(value->key->text, "pairs") == 0)
+        return read_pairs(study, value, error);
+    if (options == mix_options && strcmp(value->key->text, "weights") == 0 && value->kind == NODE_MAP)
+        return read_weight_map(study, value, error);
+    return options_set_from_map(options, generator_settings(&study->generator),
+                                &(Node){.first = &alone}, study->path, error);
+}
+
 static int read_model(Study *study, const WorkloadModel *model, const Node *map, Error *error)
 {
     study->generator.model = model;
-    void *settings = generator_settings(&study->generator);
-    options_set_presets(model->options, settings);
+    options_set_presets(model->options, generator_settings(&study->generator));
     if (map->kind != NODE_MAP && (map->kind != NODE_SCALAR || *map->text))
         return FAIL_AT_NODE(error, study, map,
                             "expected the model's options, such as %s: {jobs: 100}", model->name);
-    for (const Node *value = map->first; value; value = value->next) {
-        Node alone = *value;
-        alone.next = NULL;
-        bool is_weight_map = model->options == mix_options && value->kind == NODE_MAP &&
-                             strcmp(value->key->text, "weights") == 0;
-        if ((is_weight_map
-                 ? read_weight_map(study, value, error)
-                 : options_set_from_map(model->options, settings, &(Node){.first = &alone},
-                                        study->path, error)) < 0)
+    for (const Node *value = map->first; value; value = value->next)
+        if (read_model_key(study, value, error) < 0)
             return -1;
-    }
     return 0;
 }
 
@@ -144,13 +161,12 @@ static int read_key(Study *study, const Node *value, Error *error)
     } tables[] = {{study_options, &study->settings},
                   {tolerance_options, &study->tolerance},
                   {profile_options, &study->source_settings.profile},
-                  {pair_options, &study->source_settings.pairs},
                   {read_options, &study->source_settings.read}};
     Suggestion name = {.typed = span_of(value->key->text)};
     static const struct {
         const char *key;
         int (*read)(Study *study, const Node *value, Error *error);
-    } maps[] = {{"workload", read_workload}, {"baseline", read_baseline}, {"also", read_also}};
+    } maps[] = {{"workload", read_workload}, {"baseline", read_baseline}, {"also", read_also}, {"pairs", read_pairs}};
     for (size_t i = 0; i < COUNT_OF(maps); i++) {
         if (strcmp(value->key->text, maps[i].key) == 0)
             return maps[i].read(study, value, error);
@@ -203,10 +219,6 @@ static int read_keys(Study *study, const Node *root, Error *error)
                             "the study has no workload; add 'workload: {mix: {jobs: 100}}' or "
                             "'workload: {trace: FILE}'");
     if (check_reading(study, root, error) < 0)
-        return -1;
-    const Node *pairs = node_member(root, "pairs");
-    if (pairs && locate(study, &(StringList){&study->source_settings.pairs.file, 1, 0}, pairs,
-                        false, error) < 0)
         return -1;
     const Node *profile = node_member(root, "profile");
     return profile ? locate(study, &study->source_settings.profile.sources, profile, true, error)

@@ -45,6 +45,7 @@ list_keys() {
     keys inspect inspect examples/sacct.txt --no-plots --out inspect
     keys indicators indicators --park examples/park.yaml --by month --no-plots --out indicators
     keys profile profile mvs10p
+    keys pairs profile --pairs examples/pairs.csv
     printf ' %s\n' 'MG Benchmark Completed.' 'Class = D' 'Time in seconds = 35.8' 'Total processes = 512' \
         'Verification = SUCCESSFUL' >mg.out
     keys calibrate calibrate --import 11=mg.out --import 12=mg.out --cores-per-node 48 --no-plots --out calibrate

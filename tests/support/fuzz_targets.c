@@ -18,6 +18,8 @@
 #include "npb_runner/records/npb_output.h"
 #include "profiles/app_map.h"
 #include "profiles/coefficients.h"
+#include "profiles/pair_output.h"
+#include "profiles/pairs.h"
 #include "resources/cluster/cluster.h"
 #include "resources/events/events.h"
 #include "resources/events/read.h"
@@ -109,6 +111,22 @@ static bool parse_profile(const char *path, Span content)
         coefficients_add_csv(&scrap, &profile);
     text_free(&scrap);
     profile_free(&profile);
+    return taken;
+}
+
+static bool parse_pairs(const char *path, Span content)
+{
+    Error error;
+    PairTable table;
+    Text scrap = {0};
+    (void)content;
+    bool taken = pair_table_read(&table, path, &error) == 0;
+    if (taken) {
+        pair_table_add_summary(&scrap, &table);
+        pair_table_add_csv(&scrap, &table, 2);
+    }
+    text_free(&scrap);
+    pair_table_free(&table);
     return taken;
 }
 
@@ -326,6 +344,7 @@ const FuzzTarget fuzz_targets[] = {{"swf", parse_swf},
                                    {"json", parse_json},
                                    {"machines", parse_machines},
                                    {"profile", parse_profile},
+{"pairs", parse_pairs},
                                    {"app_map", parse_app_map},
                                    {"study", parse_study},
                                    {"formula", parse_formula},

@@ -1,8 +1,8 @@
 #include "workloads/models/generator.h"
 
-static int prepare_mix(Generator *generator, const Profile *profile, Error *error)
+static int prepare_mix(Generator *generator, MixSource source, Error *error)
 {
-    generator->mix = mix_create(&generator->mix_settings, profile, error);
+    generator->mix = mix_create(&generator->mix_settings, source, error);
     return generator->mix ? 0 : -1;
 }
 
@@ -16,9 +16,9 @@ static bool mix_is_batch(const Generator *generator)
     return !generator->mix_settings.mean_gap;
 }
 
-static int prepare_lublin(Generator *generator, const Profile *profile, Error *error)
+static int prepare_lublin(Generator *generator, MixSource source, Error *error)
 {
-    (void)profile;
+    (void)source;
     return lublin_settle(&generator->lublin, error);
 }
 
@@ -47,8 +47,15 @@ const char *workload_model_name(size_t index)
 bool generator_add_json(cJSON *object, const Generator *generator)
 {
     const WorkloadModel *model = generator->model;
-    return options_add_json(cJSON_AddObjectToObject(object, model->name), model->options,
-                            (const char *)generator + model->offset);
+    cJSON *options = cJSON_AddObjectToObject(object, model->name);
+    if (!options_add_json(options, model->options, (const char *)generator + model->offset))
+        return false;
+    /* Left out at their defaults, so that the manifest of an earlier release is the same study. */
+    if (!generator->mix_settings.max_ranks)
+        cJSON_DeleteItemFromObject(options, "max_ranks");
+    if (generator->mix_settings.limit_factor == 1)
+        cJSON_DeleteItemFromObject(options, "limit_factor");
+    return true;
 }
 
 void generator_free(Generator *generator)

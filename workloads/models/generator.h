@@ -11,8 +11,8 @@ typedef struct {
     const char *name;
     const Option *options;
     size_t offset; /* of its settings in a Generator */
-    /* Once the settings are complete. The profile must outlive the generator. */
-    int (*prepare)(Generator *generator, const Profile *profile, Error *error);
+    /* Once the settings are complete. The source must outlive the generator. */
+    int (*prepare)(Generator *generator, MixSource source, Error *error);
     /* Fills an empty workload; threads may share a generator. Call workload_free whether or not
      * it fails. */
     int (*draw)(const Generator *generator, int64_t seed, Workload *workload, Error *error);

@@ -74,7 +74,8 @@ static bool has_option(const Option *table, const char *name)
 static bool model_takes(int model, const char *name)
 {
     return has_option(options, name) || has_option(workload_models[model].options, name) ||
-           (model == MODEL_MIX && (has_option(profile_options, name) || has_option(pair_options, name)));
+           (model == MODEL_MIX &&
+            (has_option(profile_options, name) || has_option(pair_options, name)));
 }
 
 static int check_given(const StringList *given, const StringList *operands, Error *error)
@@ -124,7 +125,8 @@ const Command command_generate = {
     .most_operands = 1,
     .summary = "Write a synthetic workload as a job table",
     .details = "The model 'mix' draws each job from the profile's curves, with the curve's ranks, "
-               "and its time on N nodes as both run time and estimate. With --pairs it draws from that table's cases. It takes the options from "
+               "and its time on N nodes as both run time and estimate. With --pairs it draws from "
+               "that table's cases. It takes the options from "
                "--mean-gap to --pairs. The model 'lublin' is Lublin and Feitelson's, with the "
                "user estimates of Tsafrir, Etsion and Feitelson. It takes those from --nodes to "
                "--max-estimate.",

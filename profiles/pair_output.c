@@ -105,14 +105,14 @@ static cJSON *pair_json(const PairTable *table, uint32_t own, uint32_t partner)
     PairSpeed pair = pair_of(table, own, partner);
     cJSON *row = cJSON_CreateObject();
     return json_if_whole(
-        row, json_put_text(row, "app", first.app) && json_put_text(row, "class", first.class) &&
-                 json_put_real(row, "ranks", first.ranks) &&
-                 json_put_text(row, "partner", second.app) &&
-                 json_put_text(row, "partner_class", second.class) &&
-                 json_put_real(row, "partner_ranks", second.ranks) &&
-                 json_put_real(row, "seconds_compact", (double)table->cases[own].compact / SECOND) &&
-                 json_put_real(row, "speed", pair.speed) &&
-                 cJSON_AddBoolToObject(row, "transferred", pair.transferred));
+        row,
+        json_put_text(row, "app", first.app) && json_put_text(row, "class", first.class) &&
+            json_put_real(row, "ranks", first.ranks) && json_put_text(row, "partner", second.app) &&
+            json_put_text(row, "partner_class", second.class) &&
+            json_put_real(row, "partner_ranks", second.ranks) &&
+            json_put_real(row, "seconds_compact", (double)table->cases[own].compact / SECOND) &&
+            json_put_real(row, "speed", pair.speed) &&
+            cJSON_AddBoolToObject(row, "transferred", pair.transferred));
 }
 
 cJSON *pair_table_json(const PairTable *table)

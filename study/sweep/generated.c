@@ -15,8 +15,9 @@ static int fit_machine_to_mix(const Study *study, ReplaySettings *defaults, Erro
     defaults->cores_per_node = mix_cores_per_node(study->generator.mix);
     if (!defaults->cores_per_node && !is_given(study, REPLAY_OPTION(cores_per_node)))
         return FAIL(error, "%s; add the key 'cores_per_node'",
-                    study->sources.pairs.case_count ? "a pool file does not say how many cores a node has"
-                                                    : "the profile's curves differ in cores a node");
+                    study->sources.pairs.case_count
+                        ? "a pool file does not say how many cores a node has"
+                        : "the profile's curves differ in cores a node");
     return 0;
 }
 

@@ -87,7 +87,8 @@ static int read_model_key(Study *study, const Node *value, Error *error)
     alone.next = NULL;
     if (options == mix_options && strcmp(value->key->text, "pairs") == 0)
         return read_pairs(study, value, error);
-    if (options == mix_options && strcmp(value->key->text, "weights") == 0 && value->kind == NODE_MAP)
+    if (options == mix_options && strcmp(value->key->text, "weights") == 0 &&
+        value->kind == NODE_MAP)
         return read_weight_map(study, value, error);
     return options_set_from_map(options, generator_settings(&study->generator),
                                 &(Node){.first = &alone}, study->path, error);
@@ -166,7 +167,10 @@ static int read_key(Study *study, const Node *value, Error *error)
     static const struct {
         const char *key;
         int (*read)(Study *study, const Node *value, Error *error);
-    } maps[] = {{"workload", read_workload}, {"baseline", read_baseline}, {"also", read_also}, {"pairs", read_pairs}};
+    } maps[] = {{"workload", read_workload},
+                {"baseline", read_baseline},
+                {"also", read_also},
+                {"pairs", read_pairs}};
     for (size_t i = 0; i < COUNT_OF(maps); i++) {
         if (strcmp(value->key->text, maps[i].key) == 0)
             return maps[i].read(study, value, error);

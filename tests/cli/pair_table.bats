@@ -21,7 +21,7 @@ refused() {
 
 @test "a speed is compact over shared, and repeated rows are averaged" {
     table a,4,b,8,4,100,70 B,8,A,4,4,300,400 a,4,b,8,4,100,90
-    same "$(speeds)" "a4/B8=1.25 B8/a4=0.75"
+    same "$(speeds)" "a4/b8=1.25 b8/a4=0.75"
     has "$(fragsim profile --pairs pairs.csv)" "2 measured pairs of 2 cases at 4 cores a node: speeds from 0.75 to 1.25, and 1 below 1.
         Transferred from other rank counts: 0. Never sharing: 2."
 }
@@ -102,8 +102,8 @@ refused() {
     study 'workload: {mix: {jobs: 30, pairs: ../pairs.csv, limit_factor: 2}}' 'nodes: 3' 'repeats: 2'
     mv study.yaml elsewhere
     fragsim sweep elsewhere/study.yaml --no-plots --out result
-    read -r seed _ < <(cells result/runs.csv repeat_seed)
-    read -r makespan _ < <(cells result/runs.csv makespan)
+    read -r seed _ <<<"$(cells result/runs.csv repeat_seed)"
+    read -r makespan _ <<<"$(cells result/runs.csv makespan)"
     same "$(fragsim generate mix --pairs pairs.csv --jobs 30 --limit-factor 2 --seed "$seed" |
         fragsim run - --pairs pairs.csv --nodes 3 --json | jq .makespan)" "$makespan"
     same "$(jq -r '.inputs[] | select(.role == "pairs") | .name' result/manifest.json)" pairs.csv

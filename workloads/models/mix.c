@@ -103,7 +103,8 @@ static int leave_out_wide_kinds(Mix *mix, Error *error)
             mix->weights[i] = 0;
     }
     if (fewest == INT32_MAX)
-        return FAIL(error, "weights: every %s weighs 0; at least one must be drawn", mix->kind_name);
+        return FAIL(error, "weights: every %s weighs 0; at least one must be drawn",
+                    mix->kind_name);
     if (most && fewest > most)
         return FAIL(error, "no %s has at most %lld ranks; the smallest has %d", mix->kind_name,
                     (long long)most, fewest);

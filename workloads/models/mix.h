@@ -1,4 +1,5 @@
-/* A mix: jobs drawn from a profile's curves, as in the original study, or from a pair table's cases. */
+/* A mix: jobs drawn from a profile's curves, as in the original study, or from a pair table's
+ * cases. */
 #ifndef FRAGSIM_WORKLOADS_MODELS_MIX_H
 #define FRAGSIM_WORKLOADS_MODELS_MIX_H
 
@@ -8,8 +9,8 @@
 
 typedef struct {
     int64_t jobs;
-    Time mean_gap;      /* of Poisson arrivals; 0 submits every job at time 0 */
-    StringList weights; /* APP=W or APP:RANKS=W, several to an item if commas part them */
+    Time mean_gap;       /* of Poisson arrivals; 0 submits every job at time 0 */
+    StringList weights;  /* APP=W or APP:RANKS=W, several to an item if commas part them */
     int64_t max_ranks;   /* 0 for any */
     double limit_factor; /* of a job's run time, for its estimate */
 } MixSettings;

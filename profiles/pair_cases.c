@@ -122,7 +122,7 @@ static int fill_case(Gathering *gathering, size_t own, Error *error)
     PairCase *filled = &table->cases[own];
     const Sums *all = &gathering->of_case[own];
     size_t count = table->case_count;
-    filled->compact = (Time)(all->compact / (Wide)all->rows);
+    filled->compact = (Time)(all->compact / (Wide)MAX(all->rows, 1));
     for (size_t partner = 0; partner < count; partner++) {
         const Sums *sums = &gathering->of_pair[own * count + partner];
         if (!sums->rows)

@@ -22,8 +22,8 @@ refused() {
 @test "a speed is compact over shared, and repeated rows are averaged" {
     table a,4,b,8,4,100,70 B,8,A,4,4,300,400 a,4,b,8,4,100,90
     same "$(speeds)" "a4/b8=1.25 b8/a4=0.75"
-    has "$(fragsim profile --pairs pairs.csv)" "2 measured pairs of 2 cases at 4 cores a node: speeds from 0.75 to 1.25, and 1 below 1.
-        Transferred from other rank counts: 0. Never sharing: 2."
+    has "$(fragsim profile --pairs pairs.csv)" "2 measured pairs of 2 cases at 4 cores a node: speeds from 0.75 to 1.25, and 1 below 1."
+    has "$(fragsim profile --pairs pairs.csv)" "Transferred from other rank counts: 0. Never sharing: 2."
 }
 
 @test "the stored table and a pool file, with its medians, give the same speeds" {

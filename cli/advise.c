@@ -88,7 +88,7 @@ static int open_folder(Work *work, const char *path, Error *error)
                                        settings->results.force, error)))
         return -1;
     sources_protect(&work->sources, &settings->sources, work->folder);
-    return decision_may_write(work->folder, error);
+    return decision_may_write(work->folder, error) < 0 ? -1 : ways_may_write(work->folder, error);
 }
 
 static int open_scratch(Work *work, Error *error)

@@ -128,7 +128,8 @@ void results_add_report(Text *out, const Report *report, const ResultSettings *s
 {
     add_paragraphs(out, &report->answer.headline);
     add_paragraphs(out, &report->answer.sequel);
-    add_table(out, &report->main_table, room_after(out, settings));
+    bool is_brief = report->brief_table && !settings->verbose;
+    add_table(out, is_brief ? report->brief_table : &report->main_table, room_after(out, settings));
     bool lacks_lines = add_advice(out, &report->answer, room_after(out, settings));
     if (settings->verbose)
         add_details(out, report);

@@ -96,6 +96,7 @@ static int print_shard(const Settings *settings, SweepCount count, Error *error)
 
 static cJSON *result_json(const Settings *settings, const SweepResult *result, const Answer *answer)
 {
+    const Conclusion *found = &result->conclusion;
     cJSON *json = cJSON_CreateObject();
     bool whole =
         cJSON_AddStringToObject(json, "folder", settings->out) &&
@@ -105,7 +106,9 @@ static cJSON *result_json(const Settings *settings, const SweepResult *result, c
              ? cJSON_AddStringToObject(json, "class_lines", text_string(&answer->class_lines))
              : cJSON_AddNullToObject(json, "class_lines")) &&
         json_put(json, "decision",
-                 result->decision ? cJSON_Duplicate(result->decision, true) : cJSON_CreateNull()) &&
+                 found->decision ? cJSON_Duplicate(found->decision, true) : cJSON_CreateNull()) &&
+        json_put(json, "ways",
+                 found->ways ? cJSON_Duplicate(found->ways, true) : cJSON_CreateArray()) &&
         add_count(json, result->count);
     cJSON *cells = cJSON_AddArrayToObject(json, "cells");
     for (size_t i = 0; whole && i < result->cell_count; i++) {

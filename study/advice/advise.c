@@ -10,6 +10,7 @@ enum { STAGE_FIT, STAGE_SEARCH, STAGE_CHECKS, STAGE_COUNT };
 
 void advising_free(Advising *advising)
 {
+    ways_destroy(advising->ways);
     decision_destroy(advising->decision);
     free(advising->tried);
     replay_free(&advising->as_it_is);
@@ -56,13 +57,13 @@ static int list_rules(Advising *advising, Error *error)
     if (!(advising->tried = calloc(advice_rule_count(), sizeof *advising->tried)))
         return FAIL_MEMORY(error);
     advising->tried_count = advice_rule_count() - 1;
-    advising->adaptive.speedup = NAN;
     for (size_t i = 0; i < advice_rule_count(); i++) {
         advising->tried[i].speedup = NAN;
         if (advice_rule_apply(&advising->tried[i].candidate, i, site->settings, site->machine,
                               error) < 0)
             return -1;
     }
+    advising->adaptive = advising->tried[advising->tried_count];
     return 0;
 }
 
@@ -101,6 +102,17 @@ static bool note_tried(Decision *decision, const RuleTrial *rule)
     return isnan(rule->speedup) || decision_note_tried(decision, &rule->candidate, rule->speedup);
 }
 
+static int compare_ways(Advising *advising, Error *error)
+{
+    const Candidate *chosen = decision_candidate(advising->decision);
+    Rivals rivals = {chosen->machine, chosen->setting,
+                     .also_spread = &advising->adaptive.candidate.setting};
+    if (advising->as_it_is.metrics.offered_load >= 1)
+        rivals.also_spread = NULL;
+    advising->ways = ways_compare(decision_arms(advising->decision), &rivals, error);
+    return advising->ways ? 0 : -1;
+}
+
 int advising_decide(Advising *advising, Error *error)
 {
     if (advised_site_fit(&advising->site, (Ticker){show_progress, .context = advising}, error) <
@@ -118,5 +130,6 @@ int advising_decide(Advising *advising, Error *error)
     for (size_t i = 0; i < advising->tried_count; i++)
         if (!note_tried(advising->decision, &advising->tried[i]))
             return FAIL_MEMORY(error);
-    return note_tried(advising->decision, &advising->adaptive) ? 0 : FAIL_MEMORY(error);
+    return note_tried(advising->decision, &advising->adaptive) ? compare_ways(advising, error)
+                                                               : FAIL_MEMORY(error);
 }

@@ -1,10 +1,11 @@
-/* From a log to a decision: the fit, the search and the checks. */
+/* From a log to a decision: the fit, the search, the checks and the rival ways. */
 #ifndef FRAGSIM_STUDY_ADVICE_ADVISE_H
 #define FRAGSIM_STUDY_ADVICE_ADVISE_H
 
 #include "study/advice/decision.h"
 #include "study/advice/model.h"
 #include "study/advice/search.h"
+#include "study/advice/ways.h"
 
 /* Start from {0}, set the first group, read the site, and do not move it. */
 typedef struct {
@@ -20,6 +21,7 @@ typedef struct {
     RuleTrial adaptive; /* is never picked, but the rule on which it ends may be */
     Candidate picks[MOST_LOOKS];
     Decision *decision;
+    Ways *ways;
     size_t stage, shown; /* of the progress */
 } Advising;
 

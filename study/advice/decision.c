@@ -7,30 +7,6 @@
 #include "base/memory.h"
 #include "study/advice/decided.h"
 
-/* What turns the baseline into the setting on a command line. */
-static void add_options(Text *out, const Candidate *candidate)
-{
-    ReplaySettings preset = replay_settings_preset();
-    ReplaySettings baseline = candidate->baseline;
-    Words words = {0};
-    Text value = {0};
-    replay_settings_simplify(&baseline, &preset);
-    baseline.seed = preset.seed;
-    for (size_t i = 0; i < REPLAY_OPTION_COUNT; i++) {
-        if (!replay_option_matters(&candidate->setting, i) ||
-            replay_setting(&candidate->setting, i) == replay_setting(&baseline, i))
-            continue;
-        text_clear(&value);
-        option_add_value(&value, &replay_options[i], &candidate->setting);
-        words_format(&words, "--%s", replay_options[i].name);
-        words_add(&words, text_string(&value));
-    }
-    words_add_quoted(out, &words);
-    out->failed |= words.failed || value.failed;
-    words_free(&words);
-    text_free(&value);
-}
-
 /* NULL when memory ran out. */
 static Tried *add_tried(Decision *decision, const Candidate *candidate, double speedup)
 {
@@ -38,7 +14,7 @@ static Tried *add_tried(Decision *decision, const Candidate *candidate, double s
         return NULL;
     Tried *tried = &decision->tried[decision->tried_count++];
     *tried = (Tried){.speedup = speedup};
-    add_options(&tried->options, candidate);
+    candidate_add_options(&tried->options, candidate);
     return tried->options.failed ? NULL : tried;
 }
 
@@ -172,4 +148,9 @@ const Candidate *decision_candidate(const Decision *decision)
 WidthRule decision_rule(const Decision *decision)
 {
     return decision->evidence->contrast.runs[AFTER]->rule;
+}
+
+Arms *decision_arms(Decision *decision)
+{
+    return &decision->arms;
 }

@@ -22,6 +22,8 @@ Advice decision_advice(const Decision *decision);
 /* The one that it is about, and the fixed rule that comes nearest to what that does. */
 const Candidate *decision_candidate(const Decision *decision);
 WidthRule decision_rule(const Decision *decision);
+/* Its replays, for other comparisons on the same question. */
+Arms *decision_arms(Decision *decision);
 /* Adds decision.csv, checks.csv, before_after.csv, groups.csv, periods_compared.csv, tried.csv. */
 int decision_write(const Decision *decision, Folder *folder, Error *error);
 /* Refuses beforehand what that would refuse. */

@@ -46,12 +46,14 @@ cJSON *advice_json(const Advising *advising)
             decision_add_json(json, advising->decision) && add_rule(json, advising) &&
             cJSON_AddNumberToObject(json, "nodes", machine.nodes) &&
             cJSON_AddNumberToObject(json, "cores_per_node", machine.cores_per_node) &&
-            json_put_real(json, "judged_from", (double)advising->question.judged_from / SECOND));
+            json_put_real(json, "judged_from", (double)advising->question.judged_from / SECOND) &&
+            json_put(json, "ways", ways_json(advising->ways)));
 }
 
 int advice_add_tables(Folder *folder, const Advising *advising, Error *error)
 {
-    return decision_write(advising->decision, folder, error) < 0
+    return decision_write(advising->decision, folder, error) < 0 ||
+                   ways_write(advising->ways, folder, error) < 0
                ? -1
                : sources_write_curves(advising->site.sources, folder, error);
 }

@@ -9,6 +9,29 @@ const Option tolerance_options[] = {
     {0},
 };
 
+void candidate_add_options(Text *out, const Candidate *candidate)
+{
+    ReplaySettings preset = replay_settings_preset();
+    ReplaySettings baseline = candidate->baseline;
+    Words words = {0};
+    Text value = {0};
+    replay_settings_simplify(&baseline, &preset);
+    baseline.seed = preset.seed;
+    for (size_t i = 0; i < REPLAY_OPTION_COUNT; i++) {
+        if (!replay_option_matters(&candidate->setting, i) ||
+            replay_setting(&candidate->setting, i) == replay_setting(&baseline, i))
+            continue;
+        text_clear(&value);
+        option_add_value(&value, &replay_options[i], &candidate->setting);
+        words_format(&words, "--%s", replay_options[i].name);
+        words_add(&words, text_string(&value));
+    }
+    words_add_quoted(out, &words);
+    out->failed |= words.failed || value.failed;
+    words_free(&words);
+    text_free(&value);
+}
+
 static Time time_of(double seconds)
 {
     return seconds >= 0 && seconds * SECOND <= (double)TIME_LIMIT ? llround(seconds * SECOND)

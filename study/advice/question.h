@@ -18,6 +18,9 @@ typedef struct {
     const Comparison *windows; /* what windows of the caller's own have shown */
 } Candidate;
 
+/* What turns the baseline into the setting on a command line. */
+void candidate_add_options(Text *out, const Candidate *candidate);
+
 /* How well the baseline reproduces the waits that the log recorded. */
 typedef struct {
     const char *trust;              /* as `fit` words it; NULL if there was no fit */

@@ -6,7 +6,6 @@
 #include "base/folders/manifest.h"
 #include "base/os/path.h"
 #include "study/replay/pair.h"
-#include "study/sweep/recommend.h"
 #include "study/sweep/tables.h"
 
 static int write_summary(Folder *folder, const SweepResult *result, Error *error)
@@ -87,7 +86,7 @@ static int write_tables(Folder *folder, const Grid *grid, const RunStore *store,
     if (write_summary(folder, result, error) < 0 ||
         sources_write_curves(&grid->study->sources, folder, error) < 0 ||
         write_example(folder, grid, result, error) < 0 ||
-        sweep_recommend(&result->decision, folder, grid, result->cells, options, error) < 0)
+        sweep_recommend(&result->conclusion, folder, grid, result->cells, options, error) < 0)
         return -1;
     return folder_commit(folder, error);
 }
@@ -97,7 +96,8 @@ static int begin(Folder *folder, const Study *study, Error *error)
     static const char *const tables[] = {"runs.csv", "summary.csv", "curves.csv", "example.csv"};
     sources_protect(&study->sources, &study->source_settings, folder);
     if (folder_claim(folder, WORK_FOLDER, error) < 0 ||
-        (study_fragments(study) && decision_may_write(folder, error) < 0))
+        (study_fragments(study) &&
+         (decision_may_write(folder, error) < 0 || ways_may_write(folder, error) < 0)))
         return -1;
     for (size_t i = 0; i < COUNT_OF(tables); i++)
         if (folder_may_write(folder, tables[i], error) < 0)
@@ -139,7 +139,8 @@ void sweep_result_free(SweepResult *result)
 {
     free(result->cells);
     free(result->what_ifs);
-    cJSON_Delete(result->decision);
+    cJSON_Delete(result->conclusion.decision);
+    cJSON_Delete(result->conclusion.ways);
     folder_destroy(result->folder);
     *result = (SweepResult){0};
 }

@@ -3,7 +3,7 @@
 #define FRAGSIM_STUDY_SWEEP_FOLDER_H
 
 #include "base/folders/folder.h"
-#include "study/sweep/sweep.h"
+#include "study/sweep/recommend.h"
 #include "study/sweep/what_if.h"
 
 /* The cells name files with the study's strings, so the study must outlive it. */
@@ -12,7 +12,7 @@ typedef struct {
     Cell *cells;
     WhatIf *what_ifs;  /* beside the cells, if the workload is a fitted folder */
     size_t cell_count; /* 0 for a shard */
-    cJSON *decision;   /* NULL if the study recommends nothing */
+    Conclusion conclusion;
     SweepCount count;
     const char *why_unfragmented; /* set if it should have fragmented jobs and could not */
 } SweepResult;

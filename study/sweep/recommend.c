@@ -273,8 +273,46 @@ static int write_decision(cJSON **json, Folder *folder, const Contest *contest, 
     return decision_write(decision, folder, error);
 }
 
-static int decide(cJSON **json, Folder *folder, const Contest *contest, const SweepOptions *options,
-                  Error *error)
+static bool share_a_case(const ReplaySettings *a, const ReplaySettings *b)
+{
+    for (size_t option = 0; option < REPLAY_OPTION(fragment); option++)
+        if (replay_setting(a, option) != replay_setting(b, option))
+            return false;
+    return true;
+}
+
+/* The settings that do best on one site and size; NULL if none was tried there. */
+static const ReplaySettings *best_in_case(const Contest *contest, const ReplaySettings *site)
+{
+    const Cell *best = NULL;
+    for (size_t i = 0; i < contest->entrant_count; i++) {
+        const Cell *cell = contest->entrants[i];
+        if (share_a_case(&cell->settings, site) && (!best || log_speedup(cell) > log_speedup(best)))
+            best = cell;
+    }
+    return best ? &best->settings : NULL;
+}
+
+/* The setting that was checked is the best over all cases, which may not be the best in its own. */
+static Rivals rivals_of(const Contest *contest, const Candidate *chosen)
+{
+    const ReplaySettings *best = best_in_case(contest, &chosen->setting);
+    bool is_other = best && memcmp(best, &chosen->setting, sizeof *best) != 0;
+    return (Rivals){chosen->machine, chosen->setting, .also_spread = is_other ? best : NULL};
+}
+
+static int write_ways(cJSON **json, Folder *folder, Arms *arms, const Rivals *rivals, Error *error)
+{
+    Ways *ways = ways_compare(arms, rivals, error);
+    int status = ways ? ways_write(ways, folder, error) : -1;
+    if (status == 0 && !(*json = ways_json(ways)))
+        status = FAIL_MEMORY(error);
+    ways_destroy(ways);
+    return status;
+}
+
+static int decide(Conclusion *conclusion, Folder *folder, const Contest *contest,
+                  const SweepOptions *options, Error *error)
 {
     Candidate candidates[MOST_CHECKED] = {candidate_of(contest, contest->standings)};
     size_t count = 1;
@@ -285,12 +323,17 @@ static int decide(cJSON **json, Folder *folder, const Contest *contest, const Sw
     if (weigh_model(&question.model, contest->grid->study, candidates, error) < 0)
         return -1;
     Decision *decision = decision_reach(&question, candidates, count, error);
-    int status = decision ? write_decision(json, folder, contest, decision, error) : -1;
+    int status =
+        decision ? write_decision(&conclusion->decision, folder, contest, decision, error) : -1;
+    if (status == 0) {
+        Rivals rivals = rivals_of(contest, decision_candidate(decision));
+        status = write_ways(&conclusion->ways, folder, decision_arms(decision), &rivals, error);
+    }
     decision_destroy(decision);
     return status;
 }
 
-int sweep_recommend(cJSON **json, Folder *folder, const Grid *grid, const Cell *cells,
+int sweep_recommend(Conclusion *conclusion, Folder *folder, const Grid *grid, const Cell *cells,
                     const SweepOptions *options, Error *error)
 {
     Contest contest = {grid, cells, calloc(grid->cell_count + 1, sizeof(const Cell *)),
@@ -299,7 +342,7 @@ int sweep_recommend(cJSON **json, Folder *folder, const Grid *grid, const Cell *
     if (status == 0) {
         find_entrants(&contest);
         rank_settings(&contest);
-        status = contest.count ? decide(json, folder, &contest, options, error) : 0;
+        status = contest.count ? decide(conclusion, folder, &contest, options, error) : 0;
     }
     free(contest.entrants);
     free(contest.standings);

@@ -3,12 +3,19 @@
 #define FRAGSIM_STUDY_SWEEP_RECOMMEND_H
 
 #include "study/advice/decision.h"
+#include "study/advice/ways.h"
 #include "study/sweep/cell.h"
 #include "study/sweep/sweep.h"
 
-/* Adds the decision's tables, and gives its JSON. That stays NULL, and there are no tables, unless
- * some cell fragments and its baseline does not. */
-int sweep_recommend(cJSON **json, Folder *folder, const Grid *grid, const Cell *cells,
+/* As JSON. Start from {0}. */
+typedef struct {
+    cJSON *decision, *ways;
+} Conclusion;
+
+/* Adds the tables of the decision, and of the ways to use a node in the case that it is about.
+ * There are none, and the conclusion stays empty, unless some cell fragments and its baseline does
+ * not. */
+int sweep_recommend(Conclusion *conclusion, Folder *folder, const Grid *grid, const Cell *cells,
                     const SweepOptions *options, Error *error);
 
 #endif

@@ -5,6 +5,7 @@
 #include "plots/reports/common/curves_figure.h"
 #include "plots/reports/common/decision.h"
 #include "plots/reports/common/decision_words.h"
+#include "plots/reports/common/ways.h"
 #include "plots/reports/fit/figures.h"
 
 static void add_opening(Report *report, const DecisionTables *tables)
@@ -65,6 +66,7 @@ static int fill(Report *report, const DecisionTables *tables, Error *error)
         return FAIL_AT(error, report->folder, 0, "holds no decision; run 'fragsim advise' again");
     double nodes = table_number(&tables->decision, 0, "nodes");
     add_opening(report, tables);
+    show_ways(report, tables);
     show_decision(report, tables,
                   nodes > 0 ? label_format("On %s", nodes_label(nodes).text).text : "The machine");
     add_limits(report, tables);

@@ -40,8 +40,9 @@ typedef struct {
     cJSON *manifest;
     ProfileTraits profile;
     Answer answer;
-    Text main_table;    /* for the terminal too, as html_add_table takes it; or empty */
-    const Figure *lead; /* NULL for the gallery's first */
+    Text main_table;         /* for the terminal too, as html_add_table takes it; or empty */
+    const Text *brief_table; /* a block's, which the terminal shows in its place; or NULL */
+    const Figure *lead;      /* NULL for the gallery's first */
     ReportBlock blocks[MOST_REPORT_BLOCKS];
     size_t block_count;
     size_t blocks_before_advice; /* 0 for all */

@@ -43,21 +43,25 @@ static Effect measure_named(const Table *measures, const char *name)
     return effect_in(measures, table_find(measures, "measure", name), "before", "after");
 }
 
+Label group_label(const char *kind, const char *name)
+{
+    if (strcmp(kind, "account") == 0)
+        return label_format("account %s", short_name(name).text);
+    for (size_t i = 0; i < COUNT_OF(known_groups); i++)
+        if (strcmp(name, known_groups[i].twin) == 0 || strcmp(name, known_groups[i].key) == 0)
+            return label_format("%s", known_groups[i].name);
+    return short_name(name);
+}
+
 static GroupEffect group_in(const Table *groups, size_t row)
 {
-    const char *name = table_text(groups, row, "group");
-    bool is_account = table_is(groups, row, "kind", "account");
-    GroupEffect group = {label_format("%s%s", is_account ? "account " : "", short_name(name).text),
-                         table_number(groups, row, "jobs"),
-                         effect_in(groups, row, "wait_before", "wait_after"),
-                         effect_in(groups, row, "turnaround_before", "turnaround_after"),
-                         table_is(groups, row, "worse", "true") ? HARMED
-                         : *table_text(groups, row, "worse")    ? UNHARMED
-                                                                : PERHAPS_HARMED};
-    for (size_t i = 0; !is_account && i < COUNT_OF(known_groups); i++)
-        if (strcmp(name, known_groups[i].twin) == 0 || strcmp(name, known_groups[i].key) == 0)
-            group.name = label_format("%s", known_groups[i].name);
-    return group;
+    return (GroupEffect){
+        group_label(table_text(groups, row, "kind"), table_text(groups, row, "group")),
+        table_number(groups, row, "jobs"), effect_in(groups, row, "wait_before", "wait_after"),
+        effect_in(groups, row, "turnaround_before", "turnaround_after"),
+        table_is(groups, row, "worse", "true") ? HARMED
+        : *table_text(groups, row, "worse")    ? UNHARMED
+                                               : PERHAPS_HARMED};
 }
 
 /* Keeps the accounts, which start at `first`, in order from the worst. */
@@ -137,7 +141,7 @@ Label difference_label(double ratio)
     return label_format("%s%%", count_label(percent).text);
 }
 
-static Label signed_change(Effect effect)
+Label signed_change(Effect effect)
 {
     double ratio = ratio_of(effect);
     if (isnan(ratio))

@@ -38,6 +38,10 @@ void effects_add_table(Text *rows, const Effects *effects, const char *scope, co
 /* Adds the section, and gives its figure for the caller to place; NULL if it would be one bar. */
 const Figure *effects_add_groups(Report *report, const Effects *effects, const char *title);
 
+/* "one-node jobs" or "account physics", from the cells of groups.csv. */
+Label group_label(const char *kind, const char *name);
+/* "+12%" */
+Label signed_change(Effect effect);
 /* "12%", or "0.4%" where a whole number would hide it, for a time that is multiplied by `ratio`. */
 Label difference_label(double ratio);
 

@@ -28,6 +28,7 @@ int decision_tables_read(DecisionTables *tables, const Report *report, Error *er
          {"jobs", "wait_before", "wait_after", "turnaround_before", "turnaround_after"}},
         {"periods_compared.csv", &tables->periods, {"from", "to", "before", "after"}},
         {"tried.csv", &tables->tried, {"speedup"}},
+        {"ways.csv", &tables->ways, {"nodes", "jobs", "speedup", "changed", "slowed"}},
     };
     *tables = (DecisionTables){0};
     for (size_t i = 0; i < COUNT_OF(files); i++)
@@ -44,6 +45,7 @@ void decision_tables_free(DecisionTables *tables)
     table_free(&tables->groups);
     table_free(&tables->periods);
     table_free(&tables->tried);
+    table_free(&tables->ways);
 }
 
 bool check_has_failed(const DecisionTables *tables, const char *check)

@@ -6,7 +6,7 @@
 
 /* In a folder that was not checked, none has rows. */
 typedef struct {
-    Table decision, checks, measures, groups, periods, tried;
+    Table decision, checks, measures, groups, periods, tried, ways;
 } DecisionTables;
 
 /* Call decision_tables_free whether or not it fails. */

@@ -9,6 +9,7 @@
 #include "plots/reports/common/decision.h"
 #include "plots/reports/common/decision_effects.h"
 #include "plots/reports/common/replay_figures.h"
+#include "plots/reports/common/ways.h"
 #include "plots/reports/sweep/boundary.h"
 #include "plots/reports/sweep/bounds.h"
 #include "plots/reports/sweep/comparison.h"
@@ -176,6 +177,7 @@ static int fill(Report *report, const Table *summary, const DecisionTables *tabl
     if (!is_named && panels_arrange(panels, summary, error) < 0)
         return -1;
     ShownCase shown = open_sweep(report, summary, tables, is_named ? baseline.text : NULL);
+    show_ways(report, tables);
     if (add_comparison_figures(report, summary, is_named ? SIZE_MAX : shown.row, error) < 0)
         return -1;
     /* Against one size and set of options, the shares are what there is to see. */

@@ -127,9 +127,6 @@ static void warn_of_inputs(const Work *work)
     const AdvisedSite *site = &work->advising.site;
     warn_of_reading(&work->sources.workload, 1);
     warn_of_unused(&work->sources, true, site->settings.cluster || site->is_fitted_here);
-    if (site->fit.shared_nodes)
-        warn("the log's jobs share nodes, but the model gives each job whole ones, since only "
-             "then can it gain from more; check --cores-per-node, or take one --partition");
 }
 
 static int print_words(const Work *work, Error *error)

@@ -20,6 +20,7 @@ typedef struct {
     size_t count;
     Time first_start; /* among them */
     News news;        /* as of the last pass */
+    uint64_t loosenings; /* the same */
     bool settled;     /* no time has been freed since each job was placed */
     bool by_arrival;  /* they are in that order */
 } Plan;
@@ -148,7 +149,9 @@ static void pass(Scheduler *scheduler)
 {
     Plan *plan = scheduler->state;
     size_t placed = plan->count;
-    plan->settled &= scheduler->news.early == plan->news.early;
+    uint64_t loosenings = resources_loosenings(&scheduler->resources);
+    plan->settled &= scheduler->news.early == plan->news.early && loosenings == plan->loosenings;
+    plan->loosenings = loosenings;
     if (scheduler->news.disrupted != plan->news.disrupted) {
         while (placed)
             scheduler_cancel(scheduler, &plan->waiting[--placed].booking);

@@ -170,8 +170,10 @@ PartitionSet site_partitions(const Site *site, size_t job, const Demand *demand)
     return set;
 }
 
-static bool may_share_nodes(const Site *site, size_t job)
+bool site_may_share(const Site *site, size_t job)
 {
+    if (!site->admitted)
+        return site->layout.some_share;
     EACH_PARTITION (partition, admitted_to(site, job))
         if (site->layout.extents[partition].shares_nodes)
             return true;
@@ -182,13 +184,13 @@ bool site_may_spread(const Site *site, size_t job)
 {
     Demand demand = demand_of(&site->demands, job);
     int32_t on_a_node =
-        (demand.ranks - 1) / nodes_needed(demand.ranks, site->machine.cores_per_node) + 1;
+        (demand.ranks - 1) / nodes_needed(demand.ranks, site->model.cluster->cores_per_node) + 1;
     for (const Pool *pool = site->pools.pools;
          demand.memory && pool < site->pools.pools + site->pools.count; pool++)
         if ((!site->admitted || partition_sets_meet(&pool->partitions, admitted_to(site, job))) &&
             demand_ranks_in(&demand, pool->cores, pool->memory) < MIN(on_a_node, pool->cores))
             return false;
-    return !demand.gpus && !(site->admitted && may_share_nodes(site, job));
+    return !demand.gpus;
 }
 
 static int64_t most_cores(const Site *site, size_t job, size_t partition)

@@ -18,8 +18,10 @@ static inline Charge site_charge(const Site *site, size_t job, const Demand *dem
 /* The partitions that admit a job with this demand, which is its own or a wider one. */
 PartitionSet site_partitions(const Site *site, size_t job, const Demand *demand);
 
-/* A profile says nothing of jobs whose GPUs or memory decide their nodes, or that share nodes. */
+/* A profile says nothing of jobs whose GPUs or memory decide their nodes. */
 bool site_may_spread(const Site *site, size_t job);
+/* Whether it may run in a partition whose nodes are shared. */
+bool site_may_share(const Site *site, size_t job);
 /* The most nodes to which a job may be spread in one of its partitions, within the limits. */
 int32_t site_most_nodes(const Site *site, size_t job);
 

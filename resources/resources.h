@@ -57,6 +57,14 @@ static inline int32_t resources_free_nodes(const Resources *resources)
                : resources->counts.free_nodes;
 }
 
+/* The same, but only of the real nodes on which nothing runs. */
+static inline int32_t resources_idle_nodes(const Resources *resources)
+{
+    return resources->vectors
+               ? whole_nodes_in(vectors_idle_cores(resources->vectors), resources->cores_per_node)
+               : resources->counts.free_nodes;
+}
+
 /* No job that asks for more nodes can start now. */
 static inline int32_t resources_widest(const Resources *resources)
 {
@@ -114,6 +122,13 @@ static inline void resources_release(Resources *resources, const Booking *bookin
     allocations_return(&resources->vectors->allotter.allocations, booking->allocation);
 }
 
+/* False if a job that has just started on shared nodes could not move to so many whole ones. */
+static inline bool resources_may_spread(Resources *resources, const Booking *booking, int32_t nodes,
+                                        Time length)
+{
+    return !resources->vectors || vectors_may_spread(resources->vectors, booking, nodes, length);
+}
+
 /* Gives a booking that is held more nodes, or another end. False if the nodes are not to be had. */
 bool resources_amend(Resources *resources, Booking *booking, int32_t nodes, Time until);
 
@@ -138,6 +153,12 @@ static inline bool resources_reservation_stands(const Resources *resources)
 {
     return resources->vectors ? resources->vectors->availability.shadow_stands
                               : resources->counts.shadow_nodes != 0;
+}
+
+/* How often the reservations have let go of the nodes that they named, which may make room. */
+static inline uint64_t resources_loosenings(const Resources *resources)
+{
+    return resources->vectors ? resources->vectors->floating.resumed : 0;
 }
 
 /* What keeps a reservation that has just been made from an earlier place. Where that is not known,

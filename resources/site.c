@@ -28,7 +28,8 @@ int site_init(Site *site, SiteModel model, const Workload *workload, Error *erro
     int64_t units = (cluster->cores - 1) / unit + 1;
     site->pools = (Pools){.grain = grain_for(&site->model, &site->layout),
                           model.choice,
-                          .layout = site->layout.differ ? &site->layout : NULL};
+                          .layout = site->layout.differ ? &site->layout : NULL,
+                          .floats = model.widens};
     if (units > NODE_LIMIT)
         return FAIL(error, "a machine whose nodes are shared may have 16 million cores at most");
     site->machine = (Machine){(int32_t)units, unit, SIZE_FROM_CLUSTER};

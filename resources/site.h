@@ -17,6 +17,7 @@ typedef struct {
     Time mtbf; /* of one node; 0 for none */
     Time repair_time;
     int64_t seed;
+    bool widens; /* some jobs may, and those take whole nodes even where others share */
 } SiteModel;
 
 /* A replay only reads it, so the trials of a mode share it. */
@@ -49,6 +50,12 @@ static inline bool site_has_outages(const Site *site)
 static inline bool site_restricts(const Site *site)
 {
     return site->layout.count > 1 || site->layout.differ || site->affiliations.terms.tallies.count;
+}
+
+/* How many of `machine`'s nodes make a real one of the usual size. */
+static inline int32_t site_node_size(const Site *site)
+{
+    return site->model.cluster->cores_per_node / site->machine.cores_per_node;
 }
 
 /* True if one number says what is free: the nodes of the only pool, or the cores. */

@@ -7,9 +7,10 @@
 
 enum { ALL_UP_TO = 64, EVEN_SAMPLES = 32, WIDTHS_A_POINT = 4 };
 
-static double efficiency_at(const JobCurve *curve, int64_t nodes)
+static double efficiency_at(const Candidates *candidates, int64_t nodes)
 {
-    return job_curve_speedup(curve, (int32_t)nodes) - (double)nodes / curve->base_nodes;
+    return job_curve_speedup(&candidates->curve, (int32_t)nodes) -
+           (double)nodes / candidates->footprint.real_nodes;
 }
 
 static void add_width(Candidates *candidates, int64_t nodes)
@@ -17,7 +18,7 @@ static void add_width(Candidates *candidates, int64_t nodes)
     const JobCurve *curve = &candidates->curve;
     if (nodes <= curve->base_nodes || nodes > curve->most_nodes)
         return;
-    Width width = {(int32_t)nodes, job_curve_speedup(curve, (int32_t)nodes)};
+    Width width = {(int32_t)nodes * candidates->footprint.node_size, job_curve_speedup(curve, (int32_t)nodes)};
     if (width.speedup > 1)
         candidates->widths[candidates->count++] = width;
 }
@@ -27,10 +28,10 @@ static void add_crossing(Candidates *candidates, int64_t low, int64_t high, doub
 {
     if (low >= high)
         return;
-    bool starts_above = efficiency_at(&candidates->curve, low) > threshold + ROUNDING;
+    bool starts_above = efficiency_at(candidates, low) > threshold + ROUNDING;
     while (high - low > 1) {
         int64_t middle = (low + high) / 2;
-        *((efficiency_at(&candidates->curve, middle) > threshold + ROUNDING) == starts_above
+        *((efficiency_at(candidates, middle) > threshold + ROUNDING) == starts_above
               ? &low
               : &high) = middle;
     }
@@ -66,10 +67,10 @@ static void add_sample(Candidates *candidates, double threshold)
     candidates->count = kept;
 }
 
-Candidates *candidates_create(JobCurve curve, WidthRule rule)
+Candidates *candidates_create(JobCurve curve, Footprint footprint, WidthRule rule)
 {
     size_t points = curve.curve->timing_count;
-    curve.most_nodes = MAX(MIN(curve.most_nodes, rule.most_nodes), curve.base_nodes);
+    curve.most_nodes = MAX(MIN(curve.most_nodes, rule.most_nodes / footprint.node_size), curve.base_nodes);
     size_t widths = (size_t)(curve.most_nodes - curve.base_nodes) + 1;
     bool samples = !curve.measured && widths > ALL_UP_TO;
     size_t capacity =
@@ -77,8 +78,8 @@ Candidates *candidates_create(JobCurve curve, WidthRule rule)
     Candidates *candidates = malloc(sizeof *candidates + capacity * sizeof(Width));
     if (!candidates)
         return NULL;
-    *candidates = (Candidates){.curve = curve, .belief = 1, .count = 1};
-    candidates->widths[0] = (Width){curve.base_nodes, 1};
+    *candidates = (Candidates){.curve = curve, .footprint = footprint, .belief = 1, .count = 1};
+    candidates->widths[0] = (Width){footprint.request, 1};
     if (samples)
         add_sample(candidates, rule.least_efficiency);
     for (size_t i = 1; !samples && i < (curve.measured ? points : widths); i++)
@@ -87,9 +88,14 @@ Candidates *candidates_create(JobCurve curve, WidthRule rule)
     return candidates;
 }
 
+double candidates_profile_speedup(const Candidates *candidates, int32_t nodes)
+{
+    return job_curve_speedup(&candidates->curve, candidates_real_nodes(candidates, nodes));
+}
+
 double candidates_speedup(const Candidates *candidates, int32_t nodes)
 {
-    double speedup = job_curve_speedup(&candidates->curve, nodes);
+    double speedup = candidates_profile_speedup(candidates, nodes);
     return candidates->belief == 1 ? speedup : 1 + candidates->belief * (speedup - 1);
 }
 
@@ -105,8 +111,8 @@ void candidates_believe(Candidates *candidates, double belief)
 
 double candidates_efficiency(const Candidates *candidates, size_t choice)
 {
-    return candidates->widths[choice].speedup -
-           (double)candidates->widths[choice].nodes / candidates->curve.base_nodes;
+    Width width = candidates->widths[choice];
+    return width.speedup - candidates_real_nodes(candidates, width.nodes) / candidates->footprint.real_nodes;
 }
 
 bool candidates_allows(const Candidates *candidates, size_t choice, WidthRule rule)

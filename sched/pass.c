@@ -170,7 +170,7 @@ Time scheduler_slack(Scheduler *scheduler, int32_t nodes)
 }
 
 /* A policy's own slack may know nothing of partitions. */
-bool scheduler_may_widen(Scheduler *scheduler, RequestId request, int32_t nodes, Time length)
+static bool has_slack(Scheduler *scheduler, RequestId request, int32_t nodes, Time length)
 {
     Time (*slack)(Scheduler *, int32_t) = scheduler->policy->slack;
     int32_t added = nodes - scheduler->requests[request].nodes;
@@ -182,6 +182,14 @@ bool scheduler_may_widen(Scheduler *scheduler, RequestId request, int32_t nodes,
                length <= scheduler_slack(scheduler, added);
     resources_confine_slack(&scheduler->resources, NO_PARTITION);
     return may;
+}
+
+/* The slack comes first, since a policy may make its reservations only when it is asked for that. */
+bool scheduler_may_widen(Scheduler *scheduler, RequestId request, int32_t nodes, Time length)
+{
+    return has_slack(scheduler, request, nodes, length) &&
+           resources_may_spread(&scheduler->resources, scheduler_booking(scheduler, request), nodes,
+                                (Time)checkpoints_stretch(scheduler->rules->checkpoints, length));
 }
 
 const char *scheduler_obstacle(Scheduler *scheduler, RequestId request)

@@ -38,6 +38,8 @@ typedef struct {
     const Workload *workload;
     Machine machine;
     bool on_site; /* the machine stands for a site, which may have more nodes */
+    /* Where all nodes are shared, each of the machine's is a core, and a real one has so many. */
+    int32_t shared_node;
     Intake intake;
     Request *requests; /* in order of arrival; jobs wider than the machine are not among them */
     size_t count;
@@ -120,6 +122,23 @@ static inline uint32_t schedule_user(const Schedule *schedule, size_t request)
     return workload_detail(schedule->workload, schedule->requests[request].job).user;
 }
 
+/* How many of the machine's nodes make a real one, and how many cores. */
+static inline int32_t schedule_node_size(const Schedule *schedule)
+{
+    return MAX(schedule->shared_node, 1);
+}
+
+static inline int32_t schedule_node_cores(const Schedule *schedule)
+{
+    return schedule_node_size(schedule) * schedule->machine.cores_per_node;
+}
+
+/* The user's word for one of the machine's nodes. */
+static inline const char *schedule_unit(const Schedule *schedule)
+{
+    return schedule->shared_node ? "core" : "node";
+}
+
 /* N */
 static inline int32_t schedule_base_nodes(const Schedule *schedule, size_t request)
 {
@@ -132,6 +151,13 @@ static inline int32_t schedule_extra_nodes(const Schedule *schedule, size_t requ
     const Request *job = &schedule->requests[request];
     return job->curve == CURVE_NONE ? 0
                                     : MAX(job->nodes - schedule_base_nodes(schedule, request), 0);
+}
+
+/* L in real nodes: those beyond the fewest that would hold the job. */
+static inline int32_t schedule_extra_real_nodes(const Schedule *schedule, size_t request)
+{
+    int32_t extra = schedule_extra_nodes(schedule, request);
+    return schedule->shared_node ? extra / schedule->shared_node : extra;
 }
 
 /* In which it ran; where the cluster declares no partitions, what the log says, or "". */

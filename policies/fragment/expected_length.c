@@ -24,15 +24,18 @@ Time expected_length(const Site *site, Checkpoints checkpoints, int32_t nodes, T
     Time length = (Time)MIN(stretched, TIME_LIMIT);
     if (!model->mtbf)
         return length;
+    int32_t size = site_node_size(site);
+    int32_t machine = (site->machine.nodes - 1) / size + 1;
+    nodes = (nodes - 1) / size + 1;
     double rate = nodes / (double)model->mtbf;
     Time whole =
         checkpoints.interval ? MIN(length, checkpoints.interval + checkpoints.cost) : length;
     double risk = rate * (double)whole;
     double running = (double)length * expm1(fmin(risk, 50)) / fmin(risk, 50);
-    int32_t spare = site->machine.nodes - nodes;
-    double first_wait = wait_for_repairs(model, site->machine.nodes, spare);
+    int32_t spare = machine - nodes;
+    double first_wait = wait_for_repairs(model, machine, spare);
     /* After a failure, one more is down. */
-    double later_wait = spare ? wait_for_repairs(model, site->machine.nodes - 1, spare - 1)
+    double later_wait = spare ? wait_for_repairs(model, machine - 1, spare - 1)
                               : (double)model->repair_time + first_wait;
     return llround(fmin(running * (1 + rate * later_wait) + first_wait, (double)TIME_LIMIT));
 }

@@ -7,15 +7,15 @@
 enum { FIRST_SLOTS = 32 };
 
 /* Where the candidate widths are, or would go. */
-static KnownWidths *slot_for(const Widening *widening, uint32_t app, int32_t cores, int32_t most)
+static KnownWidths *slot_for(const Widening *widening, WidthsKey key)
 {
-    size_t at =
-        ((uint64_t)(app + (uint32_t)most) << 32 | (uint32_t)cores) * UINT64_C(0x9E3779B97F4A7C15) >>
-        36;
+    size_t at = ((uint64_t)(key.app + (uint32_t)key.most_nodes) << 32 | (uint32_t)key.cores) *
+                    UINT64_C(0x9E3779B97F4A7C15) >> 36;
     for (;; at++) {
         KnownWidths *slot = &widening->known[at & (widening->slot_count - 1)];
-        const Candidates *held = slot->candidates;
-        if (!held || (held->cores == cores && held->app == app && held->most_nodes == most))
+        WidthsKey held = slot->key;
+        if (!slot->candidates || (held.cores == key.cores && held.app == key.app &&
+                                  held.most_nodes == key.most_nodes && held.shares == key.shares))
             return slot;
     }
 }
@@ -25,11 +25,9 @@ static bool double_slots(Widening *widening)
     Widening grown = {.slot_count = MAX(2 * widening->slot_count, FIRST_SLOTS)};
     if (!(grown.known = calloc(grown.slot_count, sizeof(KnownWidths))))
         return false;
-    for (size_t i = 0; i < widening->slot_count; i++) {
-        const Candidates *held = widening->known[i].candidates;
-        if (held)
-            *slot_for(&grown, held->app, held->cores, held->most_nodes) = widening->known[i];
-    }
+    for (size_t i = 0; i < widening->slot_count; i++)
+        if (widening->known[i].candidates)
+            *slot_for(&grown, widening->known[i].key) = widening->known[i];
     free(widening->known);
     widening->known = grown.known;
     widening->slot_count = grown.slot_count;
@@ -52,6 +50,14 @@ int32_t widening_most_nodes(const Widening *widening, RequestId request)
     return MIN(most, allowed);
 }
 
+static WidthsKey key_of(const Widening *widening, uint32_t app, RequestId request)
+{
+    const Site *site = widening->site;
+    return (WidthsKey){app, schedule_job(widening->schedule, request)->cores,
+                       widening_most_nodes(widening, request),
+                       site && site_may_share(site, widening->schedule->requests[request].job)};
+}
+
 /* False when memory ran out. */
 static bool add_truth(const Widening *widening, KnownWidths *known)
 {
@@ -59,7 +65,7 @@ static bool add_truth(const Widening *widening, KnownWidths *known)
     if (!(known->true_speedups = calloc(candidates->count, sizeof(double))))
         return false;
     truth_find_speedups(widening->settings.truth, widening->assignment->profile, candidates,
-                        widening->schedule->machine.cores_per_node, known->true_speedups);
+                        schedule_node_cores(widening->schedule), known->true_speedups);
     known->cheapest = candidates->widths[0];
     for (size_t choice = 1; choice < candidates->count; choice++) {
         Width width = {candidates->widths[choice].nodes, known->true_speedups[choice]};
@@ -72,21 +78,23 @@ static bool add_truth(const Widening *widening, KnownWidths *known)
 /* A log's jobs come in few sizes, so each list serves many. NULL when memory ran out. */
 static const KnownWidths *find_or_add(Widening *widening, uint32_t app, RequestId request)
 {
-    int32_t cores = schedule_job(widening->schedule, request)->cores;
+    const Schedule *schedule = widening->schedule;
+    WidthsKey key = key_of(widening, app, request);
     WidthRule rule = widening->settings.rule;
-    rule.most_nodes = widening_most_nodes(widening, request);
+    rule.most_nodes = key.most_nodes;
     if (2 * widening->known_count >= widening->slot_count && !double_slots(widening))
         return NULL;
-    KnownWidths *slot = slot_for(widening, app, cores, rule.most_nodes);
+    KnownWidths *slot = slot_for(widening, key);
     if (slot->candidates)
         return slot;
-    JobCurve curve = job_curve(widening->assignment->profile, app, cores,
-                               widening->schedule->machine.cores_per_node);
-    if (!(slot->candidates = candidates_create(curve, rule)))
+    JobCurve curve = job_curve(widening->assignment->profile, app, key.cores, schedule_node_cores(schedule));
+    Footprint footprint = {schedule_node_size(schedule), schedule_base_nodes(schedule, request),
+                           key.shares ? (double)key.cores / schedule_node_cores(schedule) : curve.base_nodes};
+    if (!(slot->candidates = candidates_create(curve, footprint, rule)))
         return NULL;
+    slot->key = key;
     slot->candidates->app = app;
-    slot->candidates->cores = cores;
-    slot->candidates->most_nodes = rule.most_nodes;
+    slot->candidates->cores = key.cores;
     slot->candidates->keeps_estimate = widening->settings.limit_rule == LIMIT_KEPT &&
                                        widening->schedule->intake.estimates != ESTIMATES_EXACT;
     widening->known_count++;
@@ -135,8 +143,7 @@ void widening_free(Widening *widening)
 
 static const KnownWidths *known_for(const Widening *widening, uint32_t app, RequestId request)
 {
-    return slot_for(widening, app, schedule_job(widening->schedule, request)->cores,
-                    widening_most_nodes(widening, request));
+    return slot_for(widening, key_of(widening, app, request));
 }
 
 const Candidates *widening_candidates(const Widening *widening, RequestId request)

@@ -18,7 +18,15 @@ typedef struct {
     Truth truth; /* for widening_realise alone: modes choose by the believed profile */
 } ModeSettings;
 
+/* Jobs that agree in this have the same widths. */
 typedef struct {
+    uint32_t app;
+    int32_t cores, most_nodes; /* the second as the job's partitions and limits have it */
+    bool shares;               /* unwidened, it may run on shared nodes */
+} WidthsKey;
+
+typedef struct {
+    WidthsKey key;
     Candidates *candidates;
     double *true_speedups; /* beside its widths */
     Width cheapest;        /* in true node time */
@@ -36,7 +44,7 @@ typedef struct {
 
     WidthRule final_rule; /* a mode that learns one sets it */
     void *state;          /* the mode's own */
-    KnownWidths *known;   /* by app, cores and most nodes, with open addressing */
+    KnownWidths *known;   /* by key, with open addressing */
     size_t known_count, slot_count;
 } Widening;
 

@@ -21,7 +21,7 @@ static void explain_plan(Text *out, const Planner *planner)
 
 static void explain_rule(Text *out, const OpenJob *job, WidthRule rule)
 {
-    if (rule.most_nodes)
+    if (rule.most_nodes >= job->candidates->footprint.node_size)
         text_format(out, "When it arrived, the rule was the %s width with E > 0.",
                     rule.pick == PICK_BEST ? "most efficient" : "widest");
     else
@@ -37,6 +37,7 @@ static void explain_rule(Text *out, const OpenJob *job, WidthRule rule)
 void explain_width(Text *out, const OpenJob *job, const Tuner *tuner, const Planner *planner)
 {
     WidthRule rule = tuner_rule(tuner);
+    int32_t limit = rule.most_nodes / job->candidates->footprint.node_size;
     bool is_planned = planner->trials && job->choices > 1;
     if (is_planned)
         explain_plan(out, planner);
@@ -44,10 +45,9 @@ void explain_width(Text *out, const OpenJob *job, const Tuner *tuner, const Plan
         explain_rule(out, job, rule);
     if (tuner->learnt)
         text_format(out, " The limit was %d nodes, which did best in replays of the first %u jobs.",
-                    rule.most_nodes, tuner->learnt);
+                    limit, tuner->learnt);
     else if (!is_planned)
-        text_format(out, " The limit was %d nodes, with no past to learn from yet.",
-                    rule.most_nodes);
+        text_format(out, " The limit was %d nodes, with no past to learn from yet.", limit);
     if (job->candidates->belief < 1)
         text_format(out,
                     " The jobs that had ended showed %.0f%% of the profile's gain for its app.",

@@ -8,9 +8,10 @@ static double cost_of(const SpareNodes *spare, Width width)
 size_t spare_pick(SpareNodes *spare, const Candidates *candidates, size_t choice)
 {
     const Width *widths = candidates->widths;
-    if (spare->price > 0 && widths[0].nodes <= spare->idle && spare->idle < widths[choice].nodes)
+    int32_t whole = spare->idle - spare->scattered;
+    if (spare->price > 0 && widths[0].nodes <= spare->idle && whole < widths[choice].nodes)
         choice = 0;
-    int32_t most = MIN(spare->idle, spare->most_nodes);
+    int32_t most = MIN(whole, spare->most_nodes);
     double least = cost_of(spare, widths[choice]);
     for (size_t other = 1;
          spare->price > 0 && other < candidates->count && widths[other].nodes <= most; other++) {
@@ -20,6 +21,9 @@ size_t spare_pick(SpareNodes *spare, const Candidates *candidates, size_t choice
             choice = other;
         }
     }
-    spare_take(spare, widths[choice].nodes);
+    if (!choice)
+        spare_take(spare, widths[0].nodes);
+    else if (widths[choice].nodes <= whole)
+        spare->idle -= widths[choice].nodes;
     return choice;
 }

@@ -11,6 +11,7 @@ typedef struct {
     double price;                /* 0 if no job may take them */
     int32_t machine, most_nodes; /* the second for one job */
     int32_t idle;                /* less what the instant's earlier arrivals will take */
+    int32_t scattered;           /* of those: cores of shared nodes, which no widened job gets */
 } SpareNodes;
 
 /* `choice`, or a cheaper one that fits in the idle nodes; or a narrower one, if that saves the job
@@ -20,7 +21,10 @@ size_t spare_pick(SpareNodes *spare, const Candidates *candidates, size_t choice
 /* The same for a job that has no choice. */
 static inline void spare_take(SpareNodes *spare, int32_t nodes)
 {
-    spare->idle -= nodes <= spare->idle ? nodes : 0;
+    if (nodes > spare->idle)
+        return;
+    spare->idle -= nodes;
+    spare->scattered = MAX(spare->scattered - nodes, 0);
 }
 
 #endif

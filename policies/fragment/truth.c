@@ -35,8 +35,9 @@ void truth_find_speedups(Truth truth, const Profile *believed, const Candidates 
     for (size_t choice = 0; choice < candidates->count; choice++) {
         Width width = candidates->widths[choice];
         double speedup = truth.profile ? 1 : width.speedup;
+        int32_t nodes = candidates_real_nodes(candidates, width.nodes);
         if (app != NAME_NONE)
-            speedup = width.nodes <= curve.most_nodes ? job_curve_speedup(&curve, width.nodes)
+            speedup = nodes <= curve.most_nodes ? job_curve_speedup(&curve, nodes)
                                                       : last_speedup(curve.curve);
         speedup = scaled(speedup, truth.scale);
         speedups[choice] =

@@ -85,10 +85,12 @@ static double wary_cost(const Tuner *tuner, size_t rule)
 
 SpareNodes tuner_spare_nodes(const Tuner *tuner, const Simulation *simulation)
 {
+    const Resources *resources = &simulation->scheduler.resources;
     /* Where no rule gains, the narrowest limit serves. */
     return (SpareNodes){tuner->price, simulation->schedule->machine.nodes,
                         tuner->rules[MAX(tuner->best, 1)].most_nodes,
-                        simulation->scheduler.free_nodes};
+                        simulation->scheduler.free_nodes,
+ resources_free_nodes(resources) - resources_idle_nodes(resources)};
 }
 
 typedef struct {

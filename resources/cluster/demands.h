@@ -22,6 +22,8 @@ typedef struct {
     size_t licence_count;
     const PartitionSet *partitions; /* it runs in one of these; NULL where they do not differ */
     bool asks_one_node;
+    bool is_spread; /* it takes whole nodes, even where others share them */
+    bool floats;    /* it is met by a count of shared cores, with no nodes named */
 } Demand;
 
 typedef struct {
@@ -52,7 +54,7 @@ static inline Demand demand_of(const Demands *demands, size_t job)
                     count ? demands->licences + first : NULL,
                     count,
                     NULL,
-                    extra->sizes.nodes == 1};
+                    .asks_one_node = extra->sizes.nodes == 1};
 }
 
 /* A job with extra nodes covers as many cores as that many of the usual size have. */
@@ -60,7 +62,7 @@ static inline Demand demand_of_request(const Demands *demands, const Request *re
                                        int32_t cores_per_node)
 {
     Demand demand = demand_of(demands, request->job);
-    if (request->curve != CURVE_NONE)
+    if ((demand.is_spread = request->curve != CURVE_NONE))
         demand.cores = (int64_t)request->nodes * cores_per_node;
     return demand;
 }

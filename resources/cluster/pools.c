@@ -68,7 +68,9 @@ bool pools_init(Pools *pools, const Cluster *cluster, const Demands *demands)
         return false;
     merge_groups(pools, cluster, demands);
     rank_pools(pools);
-    if (pools->grain == GRAIN_CORES && (pools->layout || needs_each_node(pools)))
+    bool cores_differ = pools->layout || needs_each_node(pools);
+    pools->floats &= pools->grain == GRAIN_CORES && !cores_differ;
+    if (pools->grain == GRAIN_CORES && (cores_differ || pools->floats))
         pools->grain = GRAIN_EACH_NODE;
     const size_t own[] = {[GRAIN_NODES] = pools->count,
                           [GRAIN_EACH_NODE] = (size_t)cluster->nodes * COUNTERS_OF_A_NODE};

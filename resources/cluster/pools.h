@@ -46,9 +46,12 @@ typedef struct {
     size_t first_counter, counter_count; /* the first of those laid out here, and all */
     int64_t *capacity;
     const Layout *layout; /* NULL where the partitions do not differ */
+    /* Each node has counters only because widened jobs take whole ones. Any cores suit the other
+     * jobs, so their reservations need name none; see floating.h. */
+    bool floats;
 } Pools;
 
-/* Set `grain`, `choice` and `layout`, and the rest to zero. False when memory ran out; call
+/* Set `grain`, `choice`, `layout`, and `floats` if jobs may be widened; the rest to zero. False when memory ran out; call
  * pools_free either way. */
 bool pools_init(Pools *pools, const Cluster *cluster, const Demands *demands);
 void pools_free(Pools *pools);

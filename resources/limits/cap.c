@@ -9,7 +9,8 @@ Charge charge_of(const Demand *demand, const Extent *partition, const Workload *
                  size_t job)
 {
     const NodeGroup *node = partition->usual;
-    const JobExtra *extra = partition->shares_nodes ? workload_extra(workload, job) : NULL;
+    bool shares = partition->shares_nodes && !demand->is_spread;
+    const JobExtra *extra = shares ? workload_extra(workload, job) : NULL;
     int64_t ranks = node->memory ? demand_ranks_in(demand, node->cores, node->memory) : node->cores;
     const int64_t needs[] = {
         parts_to_cover(demand->cores, node->cores), parts_to_cover(demand->ranks, ranks),
@@ -17,7 +18,7 @@ Charge charge_of(const Demand *demand, const Extent *partition, const Workload *
     int64_t nodes = MAX(MAX(needs[0], needs[1]), MAX(needs[2], needs[3]));
     return (Charge){{[LIMIT_JOBS] = 1,
                      [LIMIT_NODES] = nodes,
-                     [LIMIT_CORES] = partition->shares_nodes ? demand->cores : nodes * node->cores,
+                     [LIMIT_CORES] = shares ? demand->cores : nodes * node->cores,
                      [LIMIT_GPUS] = demand->gpus,
                      [LIMIT_TIME] = workload->jobs[job].estimate}};
 }

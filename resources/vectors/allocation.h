@@ -5,13 +5,18 @@
 #include "resources/cluster/demands.h"
 #include "resources/request.h"
 
+/* What a job has of nodes that are shared. */
+typedef enum { CLAIM_OTHER, CLAIM_FLOATING_CORES, CLAIM_NAMED_CORES, CLAIM_WHOLE_NODES } Claim;
+
 struct Allocation {
     Share *shares; /* the first are those of COUNTER_CORES and COUNTER_GPUS */
     size_t count, capacity;
     /* Of the demand that it meets: */
     int32_t cores_asked;  /* INT32_MAX at most */
     bool asks_only_cores; /* and has no partitions to mind */
+    uint8_t claim; /* a Claim */
     uint16_t partition;   /* in which it is met, where they differ */
+    RequestId request; /* for which it is booked, if it lies ahead */
     Allocation *next_spare, *next_made;
 };
 
@@ -40,6 +45,7 @@ static inline void allocation_clear(Allocation *allocation)
     allocation->shares[COUNTER_CORES] = (Share){COUNTER_CORES, 0};
     allocation->shares[COUNTER_GPUS] = (Share){COUNTER_GPUS, 0};
     allocation->count = COUNTER_FIRST_LICENCE;
+    allocation->claim = CLAIM_OTHER;
 }
 
 static inline void allocation_add(Allocations *allocations, Allocation *allocation, size_t counter,

@@ -114,6 +114,28 @@ static bool allot_from_pools(Allotter *allotter, const Demand *demand, size_t pa
     return false;
 }
 
+/* Floating reservations show only in the count, which nodes larger than usual may overdraw. */
+static bool allot_amid_sharers(Allotter *allotter, const Demand *demand, size_t partition,
+                               const int64_t *levels, Allocation *allocation)
+{
+    allocation->asks_only_cores = false;
+    allocation->claim = CLAIM_WHOLE_NODES;
+    return allot_from_pools(allotter, demand, partition, levels, allocation) &&
+           (!allotter->pools->floats || allocation_cores(allocation) <= levels[COUNTER_CORES]);
+}
+
+bool allot_named_cores(Allotter *allotter, const Demand *demand, size_t partition,
+                       const int64_t *levels, Allocation *allocation)
+{
+    Placement *placement = &allotter->placement;
+    if (!placement_find(placement, demand, partition, levels + allotter->pools->first_counter))
+        return false;
+    for (size_t i = 0; i < placement->piece_count; i++)
+        add_piece(allotter, placement->pieces[i], allocation);
+    allocation->claim = CLAIM_NAMED_CORES;
+    return true;
+}
+
 static bool allot_in(Allotter *allotter, const Demand *demand, size_t partition,
                      const int64_t *levels, Allocation *allocation)
 {
@@ -132,15 +154,13 @@ static bool allot_in(Allotter *allotter, const Demand *demand, size_t partition,
     if (pools->grain == GRAIN_NODES ||
         (partition != NO_PARTITION && !pools->layout->extents[partition].shares_nodes))
         return allot_from_pools(allotter, demand, partition, levels, allocation);
+    if (demand->is_spread)
+        return allot_amid_sharers(allotter, demand, partition, levels, allocation);
     allocation->shares[COUNTER_CORES].amount = demand->cores;
     allocation->shares[COUNTER_GPUS].amount = demand->gpus;
-    if (pools->grain == GRAIN_CORES)
-        return true;
-    if (!placement_find(&allotter->placement, demand, partition, levels + pools->first_counter))
-        return false;
-    for (size_t i = 0; i < allotter->placement.piece_count; i++)
-        add_piece(allotter, allotter->placement.pieces[i], allocation);
-    return true;
+    allocation->claim = CLAIM_FLOATING_CORES;
+    return pools->grain == GRAIN_CORES || demand->floats ||
+           allot_named_cores(allotter, demand, partition, levels, allocation);
 }
 
 bool allot(Allotter *allotter, const Demand *demand, const int64_t *levels, Allocation *allocation)

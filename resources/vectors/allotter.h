@@ -20,6 +20,9 @@ void allotter_free(Allotter *allotter);
  * Unless each node has counters, higher levels hold whatever lower ones do. Every short cut of a
  * search rests on that. */
 bool allot(Allotter *allotter, const Demand *demand, const int64_t *levels, Allocation *allocation);
+/* Adds the nodes that the placement picks for an allocation of floating cores. */
+bool allot_named_cores(Allotter *allotter, const Demand *demand, size_t partition,
+                       const int64_t *levels, Allocation *allocation);
 /* Adds all that some nodes of one pool have. */
 void allot_whole_nodes(Allotter *allotter, const Pool *pool, NodeRange nodes,
                        Allocation *allocation);

@@ -42,7 +42,7 @@ static inline size_t count_from(const Changes *changes, Time time)
 }
 
 static inline void insert(Availability *availability, Changes *changes, Time time,
-                          const Allocation *allocation)
+                          Allocation *allocation)
 {
     if (!ARRAY_RESERVE(changes->items, changes->capacity, changes->count + 1)) {
         availability->allotter->allocations.failed = true;
@@ -103,6 +103,7 @@ void availability_release(Availability *availability, const Booking *booking)
 void availability_book(Availability *availability, const Booking *booking)
 {
     forget_falls(availability);
+    booking->allocation->request = booking->request;
     insert(availability, &availability->takes, booking->from, booking->allocation);
     insert(availability, &availability->gives, booking->until, booking->allocation);
 }
@@ -303,6 +304,47 @@ Time availability_reserve_alone(Availability *availability, const Demand *demand
 void availability_cancel_alone(Availability *availability)
 {
     forget_falls(availability);
+}
+
+static int latest_first(const void *first, const void *second)
+{
+    const Change *a = first;
+    const Change *b = second;
+    return a->at != b->at ? COMPARE(b->at, a->at)
+                          : COMPARE(b->allocation->request, a->allocation->request);
+}
+
+void availability_name_cores(Availability *availability)
+{
+    Walk walk = {copied(availability, availability->level, availability->free), 0,
+                 availability->gives.count};
+    forget_falls(availability);
+    if (availability->takes.count)
+        qsort(availability->takes.items, availability->takes.count, sizeof(Change), latest_first);
+    for (size_t left = availability->takes.count; left--;) {
+        Change take = availability->takes.items[left];
+        int32_t cores = take.allocation->cores_asked;
+        walk_to(availability, &walk, take.at);
+        /* It fails only for a reservation that an outage has overtaken, which is made anew. */
+        if (take.allocation->claim == CLAIM_FLOATING_CORES)
+            allot_named_cores(availability->allotter, &(Demand){cores, .ranks = cores},
+                              NO_PARTITION, walk.levels, take.allocation);
+        allocation_apply(take.allocation, walk.levels, -1);
+    }
+}
+
+void availability_float_cores(Availability *availability)
+{
+    size_t first_of_nodes = availability->allotter->pools->first_counter;
+    forget_falls(availability);
+    for (size_t i = 0; i < availability->takes.count; i++) {
+        Allocation *allocation = availability->takes.items[i].allocation;
+        if (allocation->claim != CLAIM_NAMED_CORES)
+            continue;
+        while (allocation->shares[allocation->count - 1].counter >= first_of_nodes)
+            allocation->count--;
+        allocation->claim = CLAIM_FLOATING_CORES;
+    }
 }
 
 void availability_find_falls(Availability *availability, Time horizon)

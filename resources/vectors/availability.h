@@ -8,7 +8,7 @@
 
 typedef struct {
     Time at;
-    const Allocation *allocation;
+    Allocation *allocation;
 } Change;
 
 /* The latest first: most changes are near, and so move few others. */
@@ -71,6 +71,12 @@ int64_t availability_cores_at(Availability *availability, Time time);
 Time availability_reserve_alone(Availability *availability, const Demand *demand,
                                 Allocation *allocation);
 void availability_cancel_alone(Availability *availability);
+
+/* Names the nodes of each booking of floating cores, by their starts and then by arrival. Enough are free
+ * at each start, and no later booking has named any, so every one keeps its time. */
+void availability_name_cores(Availability *availability);
+/* Undoes that, for every booking of shared cores. */
+void availability_float_cores(Availability *availability);
 
 /* Finds the falls before the horizon, or the first MOST_FALLS of them. That also speeds up
  * availability_fit_now. */

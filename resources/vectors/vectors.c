@@ -46,14 +46,6 @@ void vectors_destroy(Vectors *vectors)
     free(vectors);
 }
 
-void vectors_advance(Vectors *vectors, Time now)
-{
-    vectors->availability.now = now;
-    vectors->fitting = NO_REQUEST;
-    if (has_calendars(vectors))
-        calendars_advance(&vectors->calendars, now);
-}
-
 /* Whenever something becomes free. */
 static void open_era(Vectors *vectors)
 {
@@ -62,6 +54,16 @@ static void open_era(Vectors *vectors)
         return;
     memset(vectors->refused, 0, vectors->settings.request_count * sizeof *vectors->refused);
     vectors->era = 1;
+}
+
+void vectors_advance(Vectors *vectors, Time now)
+{
+    vectors->availability.now = now;
+    vectors->fitting = NO_REQUEST;
+    if (has_calendars(vectors))
+        calendars_advance(&vectors->calendars, now);
+    else if (floating_resume(&vectors->floating, &vectors->availability))
+        open_era(vectors);
 }
 
 static inline Demand demand_for(const Vectors *vectors, RequestId request)
@@ -177,9 +179,65 @@ void vectors_release(Vectors *vectors, const Booking *booking)
     calendars_book(&vectors->calendars, booking, -1);
 }
 
-/* The job keeps its nodes. They may be larger than usual, and cover some of the more already. */
+/* True if a job got its place among shared nodes. */
+static bool is_amid_sharers(const Booking *booking)
+{
+    return booking->allocation->claim != CLAIM_OTHER;
+}
+
+/* Fills `scratch` with the whole nodes to which a job that has just started could move. */
+static bool fill_for_spreading(Vectors *vectors, const Booking *booking, int32_t nodes, Time length)
+{
+    Demand demand = demand_for(vectors, booking->request);
+    PartitionSet own =
+        vectors->partitions ? partition_set_of(booking->allocation->partition) : NO_PARTITIONS;
+    demand.cores = (int64_t)nodes * vectors->settings.cores_per_node;
+    demand.is_spread = true;
+    demand.partitions = vectors->partitions ? &own : NULL;
+    availability_release(&vectors->availability, booking);
+    bool fits = fill_for_now(vectors, &demand, length);
+    availability_hold(&vectors->availability, booking);
+    return fits;
+}
+
+bool vectors_may_spread(Vectors *vectors, const Booking *booking, int32_t nodes, Time length)
+{
+    return !is_amid_sharers(booking) || fill_for_spreading(vectors, booking, nodes, length);
+}
+
+int64_t vectors_idle_cores(const Vectors *vectors)
+{
+    const Pools *pools = vectors->settings.pools;
+    const int64_t *own = vectors->availability.free + pools->first_counter;
+    int64_t cores = 0;
+    if (pools->grain != GRAIN_EACH_NODE)
+        return vectors_free_cores(vectors);
+    for (const Pool *pool = pools->pools; pool < pools->pools + pools->count; pool++)
+        for (int32_t node = pool->nodes.first; node < pool->nodes.end; node++)
+            if (own[(size_t)node * COUNTERS_OF_A_NODE + OWN_CORES] >= pool->cores)
+                cores += pool->cores;
+    return cores;
+}
+
+/* Others may be on the nodes that the job has, so it is placed anew. */
+static bool spread(Vectors *vectors, Booking *booking, int32_t nodes, Time until)
+{
+    if (!fill_for_spreading(vectors, booking, nodes, until - vectors->availability.now))
+        return false;
+    vectors_release(vectors, booking);
+    swap(&vectors->scratch, &booking->allocation);
+    booking->nodes = nodes;
+    booking->until = until;
+    vectors_hold(vectors, booking);
+    return true;
+}
+
+/* On whole nodes the job keeps its own. They may be larger than usual, and cover some of the more
+ * already. */
 bool vectors_widen(Vectors *vectors, Booking *booking, int32_t nodes, Time until)
 {
+    if (nodes != booking->nodes && is_amid_sharers(booking))
+        return spread(vectors, booking, nodes, until);
     int64_t unit = vectors->settings.cores_per_node;
     Demand more = {.cores = MIN((nodes - booking->nodes) * unit,
                                 nodes * unit - allocation_cores(booking->allocation))};
@@ -202,6 +260,7 @@ Time vectors_reserve(Vectors *vectors, Booking *booking, Time hint)
     Demand demand = demand_for(vectors, booking->request);
     Time length = booking->until - booking->from;
     bool is_alone = vectors->settings.ahead == AHEAD_ONE;
+    floating_prepare(&vectors->floating, &vectors->availability, &demand);
     Time from = is_alone
                     ? availability_reserve_alone(&vectors->availability, &demand, vectors->scratch)
                     : fill_earliest(vectors, &demand, (Window){length, hint, CLOCK_LIMIT, NULL});
@@ -218,6 +277,8 @@ void vectors_book(Vectors *vectors, const Booking *booking)
 {
     vectors->calendars.can_be_overdrawn |= booking->request == NO_REQUEST;
     vectors->fitting = NO_REQUEST;
+    if (vectors->settings.pools->floats)
+        floating_note(&vectors->floating, booking, 1);
     if (has_calendars(vectors))
         calendars_book(&vectors->calendars, booking, 1);
     else
@@ -227,6 +288,8 @@ void vectors_book(Vectors *vectors, const Booking *booking)
 void vectors_cancel(Vectors *vectors, const Booking *booking)
 {
     open_era(vectors);
+    if (vectors->settings.pools->floats)
+        floating_note(&vectors->floating, booking, -1);
     if (has_calendars(vectors))
         calendars_book(&vectors->calendars, booking, -1);
     else if (vectors->settings.ahead == AHEAD_ONE)
@@ -242,6 +305,12 @@ void vectors_begin(Vectors *vectors, const Booking *booking)
         return;
     }
     vectors_cancel(vectors, booking);
+    if (vectors->settings.pools->floats && booking->allocation->claim == CLAIM_FLOATING_CORES) {
+        Demand demand = demand_for(vectors, booking->request);
+        vectors->allotter.allocations.failed |=
+            !allot_named_cores(&vectors->allotter, &demand, NO_PARTITION,
+                               vectors->availability.free, booking->allocation);
+    }
     vectors_hold(vectors, booking);
 }
 
@@ -249,6 +318,7 @@ bool vectors_move_up(Vectors *vectors, Booking *booking, Time hint)
 {
     Demand demand = demand_for(vectors, booking->request);
     Time length = booking->until - booking->from;
+    floating_prepare(&vectors->floating, &vectors->availability, &demand);
     if (!has_calendars(vectors))
         availability_cancel(&vectors->availability, booking);
     Time from = fill_earliest(vectors, &demand, (Window){length, hint, booking->from, booking});
@@ -292,6 +362,7 @@ Time vectors_slack(Vectors *vectors, int32_t nodes)
 Time vectors_earliest(Vectors *vectors, RequestId request, Time length, int32_t *spare)
 {
     Demand demand = demand_for(vectors, request);
+    demand.floats = floating_suits(&vectors->floating, vectors->settings.pools, &demand);
     Time from = fill_earliest(vectors, &demand, (Window){length, .before = CLOCK_LIMIT});
     *spare = 0;
     if (from == TIME_NEVER)
@@ -320,5 +391,7 @@ const char *vectors_obstacle(Vectors *vectors, RequestId request)
     for (size_t i = 0; i < demand.licence_count; i++)
         if (levels[demand.licences[i].counter] < demand.licences[i].amount)
             return "enough nodes were free, but too few of a licence that it needs";
+    if (demand.is_spread && vectors->settings.pools->grain == GRAIN_EACH_NODE)
+        return "enough cores were free, but too few whole nodes";
     return "enough nodes were free, but not with the GPUs or the memory that it needs";
 }

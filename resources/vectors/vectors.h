@@ -5,6 +5,7 @@
 
 #include "resources/vectors/calendars.h"
 #include "resources/vectors/classes.h"
+#include "resources/vectors/floating.h"
 
 /* How many bookings can lie ahead at once, which decides how they are kept. */
 typedef enum { AHEAD_ONE, AHEAD_SOME, AHEAD_EVERY_JOB } Ahead;
@@ -24,6 +25,7 @@ typedef struct {
     Availability availability; /* with `calendars` it keeps only the clock and what is free now */
     Calendars calendars;       /* for AHEAD_EVERY_JOB */
     Classes classes;
+    Floating floating;
     Gap gaps[MOST_CLASS_GAPS];
     Time longest; /* of the lengths so far */
     /* Within an era what is free only shrinks, so a job that was refused in it stays so. */
@@ -59,6 +61,8 @@ bool vectors_fit_now(Vectors *vectors, RequestId request, Time length);
 bool vectors_place_now(Vectors *vectors, Booking *booking);
 void vectors_hold(Vectors *vectors, const Booking *booking);
 void vectors_release(Vectors *vectors, const Booking *booking);
+bool vectors_may_spread(Vectors *vectors, const Booking *booking, int32_t nodes, Time length);
+int64_t vectors_idle_cores(const Vectors *vectors);
 bool vectors_widen(Vectors *vectors, Booking *booking, int32_t nodes, Time until);
 
 Time vectors_reserve(Vectors *vectors, Booking *booking, Time hint);

@@ -1,5 +1,16 @@
 #include "sim/metrics/machine_use.h"
 
+/* Unwidened, a job on shared nodes would have left no core idle. */
+static int64_t extra_cores(const Schedule *schedule, const Layout *layout, const Attempt *attempt)
+{
+    RequestId request = attempt->request;
+    size_t partition = schedule->partitions ? schedule->partitions[request] : 0;
+    int64_t extra = schedule_extra_nodes(schedule, request);
+    return extra && layout->extents[partition].shares_nodes
+               ? attempt->cores - schedule_job(schedule, request)->cores
+               : extra * schedule->machine.cores_per_node;
+}
+
 MachineUse machine_use_of_attempts(const Schedule *schedule, ReplaySite site)
 {
     const SiteModel *model = &site.site->model;
@@ -12,11 +23,10 @@ MachineUse machine_use_of_attempts(const Schedule *schedule, ReplaySite site)
         use.unit_time += (Wide)time * (by_core ? attempt->cores : attempt->nodes);
         use.allocated += (Wide)time * attempt->cores;
         use.used += (Wide)time * schedule_job(schedule, attempt->request)->cores;
-        use.extra += (Wide)time * schedule_extra_nodes(schedule, attempt->request);
+        use.extra += (Wide)time * extra_cores(schedule, &site.site->layout, attempt);
         use.lost += (Wide)attempt->lost * attempt->cores;
         use.interrupted += attempt->is_interrupted;
     }
-    use.extra *= schedule->machine.cores_per_node;
     return use;
 }
 

@@ -21,11 +21,6 @@ static int take_fitted_options(AdvisedSite *site, const Fitted *fitted, Error *e
 {
     if (site->settings.cluster)
         return FAIL(error, "the fitted folder gives the machine, so leave out --cluster");
-    if (fitted->settings.sharing == SHARING_CORES)
-        return FAIL_AT(
-            error, fitted->options.text, 0,
-            "jobs share nodes in this model, and a job gains from extra nodes only if "
-            "it has them to itself; give advise the log, which it fits with whole nodes");
     for (size_t i = 0; i < REPLAY_OPTION_COUNT; i++) {
         if (fitted->gives[i] && i >= SITE_OPTIONS)
             return FAIL_AT(error, fitted->options.text, 0,
@@ -95,7 +90,6 @@ static int find_machine(AdvisedSite *site, Error *error)
     const Cluster *given = site_files_cluster(&sources->site, settings->cluster, settings->set);
     site->is_fitted_here = !sources->fitted && workload_records_waits(&sources->workload);
     if (site->is_fitted_here) {
-        site->fit.takes_whole_nodes = true;
         if (fit_infer(&site->fit, sources, (GivenSize){settings->nodes, settings->cores_per_node},
                       error) < 0)
             return -1;

@@ -96,8 +96,6 @@ int fit_infer(Fit *fit, Sources *sources, GivenSize size, Error *error)
             return -1;
         fit->cluster->path = FITTED_SITE; /* so that it counts what a cluster file would */
         drop_uncounted_requests(log, fit->cluster);
-        fit->shared_nodes = fit->machine.shares_nodes;
-        fit->machine.shares_nodes &= !fit->takes_whole_nodes;
     }
     return recording_init(&fit->recording, log, fit->cluster, fit->machine.shares_nodes, error) <
                        0 ||

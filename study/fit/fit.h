@@ -40,11 +40,9 @@ enum { MOST_TRIALS = 48 };
 /* Start from {0}, and do not move it. */
 typedef struct {
     /* These may be set beforehand: */
-    bool takes_whole_nodes; /* even where the log's jobs shared them */
     Ticker ticker;          /* told of each trial */
 
     Sources *sources;
-    bool shared_nodes; /* the log's jobs did, whatever the model does */
     InferredMachine machine;
     Cluster *cluster; /* that machine's, or the one given, without the caps */
     Recording recording;

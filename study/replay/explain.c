@@ -185,7 +185,7 @@ static void add_widths(Text *out, const Candidates *candidates, int32_t taken)
         if ((candidates->count - 1 - choice) % step == 0 ||
             candidates->widths[choice].nodes == taken) {
             text_format(out, "%s %d nodes (K_s = %.2f, E = %+.2f)", lead,
-                        candidates->widths[choice].nodes, candidates->widths[choice].speedup,
+                        candidates_real_nodes(candidates, candidates->widths[choice].nodes), candidates->widths[choice].speedup,
                         candidates_efficiency(candidates, choice));
             lead = ",";
         }
@@ -214,11 +214,13 @@ void explanation_note_widths(Explanation *explanation, const Widening *widening)
         span_excerpt(span_of(widening->assignment->profile->apps.spellings[candidates->app])).text,
         candidates->curve.curve->ranks, candidates->curve.measured ? "as measured" : "transferred");
     explanation->has_choice = candidates->count > 1;
+    if (explanation->has_choice && widening->site && site_may_share(widening->site, request->job))
+        text_format(out, "Widened, it takes whole nodes, which E weighs against its %d cores. ", candidates->cores);
     if (explanation->has_choice)
         add_widths(out, candidates, request->nodes);
     else
         text_format(out, "No faster width lies within that curve, its ranks and %d nodes.",
-                    widening_most_nodes(widening, explanation->request));
+                    widening_most_nodes(widening, explanation->request) / schedule_node_size(widening->schedule));
 }
 
 static void add_seconds(Text *out, const char *lead, Time time)
@@ -265,10 +267,21 @@ static void add_limit(Text *out, const Cap *limit)
     cap_describe(out, limit);
 }
 
+static void add_job_in_the_way(Text *out, const Schedule *schedule, PendingReason reason)
+{
+    text_format(out, " enough %ss were free, but it ", schedule_unit(schedule));
+    add_job(out,
+            reason.reserved == TIME_NONE
+                ? "could not pass job"
+                : "would have delayed a reservation. The first was that of job",
+            schedule, reason.request);
+}
+
 static void add_spell(Text *out, const Explanation *explanation, const Schedule *schedule,
                       const Spell *spell)
 {
     PendingReason reason = spell->reason;
+    const char *unit = schedule_unit(schedule);
     add_seconds(out, "From ", spell->from);
     if (spell->held)
         add_hold(out, schedule, explanation->request, spell->held);
@@ -277,20 +290,15 @@ static void add_spell(Text *out, const Explanation *explanation, const Schedule 
     else if (spell->obstacle)
         text_format(out, " %s", spell->obstacle);
     else if (spell->most_free < explanation->nodes_awaited)
-        text_format(out, " it needed %d node%s, and no more than %d stood free",
-                    explanation->nodes_awaited, plural(explanation->nodes_awaited),
+        text_format(out, " it needed %d %s%s, and no more than %d stood free",
+                    explanation->nodes_awaited, unit, plural(explanation->nodes_awaited),
                     spell->most_free);
     else if (reason.request == NO_REQUEST)
-        text_add(out, " enough nodes were free, but the policy held it back");
+        text_format(out, " enough %ss were free, but the policy held it back", unit);
     else if (reason.request == explanation->request)
-        text_add(out, " enough nodes were free, but not for its whole estimate");
+        text_format(out, " enough %ss were free, but not for its whole estimate", unit);
     else
-        add_job(out,
-                reason.reserved == TIME_NONE
-                    ? " enough nodes were free, but it could not pass job"
-                    : " enough nodes were free, but it would have delayed a "
-                      "reservation. The first was that of job",
-                schedule, reason.request);
+        add_job_in_the_way(out, schedule, reason);
     if (reason.reserved != TIME_NONE && reason.request == explanation->request)
         add_seconds(out, "; its reservation was for ", reason.reserved);
     else if (reason.reserved != TIME_NONE && !spell->obstacle &&
@@ -305,7 +313,8 @@ static void add_spells(Text *out, const Explanation *explanation, const Schedule
     for (size_t i = 0; i < MIN(count, MOST_SPELLS); i++) {
         if (i + 1 == MOST_SPELLS && count > MOST_SPELLS) {
             text_format(out, "The reason changed %zu more times.", count - MOST_SPELLS);
-            add_seconds(out, " In all, too few nodes were free for ", explanation->short_of_nodes);
+            text_format(out, " In all, too few %ss were free", schedule_unit(schedule));
+            add_seconds(out, " for ", explanation->short_of_nodes);
             text_add(out, ".\n");
         }
         add_spell(out, explanation, schedule, &explanation->spells[i]);
@@ -320,7 +329,7 @@ static void add_start(Text *out, const Explanation *explanation, const Schedule 
     if (explanation->ended)
         text_format(out, " %zu job%s ended and", explanation->ended,
                     plural((int64_t)explanation->ended));
-    text_format(out, " %d node%s free", explanation->free_before,
+    text_format(out, " %d %s%s free", explanation->free_before, schedule_unit(schedule),
                 explanation->free_before == 1 ? " was" : "s were");
     if (!explanation->was_behind || passed.reserved == TIME_NONE) {
         text_add(out, ", and it started.\n");
@@ -331,7 +340,7 @@ static void add_start(Text *out, const Explanation *explanation, const Schedule 
     if (end <= passed.reserved)
         add_seconds(out, ": by its estimate it would end at ", end);
     else
-        text_add(out, ": it took only nodes that were spare then");
+        text_format(out, ": it took only %ss that were spare then", schedule_unit(schedule));
     text_add(out, ".\n");
 }
 
@@ -373,7 +382,9 @@ void explanation_add_lines(Text *out, const Explanation *explanation, const Sche
         text_format(out, " (the first of %zu with that id)", explanation->namesakes + 1);
     add_seconds(out, " was submitted at ", request->submit);
     add_seconds(out, " and waited ", explanation->start - request->submit);
-    text_format(out, ". It needs %d node%s and ran on %d", needed, plural(needed), request->nodes);
+    text_format(out, ". It needs %d %s%s and ran on %d", needed, schedule_unit(schedule), plural(needed), request->nodes);
+    if (schedule->shared_node && request->curve != CURVE_NONE)
+        text_format(out, ", as %d whole nodes", request->nodes / schedule->shared_node);
     if (schedule->partitions)
         text_format(out, ", in the partition '%s'",
                     span_excerpt(span_of(schedule_partition(schedule, id))).text);

@@ -71,6 +71,8 @@ static int run_fragmenting(Work *work, Error *error)
         replay_mode_settings(&settings), .explained = NO_REQUEST};
     widening.settings.truth.profile =
         site_files_true_profile(work->inputs.files, settings.true_profile);
+    int32_t node_size = schedule_node_size(widening.schedule);
+    widening.settings.rule.most_nodes *= node_size;
     Observer observers[2] = {{mode->arriving, mode->passed, &widening}};
     size_t count = mode->arriving || mode->passed;
     if (explanation) {
@@ -85,6 +87,7 @@ static int run_fragmenting(Work *work, Error *error)
     if (done && explanation)
         explanation_note_widths(explanation, &widening);
     work->replay->final_rule = widening.final_rule;
+    work->replay->final_rule.most_nodes /= node_size;
     if (widening.state)
         mode->destroy(widening.state);
     widening_free(&widening);
@@ -144,6 +147,8 @@ static int fill_schedule(Work *work, Machine machine, Error *error)
         schedule_keep_partitions(&replay->schedule, &work->cluster.partition_names, error) < 0)
         return -1;
     replay->schedule.intake.rejected = NULL;
+    if (work->has_site && work->site.model.shares_nodes)
+        replay->schedule.shared_node = site_node_size(&work->site);
     replay->schedule.on_site =
         work->has_site && (!site_is_plain(&work->site) || settings->checkpoint_interval);
     return 0;

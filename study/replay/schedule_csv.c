@@ -205,7 +205,7 @@ static void add_row(Text *out, const Writer *writer, size_t i)
     at = put_node_ids(at, writer->ids, stay);
     at = put_count(at, job->cores);
     at = put_count(at, attempt ? attempt->nodes : request.nodes);
-    at = put_small(at, schedule_extra_nodes(schedule, i));
+    at = put_small(at, schedule_extra_real_nodes(schedule, i));
     if ((at = put_app(out, at, app_of(writer, request.job))))
         add_names(out, put_small(at, attempt ? pair->attempts.restarts[i] : 0), writer, i);
 }

@@ -265,11 +265,6 @@ int replay_option_check(const ReplaySettings *settings, const ReplaySettings *pr
             "%sestimates history does not go with %spolicy %s: a job that outlives its "
             "prediction would break the reservations behind it; use easy with many %sreservations",
             lead, lead, policy_name((size_t)settings->policy), lead);
-    if (option == REPLAY_OPTION(sharing) && settings->sharing && replay_fragments(settings))
-        return FAIL(error,
-                    "%ssharing cores does not go with %sfragment: a job gains from extra nodes "
-                    "only if it has them to itself",
-                    lead, lead);
     /* A share under `off` is a sweep's baseline, and `run` only warns of it. */
     if (replay_option_matters(settings, option) || option == REPLAY_OPTION(share) ||
         replay_setting(settings, option) == replay_setting(preset, option))
@@ -338,7 +333,8 @@ SiteModel replay_site_model(const ReplaySettings *settings, const Cluster *clust
                        (NodeChoice)settings->placement,
                        settings->mtbf,
                        settings->repair_time,
-                       settings->seed};
+                       settings->seed,
+ mode_widens(mode_at((size_t)settings->fragment))};
 }
 
 void replay_setting_add_readable(Text *out, const ReplaySettings *settings, size_t option)

@@ -171,5 +171,4 @@ storage: {nfs: 1}|cluster.yaml:2:
 format_version: 3|newer
 END
     fails 2 "--nodes" run jobs.csv --cluster cluster.yaml --nodes 3
-    fails 2 "sharing" run jobs.csv --sharing cores --fragment always
 }

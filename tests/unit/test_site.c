@@ -158,11 +158,13 @@ typedef struct {
 static void add_use(InUse *use, const TestSite *site, const Replay *replay, const Attempt *attempt)
 {
     const Piece *piece = replay->record.pieces + attempt->first_piece;
+    bool shares = replay->settings.sharing &&
+                  replay->schedule.requests[attempt->request].curve == CURVE_NONE;
     for (const Piece *end = piece + attempt->piece_count; piece < end; piece++)
         for (int32_t node = piece->nodes.first; node < piece->nodes.end; node++) {
             use->cores[node] += piece->cores;
             use->gpus[node] += piece->gpus;
-            use->memory[node] += replay->settings.sharing
+            use->memory[node] += shares
                                      ? piece->memory
                                      : (int64_t)group_of_node(site, node)->memory_gib << 30;
         }
@@ -290,7 +292,7 @@ TEST(nothing_is_given_twice_no_job_runs_on_a_node_that_is_down_and_each_ends_onc
         ReplaySettings *settings = &site.settings;
         settings->policy = random_between(&random, 0, POLICIES - 1);
         settings->sharing = random_chance(&random, 40);
-        settings->fragment = settings->sharing ? MODE_OFF : random_between(&random, 0, MODES - 1);
+        settings->fragment = random_between(&random, 0, MODES - 1);
         settings->placement = random_between(&random, 0, 2);
         settings->mtbf = random_between(&random, 0, 1) * 1500 * SECOND;
         settings->repair_time = random_between(&random, 0, 3) * 20 * SECOND;

@@ -24,7 +24,7 @@ static int32_t pick(SpareNodes *spare, size_t choice)
     return widths[choice].nodes;
 }
 
-#define SPARE(price, most_nodes, idle) (&(SpareNodes){price, 100, most_nodes, idle})
+#define SPARE(price, most_nodes, idle) (&(SpareNodes){price, 100, most_nodes, idle, 0})
 
 TEST(a_dearer_price_buys_fewer_nodes)
 {

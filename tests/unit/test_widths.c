@@ -20,7 +20,7 @@ static JobCurve curve_of(const Profile *profile, const char *app, int32_t cores,
 
 static Width picked_width(const JobCurve *curve, WidthRule rule)
 {
-    Candidates *candidates = candidates_create(*curve, rule);
+    Candidates *candidates = candidates_create(*curve, footprint_on_whole_nodes(curve), rule);
     REQUIRE(candidates);
     Width width = candidates->widths[candidates_pick(candidates, rule)];
     free(candidates);

@@ -129,7 +129,9 @@ static void warn_of_kills(int64_t killed, const ReplaySettings *settings)
     if (killed)
         warn("widening killed %lld job%s at the time limit; the results count the whole run time%s",
              (long long)killed, plural(killed),
-             settings->limit_rule == LIMIT_SCALED ? "; --limit-rule kept may kill fewer" : "");
+             settings->limit_rule == LIMIT_SCALED && !replay_coschedules(settings)
+                 ? "; --limit-rule kept may kill fewer"
+                 : "");
 }
 
 static void warn_of_surprises(const Run *run)
@@ -142,7 +144,8 @@ static void warn_of_surprises(const Run *run)
              settings->cluster ? "that the cluster could never hold" : "as wider than the machine");
     warn_each(&run->pair.rejections);
     warn_of_kills(metrics->killed_by_widening, settings);
-    warn_of_unused(&run->sources, replay_fragments(settings), settings->cluster);
+    warn_of_unused(&run->sources, replay_fragments(settings) && !replay_coschedules(settings),
+                   settings->cluster);
     warn_of_site(run);
     if (settings->share < 100 && (marked || !replay_fragments(settings)))
         warn("--share has no effect %s",

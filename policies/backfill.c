@@ -36,11 +36,13 @@ static void *create(const Scheduler *scheduler)
     return plan;
 }
 
-/* Whether anything has happened but that jobs have arrived, started and ended. */
+/* Whether anything has happened but that jobs have arrived, started and ended. On halves an end
+ * counts too: it may let a job start before its reservation. */
 static inline bool is_upset(const Scheduler *scheduler, const Plan *plan)
 {
     return plan->news.disrupted != scheduler->news.disrupted ||
-           plan->news.unsettled != scheduler->news.unsettled;
+           plan->news.unsettled != scheduler->news.unsettled ||
+           (scheduler->guests && plan->news.freed != scheduler->news.freed);
 }
 
 /* Whether planning afresh, in the same order, would give the same. Most ends leave a lone

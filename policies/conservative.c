@@ -18,11 +18,11 @@ typedef struct {
 typedef struct {
     Waiting *waiting; /* in queue order as of the last compression, and then the later arrivals */
     size_t count;
-    Time first_start; /* among them */
-    News news;        /* as of the last pass */
+    Time first_start;    /* among them */
+    News news;           /* as of the last pass */
     uint64_t loosenings; /* the same */
-    bool settled;     /* no time has been freed since each job was placed */
-    bool by_arrival;  /* they are in that order */
+    bool settled;        /* no time has been freed since each job was placed */
+    bool by_arrival;     /* they are in that order */
 } Plan;
 
 static void destroy(void *state)
@@ -135,6 +135,33 @@ static void start_due_jobs(Scheduler *scheduler, Plan *plan, size_t first, Time 
     plan->first_start = first_start;
 }
 
+/* Whether any has started. */
+static bool start_beside_others(Scheduler *scheduler, Plan *plan)
+{
+    size_t before = plan->count;
+    plan->count = 0;
+    plan->first_start = TIME_NEVER;
+    for (const Waiting *job = plan->waiting; job < plan->waiting + before; job++) {
+        if (scheduler_start_early(scheduler, &job->booking))
+            continue;
+        plan->first_start = MIN(plan->first_start, job->booking.from);
+        plan->waiting[plan->count++] = *job;
+    }
+    return plan->count < before;
+}
+
+/* A job that starts on halves gives up its reservation, which lets the others move up. */
+static void fill_halves(Scheduler *scheduler, Plan *plan)
+{
+    while (!scheduler->failure &&
+           ((scheduler_has_free_halves(scheduler) && start_beside_others(scheduler, plan)) ||
+            scheduler->news.early != plan->news.early)) {
+        plan->news = scheduler->news;
+        compress(scheduler, plan);
+        start_due_jobs(scheduler, plan, 0, TIME_NEVER);
+    }
+}
+
 static void take_newcomers(const Scheduler *scheduler, Plan *plan)
 {
     for (size_t i = 0; i < scheduler->newcomers.count; i++) {
@@ -167,6 +194,8 @@ static void pass(Scheduler *scheduler)
         start_due_jobs(scheduler, plan, 0, TIME_NEVER);
     else if (plan->first_start == scheduler->now && !scheduler->failure)
         start_due_jobs(scheduler, plan, placed, before);
+    if (scheduler->guests)
+        fill_halves(scheduler, plan);
     scheduler->wake = plan->first_start;
 }
 

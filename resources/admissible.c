@@ -219,3 +219,19 @@ int32_t site_most_nodes(const Site *site, size_t job)
     }
     return (int32_t)(cores / site->machine.cores_per_node);
 }
+
+bool site_may_halve(const Site *site, size_t job, int32_t nodes)
+{
+    Demand demand = demand_of(&site->demands, job);
+    int32_t usual = site->machine.cores_per_node;
+    for (const Pool *pool = site->pools.pools; pool < site->pools.pools + site->pools.count; pool++)
+        if ((!site->admitted || partition_sets_meet(&pool->partitions, admitted_to(site, job))) &&
+            (pool->cores != usual || demand_ranks_in(&demand, usual / 2, pool->memory / 2) <
+                                         nodes_needed(demand.ranks, nodes)))
+            return false;
+    if (site->admitted)
+        EACH_PARTITION (partition, admitted_to(site, job))
+            if (most_cores(site, job, partition) < (int64_t)nodes * usual)
+                return false;
+    return !demand.gpus;
+}

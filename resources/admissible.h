@@ -22,6 +22,9 @@ PartitionSet site_partitions(const Site *site, size_t job, const Demand *demand)
 bool site_may_spread(const Site *site, size_t job);
 /* Whether it may run in a partition whose nodes are shared. */
 bool site_may_share(const Site *site, size_t job);
+/* Whether a job could run on halves of so many nodes wherever it may be placed: on nodes of the
+ * usual size, and in half of their memory. */
+bool site_may_halve(const Site *site, size_t job, int32_t nodes);
 /* The most nodes to which a job may be spread in one of its partitions, within the limits. */
 int32_t site_most_nodes(const Site *site, size_t job);
 

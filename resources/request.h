@@ -20,6 +20,7 @@ typedef struct {
     int32_t nodes;           /* N + L */
     unsigned job : JOB_BITS; /* its position in the workload */
     unsigned curve : 2;      /* a CurveKind; CURVE_NONE unless it has extra nodes */
+    unsigned halved : 1;     /* it takes one half of each of its nodes */
 } Request;
 
 /* A position among the requests, which are in order of arrival. */

@@ -23,6 +23,7 @@ typedef struct {
     Counts counts;
     Vectors *vectors; /* NULL if it is by count */
     int32_t cores_per_node;
+    int32_t open_halves; /* of the nodes that are held: see resources/halves.h */
 } Resources;
 
 /* False when memory ran out; call resources_free either way. */
@@ -41,6 +42,11 @@ static inline void resources_advance(Resources *resources, Time now)
         vectors_advance(resources->vectors, now);
     else
         counts_advance(&resources->counts, now);
+}
+
+static inline Time resources_now(const Resources *resources)
+{
+    return resources->vectors ? resources->vectors->availability.now : resources->counts.now;
 }
 
 static inline int64_t resources_free_cores(const Resources *resources)
@@ -68,9 +74,10 @@ static inline int32_t resources_idle_nodes(const Resources *resources)
 /* No job that asks for more nodes can start now. */
 static inline int32_t resources_widest(const Resources *resources)
 {
-    return resources->vectors
-               ? nodes_within(vectors_free_cores(resources->vectors), resources->cores_per_node)
-               : resources->counts.free_nodes;
+    return resources->open_halves +
+           (resources->vectors
+                ? nodes_within(vectors_free_cores(resources->vectors), resources->cores_per_node)
+                : resources->counts.free_nodes);
 }
 
 /* From now on a job is placed in one of these. Where the partitions differ, it must come first. */
@@ -111,15 +118,26 @@ static inline void resources_hold(Resources *resources, const Booking *booking)
         counts_hold(&resources->counts, booking, 1);
 }
 
-/* Its allocation goes back into stock, as in resources_cancel. */
+/* Puts the allocation of a booking that is neither held nor booked back into stock. */
+static inline void resources_forget(Resources *resources, const Booking *booking)
+{
+    if (resources->vectors && booking->allocation)
+        allocations_return(&resources->vectors->allotter.allocations, booking->allocation);
+}
+
+/* The booking can be held again. */
+static inline void resources_let_go(Resources *resources, const Booking *booking)
+{
+    if (resources->vectors)
+        vectors_release(resources->vectors, booking);
+    else
+        counts_hold(&resources->counts, booking, -1);
+}
+
 static inline void resources_release(Resources *resources, const Booking *booking)
 {
-    if (!resources->vectors) {
-        counts_hold(&resources->counts, booking, -1);
-        return;
-    }
-    vectors_release(resources->vectors, booking);
-    allocations_return(&resources->vectors->allotter.allocations, booking->allocation);
+    resources_let_go(resources, booking);
+    resources_forget(resources, booking);
 }
 
 /* False if a job that has just started on shared nodes could not move to so many whole ones. */
@@ -173,14 +191,19 @@ static inline Blockage resources_blockage(Resources *resources, const Booking *b
 /* Books it where it is, whatever that disturbs. */
 void resources_book(Resources *resources, const Booking *booking);
 
+/* The booking can be booked again, or held. */
+static inline void resources_unbook(Resources *resources, const Booking *booking)
+{
+    if (resources->vectors)
+        vectors_cancel(resources->vectors, booking);
+    else
+        counts_book(&resources->counts, booking, -1);
+}
+
 static inline void resources_cancel(Resources *resources, const Booking *booking)
 {
-    if (!resources->vectors) {
-        counts_book(&resources->counts, booking, -1);
-        return;
-    }
-    vectors_cancel(resources->vectors, booking);
-    allocations_return(&resources->vectors->allotter.allocations, booking->allocation);
+    resources_unbook(resources, booking);
+    resources_forget(resources, booking);
 }
 
 /* Holds a booking whose time has come. */

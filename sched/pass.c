@@ -1,10 +1,14 @@
 #include "sched/pass.h"
 
+#include "sched/guest_gaps.h"
+
 /* The queue knows a job's estimate of its work, and a gap is time on the machine. */
 static inline void find_gaps(Scheduler *scheduler, size_t class_id, Search *search)
 {
     Checkpoints checkpoints = scheduler->rules->checkpoints;
-    Gaps gaps = resources_gaps(&scheduler->resources, class_id, queue_narrowest(scheduler->queue));
+    Gaps gaps = scheduler->guests ? guests_gaps(scheduler, class_id)
+                                  : resources_gaps(&scheduler->resources, class_id,
+                                                   queue_narrowest(scheduler->queue));
     for (size_t i = 0; checkpoints.interval && i < gaps.count; i++)
         gaps.items[i].length = checkpoints_work_within(checkpoints, MAX(gaps.items[i].length, 0));
     search->gaps = gaps.items;
@@ -15,7 +19,9 @@ static RequestId search_each_class(Scheduler *scheduler, Search *search)
 {
     QueueTree *tree = scheduler->queue->tree;
     Priority best = LAST_OF_ALL;
-    for (size_t class_id = 0; class_id < scheduler->resources.vectors->classes.count; class_id++) {
+    const Vectors *vectors = scheduler->resources.vectors;
+    size_t count = vectors ? vectors->classes.count : scheduler->guests->class_count;
+    for (size_t class_id = 0; class_id < count; class_id++) {
         if (queue_tree_class_is_empty(tree, class_id))
             continue;
         find_gaps(scheduler, class_id, search);
@@ -40,13 +46,13 @@ static RequestId search_sections(Scheduler *scheduler, Search *search)
 /* In a short queue, a look at a few jobs too many costs less than telling the classes apart. */
 Place scheduler_first_to_fit(Scheduler *scheduler, const Order *order)
 {
-    bool by_vector = scheduler->resources.vectors;
-    Search search = {scheduler, order, .accepts = by_vector ? scheduler_fits_now : NULL};
+    bool has_classes = scheduler->resources.vectors || scheduler->guests;
+    Search search = {scheduler, order, .accepts = has_classes ? scheduler_fits_now : NULL};
     if (!scheduler_any_may_fit(scheduler))
         return (Place){NO_REQUEST, 0};
     if (scheduler->admission)
         return (Place){search_sections(scheduler, &search), 0};
-    if (by_vector && scheduler->queue->indexed)
+    if (has_classes && scheduler->queue->indexed)
         return (Place){search_each_class(scheduler, &search), 0};
     find_gaps(scheduler, ALL_CLASSES, &search);
     return search.gap_count ? queue_search(scheduler->queue, &search) : (Place){NO_REQUEST, 0};
@@ -55,8 +61,11 @@ Place scheduler_first_to_fit(Scheduler *scheduler, const Order *order)
 static inline bool try_start(Scheduler *scheduler, RequestId request)
 {
     Booking booking = scheduler_wanted(scheduler, request);
-    if ((scheduler->admission && !restrictions_allow(scheduler, request)) ||
-        !resources_place_now(&scheduler->resources, &booking))
+    if (scheduler->admission && !restrictions_allow(scheduler, request))
+        return false;
+    if (scheduler->guests)
+        return guests_try_start(scheduler, request);
+    if (!resources_place_now(&scheduler->resources, &booking))
         return false;
     resources_hold(&scheduler->resources, &booking);
     scheduler_note_start(scheduler, &booking);
@@ -150,9 +159,25 @@ void scheduler_start_reserved(Scheduler *scheduler, const Booking *reservation)
         refuse(scheduler, reservation->request);
         return;
     }
-    resources_begin(&scheduler->resources, reservation);
     scheduler->reservations_left++;
+    if (scheduler->guests) {
+        if (scheduler->admission)
+            restrictions_plan(scheduler, reservation->request);
+        guests_start_reserved(scheduler, reservation);
+        return;
+    }
+    resources_begin(&scheduler->resources, reservation);
     scheduler_note_start(scheduler, reservation);
+}
+
+bool scheduler_start_early(Scheduler *scheduler, const Booking *reservation)
+{
+    if (!scheduler_has_free_halves(scheduler) ||
+        (scheduler->admission && !restrictions_allow(scheduler, reservation->request)) ||
+        !guests_start_early(scheduler, reservation))
+        return false;
+    scheduler->reservations_left++;
+    return true;
 }
 
 Shadow scheduler_earliest_start(Scheduler *scheduler, RequestId request)
@@ -184,7 +209,8 @@ static bool has_slack(Scheduler *scheduler, RequestId request, int32_t nodes, Ti
     return may;
 }
 
-/* The slack comes first, since a policy may make its reservations only when it is asked for that. */
+/* The slack comes first, since a policy may make its reservations only when it is asked for that.
+ */
 bool scheduler_may_widen(Scheduler *scheduler, RequestId request, int32_t nodes, Time length)
 {
     return has_slack(scheduler, request, nodes, length) &&

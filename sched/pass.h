@@ -4,6 +4,7 @@
 #ifndef FRAGSIM_SCHED_PASS_H
 #define FRAGSIM_SCHED_PASS_H
 
+#include "sched/offers.h"
 #include "sched/restrictions.h"
 #include "sched/scheduler.h"
 
@@ -11,7 +12,8 @@
 static inline bool scheduler_booking_fits(Scheduler *scheduler, const Booking *wanted)
 {
     return (!scheduler->admission || restrictions_allow(scheduler, wanted->request)) &&
-           resources_fit_now(&scheduler->resources, wanted);
+           (scheduler->guests ? guests_fit_now(scheduler, wanted)
+                              : resources_fit_now(&scheduler->resources, wanted));
 }
 
 static inline bool scheduler_fits_now(Scheduler *scheduler, RequestId request)
@@ -65,6 +67,16 @@ static inline bool scheduler_reserve(Scheduler *scheduler, RequestId request, Ti
 
 /* At the reservation's time, for a job that is not in the queue. */
 void scheduler_start_reserved(Scheduler *scheduler, const Booking *reservation);
+
+/* For a policy that holds a reservation for every job. Where jobs run on halves, one may be able to
+ * start before its reservation, which is for idle nodes. True if it has; the reservation is then
+ * gone. */
+bool scheduler_start_early(Scheduler *scheduler, const Booking *reservation);
+
+static inline bool scheduler_has_free_halves(const Scheduler *scheduler)
+{
+    return scheduler->resources.open_halves;
+}
 
 static inline void scheduler_cancel(Scheduler *scheduler, const Booking *reservation)
 {

@@ -71,7 +71,8 @@ typedef struct {
     Time half_life;
     Checkpoints checkpoints;
     bool simd;
-    const Cluster *cluster; /* for a policy that takes its parameters from there */
+    const Cluster *cluster;        /* for a policy that takes its parameters from there */
+    const struct Halving *halving; /* NULL unless jobs may run on halves */
 } Rules;
 
 #endif

@@ -6,8 +6,8 @@ bool restrictions_enter(Scheduler *scheduler, RequestId request, Time length)
     PartitionSet partitions = admission_partitions(scheduler->admission, request);
     resources_confine(resources, request, &partitions);
     resources_admit(resources, request, length);
-    if (!admission_enter(scheduler->admission, request, partitions,
-                         resources->vectors ? resources->vectors->classes.of_request[request] : 0))
+    const uint8_t *classes = scheduler->queue->settings.classes;
+    if (!admission_enter(scheduler->admission, request, partitions, classes ? classes[request] : 0))
         scheduler->failure = OUT_OF_MEMORY;
     return !scheduler->failure;
 }

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
+#include "sched/guest_gaps.h"
 #include "sched/restrictions.h"
 
 static size_t most_reservations(const Scheduler *scheduler)
@@ -19,11 +20,14 @@ static void open_queue(Scheduler *scheduler, bool requests_change)
 {
     const Rules *rules = scheduler->rules;
     const Vectors *vectors = scheduler->resources.vectors;
+    const Guests *guests = scheduler->guests;
+    const uint8_t *classes = guests ? guests->class_of : NULL;
     queue_init(scheduler->queue, scheduler->table,
                (QueueSettings){scheduler, rules->order, rules->backfill_order,
-                               scheduler->policy->sets_jobs_aside, requests_change || vectors,
-                               rules->simd, scheduler->usages.of_user ? &scheduler->usages : NULL,
-                               vectors ? vectors->classes.of_request : NULL,
+                               scheduler->policy->sets_jobs_aside,
+                               requests_change || vectors || guests, rules->simd,
+                               scheduler->usages.of_user ? &scheduler->usages : NULL,
+                               vectors ? vectors->classes.of_request : classes,
                                scheduler->admission ? &scheduler->admission->sections : NULL});
 }
 
@@ -42,6 +46,7 @@ static bool equip(Scheduler *scheduler, SchedulerSettings settings)
         (settings.site && site_restricts(settings.site) &&
          !(scheduler->admission =
                admission_create(settings.site, table, scheduler->usages.of_user))) ||
+        (rules->halving && !(scheduler->guests = guests_create(scheduler))) ||
         !(scheduler->states = calloc(table->count + 1, sizeof *scheduler->states)) ||
         !(scheduler->positions = BULK_NEW(uint32_t, table->count)) ||
         !(scheduler->queue = malloc(sizeof *scheduler->queue)))
@@ -75,6 +80,7 @@ void scheduler_free(Scheduler *scheduler)
     resources_free(&scheduler->resources);
     eligibility_free(&scheduler->eligibility);
     admission_destroy(scheduler->admission);
+    guests_destroy(scheduler->guests);
     free(scheduler->queue);
     usages_free(&scheduler->usages);
     free(scheduler->states);
@@ -121,6 +127,8 @@ static void enqueue(Scheduler *scheduler, RequestId request)
     Booking wanted = scheduler_wanted(scheduler, request);
     scheduler->news.unsettled += request < scheduler->arrived;
     admit(scheduler, request);
+    if (scheduler->guests && scheduler->guests->class_of)
+        guests_classify(scheduler, request);
     if (!scheduler->admission)
         resources_admit(&scheduler->resources, request, wanted.until - wanted.from);
     else if (!restrictions_enter(scheduler, request, wanted.until - wanted.from))
@@ -226,7 +234,10 @@ void scheduler_finish(Scheduler *scheduler, RequestId request)
     scheduler->freed.until = MAX(scheduler->freed.until, booking.until);
     scheduler->freed.nodes += booking.nodes;
     note_holding(scheduler, &booking, -1);
-    resources_release(&scheduler->resources, &booking);
+    if (scheduler_is_halved(scheduler, request))
+        guests_release(scheduler, &booking);
+    else
+        resources_release(&scheduler->resources, &booking);
     charge_user(scheduler, request, -booking.nodes);
     if (scheduler->admission)
         restrictions_note_end(scheduler, request);
@@ -240,8 +251,10 @@ void scheduler_amend(Scheduler *scheduler, RequestId request)
     Booking before = *booking;
     Booking wanted = scheduler_wanted(scheduler, request);
     note_holding(scheduler, booking, -1);
-    if (!resources_amend(&scheduler->resources, booking, wanted.nodes,
-                         booking->from + (wanted.until - wanted.from))) {
+    Time until = booking->from + (wanted.until - wanted.from);
+    if (scheduler_is_halved(scheduler, request)) {
+        guests_retime(scheduler, booking, until);
+    } else if (!resources_amend(&scheduler->resources, booking, wanted.nodes, until)) {
         scheduler->failure = "the mode widened a job beyond its slack";
         return;
     }

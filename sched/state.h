@@ -35,6 +35,8 @@ typedef struct {
     size_t count, capacity;
 } Bookings;
 
+typedef struct Guests Guests;
+
 struct Scheduler {
     /* For policies to read: */
     Time now;
@@ -61,6 +63,7 @@ struct Scheduler {
     Eligibility eligibility;
     size_t held;
     Admission *admission;       /* NULL unless the site restricts its jobs */
+    Guests *guests;             /* NULL unless jobs may run on halves */
     PartitionSet closed;        /* for the rest of a pass */
     size_t reservations_left;   /* that the policy may still make */
     uint8_t *states;            /* a JobState for each request */

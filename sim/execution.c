@@ -4,6 +4,8 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "sched/guests.h"
+#include "sim/paces.h"
 
 /* A job that is interrupted so often in a row before it can save anything is given up. */
 enum { MOST_FUTILE_ATTEMPTS = 1000 };
@@ -15,13 +17,16 @@ bool executions_init(Simulation *simulation, bool nodes_fail)
     const Schedule *schedule = simulation->schedule;
     SiteRecord *record = setup->site ? setup->record : NULL;
     bool has_map = record && (nodes_fail || setup->keeps_nodes);
+    bool halves = setup->rules->halving;
     simulation->records_attempts = has_map || (record && !site_is_countable(setup->site));
     if (record)
-        record->shares_nodes = setup->site->layout.some_share;
-    if (!ends_init(&simulation->ends, schedule_most_running(schedule)))
+        record->shares_nodes = setup->site->layout.some_share || halves;
+    if (!ends_init(&simulation->ends, schedule_most_running(schedule) << halves) ||
+        (halves && !(simulation->seats = BULK_NEW(uint32_t, schedule->count))))
         return false;
     simulation->ends.keeps_seats = true;
     return (!has_map || node_map_init(&simulation->nodes, &setup->site->pools)) &&
+           (!has_map || !halves || node_map_allow_halves(&simulation->nodes)) &&
            (!nodes_fail || (simulation->progress = BULK_NEW(JobProgress, schedule->count))) &&
            (!record || !simulation->records_attempts ||
             BULK_RESERVE(record->attempts, record->attempt_capacity,
@@ -37,6 +42,8 @@ void executions_free(Simulation *simulation)
     free(simulation->executions);
     free(simulation->histories);
     free(simulation->listed.items);
+    free(simulation->partners.items);
+    bulk_free(simulation->seats);
     bulk_free(simulation->progress);
     node_map_free(&simulation->nodes);
     ends_free(&simulation->ends);
@@ -89,6 +96,8 @@ static bool add_executions(Simulation *simulation)
 
 static int64_t cores_of(const Simulation *simulation, const Booking *booking)
 {
+    if (simulation->schedule->requests[booking->request].halved)
+        return schedule_cores(simulation->schedule, booking->request);
     return booking->allocation ? allocation_cores(booking->allocation)
                                : (int64_t)booking->nodes * simulation->table.machine.cores_per_node;
 }
@@ -99,6 +108,8 @@ static bool record_attempt(Simulation *simulation, Execution *execution, const B
     Attempt attempt = {booking->from, execution->end, .cores = cores_of(simulation, booking),
                        .nodes = site_whole_nodes(setup->site, booking),
                        .request = booking->request};
+    if ((attempt.is_halved = simulation->schedule->requests[booking->request].halved))
+        attempt.nodes = simulation->schedule->requests[booking->request].nodes;
     execution->attempt = setup->record->attempt_count;
     simulation->listed.count = 0;
     if (setup->keeps_nodes &&
@@ -109,7 +120,7 @@ static bool record_attempt(Simulation *simulation, Execution *execution, const B
 }
 
 /* A job's first End is at its estimate if it will outlive that. */
-void execution_begin(Simulation *simulation, const Booking *booking)
+static void begin(Simulation *simulation, const Booking *booking)
 {
     Time end =
         booking->from + (Time)checkpoints_stretch(simulation->setup.rules->checkpoints,
@@ -123,10 +134,24 @@ void execution_begin(Simulation *simulation, const Booking *booking)
     Execution *execution = &simulation->executions[seat];
     execution->end = end;
     execution->is_interrupted = false;
+    bool is_halved = scheduler_is_halved(&simulation->scheduler, booking->request);
+    if (is_halved)
+        pace_begin(simulation, seat, booking);
     if ((simulation->nodes.pools &&
-         !node_map_give_out(&simulation->nodes, booking, (uint32_t)seat, &execution->holding)) ||
+         !(is_halved ? pace_take_nodes(simulation, booking->request)
+                     : node_map_give_out(&simulation->nodes, booking, (uint32_t)seat,
+                                         &execution->holding))) ||
         (simulation->records_attempts && !record_attempt(simulation, execution, booking)))
         simulation->scheduler.failure = OUT_OF_MEMORY;
+}
+
+void executions_begin(Simulation *simulation, size_t first)
+{
+    const Scheduler *scheduler = &simulation->scheduler;
+    for (size_t i = first; i < scheduler->running.count && !scheduler->failure; i++)
+        begin(simulation, &scheduler->running.items[i]);
+    if (scheduler->guests)
+        paces_meet(simulation, first);
 }
 
 static void finish(Simulation *simulation, RequestId request, Time held)
@@ -144,19 +169,18 @@ static void finish(Simulation *simulation, RequestId request, Time held)
         history_add(simulation->histories, schedule, request);
 }
 
-/* Gives the time spent on whole checkpoints. */
-static Time roll_back(Simulation *simulation, Attempt *attempt)
+/* Gives the time spent on whole checkpoints. `saved` is the work in them. */
+static Time roll_back(Simulation *simulation, Attempt *attempt, Time saved)
 {
     Checkpoints checkpoints = simulation->setup.rules->checkpoints;
     Schedule *schedule = simulation->schedule;
     JobProgress *progress = &simulation->progress[attempt->request];
     Time held = simulation->scheduler.now - attempt->start;
     int64_t made = checkpoints_made(checkpoints, held);
-    Time saved = made * checkpoints.interval;
     if (simulation->histories && !progress->saved)
         history_fall_back(schedule, attempt->request);
     attempt->end = simulation->scheduler.now;
-    attempt->lost = held - saved - made * checkpoints.cost;
+    attempt->lost = held - made * (checkpoints.interval + checkpoints.cost);
     attempt->is_interrupted = true;
     schedule->runtimes[attempt->request] -= saved;
     schedule->requests[attempt->request].estimate -= saved;
@@ -178,11 +202,21 @@ static void end_execution(Simulation *simulation, Execution *execution, RequestI
     const Booking *booking = scheduler_booking(scheduler, request);
     int64_t cores = cores_of(simulation, booking);
     Time held = scheduler->now - booking->from;
+    Checkpoints checkpoints = simulation->setup.rules->checkpoints;
     Time saving = held - simulation->schedule->runtimes[request];
-    scheduler_finish(scheduler, request);
+    Time saved = 0;
+    if (scheduler_is_halved(scheduler, request)) {
+        saved = pace_end(simulation, execution, request);
+        saving = held - execution->pace.settled;
+    } else {
+        scheduler_finish(scheduler, request);
+        if (execution->is_interrupted)
+            saved = checkpoints_made(checkpoints, held) * checkpoints.interval;
+    }
     node_map_take_back(&simulation->nodes, &execution->holding);
     if (execution->is_interrupted)
-        saving = roll_back(simulation, &simulation->setup.record->attempts[execution->attempt]);
+        saving =
+            roll_back(simulation, &simulation->setup.record->attempts[execution->attempt], saved);
     else
         finish(simulation, request, held);
     simulation->schedule->checkpoint_time += (Wide)saving * cores;
@@ -201,10 +235,12 @@ void executions_end_due(Simulation *simulation)
     while (ends_next(&simulation->ends) == simulation->scheduler.now) {
         size_t seat = ends_first_seat(&simulation->ends);
         Execution *execution = &simulation->executions[seat];
-        if (execution->end > simulation->scheduler.now)
-            outlive_prediction(simulation, seat);
-        else
+        if (execution->end <= simulation->scheduler.now)
             end_execution(simulation, execution, ends_pop(&simulation->ends).turn);
+        else if (scheduler_is_halved(&simulation->scheduler, simulation->ends.turn[seat]))
+            pace_outlive(simulation, seat);
+        else
+            outlive_prediction(simulation, seat);
     }
 }
 

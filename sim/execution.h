@@ -14,8 +14,8 @@ void executions_note_starts(Simulation *simulation, size_t first);
 void execution_widen(Simulation *simulation, RequestId request, SimJob wider);
 /* The same for one that keeps its nodes, though it may now run into reservations. */
 void execution_retime(Simulation *simulation, RequestId request, SimJob job);
-/* Gives a job that has just started its end, and its nodes. */
-void execution_begin(Simulation *simulation, const Booking *booking);
+/* Gives the jobs of `running` from `first` on, which have just started, their ends and nodes. */
+void executions_begin(Simulation *simulation, size_t first);
 
 void executions_end_due(Simulation *simulation);
 

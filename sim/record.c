@@ -65,7 +65,8 @@ static void copy_attempt(AttemptSchedule *own, uint32_t index, const SiteRecord 
     Request *request = &own->schedule.requests[index];
     *request = schedule->requests[attempt->request];
     own->schedule.runtimes[index] = attempt->end - attempt->start;
-    if (!own->ids.shares) /* else the machine is measured in cores */
+    request->halved = attempt->is_halved;
+    if (!own->ids.shares || schedule->halved) /* else the machine is measured in cores */
         request->nodes = attempt->nodes;
     if (*last != UINT32_MAX) {
         request->submit = record->attempts[*last].end;
@@ -82,7 +83,8 @@ int attempt_schedule_init(AttemptSchedule *attempts, const SiteRecord *record,
     bool shares_nodes = record->shares_nodes;
     NodeIds *ids = &attempts->ids;
     attempts->schedule = (Schedule){schedule->workload, schedule->machine, .count = count};
-    attempts->schedule.machine.nodes = shares_nodes ? schedule->machine.nodes : cluster->nodes;
+    attempts->schedule.machine.nodes =
+        shares_nodes && !schedule->halved ? schedule->machine.nodes : cluster->nodes;
     if (!node_ids_allocate(ids, count, cluster->nodes) ||
         !schedule_allocate(&attempts->schedule, count) ||
         !BULK_RESERVE(ids->ranges, ids->capacity, record->piece_count) ||

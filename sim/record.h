@@ -14,7 +14,7 @@ typedef struct {
     uint32_t piece_count;
     int32_t nodes; /* if nodes are shared, only with the pieces */
     RequestId request;
-    bool is_interrupted;
+    bool is_interrupted, is_halved;
 } Attempt;
 
 /* Nodes that were down. */

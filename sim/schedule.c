@@ -25,6 +25,7 @@ SimJob schedule_base_job(const Schedule *schedule, size_t request)
     base.request.estimate = estimate_of(job, schedule->intake);
     base.request.nodes = schedule_base_nodes(schedule, request);
     base.request.curve = CURVE_NONE;
+    base.request.halved = false;
     return base;
 }
 
@@ -35,6 +36,8 @@ Time schedule_base_limit(const Schedule *schedule, size_t request)
 
 Time schedule_longest_stay(const Schedule *schedule, size_t request)
 {
+    if (schedule->requests[request].halved)
+        return schedule->halved[request].limit;
     if (schedule->requests[request].curve == CURVE_NONE)
         return schedule_base_limit(schedule, request);
     return widened_longest(schedule->widened[request]);
@@ -42,6 +45,8 @@ Time schedule_longest_stay(const Schedule *schedule, size_t request)
 
 bool schedule_is_killed_by_widening(const Schedule *schedule, size_t request)
 {
+    if (schedule->halved)
+        return schedule->halved[request].killed_at;
     return schedule->widened && schedule->requests[request].curve != CURVE_NONE &&
            schedule->widened[request].work > schedule->widened[request].limit;
 }
@@ -114,7 +119,7 @@ HOT_INLINE void take_jobs_as(Schedule *schedule, Intake intake, Machine machine)
         if (nodes > machine.nodes || (intake.rejected && intake.rejected[i]))
             continue;
         Request request = {job->submit, estimate_of(job, intake), nodes, i & ((1U << JOB_BITS) - 1),
-                           CURVE_NONE};
+                           .curve = CURVE_NONE};
         killed += job->runtime > limit;
         runtimes[count] = MIN(job->runtime, limit);
         requests[count++] = request;
@@ -171,6 +176,8 @@ void schedule_free(Schedule *schedule)
     bulk_free(schedule->requests);
     bulk_free(schedule->speedups);
     bulk_free(schedule->widened);
+    free(schedule->halved);
+    free(schedule->meetings.items);
     bulk_free(schedule->eligible);
     free(schedule->partitions);
     *schedule = (Schedule){0};
@@ -186,6 +193,8 @@ Schedule schedule_slice(const Schedule *whole, size_t first, size_t end)
     slice.starts += first;
     slice.speedups = whole->speedups ? whole->speedups + first : NULL;
     slice.widened = whole->widened ? whole->widened + first : NULL;
+    slice.halved = whole->halved ? whole->halved + first : NULL;
+    slice.meetings = (Meetings){0};
     slice.start_order = NULL;
     slice.adopted = MIN(whole->adopted, end) - MIN(whole->adopted, first);
     slice.eligible = whole->eligible ? whole->eligible + first : NULL;

@@ -34,6 +34,27 @@ static inline Time widened_longest(WidenedJob job)
     return MAX(job.limit, job.work);
 }
 
+/* A job that may run on halves. */
+typedef struct {
+    Time limit;     /* there */
+    Time ran, work; /* its time there, checkpoints aside, and the compact time that it did in it */
+    Time killed_at; /* when it passed that limit, or 0; the replay lets it run on */
+    bool had_partner;
+    bool is_transferred; /* some speed of it was not measured at these ranks */
+} HalvedJob;
+
+/* Two jobs on the same nodes. */
+typedef struct {
+    RequestId jobs[2]; /* the one that was there first, and the one that joined it */
+    int32_t nodes;
+    Time from, until;
+} Meeting;
+
+typedef struct {
+    Meeting *items; /* in the order of their ends */
+    size_t count, capacity;
+} Meetings;
+
 typedef struct {
     const Workload *workload;
     Machine machine;
@@ -50,6 +71,7 @@ typedef struct {
     Time *runtimes;
     double *speedups;    /* the same, as believed; kept only for estimates from history */
     WidenedJob *widened; /* the same, set for those that have a curve; NULL if none may */
+    HalvedJob *halved;   /* the same; NULL if none may run on halves */
     /* Node time over all jobs, at N and at each one's cheapest width; 0 if it is what they held. */
     Wide base_area, least_area;
     /* What the replay fills in. A job that was interrupted has a start that lies its run time
@@ -61,6 +83,7 @@ typedef struct {
     RequestId *start_order;       /* the requests in the order in which they first started */
     Wide idle_with_queue;         /* core time left free while jobs waited */
     Wide checkpoint_time;         /* in core time */
+    Meetings meetings;            /* if the replay keeps the nodes */
 } Schedule;
 
 /* Every job asks for its N nodes. Call schedule_free whether or not it fails. */
@@ -137,6 +160,42 @@ static inline int32_t schedule_node_cores(const Schedule *schedule)
 static inline const char *schedule_unit(const Schedule *schedule)
 {
     return schedule->shared_node ? "core" : "node";
+}
+
+/* The cores of its last attempt, on equal nodes. */
+static inline int64_t schedule_cores(const Schedule *schedule, size_t request)
+{
+    const Request *job = &schedule->requests[request];
+    return (int64_t)job->nodes * (schedule->machine.cores_per_node >> job->halved);
+}
+
+/* Whether it did in any attempt. */
+static inline bool schedule_ran_on_halves(const Schedule *schedule, size_t request)
+{
+    return schedule->halved && schedule->halved[request].ran;
+}
+
+/* By what share it ran longer on halves than it would have compact; below 0 if it gained. */
+static inline double schedule_slowdown(const Schedule *schedule, size_t request)
+{
+    if (!schedule_ran_on_halves(schedule, request))
+        return 0;
+    const HalvedJob *job = &schedule->halved[request];
+    return (double)(job->ran - job->work) / (double)MAX(job->work, 1);
+}
+
+/* By more than 1%. */
+static inline bool schedule_is_slowed(const Schedule *schedule, size_t request)
+{
+    return schedule_ran_on_halves(schedule, request) &&
+           schedule->halved[request].ran - schedule->halved[request].work >
+               schedule->halved[request].work / 100;
+}
+
+/* Of a job that was widened, or ran on halves. */
+static inline Time schedule_limit_given(const Schedule *schedule, size_t request)
+{
+    return schedule->halved ? schedule->halved[request].limit : schedule->widened[request].limit;
 }
 
 /* N */

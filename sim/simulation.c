@@ -70,8 +70,14 @@ static void make_pass(Simulation *simulation, size_t first)
     for (size_t i = 0; has_pass && !scheduler->failure && i < setup->observer_count; i++)
         if (setup->observers[i].passed)
             setup->observers[i].passed(setup->observers[i].context, simulation);
-    for (; first < scheduler->running.count && !scheduler->failure; first++)
-        execution_begin(simulation, &scheduler->running.items[first]);
+    if (first < scheduler->running.count)
+        executions_begin(simulation, first);
+}
+
+static int64_t idle_cores(const Resources *resources)
+{
+    return resources_free_cores(resources) +
+           (int64_t)resources->open_halves * (resources->cores_per_node / 2);
 }
 
 static void step(Simulation *simulation, Outages *outages, Time now)
@@ -79,7 +85,7 @@ static void step(Simulation *simulation, Outages *outages, Time now)
     Scheduler *scheduler = &simulation->scheduler;
     if (scheduler->waiting)
         simulation->schedule->idle_with_queue +=
-            (Wide)(now - scheduler->now) * resources_free_cores(&scheduler->resources);
+            (Wide)(now - scheduler->now) * idle_cores(&scheduler->resources);
     scheduler_advance(scheduler, now);
     if (ends_next(&simulation->ends) == now)
         executions_end_due(simulation);
@@ -176,8 +182,9 @@ static bool has_shortcut(const SimSetup *setup)
     const Rules *rules = setup->rules;
     const Scheduler *original = setup->original;
     return rules->policy->shortcut && rules->reservations == 1 && !rules->order &&
-           !rules->backfill_order && !setup->observer_count && !requests_change(setup) &&
-           !setup->schedule->workload->holds.jobs && !has_outages(setup) &&
+           !rules->backfill_order && !rules->halving && !setup->observer_count &&
+           !requests_change(setup) && !setup->schedule->workload->holds.jobs &&
+           !has_outages(setup) &&
            (!setup->site || (site_is_countable(setup->site) && !site_restricts(setup->site) &&
                              !setup->keeps_nodes)) &&
            (!original || (!original->down.count && !original->maintenance.count));

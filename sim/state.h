@@ -8,11 +8,12 @@
 #include "sim/history.h"
 #include "sim/outages/pauses.h"
 #include "sim/record.h"
+#include "sim/speeds.h"
 #include "sim/ticker.h"
 
 typedef struct Simulation Simulation;
 
-/* Follows a replay, as a mode or --explain does. Either function may be NULL. */
+/* Follows a replay, as a mode or --explain does. Any function may be NULL. */
 typedef struct {
     /* The requests from `first` to `arrived` are about to be submitted, and may still change. */
     void (*arriving)(void *context, Simulation *simulation, RequestId first);
@@ -20,6 +21,8 @@ typedef struct {
      * when all that wait are held. */
     void (*passed)(void *context, Simulation *simulation);
     void *context;
+    /* A job on halves has got a partner. It is called for each of the two, once or more. */
+    void (*met)(void *context, RequestId request, RequestId partner);
 } Observer;
 
 /* Only the first two are needed. */
@@ -32,6 +35,7 @@ typedef struct {
     const Observer *observers;
     size_t observer_count;
     Ticker ticker;
+    const Speeds *speeds; /* needed if the rules have a `halving` */
     /* For a trial: the scheduler to clone, and which of its jobs the first ones here are. The
      * adopted ones are among them. */
     const Scheduler *original;
@@ -45,6 +49,7 @@ typedef struct {
     size_t attempt; /* in the record, if it has attempts */
     bool is_interrupted;
     Holding holding; /* if there is a map of the nodes */
+    Pace pace;       /* if it runs on halves */
 } Execution;
 
 /* What outlasts an interruption. Until a job ends, the schedule holds the work and the estimate
@@ -76,6 +81,9 @@ struct Simulation {
     NodeMap nodes;         /* has no pools unless it is needed */
     Pieces listed;         /* of one job, on their way to the record */
     JobProgress *progress; /* by request; NULL unless nodes can fail */
+    /* Where jobs may run on halves: */
+    uint32_t *seats;      /* by request, of those that do */
+    RequestList partners; /* of one that ends */
 };
 
 #endif

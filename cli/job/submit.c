@@ -1,5 +1,6 @@
 /* fragsim job submit */
 #include <stdio.h>
+#include <string.h>
 
 #include "base/os/path.h"
 #include "cli/job/job.h"
@@ -108,6 +109,9 @@ static int check_call(const Settings *settings, const StringList *operands, Erro
     if (settings->is_dry && (settings->waits || settings->job.json))
         return FAIL(error, "--dry-run prints only the script, so --%s has no meaning with it",
                     settings->waits ? "wait" : "json");
+    if (submission->fragment && strcmp(submission->fragment, mode_coschedule.name) == 0)
+        return FAIL(error, "--fragment coschedule is only for replays; a real job takes off, "
+                           "always, idle or adaptive");
     return submission->fragment &&
                    name_lookup(mode_name, submission->fragment, "--fragment", error) < 0
                ? -1

@@ -6,16 +6,20 @@
 #include "policies/fragment/truth.h"
 #include "sim/state.h"
 #include "workloads/assignment.h"
+#include "workloads/job_cases.h"
 
 typedef enum { OBJECTIVE_AUTO, OBJECTIVE_MAKESPAN, OBJECTIVE_TURNAROUND } Objective;
 
 typedef enum { LIMIT_SCALED, LIMIT_KEPT } LimitRule;
+
+typedef enum { PAIRING_ADAPTIVE, PAIRING_FIRST } PairingRule;
 
 typedef struct {
     WidthRule rule;
     Objective objective; /* never OBJECTIVE_AUTO */
     LimitRule limit_rule;
     Truth truth; /* for widening_realise alone: modes choose by the believed profile */
+    PairingRule pairing;
 } ModeSettings;
 
 /* Jobs that agree in this have the same widths. */
@@ -39,17 +43,26 @@ typedef struct {
     const Site *site; /* or NULL */
     const Assignment *assignment;
     ModeSettings settings;
-    RequestId explained; /* or NO_REQUEST */
-    Text *why;           /* for a sentence on that job's width */
+    RequestId explained;    /* or NO_REQUEST */
+    Text *why;              /* for a sentence on that job's width */
+    const PairTable *pairs; /* or NULL */
 
     WidthRule final_rule; /* a mode that learns one sets it */
-    void *state;          /* the mode's own */
-    KnownWidths *known;   /* by key, with open addressing */
+    /* One that puts jobs on halves sets these: */
+    const Halving *halving;
+    const Speeds *speeds;
+    void *state;        /* the mode's own */
+    KnownWidths *known; /* by key, with open addressing */
     size_t known_count, slot_count;
 } Widening;
 
 /* The options that have a meaning for a mode, beside those that all but `off` share. */
-typedef enum { TAKES_OBJECTIVE = 1, TAKES_WIDTH = 2, TAKES_MIN_EFFICIENCY = 4 } ModeOptions;
+typedef enum {
+    TAKES_OBJECTIVE = 1,
+    TAKES_WIDTH = 2,
+    TAKES_MIN_EFFICIENCY = 4,
+    TAKES_PAIRING = 8
+} ModeOptions;
 
 /* All but the name may be NULL. An Observer's functions get the Widening. */
 typedef struct {
@@ -59,6 +72,7 @@ typedef struct {
     void (*passed)(void *widening, Simulation *simulation);
     void (*destroy)(void *state);
     unsigned options; /* ModeOptions */
+    void (*met)(void *widening, RequestId request, RequestId partner);
 } Mode;
 
 /* Works out every job's widths, and the schedule's areas. Call widening_free whether or not it
@@ -89,6 +103,12 @@ typedef struct {
 
 /* Only for a request that has ended, widened or not. */
 SeenRun widening_seen(const Widening *widening, RequestId request);
+
+/* It has no use for widths, and leaves the areas to its `prepare`. */
+static inline bool mode_halves(const Mode *mode)
+{
+    return mode->options & TAKES_PAIRING;
+}
 
 static inline bool mode_widens(const Mode *mode)
 {

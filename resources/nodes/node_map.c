@@ -154,6 +154,33 @@ bool node_map_give_out(NodeMap *map, const Booking *booking, uint32_t holder, Ho
     return true;
 }
 
+bool node_map_allow_halves(NodeMap *map)
+{
+    return map->partial.used || partial_nodes_init(&map->partial, map->pools);
+}
+
+bool node_map_give_halves(NodeMap *map, const Holding *host, size_t pool, int32_t nodes,
+                          Holding *holding)
+{
+    NodeRange within = map->pools->pools[pool].nodes;
+    int32_t half = map->pools->pools[pool].cores / 2;
+    bool has_memory = true;
+    for (int32_t node = within.first; !host && nodes; nodes--) {
+        node = bitset_next(&map->whole.idle, node);
+        has_memory &= give_shared(map, (Piece){{node, node + 1}, .cores = half}, holding);
+    }
+    for (size_t i = 0; host && nodes && i < host->shared.count; i++) {
+        NodeRange range = host->shared.items[i].nodes;
+        for (int32_t node = MAX(range.first, within.first);
+             nodes && node < MIN(range.end, within.end); node++)
+            if (map->partial.used[node] == half) {
+                has_memory &= give_shared(map, (Piece){{node, node + 1}, .cores = half}, holding);
+                nodes--;
+            }
+    }
+    return has_memory;
+}
+
 void node_map_take_back(NodeMap *map, Holding *holding)
 {
     whole_nodes_give_back(&map->whole, &holding->whole);

@@ -31,6 +31,12 @@ void node_map_free(NodeMap *map);
 
 /* Takes the nodes or cores of a booking that is held. `holder` is for whole_nodes_holder. */
 bool node_map_give_out(NodeMap *map, const Booking *booking, uint32_t holder, Holding *holding);
+/* After node_map_init, for a machine on which jobs run on halves. */
+bool node_map_allow_halves(NodeMap *map);
+/* Takes one half of so many nodes of a pool: those that `host` has alone, or if that is NULL idle
+ * ones. The lowest go first. */
+bool node_map_give_halves(NodeMap *map, const Holding *host, size_t pool, int32_t nodes,
+                          Holding *holding);
 void node_map_take_back(NodeMap *map, Holding *holding);
 /* Adds all of it, in no order. */
 bool node_map_list(const NodeMap *map, const Holding *holding, Pieces *pieces);

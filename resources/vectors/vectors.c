@@ -71,6 +71,8 @@ static inline Demand demand_for(const Vectors *vectors, RequestId request)
     const VectorSettings *settings = &vectors->settings;
     Demand demand = demand_of_request(settings->demands, &settings->requests[request],
                                       settings->cores_per_node);
+    if (settings->requests[request].halved)
+        demand.cores = (int64_t)settings->requests[request].nodes * settings->cores_per_node;
     demand.partitions = vectors->partitions ? &vectors->partitions[request] : NULL;
     return demand;
 }
@@ -155,6 +157,14 @@ bool vectors_place_now(Vectors *vectors, Booking *booking)
 {
     return vectors_fit_now(vectors, booking->request, booking->until - booking->from) &&
            hand_over(vectors, &vectors->found, booking);
+}
+
+bool vectors_place_spread(Vectors *vectors, Booking *booking)
+{
+    Demand demand = demand_for(vectors, booking->request);
+    demand.cores = (int64_t)booking->nodes * vectors->settings.cores_per_node;
+    return fill_for_now(vectors, &demand, booking->until - booking->from) &&
+           hand_over(vectors, &vectors->scratch, booking);
 }
 
 void vectors_hold(Vectors *vectors, const Booking *booking)

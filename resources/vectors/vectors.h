@@ -59,6 +59,8 @@ void vectors_admit(Vectors *vectors, RequestId request, Time length);
 int32_t vectors_cores_asked(const Vectors *vectors, RequestId request);
 bool vectors_fit_now(Vectors *vectors, RequestId request, Time length);
 bool vectors_place_now(Vectors *vectors, Booking *booking);
+/* The same on the booking's nodes, whatever its request says. */
+bool vectors_place_spread(Vectors *vectors, Booking *booking);
 void vectors_hold(Vectors *vectors, const Booking *booking);
 void vectors_release(Vectors *vectors, const Booking *booking);
 bool vectors_may_spread(Vectors *vectors, const Booking *booking, int32_t nodes, Time length);

@@ -62,8 +62,7 @@ static bool add_jobs(Subtotals *subtotals, BreakdownKind kind, const Schedule *s
         subtotal->turnaround += schedule_finish(schedule, i) - request->submit;
         subtotal->energy_kwh += job_kwh ? job_kwh[i] : NAN;
         if (!has_attempts)
-            subtotal->charged +=
-                (Wide)schedule->runtimes[i] * request->nodes * schedule->machine.cores_per_node;
+            subtotal->charged += (Wide)schedule->runtimes[i] * schedule_cores(schedule, i);
     }
     return true;
 }

@@ -41,6 +41,9 @@ const Field metric_fields[] = {
     METRIC_AS("dealt_core_share", curve_core_share[CURVE_RANDOM], FIELD_SHARE,
               "    of used core time"),
     METRIC(killed_by_widening, FIELD_COUNT, "  killed by widening"),
+    METRIC(coscheduled, FIELD_COUNT, "  beside a partner"),
+    METRIC(slowed, FIELD_COUNT, "  slowed by over 1%"),
+    METRIC(max_job_slowdown, FIELD_SHARE, "    at the most by"),
     METRIC(offered_load, FIELD_REAL, "offered load"),
     METRIC(makespan, FIELD_TIME, "makespan"),
     METRIC(area_bound, FIELD_TIME, "  area bound"),
@@ -84,6 +87,7 @@ typedef struct {
 typedef struct {
     GroupSums groups[GROUP_COUNT];
     Wide allocated, extra; /* node time */
+    Wide other_halves;     /* core time, of the nodes in `allocated` */
     Wide used_on[CURVE_KINDS];
     double slowdown;
     double slowdown_bound; /* of a constant, the compiler would make a maximum with a branch */
@@ -98,6 +102,36 @@ static void add_to_group(GroupSums *group, Time wait, Time runtime)
     group->runtime += (uint64_t)runtime;
 }
 
+/* From the group of the nodes that it got to that of its N. */
+static void regroup(Totals *totals, const Schedule *schedule, size_t i)
+{
+    const Request *request = &schedule->requests[i];
+    Time wait = schedule->starts[i] - request->submit;
+    int32_t machine = schedule->machine.nodes;
+    GroupSums *counted = &totals->groups[group_by_width(request->nodes, machine)];
+    *counted = (GroupSums){counted->wait - wait, counted->runtime - schedule->runtimes[i],
+                           counted->jobs - 1};
+    add_to_group(&totals->groups[group_by_width(schedule_base_nodes(schedule, i), machine)], wait,
+                 schedule->runtimes[i]);
+}
+
+static void add_halved(Metrics *metrics, Totals *totals, const Schedule *schedule, size_t i)
+{
+    const HalvedJob *job = &schedule->halved[i];
+    int64_t whole = (int64_t)schedule->requests[i].nodes * schedule->machine.cores_per_node;
+    CurveKind source = job->is_transferred ? CURVE_TRANSFERRED : CURVE_MEASURED;
+    source = schedule->workload->names_apps ? source : CURVE_RANDOM;
+    regroup(totals, schedule, i);
+    metrics->fragmented++;
+    metrics->killed_by_widening += schedule_is_killed_by_widening(schedule, i);
+    metrics->coscheduled += job->had_partner;
+    metrics->curve_jobs[source]++;
+    totals->used_on[source] += (Wide)schedule->runtimes[i] * schedule_job(schedule, i)->cores;
+    metrics->slowed += schedule_is_slowed(schedule, i);
+    metrics->max_job_slowdown = MAX(metrics->max_job_slowdown, schedule_slowdown(schedule, i));
+    totals->other_halves += (Wide)schedule->runtimes[i] * (whole - schedule_cores(schedule, i));
+}
+
 /* Only fragmented jobs, and those that pair with some, need this. */
 static void add_fragmented(Metrics *metrics, Totals *totals, const Schedule *schedule,
                            const bool *as_fragmented)
@@ -105,17 +139,15 @@ static void add_fragmented(Metrics *metrics, Totals *totals, const Schedule *sch
     for (size_t i = 0; i < schedule->count; i++) {
         const Request *request = &schedule->requests[i];
         Time wait = schedule->starts[i] - request->submit;
-        if (as_fragmented ? as_fragmented[i] : request->curve != CURVE_NONE)
+        bool is_halved = schedule_ran_on_halves(schedule, i);
+        if (as_fragmented ? as_fragmented[i] : request->curve != CURVE_NONE || is_halved)
             add_to_group(&totals->groups[GROUP_FRAGMENTED], wait, schedule->runtimes[i]);
+        if (is_halved)
+            add_halved(metrics, totals, schedule, i);
         if (request->curve == CURVE_NONE)
             continue;
         int32_t needed = schedule_base_nodes(schedule, i);
-        GroupSums *counted =
-            &totals->groups[group_by_width(request->nodes, schedule->machine.nodes)];
-        *counted = (GroupSums){counted->wait - wait, counted->runtime - schedule->runtimes[i],
-                               counted->jobs - 1};
-        add_to_group(&totals->groups[group_by_width(needed, schedule->machine.nodes)], wait,
-                     schedule->runtimes[i]);
+        regroup(totals, schedule, i);
         metrics->fragmented++;
         metrics->killed_by_widening += schedule_is_killed_by_widening(schedule, i);
         metrics->curve_jobs[request->curve]++;
@@ -203,10 +235,12 @@ static MachineUse machine_use(const Totals *totals, const Schedule *schedule, Re
     Machine machine = schedule->machine;
     if (site.record && site.record->attempt_count)
         return machine_use_of_attempts(schedule, site);
-    return (MachineUse){.cores = (int64_t)machine.nodes * machine.cores_per_node,
-                        .units = machine.nodes,
-                        .unit_time = totals->allocated,
-                        .allocated = totals->allocated * machine.cores_per_node,
+    int64_t cores = (int64_t)machine.nodes * machine.cores_per_node;
+    Wide allocated = totals->allocated * machine.cores_per_node - totals->other_halves;
+    return (MachineUse){.cores = cores,
+                        .units = schedule->halved ? cores : machine.nodes,
+                        .unit_time = schedule->halved ? allocated : totals->allocated,
+                        .allocated = allocated,
                         .used = machine.cores_per_node == 1 ? totals->allocated
                                                             : used_core_time(schedule),
                         .extra = totals->extra * machine.cores_per_node};
@@ -281,7 +315,7 @@ static bool measure(Metrics *metrics, const Schedule *schedule, ReplaySite site,
     size_t count = schedule->count;
     Totals totals = {.slowdown_bound = SLOWDOWN_BOUND, .waits = histograms};
     add_up(metrics, &totals, schedule);
-    if (schedule->widened || as_fragmented)
+    if (schedule->widened || schedule->halved || as_fragmented)
         add_fragmented(metrics, &totals, schedule, as_fragmented);
     metrics->makespan = totals.last_finish - schedule->requests[0].submit;
     average_groups(metrics, totals.groups);

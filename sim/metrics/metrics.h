@@ -44,6 +44,8 @@ typedef struct {
 
 typedef struct {
     int64_t jobs, skipped, rejected, killed, fragmented, killed_by_widening;
+    int64_t coscheduled, slowed;
+    double max_job_slowdown;
     int64_t interrupted, abandoned, failures;
     LeftOut left_out;
     int64_t curve_jobs[CURVE_KINDS];

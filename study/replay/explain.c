@@ -4,6 +4,7 @@
 
 #include "resources/admissible.h"
 #include "sched/pass.h"
+#include "study/replay/partners.h"
 
 enum { MOST_WIDTHS_TOLD = 6 };
 
@@ -76,12 +77,16 @@ static void note_start(Explanation *explanation, Simulation *simulation, Pending
     Scheduler *scheduler = &simulation->scheduler;
     explanation->has_started = true;
     explanation->start = scheduler->now;
-    explanation->estimate = scheduler->requests[explanation->request].estimate;
+    explanation->estimate =
+        scheduler_is_halved(scheduler, explanation->request)
+            ? scheduler_booking(scheduler, explanation->request)->until - scheduler->now
+            : scheduler->requests[explanation->request].estimate;
     explanation->was_behind =
         reason.request != NO_REQUEST && (scheduler->policy->has_own_order ||
                                          is_ahead(scheduler, reason.request, explanation->request));
     explanation->ended = scheduler->ended_now;
     explanation->passed = reason;
+    explanation->counts_halves = scheduler->guests;
     explanation->free_before = resources_free_nodes(&scheduler->resources);
     for (size_t turn = simulation->started_before; turn < simulation->started; turn++)
         explanation->free_before +=
@@ -127,6 +132,18 @@ static PendingReason pending_reason(Scheduler *scheduler, RequestId request)
                                   : (PendingReason){NO_REQUEST, TIME_NONE};
 }
 
+/* A job that asks for halves has a use for those beside its possible partners too. */
+static int32_t room_for(Scheduler *scheduler, RequestId request)
+{
+    int32_t nodes = resources_free_nodes(&scheduler->resources);
+    size_t hosts = scheduler->requests[request].halved
+                       ? guests_list_hosts(scheduler, guests_kind(scheduler, request))
+                       : 0;
+    while (hosts--)
+        nodes += scheduler->guests->offered[hosts].nodes;
+    return nodes;
+}
+
 /* What is free does not matter to a job that is held or at a limit. */
 static Spell spell_now(Simulation *simulation, RequestId request)
 {
@@ -147,7 +164,7 @@ static Spell spell_now(Simulation *simulation, RequestId request)
         return barred;
     }
     PendingReason reason = pending_reason(scheduler, request);
-    return (Spell){scheduler->now, resources_free_nodes(&scheduler->resources), reason,
+    return (Spell){scheduler->now, room_for(scheduler, request), reason,
                    (policy->obstacle ? policy->obstacle : scheduler_obstacle)(scheduler, request),
                    .held = NOT_HELD};
 }
@@ -166,6 +183,7 @@ static void watch_pass(void *context, Simulation *simulation)
         explanation->short_of_nodes += scheduler->now - explanation->last_pass;
     explanation->last_pass = scheduler->now;
     explanation->nodes_awaited = nodes;
+    explanation->awaits_halves = scheduler->requests[request].halved;
     if (waits)
         note_wait(explanation, spell_now(simulation, request), nodes);
     else
@@ -174,7 +192,7 @@ static void watch_pass(void *context, Simulation *simulation)
 
 Observer explanation_observer(Explanation *explanation)
 {
-    return (Observer){NULL, watch_pass, explanation};
+    return (Observer){.passed = watch_pass, .context = explanation};
 }
 
 static void add_widths(Text *out, const Candidates *candidates, int32_t taken)
@@ -185,7 +203,8 @@ static void add_widths(Text *out, const Candidates *candidates, int32_t taken)
         if ((candidates->count - 1 - choice) % step == 0 ||
             candidates->widths[choice].nodes == taken) {
             text_format(out, "%s %d nodes (K_s = %.2f, E = %+.2f)", lead,
-                        candidates_real_nodes(candidates, candidates->widths[choice].nodes), candidates->widths[choice].speedup,
+                        candidates_real_nodes(candidates, candidates->widths[choice].nodes),
+                        candidates->widths[choice].speedup,
                         candidates_efficiency(candidates, choice));
             lead = ",";
         }
@@ -215,12 +234,20 @@ void explanation_note_widths(Explanation *explanation, const Widening *widening)
         candidates->curve.curve->ranks, candidates->curve.measured ? "as measured" : "transferred");
     explanation->has_choice = candidates->count > 1;
     if (explanation->has_choice && widening->site && site_may_share(widening->site, request->job))
-        text_format(out, "Widened, it takes whole nodes, which E weighs against its %d cores. ", candidates->cores);
+        text_format(out, "Widened, it takes whole nodes, which E weighs against its %d cores. ",
+                    candidates->cores);
     if (explanation->has_choice)
         add_widths(out, candidates, request->nodes);
     else
         text_format(out, "No faster width lies within that curve, its ranks and %d nodes.",
-                    widening_most_nodes(widening, explanation->request) / schedule_node_size(widening->schedule));
+                    widening_most_nodes(widening, explanation->request) /
+                        schedule_node_size(widening->schedule));
+}
+
+void explanation_note_halves(Explanation *explanation, const Widening *widening)
+{
+    explanation->has_choice = true;
+    partners_explain(&explanation->widths, widening, explanation->request);
 }
 
 static void add_seconds(Text *out, const char *lead, Time time)
@@ -289,6 +316,10 @@ static void add_spell(Text *out, const Explanation *explanation, const Schedule 
         add_limit(out, &spell->limit);
     else if (spell->obstacle)
         text_format(out, " %s", spell->obstacle);
+    else if (spell->most_free < explanation->nodes_awaited && explanation->awaits_halves)
+        text_format(out, " it needed half of each of %d node%s, and no more than %d had one for it",
+                    explanation->nodes_awaited, plural(explanation->nodes_awaited),
+                    spell->most_free);
     else if (spell->most_free < explanation->nodes_awaited)
         text_format(out, " it needed %d %s%s, and no more than %d stood free",
                     explanation->nodes_awaited, unit, plural(explanation->nodes_awaited),
@@ -329,8 +360,11 @@ static void add_start(Text *out, const Explanation *explanation, const Schedule 
     if (explanation->ended)
         text_format(out, " %zu job%s ended and", explanation->ended,
                     plural((int64_t)explanation->ended));
-    text_format(out, " %d %s%s free", explanation->free_before, schedule_unit(schedule),
-                explanation->free_before == 1 ? " was" : "s were");
+    if (explanation->counts_halves)
+        text_add(out, " there was room for it");
+    else
+        text_format(out, " %d %s%s free", explanation->free_before, schedule_unit(schedule),
+                    explanation->free_before == 1 ? " was" : "s were");
     if (!explanation->was_behind || passed.reserved == TIME_NONE) {
         text_add(out, ", and it started.\n");
         return;
@@ -364,7 +398,7 @@ static void add_interruptions(Text *out, const Schedule *schedule, const SiteRec
 
 static void add_kill(Text *out, const Schedule *schedule, RequestId request)
 {
-    if (!schedule_is_killed_by_widening(schedule, request))
+    if (schedule->halved || !schedule_is_killed_by_widening(schedule, request))
         return;
     add_seconds(out, "It was killed by widening: its limit was ", schedule->widened[request].limit);
     add_seconds(out, ", and it needed ", schedule->widened[request].work);
@@ -382,7 +416,8 @@ void explanation_add_lines(Text *out, const Explanation *explanation, const Sche
         text_format(out, " (the first of %zu with that id)", explanation->namesakes + 1);
     add_seconds(out, " was submitted at ", request->submit);
     add_seconds(out, " and waited ", explanation->start - request->submit);
-    text_format(out, ". It needs %d %s%s and ran on %d", needed, schedule_unit(schedule), plural(needed), request->nodes);
+    text_format(out, ". It needs %d %s%s and ran on %s%d", needed, schedule_unit(schedule),
+                plural(needed), request->halved ? "one half of each of " : "", request->nodes);
     if (schedule->shared_node && request->curve != CURVE_NONE)
         text_format(out, ", as %d whole nodes", request->nodes / schedule->shared_node);
     if (schedule->partitions)

@@ -23,6 +23,7 @@ typedef struct {
     size_t namesakes; /* further jobs with that id */
     RequestId request;
     int32_t nodes_awaited;
+    bool awaits_halves;
     /* The first spells, and the last: */
     Spell spells[MOST_SPELLS];
     size_t spell_count;
@@ -33,7 +34,8 @@ typedef struct {
     size_t ended;
     PendingReason passed; /* the first job left waiting */
     int32_t free_before;
-    bool was_behind; /* that job, in the queue's order */
+    bool counts_halves; /* so that `free_before` says nothing */
+    bool was_behind;    /* that job, in the queue's order */
     bool has_started;
     /* Its width: */
     bool has_choice;
@@ -47,6 +49,7 @@ int explanation_find_job(Explanation *explanation, const Schedule *schedule, con
                          Error *error);
 Observer explanation_observer(Explanation *explanation);
 void explanation_note_widths(Explanation *explanation, const Widening *widening);
+void explanation_note_halves(Explanation *explanation, const Widening *widening);
 
 /* Adds a sentence or two on each line. */
 void explanation_add_lines(Text *out, const Explanation *explanation, const Schedule *schedule,

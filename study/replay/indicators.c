@@ -26,10 +26,11 @@ static int find_indicators(Indicators *indicators, Time makespan, Replayed repla
     }
     /* Sums of reals depend on their order, and that of attempts is by start. */
     for (size_t turn = 0; !record->attempt_count && turn < schedule->count; turn++) {
-        RequestId i = schedule->on_site ? schedule->start_order[turn] : (RequestId)turn;
-        int64_t cores = (int64_t)schedule->requests[i].nodes * schedule->machine.cores_per_node;
+        RequestId i =
+            schedule->on_site || schedule->halved ? schedule->start_order[turn] : (RequestId)turn;
         add_stay(&ledger, schedule, i,
-                 (Stay){schedule->starts[i], schedule_finish(schedule, i), .cores = cores});
+                 (Stay){schedule->starts[i], schedule_finish(schedule, i),
+                        .cores = schedule_cores(schedule, i)});
     }
     return ledger_close(&ledger, settings->events || settings->mtbf ? &record->events : NULL,
                         settings->checkpoint_interval, indicators, error);

@@ -19,7 +19,8 @@ static int run_off(Pair *pair, ReplayInputs inputs, ReplaySettings settings, Kee
     if (!fragmented)
         return FAIL_MEMORY(error);
     for (size_t i = 0; i < schedule->count; i++)
-        fragmented[i] = schedule->requests[i].curve != CURVE_NONE;
+        fragmented[i] =
+            schedule->requests[i].curve != CURVE_NONE || schedule_ran_on_halves(schedule, i);
     if (keep == KEEP_METRICS)
         replay_free(&pair->replay);
     inputs.explanation = NULL;
@@ -39,8 +40,9 @@ static int find_nodes(Pair *pair, ReplayInputs inputs, Error *error)
     Cluster cluster = replay_cluster(own, inputs, &group);
     if (!own->record.attempt_count)
         return node_ids_assign(&pair->node_ids, &own->schedule, error);
-    if (off && attempt_schedule_init(&pair->off_attempts, &off->record, &off->schedule, &cluster,
-                                     error) < 0)
+    if (off && off->record.attempt_count &&
+        attempt_schedule_init(&pair->off_attempts, &off->record, &off->schedule, &cluster, error) <
+            0)
         return -1;
     return attempt_schedule_init(&pair->attempts, &own->record, &own->schedule, &cluster, error);
 }

@@ -19,6 +19,7 @@ typedef struct {
     Cluster cluster;
     Site site;
     bool has_site;
+    const Speeds *speeds;
 } Work;
 
 const char *metric_name(size_t metric)
@@ -46,7 +47,7 @@ static int run_engine(Work *work, const Observer *observers, size_t count, Error
     Replay *replay = work->replay;
     return simulation_run(&(SimSetup){&replay->schedule, &work->rules, site_of(work),
                                       &replay->record, work->inputs.wants_nodes, observers, count,
-                                      .ticker = work->inputs.ticker},
+                                      .ticker = work->inputs.ticker, .speeds = work->speeds},
                           error);
 }
 
@@ -59,6 +60,16 @@ static int assign_on_site(Assignment *assignment, const Work *work, Error *error
     return 0;
 }
 
+static int prepare_mode(Work *work, const Mode *mode, Widening *widening, Error *error)
+{
+    if ((!mode_halves(mode) && widening_init(widening, error) < 0) ||
+        (mode->prepare && mode->prepare(widening, error) < 0))
+        return -1;
+    work->rules.halving = widening->halving;
+    work->speeds = widening->speeds;
+    return 0;
+}
+
 static int run_fragmenting(Work *work, Error *error)
 {
     ReplaySettings settings = work->replay->settings;
@@ -66,26 +77,30 @@ static int run_fragmenting(Work *work, Error *error)
     Explanation *explanation = work->inputs.explanation;
     Assignment assignment;
     settings.nodes = work->cluster.cores / settings.cores_per_node;
-    Widening widening = {
-        &work->replay->schedule,         &work->rules,           site_of(work), &assignment,
-        replay_mode_settings(&settings), .explained = NO_REQUEST};
+    Widening widening = {&work->replay->schedule,
+                         &work->rules,
+                         site_of(work),
+                         &assignment,
+                         replay_mode_settings(&settings),
+                         .explained = NO_REQUEST,
+                         .pairs = work->inputs.pairs};
     widening.settings.truth.profile =
         site_files_true_profile(work->inputs.files, settings.true_profile);
     int32_t node_size = schedule_node_size(widening.schedule);
     widening.settings.rule.most_nodes *= node_size;
-    Observer observers[2] = {{mode->arriving, mode->passed, &widening}};
-    size_t count = mode->arriving || mode->passed;
+    Observer observers[2] = {{mode->arriving, mode->passed, &widening, mode->met}};
+    size_t count = mode->arriving || mode->passed || mode->met;
     if (explanation) {
         observers[count++] = explanation_observer(explanation);
         widening.explained = explanation->request;
         widening.why = &explanation->width_reason;
     }
     bool done = assign_on_site(&assignment, work, error) == 0 &&
-                widening_init(&widening, error) == 0 &&
-                (!mode->prepare || mode->prepare(&widening, error) == 0) &&
+                prepare_mode(work, mode, &widening, error) == 0 &&
                 run_engine(work, observers, count, error) == 0;
     if (done && explanation)
-        explanation_note_widths(explanation, &widening);
+        (mode_halves(mode) ? explanation_note_halves : explanation_note_widths)(explanation,
+                                                                                &widening);
     work->replay->final_rule = widening.final_rule;
     work->replay->final_rule.most_nodes /= node_size;
     if (widening.state)
@@ -131,7 +146,9 @@ static int fill_schedule(Work *work, Machine machine, Error *error)
     const Workload *workload = work->inputs.workload;
     Intake intake = replay_intake(settings);
     intake.running = work->inputs.running;
-    if ((work->has_site = replay_has_site(settings))) {
+    /* Which nodes are shared cannot be worked out afterwards, so it takes a site's map. */
+    bool needs_map = replay_coschedules(settings) && work->inputs.wants_nodes;
+    if ((work->has_site = replay_has_site(settings) || needs_map)) {
         const Events *events = site_files_events(work->inputs.files, settings->events);
         if (site_init(&work->site, replay_site_model(settings, &work->cluster, events), workload,
                       error) < 0)
@@ -149,8 +166,8 @@ static int fill_schedule(Work *work, Machine machine, Error *error)
     replay->schedule.intake.rejected = NULL;
     if (work->has_site && work->site.model.shares_nodes)
         replay->schedule.shared_node = site_node_size(&work->site);
-    replay->schedule.on_site =
-        work->has_site && (!site_is_plain(&work->site) || settings->checkpoint_interval);
+    replay->schedule.on_site = work->has_site && (!site_is_plain(&work->site) ||
+                                                  settings->checkpoint_interval || needs_map);
     return 0;
 }
 
@@ -189,7 +206,7 @@ static int simulate(Work *work, Machine machine, Error *error)
         find_costs(replay, &work->cluster, inputs.wants_breakdown, error) < 0)
         return -1;
     Replayed replayed = {&replay->settings, &replay->schedule, &replay->record, &work->cluster};
-    return work->has_site || inputs.wants_indicators
+    return replay_has_site(&replay->settings) || inputs.wants_indicators
                ? replay_find_indicators(&replay->indicators, &replay->metrics, replayed, error)
                : 0;
 }
@@ -236,7 +253,8 @@ int replay_run(Replay *replay, ReplayInputs inputs, ReplaySettings settings, Mac
     Work work = {replay, inputs, replay_rules(&settings, inputs.vectors),
                  .cluster = replay_cluster(replay, inputs, &group)};
     work.rules.cluster = &work.cluster;
-    work.inputs.wants_nodes |= energy_is_known(&work.cluster);
+    work.inputs.wants_nodes |=
+        energy_is_known(&work.cluster) || (inputs.explanation && replay_coschedules(&settings));
     int status = change_jobs(&work, error) < 0 ? -1 : simulate(&work, machine, error);
     site_free(&work.site);
     return status;
@@ -255,6 +273,8 @@ Time replay_kill_time(const Replay *replay, size_t request)
 {
     Checkpoints checkpoints = {replay->settings.checkpoint_interval,
                                replay->settings.checkpoint_cost};
+    if (replay->schedule.halved)
+        return replay->schedule.halved[request].killed_at;
     WidenedJob job = replay->schedule.widened[request];
     return schedule_finish(&replay->schedule, request) -
            (Time)(checkpoints_stretch(checkpoints, job.work) -
@@ -284,6 +304,9 @@ const char *replay_why_unfragmented(ReplayInputs inputs, const ReplaySettings *s
 {
     Assignment assignment;
     Error unused;
+    if (settings->cores_per_node > 1 && replay_coschedules(settings))
+        return "no job ran on halves: that takes a program with a partner in the table, no GPUs, "
+               "about twice its nodes in the machine, and a pairing that sees a gain";
     if (settings->cores_per_node == 1)
         return "at 1 core a node every rank already has a node to itself; give the machine's real "
                "cores per node";

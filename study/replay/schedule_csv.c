@@ -5,12 +5,13 @@
 
 #include "base/digits.h"
 #include "base/io/csv.h"
+#include "study/replay/partners.h"
 #include "workloads/assignment.h"
 
 static const char header[] =
     "job_id,workload_name,submission_time,requested_number_of_resources,requested_time,success,"
     "starting_time,execution_time,finish_time,waiting_time,turnaround_time,stretch,"
-    "allocated_resources,cores,nodes,extra_nodes,app,restarts,partition,account,user\n";
+    "allocated_resources,cores,nodes,extra_nodes,app,restarts,partition,account,user";
 
 /* The end of a row, from the comma before its partition. */
 typedef struct {
@@ -24,7 +25,8 @@ typedef struct {
     const NodeIds *ids;
     Text workload_name;    /* as a cell, with its comma */
     Assignment assignment; /* only if apps were randomly assigned */
-    Ending *endings; /* by user, and one for none; NULL unless the user decides all three names */
+    Ending *endings;   /* by user, and one for none; NULL unless the user decides all three names */
+    Partners partners; /* only under co-scheduling */
 } Writer;
 
 /* Rows are most of the work of a replay that writes them, so their numbers go straight into room
@@ -198,7 +200,7 @@ static void add_row(Text *out, const Writer *writer, size_t i)
     at = put_name(at, name);
     at = put_time(at, request.submit);
     at = put_count(at, nodes_needed(job->cores, pair->machine.cores_per_node));
-    at = put_time(at, is_cut ? schedule->widened[i].limit : request.estimate);
+    at = put_time(at, is_cut ? schedule_limit_given(schedule, i) : request.estimate);
     at = put_small(at, !schedule_is_killed(schedule, i) & !is_cut &
                            !(attempt && attempt->is_interrupted));
     at = put_times(at, schedule, i, start, finish);
@@ -208,6 +210,10 @@ static void add_row(Text *out, const Writer *writer, size_t i)
     at = put_small(at, schedule_extra_real_nodes(schedule, i));
     if ((at = put_app(out, at, app_of(writer, request.job))))
         add_names(out, put_small(at, attempt ? pair->attempts.restarts[i] : 0), writer, i);
+    if (schedule->halved && !out->failed) {
+        text_end_at(out, out->data + out->size - 1); /* over the end of the line */
+        partners_add_cells(out, &writer->partners, (RequestId)i);
+    }
 }
 
 int schedule_csv_write(Output *output, const Pair *pair, ReplayInputs inputs,
@@ -219,14 +225,17 @@ int schedule_csv_write(Output *output, const Pair *pair, ReplayInputs inputs,
     csv_add_text(&writer.workload_name, workload_name);
     text_make_room(&writer.workload_name, DIGITS_ROOM);
     int status = text_check(&writer.workload_name, error);
-    if (status == 0 && replay_fragments(settings) && !inputs.workload->names_apps)
+    if (status == 0 && replay_fragments(settings) && !replay_coschedules(settings) &&
+        !inputs.workload->names_apps)
         status = assignment_init(&writer.assignment, inputs.workload, inputs.profile,
                                  settings->share, settings->seed, error);
     const Schedule *schedule = &pair->replay.schedule;
     if (!schedule->workload->extra_count && !schedule->partitions)
         writer.endings = calloc(schedule->workload->users.count + 1, sizeof(Ending));
     Text *out = output_text(output);
-    text_add(out, header);
+    text_format(out, "%s%s\n", header, schedule->halved ? PARTNERS_KEYS : "");
+    if (status == 0 && schedule->halved)
+        status = partners_init(&writer.partners, schedule, error);
     for (size_t i = 0; status == 0 && i < schedule->count; i++) {
         add_row(out, &writer, i);
         if (i % ROWS_AT_ONCE == 0)
@@ -234,6 +243,7 @@ int schedule_csv_write(Output *output, const Pair *pair, ReplayInputs inputs,
     }
     assignment_free(&writer.assignment);
     text_free(&writer.workload_name);
+    partners_free(&writer.partners);
     free(writer.endings);
     return status;
 }

@@ -19,6 +19,7 @@ CHOICES(objective_name, [OBJECTIVE_AUTO] = "auto", [OBJECTIVE_MAKESPAN] = "makes
         [OBJECTIVE_TURNAROUND] = "turnaround")
 CHOICES(pick_name, [PICK_BEST] = "best", [PICK_NARROWEST] = "narrowest", [PICK_WIDEST] = "widest")
 CHOICES(backfill_order_name, "queue", "sjf")
+CHOICES(pairing_rule_name, [PAIRING_ADAPTIVE] = "adaptive", [PAIRING_FIRST] = "first")
 CHOICES(sharing_name, [SHARING_NODES] = "nodes", [SHARING_CORES] = "cores")
 CHOICES(placement_name, [PLACE_FIRST_FIT] = "first-fit", [PLACE_BEST_FIT] = "best-fit",
         [PLACE_LEAST_UTILIZED] = "least-utilized")
@@ -109,6 +110,8 @@ const Option replay_options[REPLAY_OPTION_COUNT + 1] = {
      .choices = timeouts_name},
     {"share", OPTION_PERCENT, AT(share), "PERCENT", "of the jobs that may be fragmented",
      .preset = "100", .most = 100},
+    {"pairing", OPTION_CHOICE, AT(pairing), "NAME", "how coschedule chooses halves and partners",
+     .preset = "adaptive", .choices = pairing_rule_name},
     {0},
 };
 
@@ -134,6 +137,11 @@ void replay_setting_put(ReplaySettings *settings, size_t option, uint64_t bytes)
 bool replay_fragments(const ReplaySettings *settings)
 {
     return settings->fragment != MODE_OFF;
+}
+
+bool replay_coschedules(const ReplaySettings *settings)
+{
+    return mode_halves(mode_at((size_t)settings->fragment));
 }
 
 bool replay_needs_users(const ReplaySettings *settings)
@@ -221,6 +229,13 @@ bool replay_option_matters(const ReplaySettings *settings, size_t option)
         return mode->options & TAKES_WIDTH;
     case REPLAY_OPTION(min_efficiency):
         return mode->options & TAKES_MIN_EFFICIENCY;
+    case REPLAY_OPTION(pairing):
+        return mode_halves(mode);
+    case REPLAY_OPTION(limit_rule):
+    case REPLAY_OPTION(speedup_scale):
+    case REPLAY_OPTION(true_profile):
+    case REPLAY_OPTION(timeouts):
+        return replay_fragments(settings) && !mode_halves(mode);
     default: /* the other owners are off at 0 */
         return owner_of(option) == option || replay_setting(settings, owner_of(option));
     }
@@ -265,6 +280,11 @@ int replay_option_check(const ReplaySettings *settings, const ReplaySettings *pr
             "%sestimates history does not go with %spolicy %s: a job that outlives its "
             "prediction would break the reservations behind it; use easy with many %sreservations",
             lead, lead, policy_name((size_t)settings->policy), lead);
+    if (option == REPLAY_OPTION(sharing) && settings->sharing && replay_coschedules(settings))
+        return FAIL(error,
+                    "%ssharing cores does not go with %sfragment coschedule, which gives out "
+                    "halves of whole nodes",
+                    lead, lead);
     /* A share under `off` is a sweep's baseline, and `run` only warns of it. */
     if (replay_option_matters(settings, option) || option == REPLAY_OPTION(share) ||
         replay_setting(settings, option) == replay_setting(preset, option))
@@ -321,7 +341,8 @@ ModeSettings replay_mode_settings(const ReplaySettings *settings)
         {(Pick)settings->width, settings->min_efficiency, (int32_t)MIN(most, nodes)},
         (Objective)settings->objective,
         (LimitRule)settings->limit_rule,
-        {settings->speedup_scale, .timeouts = (Timeouts)settings->timeouts}};
+        {settings->speedup_scale, .timeouts = (Timeouts)settings->timeouts},
+        .pairing = (PairingRule)settings->pairing};
 }
 
 SiteModel replay_site_model(const ReplaySettings *settings, const Cluster *cluster,
@@ -334,7 +355,7 @@ SiteModel replay_site_model(const ReplaySettings *settings, const Cluster *clust
                        settings->mtbf,
                        settings->repair_time,
                        settings->seed,
- mode_widens(mode_at((size_t)settings->fragment))};
+                       mode_widens(mode_at((size_t)settings->fragment))};
 }
 
 void replay_setting_add_readable(Text *out, const ReplaySettings *settings, size_t option)

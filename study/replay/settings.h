@@ -31,6 +31,7 @@ typedef struct {
     const char *true_profile; /* as SiteFiles knows it; NULL for none */
     int64_t timeouts;
     double share;
+    int64_t pairing;
 } ReplaySettings;
 
 /* Beside the members, and in the order of a sweep's axes, the slowest first. */
@@ -49,6 +50,7 @@ uint64_t replay_setting(const ReplaySettings *settings, size_t option);
 void replay_setting_put(ReplaySettings *settings, size_t option, uint64_t bytes);
 
 bool replay_fragments(const ReplaySettings *settings);
+bool replay_coschedules(const ReplaySettings *settings);
 bool replay_needs_users(const ReplaySettings *settings);
 /* True if the machine is more than a count of nodes. */
 bool replay_has_site(const ReplaySettings *settings);

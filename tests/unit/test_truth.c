@@ -130,6 +130,11 @@ TEST(times_kills_and_starts_are_those_of_the_plain_rules)
     profile_free(&profile);
 }
 
+static const char *widening_mode_name(size_t mode)
+{
+    return mode_halves(mode_at(mode)) ? NULL : mode_name(mode);
+}
+
 /* Gives the number of jobs that widening kills. */
 static int64_t replay_on_site(const Sources *sources, ReplaySettings settings, Random *random)
 {
@@ -137,7 +142,7 @@ static int64_t replay_on_site(const Sources *sources, ReplaySettings settings, R
     ReplayInputs inputs = sources_inputs(sources);
     inputs.wants_nodes = true; /* which fails if a node is given out twice */
     settings.policy = any_of(policy_name, 0, random);
-    settings.fragment = any_of(mode_name, MODE_OFF + 1, random);
+    settings.fragment = any_of(widening_mode_name, MODE_OFF + 1, random);
     vary_options(&settings, random);
     settings.min_efficiency = -1;
     make_profile_wrong(&settings, random);

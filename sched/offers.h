@@ -1,0 +1,20 @@
+/* How the scheduler starts jobs on halves without a policy's knowing. All of this is for the
+ * scheduler's own files, and only where it has `guests`. */
+#ifndef FRAGSIM_SCHED_OFFERS_H
+#define FRAGSIM_SCHED_OFFERS_H
+
+#include "sched/guests.h"
+
+/* Whether the job could start now as the offer stands, and disturb no reservation. For pairings. */
+bool offer_fits(const Offer *offer);
+
+/* In place of resources_fit_now. */
+bool guests_fit_now(Scheduler *scheduler, const Booking *wanted);
+/* Starts a job, on halves or compact, if it fits now. */
+bool guests_try_start(Scheduler *scheduler, RequestId request);
+/* Starts one whose reservation is due, which is then no longer booked. */
+void guests_start_reserved(Scheduler *scheduler, const Booking *reservation);
+/* The same for one of several that is not due, if the job can start now beside others. */
+bool guests_start_early(Scheduler *scheduler, const Booking *reservation);
+
+#endif

@@ -1,0 +1,26 @@
+/* How fast jobs run on halves, which no scheduler knows. */
+#ifndef FRAGSIM_SIM_SPEEDS_H
+#define FRAGSIM_SIM_SPEEDS_H
+
+#include "sched/halving.h"
+
+typedef struct {
+    /* Compact time over the time beside a partner of that kind, or with NO_KIND beside none. */
+    double (*speed)(void *context, uint32_t kind, uint32_t partner);
+    /* Or NULL. A job has run for so long at one speed, with this kind as its slowest partner. */
+    void (*ran)(void *context, RequestId request, uint32_t partner, Time time, double speed);
+    void *context;
+} Speeds;
+
+/* A job on halves. Its clock stands still while it writes a checkpoint. */
+typedef struct {
+    Request asked; /* as it waited */
+    Time estimate; /* with which it started */
+    Time settled;  /* on its clock, which starts at 0 */
+    double done;   /* of its work by then; and by its last checkpoint: */
+    double saved;
+    double speed;
+    uint32_t partner; /* the kind that decides its speed */
+} Pace;
+
+#endif

@@ -53,6 +53,7 @@ static int list_cases(Gathering *gathering, Error *error)
 {
     PairTable *table = gathering->table;
     const PairRow *first = gathering->rows->rows;
+    table->case_count = 0;
     table->cores_per_node = first->cores_per_node;
     for (const PairRow *row = first; row < first + gathering->rows->count; row++) {
         table->emulated |= row->emulated;
@@ -122,7 +123,7 @@ static int fill_case(Gathering *gathering, size_t own, Error *error)
     PairCase *filled = &table->cases[own];
     const Sums *all = &gathering->of_case[own];
     size_t count = table->case_count;
-    filled->compact = (Time)(all->compact / (Wide)MAX(all->rows, 1));
+    filled->compact = (Time)(all->compact / (Wide)all->rows);
     for (size_t partner = 0; partner < count; partner++) {
         const Sums *sums = &gathering->of_pair[own * count + partner];
         if (!sums->rows)

@@ -40,32 +40,40 @@ static int print_dry_run(Calibration *calibration, const Settings *settings, Err
     return -1;
 }
 
-static cJSON *result_json(const Settings *settings, const Results *results, const Answer *answer)
+static bool add_row(cJSON *rows, const Field *fields, const void *record)
 {
+    cJSON *row = cJSON_CreateObject();
+    return json_put(rows, NULL, json_if_whole(row, fields_add_json(row, fields, record)));
+}
+
+static cJSON *result_json(const Settings *settings, const Calibration *calibration,
+                          const Answer *answer)
+{
+    bool pairs = settings->calibration.pairs;
     cJSON *json = cJSON_CreateObject();
     bool whole = json_put_text(json, "folder", settings->out) &&
                  json_put_text(json, "answer", text_string(&answer->headline));
-    cJSON *rows = cJSON_AddArrayToObject(json, "widths");
-    for (size_t i = 0; whole && i < results->count; i++) {
-        cJSON *row = cJSON_CreateObject();
-        whole =
-            json_put(rows, NULL,
-                     json_if_whole(row, fields_add_json(row, result_fields, &results->items[i])));
-    }
+    cJSON *rows = cJSON_AddArrayToObject(json, pairs ? "pairs" : "widths");
+    for (size_t i = 0; whole && i < calibration->pairs.count; i++)
+        whole = add_row(rows, pair_result_fields, &calibration->pairs.items[i]);
+    for (size_t i = 0; whole && !pairs && i < calibration->results.count; i++)
+        whole = add_row(rows, result_fields, &calibration->results.items[i]);
     return json_if_whole(json, whole);
 }
 
-static int print_result(const Settings *settings, const Results *results, const Report *report,
-                        Error *error)
+static int print_result(const Settings *settings, const Calibration *calibration,
+                        const Report *report, Error *error)
 {
     Text out = {0};
     if (settings->results.json) {
-        json_add_and_delete(&out, result_json(settings, results, &report->answer));
+        json_add_and_delete(&out, result_json(settings, calibration, &report->answer));
         return print_and_free(&out, error);
     }
     results_add_report(&out, report, &settings->results);
     results_add_location(&out, settings->out, &settings->results);
-    if (results->count)
+    if (calibration->pairs.count)
+        text_format(&out, "Pairs: %s/pairs.csv\n", settings->out);
+    else if (calibration->results.count && !settings->calibration.pairs)
         text_format(&out, "Profile: %s/profile.csv\n", settings->out);
     return print_and_free(&out, error);
 }
@@ -77,14 +85,15 @@ static int perform(Calibration *calibration, const Settings *settings, Error *er
     Report *report = status < 0 ? NULL : report_load(settings->out, error);
     status = report ? results_draw(report, &settings->results, error) : -1;
     if (status == 0)
-        status = print_result(settings, &calibration->results, report, error);
+        status = print_result(settings, calibration, report, error);
     report_destroy(report);
     size_t failures = calibration->campaign.failures;
     if (status == 0 && failures)
         return FAIL(error,
-                    "%zu run%s failed, and the profile holds only the others; the same command "
+                    "%zu run%s failed, and the %s holds only the others; the same command "
                     "tries again",
-                    failures, plural((int64_t)failures));
+                    failures, plural((int64_t)failures),
+                    settings->calibration.pairs ? "table" : "profile");
     return status;
 }
 
@@ -114,14 +123,17 @@ const Command command_calibrate = {
     .summary = "Time programs with and without extra nodes, and write a profile",
     .details =
         "It runs the same ranks on the nodes that they need and on more, under live counters. "
+        "With --pairs it times each program alone and beside each, on half of every node. "
         "With no launcher, the nodes are parts of this machine. A plan holds these options "
         "as 'key: value' lines, and the command line overrides it. Running it again keeps "
         "the finished runs.",
     .examples =
         "  fragsim calibrate --kernels mg --class S --ranks 2 --extra-nodes 0,1 --repeats 2\n"
+        "  fragsim calibrate --pairs --kernels cg,mg --class W --repeats 2\n"
         "  fragsim calibrate --command './solver in.dat' --app solver --precision 2% --dry-run\n",
     .settings_size = sizeof(Settings),
     .groups = {{calibration_subject_options, offsetof(Settings, calibration)},
+               {calibration_pair_options, offsetof(Settings, calibration)},
                {calibration_method_options, offsetof(Settings, calibration)},
                {options, 0},
                {result_options, offsetof(Settings, results)},

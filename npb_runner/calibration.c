@@ -6,11 +6,14 @@
 #include "base/os/child.h"
 #include "base/os/process.h"
 #include "npb_runner/launch/dry_run.h"
+#include "npb_runner/launch/pair_campaign.h"
 #include "npb_runner/records/import.h"
+#include "npb_runner/results/pair_tables.h"
 #include "npb_runner/results/tables.h"
 
 void calibration_free(Calibration *calibration)
 {
+    pair_results_free(&calibration->pairs);
     results_free(&calibration->results);
     journal_close(&calibration->campaign.journal);
     cJSON_Delete(calibration->campaign.runs);
@@ -55,13 +58,20 @@ static int prepare(Calibration *calibration, Error *error)
     return 0;
 }
 
+static Time longest_of(const Campaign *campaign)
+{
+    return campaign->pad.plan->settings->pairs ? pair_campaign_count(campaign).longest
+                                               : campaign_longest(campaign);
+}
+
 int calibration_foresee(Calibration *calibration, const char *path, Text *out, cJSON *json,
                         Error *error)
 {
     if (prepare(calibration, error) < 0 ||
         path_format(&calibration->campaign.pad.folder, error, "%s", path) < 0)
         return -1;
-    return dry_run_describe(&calibration->campaign, out, json, error);
+    return dry_run_describe(&calibration->campaign, longest_of(&calibration->campaign), out, json,
+                            error);
 }
 
 /* Adds a text to one of the manifest's lists, unless it is there. */
@@ -90,7 +100,9 @@ static bool describe_subject(const Plan *plan, CalibrationSettings settings, cJS
     bool whole = options_add_json(options, calibration_subject_options, &settings) &&
                  list_counts(options, "ranks", &plan->ranks) &&
                  list_counts(options, "extra_nodes", &plan->extra_nodes);
-    for (size_t i = 0; whole && !settings.command && i < plan->count; i++)
+    if (settings.pairs)
+        whole = whole && options_add_json(options, calibration_pair_options, &settings);
+    for (size_t i = 0; whole && i < plan->count && !plan->series[i].line; i++)
         whole = list_once(options, "kernels", plan->series[i].app) &&
                 list_once(options, "class", plan->series[i].class);
     for (size_t i = 0; whole && i < plan->placements.count; i++)
@@ -188,17 +200,32 @@ static int open_journal(Calibration *calibration, const char *path, Error *error
 static int measure(Calibration *calibration, Error *error)
 {
     Site *site = &calibration->site;
-    Time longest = campaign_longest(&calibration->campaign);
+    Campaign *campaign = &calibration->campaign;
+    bool pairs = calibration->plan.settings->pairs;
+    Time longest = longest_of(campaign);
     int status = 0;
     interrupts_hold();
     if (longest && site->launcher->open)
         status = site->launcher->open(site, site_request(site, calibration->plan.widest, longest),
                                       error);
-    if (status == 0 && (status = campaign_run(&calibration->campaign, error)) < 0)
+    if (status == 0 && (status = (pairs ? pair_campaign_run : campaign_run)(campaign, error)) < 0)
         error_append(error, "; the finished runs are kept, and the same command goes on from them");
     site_close(site);
     interrupts_release();
     return status;
+}
+
+static int write_tables(Calibration *calibration, const char *path, Error *error)
+{
+    const cJSON *runs = calibration->campaign.runs;
+    Results *results = &calibration->results;
+    if (results_gather(results, runs, error) < 0)
+        return -1;
+    if (!calibration->plan.settings->pairs)
+        return calibration_tables_write(calibration->folder, path, results, runs, error);
+    return pair_results_gather(&calibration->pairs, results, runs, error) < 0
+               ? -1
+               : pair_tables_write(calibration->folder, &calibration->pairs, results, runs, error);
 }
 
 int calibration_run(Calibration *calibration, const char *path, bool force, Error *error)
@@ -209,9 +236,6 @@ int calibration_run(Calibration *calibration, const char *path, bool force, Erro
             ? write_imports(calibration, error) < 0
             : open_journal(calibration, path, error) < 0 || measure(calibration, error) < 0)
         return -1;
-    const cJSON *runs = calibration->campaign.runs;
-    if (results_gather(&calibration->results, runs, error) < 0 ||
-        calibration_tables_write(calibration->folder, path, &calibration->results, runs, error) < 0)
-        return -1;
-    return folder_commit(calibration->folder, error);
+    return write_tables(calibration, path, error) < 0 ? -1
+                                                      : folder_commit(calibration->folder, error);
 }

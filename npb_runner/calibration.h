@@ -4,7 +4,7 @@
 
 #include "base/folders/folder.h"
 #include "npb_runner/launch/campaign.h"
-#include "npb_runner/results/results.h"
+#include "npb_runner/results/pair_results.h"
 
 /* Start from {0} with the campaign's listener set, and end with calibration_free. */
 typedef struct {
@@ -15,6 +15,7 @@ typedef struct {
     Campaign campaign;
     Folder *folder;
     Results results;
+    PairResults pairs; /* with --pairs; the results are then the compact runs */
 } Calibration;
 
 /* All that can be refused from the options alone. */

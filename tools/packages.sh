@@ -20,7 +20,7 @@ needs_of() {
     test) echo libcmocka-dev:cmocka.h bats:bats jq:jq bsdutils:script procps:pgrep gnuplot-nox:gnuplot \
         libxml2-utils:xmllint groff-base:groff tzdata:/usr/share/zoneinfo/Europe/Berlin ;;
     cluster) echo slurmctld:slurmctld slurmd:slurmd slurm-client:salloc munge:munged iproute2:ip \
-        gfortran:gfortran ;;
+        gfortran:gfortran hwloc-nox:hwloc-calc ;;
     # Open MPI's commands keep the plain names, since Debian ranks them higher.
     mpich) echo mpich:mpirun.mpich libmpich-dev:mpich/mpi.h gfortran:gfortran ;;
     jobs) echo libsqlite3-dev:sqlite3.h sqlite3:sqlite3 rsync:rsync ;;

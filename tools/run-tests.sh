@@ -20,8 +20,8 @@ run_suite() {
 }
 
 # What --quick leaves out: the suites that start servers or MPI, wait, compile, or read much.
-slow=(calibrate cluster install jobs kernels limits long_queues manual monitor mpi_timer quotas real_logs resume servers
-    staging studies)
+slow=(calibrate calibrate_pairs cluster install jobs kernels limits long_queues manual monitor mpi_timer quotas real_logs
+    resume servers staging studies)
 
 is_chosen() {
     if [ "${2:-}" = --quick ]; then [[ " ${slow[*]} " != *" $1 "* ]]; else [[ $# == 1 || " ${*:2} " == *" $1 "* ]]; fi

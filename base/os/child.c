@@ -134,6 +134,15 @@ bool child_wait(pid_t child, double seconds, int *status)
     return child_has_ended(child, seconds) && waitpid(child, status, 0) == child;
 }
 
+void children_await(double seconds)
+{
+    sigset_t signals = held_signals();
+    struct timespec timeout = timespec_of(seconds);
+    int caught = sigtimedwait(&signals, NULL, &timeout);
+    if (caught > 0 && caught != SIGCHLD)
+        raise(caught);
+}
+
 void child_stop(pid_t child)
 {
     sigset_t signals;

@@ -26,6 +26,8 @@ pid_t child_start(const ChildPlan *plan, Error *error);
 bool child_has_ended(pid_t child, double seconds);
 /* The same, but it collects the child and gives waitpid's status. */
 bool child_wait(pid_t child, double seconds, int *status);
+/* Waits for at most this long, until some child may have ended, or until an interrupt. */
+void children_await(double seconds);
 /* Asks the child's group to end, makes it after some seconds, and waits for the child. */
 void child_stop(pid_t child);
 

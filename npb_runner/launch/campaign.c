@@ -8,9 +8,6 @@
 #include "npb_runner/results/roofline.h"
 #include "workloads/draws.h"
 
-/* A width that fails this often in a row will not do better, and costs node-hours. */
-enum { FAILURES_TO_GIVE_UP = 2 };
-
 /* One pass over the launches, to make them or only to look at them. */
 typedef struct {
     const Campaign *campaign;
@@ -25,9 +22,9 @@ typedef struct {
     bool warm;
 } Walk;
 
-static bool is_recorded(const cJSON *runs, const RunKey *key, int64_t repeat)
+bool campaign_has_timed(const Campaign *campaign, const RunKey *key, int64_t repeat)
 {
-    JSON_EACH (run, runs) {
+    JSON_EACH (run, campaign->runs) {
         if (json_number(run, "repeat") != (double)repeat || !run_is_good(run, KIND_TIMED))
             continue;
         RunKey its = run_key(run);
@@ -40,22 +37,20 @@ static bool is_recorded(const cJSON *runs, const RunKey *key, int64_t repeat)
 static int visit_cell(Walk *walk, const Series *series, size_t cell, int64_t repeat, Error *error)
 {
     Launch launch = {++walk->number, repeat ? KIND_TIMED : KIND_WARM_UP,
-                     plan_cell(walk->campaign->pad.plan, series, cell), repeat, &series->command};
+                     plan_cell(walk->campaign->pad.plan, series, cell), repeat,
+                     .program = &series->command};
     int failed = walk->visit(walk->context, &launch, error);
     walk->failures[cell] = failed ? walk->failures[cell] + 1 : 0;
     return failed < 0 ? -1 : 0;
 }
 
-/* So that a drift of the machine does not favour one width. */
-static void shuffle(Walk *walk, const Series *series, size_t cells, int64_t repeat)
+void campaign_shuffle(const Campaign *campaign, uint64_t position, size_t *order, size_t count)
 {
-    const Plan *plan = walk->campaign->pad.plan;
-    uint64_t first = (uint64_t)(series - plan->series) << 40 | (uint64_t)repeat << 24;
-    for (size_t i = 0; i < cells; i++) {
-        size_t other =
-            draw_below(plan->settings->seed, DRAW_LAUNCH_ORDER, first + i, (uint32_t)i + 1);
-        walk->order[i] = walk->order[other];
-        walk->order[other] = i;
+    for (size_t i = 0; i < count; i++) {
+        size_t other = draw_below(campaign->pad.plan->settings->seed, DRAW_LAUNCH_ORDER,
+                                  position + i, (uint32_t)i + 1);
+        order[i] = order[other];
+        order[other] = i;
     }
 }
 
@@ -63,12 +58,14 @@ static int visit_repeat(Walk *walk, const Series *series, int64_t repeat, Error 
 {
     const Plan *plan = walk->campaign->pad.plan;
     size_t cells = plan_cell_count(plan, series);
-    shuffle(walk, series, cells, repeat);
+    campaign_shuffle(walk->campaign,
+                     (uint64_t)(series - plan->series) << 40 | (uint64_t)repeat << 24, walk->order,
+                     cells);
     for (size_t i = 0; i < cells; i++) {
         size_t cell = walk->order[i];
         RunKey key = plan_cell(plan, series, cell);
         if (walk->failures[cell] >= FAILURES_TO_GIVE_UP ||
-            is_recorded(walk->campaign->runs, &key, repeat))
+            campaign_has_timed(walk->campaign, &key, repeat))
             continue;
         if (!walk->warm && visit_cell(walk, series, 0, 0, error) < 0)
             return -1;
@@ -145,7 +142,7 @@ static int visit_ceilings(Walk *walk, const Series *series, Error *error)
     WORDS_ADD(&program, pad->companions->kernels.text, "ceilings");
     for (size_t cell = 0; status == 0 && cell < plan_cell_count(pad->plan, series); cell++) {
         Launch launch = {walk->number + 1, KIND_CEILINGS, plan_cell(pad->plan, series, cell), 0,
-                         &program};
+                         .program = &program};
         launch.key.app = launch.key.class = "";
         launch.key.source = SOURCE_BUILT_IN;
         if (roofline_find(walk->campaign->runs, &launch.key))
@@ -157,13 +154,19 @@ static int visit_ceilings(Walk *walk, const Series *series, Error *error)
     return MIN(status, 0);
 }
 
+size_t campaign_last_number(const Campaign *campaign)
+{
+    size_t last = 0;
+    JSON_EACH (run, campaign->runs)
+        if (json_number(run, "number") > (double)last && json_number(run, "number") < INT32_MAX)
+            last = (size_t)json_number(run, "number");
+    return last;
+}
+
 static int walk_all(Walk walk, Error *error)
 {
     const Plan *plan = walk.campaign->pad.plan;
-    JSON_EACH (run, walk.campaign->runs)
-        if (json_number(run, "number") > (double)walk.number &&
-            json_number(run, "number") < INT32_MAX)
-            walk.number = (size_t)json_number(run, "number");
+    walk.number = campaign_last_number(walk.campaign);
     for (size_t i = 0; i < plan->count; i++)
         if (visit_series(&walk, &plan->series[i], error) < 0)
             return -1;
@@ -210,51 +213,83 @@ static void show_progress(void *context)
                                 MAX(campaign->total, campaign->done + 1));
 }
 
-static void warn_of_failure(const Campaign *campaign, const Launch *launch, const cJSON *run)
+void campaign_begin(Campaign *campaign, size_t total)
 {
-    const RunKey *key = &launch->key;
+    campaign->pad.tick = show_progress;
+    campaign->pad.context = campaign;
+    campaign->total = total;
+}
+
+static void add_program(Error *warning, const RunKey *key)
+{
+    error_append(warning, "%s%s%s with %d rank%s",
+                 *key->app ? key->app : "the measurement of the ceilings", *key->class ? "." : "",
+                 key->class, key->ranks, plural(key->ranks));
+}
+
+static void warn_of_failure(const Campaign *campaign, const cJSON *run)
+{
+    RunKey key = run_key(run);
+    RunKey partner = run_partner(run);
     Error warning;
-    error_write(&warning, "%s%s%s with %d rank%s on %d node%s does not count: %s (%s)",
-                *key->app ? key->app : "the measurement of the ceilings", *key->class ? "." : "",
-                key->class, key->ranks, plural(key->ranks), key->nodes, plural(key->nodes),
-                json_text(run, "reason"), json_text(run, "log"));
+    error_write(&warning, "%s", "");
+    add_program(&warning, &key);
+    error_append(&warning, " on %d node%s%s", key.nodes, plural(key.nodes),
+                 partner.ranks ? " beside " : "");
+    if (partner.ranks)
+        add_program(&warning, &partner);
+    error_append(&warning, " does not count: %s (%s)", json_text(run, "reason"),
+                 json_text(run, "log"));
     campaign->listener.warn(campaign->listener.context, warning.text);
 }
 
-static int record(Campaign *campaign, const cJSON *run, Error *error)
+static int keep(Campaign *campaign, const cJSON *first, Error *error)
 {
-    Text line = {0};
-    json_add_line(&line, run);
-    int status = journal_append(&campaign->journal, &line, error) < 0
-                     ? -1
-                     : runs_add_line(campaign->runs, text_span(&line), error);
-    text_free(&line);
+    Text lines = {0};
+    for (const cJSON *run = first; run; run = run->next)
+        json_add_line(&lines, run);
+    int status = journal_append(&campaign->journal, &lines, error);
+    for (const cJSON *run = first; status == 0 && run; run = run->next) {
+        text_clear(&lines);
+        json_add_line(&lines, run);
+        status = runs_add_line(campaign->runs, text_span(&lines), error);
+    }
+    text_free(&lines);
     return status;
 }
 
-static int make_launch(void *context, const Launch *launch, Error *error)
+int campaign_record(Campaign *campaign, const cJSON *first, Error *error)
+{
+    bool failed = false;
+    int status = keep(campaign, first, error);
+    for (const cJSON *run = first; run; run = run->next) {
+        if (!run_has_failed(run))
+            continue;
+        failed = true;
+        warn_of_failure(campaign, run);
+        campaign->failures += strcmp(json_text(run, "kind"), KIND_CEILINGS) != 0;
+    }
+    campaign->done++;
+    show_progress(campaign);
+    return status < 0 || (failed && site_check(campaign->pad.site, error) < 0) ? -1 : failed;
+}
+
+int campaign_launch(void *context, const Launch *launch, Error *error)
 {
     Campaign *campaign = context;
     cJSON *run = interrupted() ? NULL : launch_run(&campaign->pad, launch, error);
     if (!run)
         return interrupted() ? FAIL(error, "interrupted") : -1;
-    bool failed = !run_is_good(run, launch->kind);
-    int status = record(campaign, run, error);
-    campaign->done++;
-    if (failed)
-        warn_of_failure(campaign, launch, run);
-    campaign->failures += failed && strcmp(launch->kind, KIND_CEILINGS) != 0;
+    int failed = campaign_record(campaign, run, error);
     cJSON_Delete(run);
-    show_progress(campaign);
-    return status < 0 || (failed && site_check(campaign->pad.site, error) < 0) ? -1 : failed;
+    return failed;
 }
 
 int campaign_run(Campaign *campaign, Error *error)
 {
     const Plan *plan = campaign->pad.plan;
-    campaign->pad.tick = show_progress;
-    campaign->pad.context = campaign;
-    campaign->total = campaign_count_launches(campaign, plan->settings->repeats);
+    campaign_begin(campaign, campaign_count_launches(campaign, plan->settings->repeats));
     return walk_all(
-        (Walk){campaign, plan_most_repeats(plan), true, make_launch, .context = campaign}, error);
+        (Walk){campaign, plan_most_repeats(plan), true, campaign_launch, .context = campaign},
+        error);
 }

@@ -33,4 +33,20 @@ Time campaign_longest(const Campaign *campaign);
 /* Makes the launches. One that fails is recorded, warned of, and no error. */
 int campaign_run(Campaign *campaign, Error *error);
 
+/* For a campaign with another order: */
+
+/* What fails this often in a row will not do better, and costs node-hours. */
+enum { FAILURES_TO_GIVE_UP = 2 };
+
+/* Starts to show the progress of this many steps. */
+void campaign_begin(Campaign *campaign, size_t total);
+size_t campaign_last_number(const Campaign *campaign);
+bool campaign_has_timed(const Campaign *campaign, const RunKey *key, int64_t repeat);
+/* So that a drift of the machine favours nothing. Each position gives an order of its own. */
+void campaign_shuffle(const Campaign *campaign, uint64_t position, size_t *order, size_t count);
+/* Records a run and those that follow it in its array, as one step. Gives 1 if one has failed. */
+int campaign_record(Campaign *campaign, const cJSON *first, Error *error);
+/* Makes a launch and records it; a LaunchVisitor whose context is the campaign. */
+int campaign_launch(void *context, const Launch *launch, Error *error);
+
 #endif

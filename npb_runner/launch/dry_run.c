@@ -2,6 +2,9 @@
 
 #include <string.h>
 
+#include "npb_runner/launch/meeting.h"
+#include "npb_runner/launch/pair_campaign.h"
+
 typedef struct {
     const Launchpad *pad;
     Text *out;
@@ -33,25 +36,41 @@ static int list_launch(void *context, const Launch *launch, Error *error)
     return status;
 }
 
-static void add_total(Text *out, const Campaign *campaign, size_t most, double node_hours)
+static void add_pairs(Text *out, PairWork work)
 {
-    const Plan *plan = campaign->pad.plan;
-    size_t listed = campaign_count_launches(campaign, plan->settings->repeats);
+    text_format(out, "\n%zu launch%s alone and %zu meeting%s of two programs, of up to %d rounds,",
+                work.alone, work.alone == 1 ? "" : "es", work.meetings,
+                plural((int64_t)work.meetings), MOST_ROUNDS);
+}
+
+static void add_launches(Text *out, const Campaign *campaign, size_t most)
+{
+    size_t listed = campaign_count_launches(campaign, campaign->pad.plan->settings->repeats);
     text_format(out, "\n%zu launches", listed);
     if (most > listed)
         text_format(out, ", and up to %zu more for --precision,", most - listed);
+}
+
+static void add_total(Text *out, const Campaign *campaign, size_t most, double node_hours)
+{
+    const Plan *plan = campaign->pad.plan;
+    if (plan->settings->pairs)
+        add_pairs(out, pair_campaign_count(campaign));
+    else
+        add_launches(out, campaign, most);
     text_format(out, " on up to %d node%s, each ended after ", plan->widest, plural(plan->widest));
     text_add_duration(out, (double)plan->settings->timeout / SECOND);
     text_format(out, ": at most %.2f node-hours.\n", node_hours);
 }
 
-int dry_run_describe(const Campaign *campaign, Text *out, cJSON *json, Error *error)
+int dry_run_describe(const Campaign *campaign, Time longest, Text *out, cJSON *json, Error *error)
 {
     const Plan *plan = campaign->pad.plan;
     const Site *site = campaign->pad.site;
     Listing listing = {&campaign->pad, out, cJSON_AddArrayToObject(json, "launches")};
-    SlurmRequest request = site_request(site, plan->widest, campaign_longest(campaign));
-    size_t most = campaign_count_launches(campaign, plan_most_repeats(plan));
+    bool pairs = plan->settings->pairs;
+    SlurmRequest request = site_request(site, plan->widest, longest);
+    size_t most = pairs ? 0 : campaign_count_launches(campaign, plan_most_repeats(plan));
     /* All the nodes are held throughout, whichever width runs. */
     double node_hours = (double)plan->widest * (double)request.time / SECOND / 3600;
     if (site->launcher == &launcher_slurm && !slurm_enclosing_nodes() && !json) {
@@ -60,13 +79,16 @@ int dry_run_describe(const Campaign *campaign, Text *out, cJSON *json, Error *er
         list_command(&listing, &salloc, error);
         words_free(&salloc);
     }
-    if (campaign_foresee(campaign, plan->settings->repeats, list_launch, &listing, error) < 0)
+    if ((pairs ? pair_campaign_foresee(campaign, list_launch, &listing, error)
+               : campaign_foresee(campaign, plan->settings->repeats, list_launch, &listing,
+                                  error)) < 0)
         return -1;
     if (!json) {
         add_total(out, campaign, most, node_hours);
         return 0;
     }
-    return json_put_real(json, "most_launches", (double)most) &&
+    return (pairs ? json_put_real(json, "meetings", (double)pair_campaign_count(campaign).meetings)
+                  : json_put_real(json, "most_launches", (double)most)) &&
                    json_put_real(json, "nodes", plan->widest) &&
                    json_put_real(json, "node_hours", node_hours)
                ? 0

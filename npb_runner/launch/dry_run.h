@@ -5,6 +5,6 @@
 
 /* Adds each launch and the node-hours at most: to the JSON object, or if that is NULL, to the text.
  */
-int dry_run_describe(const Campaign *campaign, Text *out, cJSON *json, Error *error);
+int dry_run_describe(const Campaign *campaign, Time longest, Text *out, cJSON *json, Error *error);
 
 #endif

@@ -1,6 +1,7 @@
 #include "npb_runner/launch/launch.h"
 
 #include <fcntl.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -9,12 +10,10 @@
 #include "base/os/child.h"
 #include "base/os/clock.h"
 #include "base/os/process.h"
-#include "npb_runner/launch/verdict.h"
 #include "npb_runner/launchers/rank_call.h"
 #include "npb_runner/records/rank_samples.h"
 
 #define WORK_FOLDER ".ranks"
-#define TICK_SECONDS 0.25
 
 typedef struct {
     Path work, hostfile;
@@ -61,6 +60,18 @@ int launch_probe(const Launchpad *pad, Text *node, Error *error)
     return status;
 }
 
+static void add_half(const Launchpad *pad, const Launch *launch, Words *command, Words *environment)
+{
+    const char *temporary = getenv("TMPDIR");
+    words_format(command, "half=%d", launch->half);
+    if (launch->first && pad->site->launcher->emulates)
+        words_format(command, "first=%d", launch->first);
+    /* Open MPI's mpiruns on one machine would make and remove one folder, and trip each other. */
+    if (pad->site->launcher != &launcher_slurm)
+        words_format(environment, "OMPI_MCA_orte_top_session_dir=%s/ompi.fragsim.%d.%zu",
+                     temporary && *temporary ? temporary : "/tmp", getpid(), launch->number);
+}
+
 int launch_command(const Launchpad *pad, const Launch *launch, Words *command, Words *environment,
                    Error *error)
 {
@@ -76,6 +87,8 @@ int launch_command(const Launchpad *pad, const Launch *launch, Words *command, W
     words_format(command, "ranks=%d", launch->key.ranks);
     words_format(command, "nodes=%d", launch->key.nodes);
     words_format(command, "placement=%s", launch->key.placement);
+    if (launch->half)
+        add_half(pad, launch, command, environment);
     words_format(command, "folder=%s", files.work.text);
     if (pad->site->launcher == &launcher_slurm)
         words_add(command, "slurm=true");
@@ -95,56 +108,39 @@ static Layout layout_of(const Launch *launch)
     return (Layout){launch->key.ranks, launch->key.nodes, launch->key.placement};
 }
 
+/* The site without the nodes before the launch's first. It borrows. */
+static Site site_of(const Launchpad *pad, const Launch *launch)
+{
+    Site site = *pad->site;
+    if (site.hosts.count) {
+        site.hosts.items += launch->first;
+        site.hosts.count -= (size_t)launch->first;
+    }
+    return site;
+}
+
 static int prepare_work(const Launchpad *pad, const Launch *launch, const Files *files,
                         Error *error)
 {
     Text lines = {0};
+    Site site = site_of(pad, launch);
     path_remove(files->work.text);
     if (path_make_folders(files->work.text, error) < 0)
         return -1;
-    site_add_hosts(pad->site, layout_of(launch), &lines);
+    site_add_hosts(&site, layout_of(launch), &lines);
     int status = output_write_file(files->hostfile.text, &lines, error);
     text_free(&lines);
     return status;
 }
 
-static Ending await_launcher(const Launchpad *pad, pid_t launcher)
+static int execute(Flight *flight, ChildPlan child, const char *log, Error *error)
 {
-    double began = seconds_now();
-    double limit = (double)pad->plan->settings->timeout / SECOND;
-    Ending ending = {0};
-    int status;
-    while (!child_wait(launcher, TICK_SECONDS, &status)) {
-        ending.seconds = seconds_now() - began;
-        if (interrupted() || ending.seconds > limit) {
-            child_stop(launcher);
-            ending.timed_out = true;
-            return ending;
-        }
-        if (pad->tick)
-            pad->tick(pad->context);
-    }
-    ending.seconds = seconds_now() - began;
-    ending.code = WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
-    return ending;
-}
-
-static int execute(const Launchpad *pad, ChildPlan child, const char *log, Ending *ending,
-                   Error *error)
-{
-    child.output = open(log, O_RDWR | O_CREAT | O_TRUNC | O_APPEND | O_CLOEXEC, 0666);
+    child.output = flight->log = open(log, O_RDWR | O_CREAT | O_TRUNC | O_APPEND | O_CLOEXEC, 0666);
     if (child.output < 0)
         return FAIL_SYSTEM(error, log, "write");
-    pid_t launcher = child_start(&child, error);
-    if (launcher > 0) {
-        *ending = await_launcher(pad, launcher);
-        process_read_output(child.output, &ending->output);
-    }
-    close(child.output);
-    if (launcher > 0 && !interrupted())
-        return text_check(&ending->output, error);
-    unlink(log);
-    return launcher > 0 ? FAIL(error, "interrupted") : -1;
+    flight->launcher = child_start(&child, error);
+    flight->began = seconds_now();
+    return flight->launcher > 0 ? 0 : -1;
 }
 
 static bool describe_call(cJSON *run, const Words *command, const Files *files)
@@ -162,10 +158,10 @@ static bool describe_call(cJSON *run, const Words *command, const Files *files)
 static int gather(const Launchpad *pad, const Launch *launch, const Files *files,
                   const Ending *ending, cJSON *run, Error *error)
 {
-    const Site *site = pad->site;
+    Site site = site_of(pad, launch);
     RankRecords ranks = {.layout = layout_of(launch),
-                         .emulated = site->launcher->emulates,
-                         .names = site->launcher == &launcher_slurm ? &site->hosts : NULL};
+                         .emulated = site.launcher->emulates,
+                         .names = site.launcher == &launcher_slurm ? &site.hosts : NULL};
     int status = rank_records_read(&ranks, files->work.text, error);
     if (status == 0)
         status = judge_launch(pad->plan, ending, &ranks, run, error);
@@ -179,24 +175,107 @@ static int gather(const Launchpad *pad, const Launch *launch, const Files *files
     return status;
 }
 
-cJSON *launch_run(const Launchpad *pad, const Launch *launch, Error *error)
+int launch_start(const Launchpad *pad, const Launch *launch, Flight *flight, Error *error)
 {
     Files files;
     Words command = {0};
     Words environment = {0};
-    Ending ending = {0};
-    if (name_files(pad, launch, &files, error) < 0)
-        return NULL;
-    cJSON *run = run_create(launch->number, launch->kind, &launch->key, launch->repeat);
-    bool done = launch_command(pad, launch, &command, &environment, error) == 0 &&
-                (describe_call(run, &command, &files) || FAIL_MEMORY(error) == 0) &&
+    *flight =
+        (Flight){*launch, .log = -1,
+                 .run = run_create(launch->number, launch->kind, &launch->key, launch->repeat)};
+    bool done = name_files(pad, launch, &files, error) == 0 &&
+                launch_command(pad, launch, &command, &environment, error) == 0 &&
+                (describe_call(flight->run, &command, &files) || FAIL_MEMORY(error) == 0) &&
                 prepare_work(pad, launch, &files, error) == 0 &&
-                execute(pad, (ChildPlan){&command, &environment, -1, -1}, files.log_path.text,
-                        &ending, error) == 0 &&
-                gather(pad, launch, &files, &ending, run, error) == 0;
-    path_remove(files.work.text);
-    text_free(&ending.output);
+                execute(flight, (ChildPlan){&command, &environment, -1, -1}, files.log_path.text,
+                        error) == 0;
     words_free(&command);
     words_free(&environment);
-    return json_if_whole(run, done);
+    if (!done)
+        launch_abandon(pad, flight);
+    return done ? 0 : -1;
+}
+
+bool launch_has_ended(const Launchpad *pad, Flight *flight)
+{
+    Ending *ending = &flight->ending;
+    int status;
+    ending->seconds = seconds_now() - flight->began;
+    if (child_wait(flight->launcher, 0, &status))
+        ending->code = WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
+    else if ((ending->timed_out = ending->seconds > (double)pad->plan->settings->timeout / SECOND))
+        child_stop(flight->launcher);
+    else
+        return false;
+    flight->launcher = 0;
+    return true;
+}
+
+int launch_read_stays(const Launchpad *pad, const Launch *launch, Stay *stays, Error *error)
+{
+    Files files;
+    return name_files(pad, launch, &files, error) < 0
+               ? -1
+               : rank_records_read_stays(layout_of(launch), files.work.text, stays, error);
+}
+
+void launch_forget(const Launchpad *pad, const Launch *launch)
+{
+    Files files;
+    Error unused;
+    if (name_files(pad, launch, &files, &unused) < 0)
+        return;
+    path_remove(files.work.text);
+    unlink(files.log_path.text);
+    unlink(files.samples_path.text);
+}
+
+static void release(Flight *flight)
+{
+    if (flight->log >= 0)
+        close(flight->log);
+    text_free(&flight->ending.output);
+    *flight = (Flight){.log = -1};
+}
+
+void launch_abandon(const Launchpad *pad, Flight *flight)
+{
+    if (flight->launcher > 0)
+        child_stop(flight->launcher);
+    launch_forget(pad, &flight->launch);
+    cJSON_Delete(flight->run);
+    release(flight);
+}
+
+cJSON *launch_finish(const Launchpad *pad, Flight *flight, Error *error)
+{
+    Files files;
+    cJSON *run = flight->run;
+    process_read_output(flight->log, &flight->ending.output);
+    if (name_files(pad, &flight->launch, &files, error) < 0 ||
+        text_check(&flight->ending.output, error) < 0 ||
+        gather(pad, &flight->launch, &files, &flight->ending, run, error) < 0) {
+        launch_abandon(pad, flight);
+        return NULL;
+    }
+    path_remove(files.work.text);
+    release(flight);
+    return run;
+}
+
+cJSON *launch_run(const Launchpad *pad, const Launch *launch, Error *error)
+{
+    Flight flight;
+    if (launch_start(pad, launch, &flight, error) < 0)
+        return NULL;
+    while (!interrupted() && !launch_has_ended(pad, &flight)) {
+        if (pad->tick)
+            pad->tick(pad->context);
+        children_await(TICK_SECONDS);
+    }
+    if (!interrupted())
+        return launch_finish(pad, &flight, error);
+    launch_abandon(pad, &flight);
+    error_write(error, "interrupted");
+    return NULL;
 }

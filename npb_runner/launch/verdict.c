@@ -128,7 +128,7 @@ static RunStatus judge_output(Trial *trial)
 {
     if (strcmp(json_text(trial->run, "kind"), KIND_CEILINGS) == 0)
         return judge_ceilings(trial);
-    if (!trial->plan->settings->command)
+    if (strcmp(json_text(trial->run, "source"), SOURCE_COMMAND) != 0)
         return judge_benchmark(trial);
     if (trial->plan->has_pattern)
         return judge_pattern(trial);

@@ -1,5 +1,7 @@
 #include "npb_runner/launchers/rank_call.h"
 
+#include "base/nodes.h"
+
 #define AT(member) offsetof(RankCall, member)
 
 const Option rank_options[] = {
@@ -9,6 +11,8 @@ const Option rank_options[] = {
     {"ranks", OPTION_INTEGER, AT(ranks), .least = 1, .most = INT32_MAX},
     {"nodes", OPTION_INTEGER, AT(nodes), .least = 1, .most = INT32_MAX},
     {"emulated", OPTION_INTEGER, AT(emulated), .most = INT32_MAX},
+    {"first", OPTION_INTEGER, AT(first), .most = NODE_LIMIT},
+    {"half", OPTION_INTEGER, AT(half), .most = 2},
     {"bind", OPTION_INTEGER, AT(bind), .most = INT32_MAX},
     {"slurm", OPTION_FLAG, AT(slurm), .operand = NULL},
     {"number", OPTION_TEXT, AT(number), .operand = "VARIABLE"},

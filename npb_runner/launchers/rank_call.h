@@ -19,6 +19,8 @@ typedef struct {
     const char *timer; /* the library to preload, or NULL */
     int64_t ranks, nodes;
     int64_t emulated; /* the nodes that this machine is cut into, or 0 */
+    int64_t first;    /* the emulated node that is this launch's first */
+    int64_t half;     /* of each node: 1 or 2, or 0 for all of it */
     int64_t bind;     /* a process, or 0 */
     bool slurm;
     const char *number; /* without Slurm, the variable that holds the rank's number */

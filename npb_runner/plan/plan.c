@@ -15,6 +15,7 @@ void calibration_plan_free(Plan *plan)
     free(plan->ranks.items);
     free(plan->extra_nodes.items);
     words_free(&plan->left_out);
+    words_free(&plan->partners);
     words_free(&plan->placements);
     if (plan->has_pattern)
         regfree(&plan->time_pattern);
@@ -127,23 +128,58 @@ static int compile_pattern(Plan *plan, const char *pattern, Error *error)
                 span_excerpt(span_of(pattern)).text);
 }
 
+static int add_command(Plan *plan, const char *app, const char *line, Error *error)
+{
+    for (size_t i = 0; i < plan->ranks.count; i++)
+        if (add_series(plan,
+                       (Series){app, SOURCE_COMMAND, .ranks = plan->ranks.items[i], .line = line},
+                       error) < 0)
+            return -1;
+    return 0;
+}
+
+static int add_partner(Plan *plan, const char *value, Error *error)
+{
+    Span line = span_of(value);
+    Span name = span_trim(span_take_until(&line, '='));
+    if (!name.size || !span_trim(line).size)
+        return FAIL(error,
+                    "--partner is '%s'; expected NAME=COMMAND, as in 'solver=./solver in.dat'",
+                    span_excerpt(span_of(value)).text);
+    for (size_t i = 0; i < plan->count; i++)
+        if (span_is(name, plan->series[i].app))
+            return FAIL(error, "two programs are called '%s'; give --partner another name",
+                        span_excerpt(name).text);
+    words_format(&plan->partners, "%.*s", (int)name.size, name.at);
+    return words_check(&plan->partners, error) < 0
+               ? -1
+               : add_command(plan, plan->partners.items[plan->partners.count - 1], line.at, error);
+}
+
+/* With partners alone, no kernel is implied. */
+static int add_programs(Plan *plan, Error *error)
+{
+    const CalibrationSettings *s = plan->settings;
+    bool has_kernels = !s->partners.count || s->kernels.count || s->classes.count || s->npb;
+    int status = s->command    ? add_command(plan, s->app, s->command, error)
+                 : has_kernels ? add_kernels(plan, error)
+                               : 0;
+    for (size_t i = 0; status == 0 && i < s->partners.count; i++)
+        status = add_partner(plan, s->partners.items[i], error);
+    return status;
+}
+
 int plan_programs(Plan *plan, const CalibrationSettings *settings, Error *error)
 {
     plan->settings = settings;
     if (counts_parse_set(&plan->ranks, &settings->ranks, "2", 1, "--ranks", error) < 0 ||
         counts_parse(&plan->extra_nodes, "0", 0, "", error) < 0 ||
-        counts_parse_set(&plan->extra_nodes, &settings->extra_nodes, "1", 0, "--extra-nodes",
-                         error) < 0 ||
+        counts_parse_set(&plan->extra_nodes, &settings->extra_nodes, settings->pairs ? "0" : "1", 0,
+                         "--extra-nodes", error) < 0 ||
         placements_parse(&plan->placements, &settings->placement, 1, error) < 0 ||
         (settings->time_pattern && compile_pattern(plan, settings->time_pattern, error) < 0))
         return -1;
-    if (!settings->command)
-        return add_kernels(plan, error);
-    for (size_t i = 0; i < plan->ranks.count; i++)
-        if (add_series(plan, (Series){settings->app, SOURCE_COMMAND, .ranks = plan->ranks.items[i]},
-                       error) < 0)
-            return -1;
-    return 0;
+    return add_programs(plan, error);
 }
 
 static size_t width_count(const Plan *plan, const Series *series)
@@ -172,6 +208,18 @@ RunKey plan_cell(const Plan *plan, const Series *series, size_t cell)
                     plan->cores_per_node,
                     nodes_needed(series->ranks, plan->cores_per_node) +
                         plan->extra_nodes.items[cell / placements]};
+}
+
+RunKey plan_halved(const Plan *plan, const Series *series)
+{
+    RunKey key = plan_cell(plan, series, 0);
+    key.nodes = nodes_needed(series->ranks, plan->cores_per_node / 2);
+    return key;
+}
+
+int32_t plan_copies(const Plan *plan, const Series *series, const Series *partner)
+{
+    return nodes_needed(plan_halved(plan, partner).nodes, plan_halved(plan, series).nodes);
 }
 
 int64_t plan_most_repeats(const Plan *plan)
@@ -205,12 +253,34 @@ static int check_widths(Plan *plan, const Site *site, Error *error)
     return words_check(&plan->left_out, error);
 }
 
+static int fit_pairs(Plan *plan, const Site *site, Error *error)
+{
+    int64_t widest = 0;
+    if (!site->cores_per_node)
+        plan->cores_per_node = MAX(plan->cores_per_node, 2);
+    if (plan->cores_per_node < 2)
+        return FAIL(error, "a node of 1 core has no halves; --pairs needs 2 cores a node or more");
+    for (const Series *one = plan->series; one < plan->series + plan->count; one++)
+        for (const Series *other = plan->series; other < plan->series + plan->count; other++)
+            widest =
+                MAX(widest, (int64_t)plan_copies(plan, one, other) * plan_halved(plan, one).nodes);
+    if (widest > site->nodes)
+        return FAIL(error,
+                    "the widest pair needs %lld nodes, at %d rank%s on each half, but %s has %lld",
+                    (long long)widest, plan->cores_per_node / 2, plural(plan->cores_per_node / 2),
+                    site->bound, (long long)site->nodes);
+    plan->widest = (int32_t)widest;
+    return words_check(&plan->left_out, error);
+}
+
 int plan_fit(Plan *plan, const Site *site, Error *error)
 {
     int32_t fullest = 1;
     plan->launcher = site->launcher->name;
     plan->cores_per_node = site->cores_per_node ? (int32_t)site->cores_per_node
                                                 : plan->ranks.items[plan->ranks.count - 1];
+    if (plan->settings->pairs)
+        return fit_pairs(plan, site, error);
     for (const Series *series = plan->series; series < plan->series + plan->count; series++) {
         RunKey last = plan_cell(plan, series, plan_cell_count(plan, series) - 1);
         plan->widest = MAX(plan->widest, last.nodes);

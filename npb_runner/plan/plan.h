@@ -15,6 +15,7 @@ typedef struct {
     const char *app, *source;
     char class[2];
     int32_t ranks;
+    const char *line; /* for the shell, if it is a user's program */
     Words command;
 } Series;
 
@@ -25,6 +26,7 @@ typedef struct {
     Series *series;
     size_t count, capacity;
     Words left_out; /* what was asked for and will not run, with the reasons */
+    Words partners; /* the names that --partner gives */
     regex_t time_pattern;
     bool has_pattern;
     /* Once it is fitted to a site: */
@@ -42,6 +44,10 @@ void calibration_plan_free(Plan *plan);
 /* A series has a cell for each width and placement; the first is at N. */
 size_t plan_cell_count(const Plan *plan, const Series *series);
 RunKey plan_cell(const Plan *plan, const Series *series, size_t cell);
+/* A series on half of each node. */
+RunKey plan_halved(const Plan *plan, const Series *series);
+/* How often `series` runs side by side, so that `partner` has it on every node. */
+int32_t plan_copies(const Plan *plan, const Series *series, const Series *partner);
 /* The repeats of a cell, if --precision is never reached. */
 int64_t plan_most_repeats(const Plan *plan);
 

@@ -23,7 +23,7 @@ static int find(const char *name, const char *packages, Path *path, Error *error
 int companions_find(Companions *companions, const Plan *plan, Error *error)
 {
     const CalibrationSettings *settings = plan->settings;
-    bool needs_kernels = !settings->command && !settings->npb;
+    bool needs_kernels = plan->count && !plan->series->line && !settings->npb;
     *companions->timer.text = '\0';
     if ((find(KERNELS_PROGRAM, "MPI (libopenmpi-dev, openmpi-bin) is", &companions->kernels,
               error) < 0 &&
@@ -66,8 +66,8 @@ int programs_find(Plan *plan, const Companions *companions, Error *error)
 {
     const CalibrationSettings *settings = plan->settings;
     for (Series *series = plan->series; series < plan->series + plan->count; series++) {
-        if (settings->command)
-            WORDS_ADD(&series->command, "/bin/sh", "-c", settings->command);
+        if (series->line)
+            WORDS_ADD(&series->command, "/bin/sh", "-c", series->line);
         else if (!settings->npb)
             WORDS_ADD(&series->command, companions->kernels.text, series->app, series->class);
         else if (find_official(settings->npb, series, error) < 0)
@@ -98,7 +98,7 @@ int programs_describe(const Plan *plan, cJSON *manifest, Error *error)
     for (size_t i = 0; plan->settings->npb && i < plan->count; i++) {
         Digest digest;
         const char *path = plan->series[i].command.items[0];
-        if (strcmp(path, last) == 0)
+        if (plan->series[i].line || strcmp(path, last) == 0)
             continue;
         if (digest_of(path, &digest, error) < 0)
             return -1;

@@ -60,6 +60,22 @@ const char *binding_emulate(hwloc_topology_t topology, int32_t count, int32_t in
     return NULL;
 }
 
+/* Logical numbers run through one domain after the other, so every other core is half of each.
+ * A socket's first cores would instead be NUMA nodes or caches that the partner never touches. */
+int binding_halve(hwloc_topology_t topology, int32_t half, Error *error)
+{
+    hwloc_bitmap_t cpus = hwloc_bitmap_alloc();
+    bool done = cpus;
+    for (int32_t i = 0; done && i < binding_core_count(topology) / 2; i++) {
+        hwloc_obj_t core =
+            hwloc_get_obj_by_depth(topology, core_depth(topology), (unsigned)(2 * i + half - 1));
+        done = hwloc_bitmap_or(cpus, cpus, core->cpuset) == 0;
+    }
+    done = done && hwloc_topology_restrict(topology, cpus, 0) == 0;
+    hwloc_bitmap_free(cpus);
+    return done ? 0 : FAIL_SYSTEM(error, "hwloc", "take half of the node");
+}
+
 static int64_t cores_in(hwloc_topology_t topology, hwloc_obj_t part)
 {
     return hwloc_get_nbobjs_inside_cpuset_by_depth(topology, part->cpuset, core_depth(topology));

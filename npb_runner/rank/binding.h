@@ -10,6 +10,10 @@
  * which there are `count`. Gives that kind's name, or NULL. */
 const char *binding_emulate(hwloc_topology_t topology, int32_t count, int32_t index, Error *error);
 
+/* Cuts a node of two cores or more down to its half 1 or 2. The halves have as many cores each, and
+ * differ by at most one in any socket, NUMA node or cache. An odd core is in neither. */
+int binding_halve(hwloc_topology_t topology, int32_t half, Error *error);
+
 int32_t binding_core_count(hwloc_topology_t topology);
 /* The core, which belongs to the topology; or NULL. */
 hwloc_obj_t binding_core(hwloc_topology_t topology, const char *placement, Seat seat, Error *error);

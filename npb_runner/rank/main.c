@@ -7,6 +7,7 @@
 #include "base/io/input.h"
 #include "base/io/output.h"
 #include "base/number.h"
+#include "base/os/clock.h"
 #include "base/os/path.h"
 #include "monitor/sampler.h"
 #include "npb_runner/rank/binding.h"
@@ -88,11 +89,21 @@ static int find_seat(Rank *rank, Error *error)
     return 0;
 }
 
+/* A node of one core, as an emulated one may be, has no halves. */
+static int take_half(Rank *rank, Error *error)
+{
+    if (binding_core_count(rank->topology) > 1)
+        return binding_halve(rank->topology, (int32_t)rank->call.half, error);
+    return cJSON_AddTrueToObject(rank->record, "on_partners_core") ? 0 : FAIL_MEMORY(error);
+}
+
 static int bind_to_core(Rank *rank, Error *error)
 {
     const RankCall *call = &rank->call;
-    if (call->emulated &&
-        !binding_emulate(rank->topology, (int32_t)call->emulated, rank->seat.node, error))
+    if (call->emulated && !binding_emulate(rank->topology, (int32_t)call->emulated,
+                                           (int32_t)call->first + rank->seat.node, error))
+        return -1;
+    if (call->half && take_half(rank, error) < 0)
         return -1;
     hwloc_obj_t core = binding_core(rank->topology, call->placement, rank->seat, error);
     if (!core)
@@ -181,15 +192,22 @@ static int write_record(const Rank *rank, Error *error)
     return status;
 }
 
+/* By the node's own clock, which a partner's ranks there read too. */
+static int note_time(const Rank *rank, const char *key, Error *error)
+{
+    return json_put_real(rank->record, key, seconds_now()) ? 0 : FAIL_MEMORY(error);
+}
+
 static int run_rank(Rank *rank, Error *error)
 {
     rank->record = cJSON_CreateObject();
     /* The record is written first too, so that a rank that is killed has said where it was. */
     if (find_seat(rank, error) < 0 || note_node(rank, error) < 0 || bind_to_core(rank, error) < 0 ||
-        write_record(rank, error) < 0 || preload_timer(rank, error) < 0)
+        note_time(rank, "began", error) < 0 || write_record(rank, error) < 0 ||
+        preload_timer(rank, error) < 0)
         return -1;
     int code = watch_rank(&rank->call, rank->seat.slot == 0, rank->command, rank->record, error);
-    if (code < 0)
+    if (code < 0 || note_time(rank, "ended", error) < 0)
         return -1;
     note_times(rank);
     return write_record(rank, error) < 0 ? -1 : code;

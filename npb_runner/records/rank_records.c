@@ -1,5 +1,6 @@
 #include "npb_runner/records/rank_records.h"
 
+#include <dirent.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -19,15 +20,47 @@ static int take_record(void *record, Span line, Error *error)
     return 0;
 }
 
+static int read_record(const char *folder, int32_t rank, cJSON **record, Error *error)
+{
+    Path path;
+    return path_format(&path, error, "%s/%d.json", folder, rank) < 0
+               ? -1
+               : journal_read(path.text, take_record, record, error);
+}
+
+/* NFS remembers that a file was missing, until its folder is opened again. */
+static void look_anew(const char *folder)
+{
+    DIR *opened = opendir(folder);
+    if (opened)
+        closedir(opened);
+}
+
 int rank_records_read(RankRecords *ranks, const char *folder, Error *error)
 {
     ranks->records = calloc((size_t)ranks->layout.ranks, sizeof(cJSON *));
     if (!ranks->records)
         return FAIL_MEMORY(error);
-    for (int32_t rank = 0; rank < ranks->layout.ranks; rank++) {
-        Path path;
-        if (path_format(&path, error, "%s/%d.json", folder, rank) < 0 ||
-            journal_read(path.text, take_record, &ranks->records[rank], error) < 0)
+    look_anew(folder);
+    for (int32_t rank = 0; rank < ranks->layout.ranks; rank++)
+        if (read_record(folder, rank, &ranks->records[rank], error) < 0)
+            return -1;
+    return 0;
+}
+
+int rank_records_read_stays(Layout layout, const char *folder, Stay *stays, Error *error)
+{
+    look_anew(folder);
+    for (int32_t rank = 0; rank < layout.ranks; rank++) {
+        Seat seat = layout_seat(layout, rank);
+        cJSON *record = NULL;
+        if (seat.slot)
+            continue;
+        int status = read_record(folder, rank, &record, error);
+        stays[seat.node] = (Stay){fmin(json_number(record, "began"), INFINITY),
+                                  fmin(json_number(record, "ended"), INFINITY)};
+        cJSON_Delete(record);
+        if (status < 0)
             return -1;
     }
     return 0;
@@ -155,7 +188,7 @@ static bool add_shares(const RankRecords *ranks, cJSON *run)
 typedef struct {
     Names hosts, kernels, cores;
     size_t ranks;
-    bool failed;
+    bool on_partners_core, failed;
 } Places;
 
 static void note_place(Places *places, const cJSON *record)
@@ -164,6 +197,7 @@ static void note_place(Places *places, const cJSON *record)
     Text core = {0};
     text_format(&core, "%s %g", json_text(record, "kernel"), cpu ? cpu->valuedouble : 0);
     places->ranks++;
+    places->on_partners_core |= cJSON_HasObjectItem(record, "on_partners_core");
     places->failed |=
         core.failed || names_add(&places->cores, text_span(&core)) == NAME_NONE ||
         names_add(&places->hosts, span_of(json_text(record, "node"))) == NAME_NONE ||
@@ -184,7 +218,8 @@ static bool add_places(const RankRecords *ranks, cJSON *run)
         !places.failed &&
         cJSON_AddBoolToObject(run, "emulated",
                               ranks->emulated || places.kernels.count < places.hosts.count) &&
-        cJSON_AddBoolToObject(run, "shared_cores", places.cores.count < places.ranks);
+        cJSON_AddBoolToObject(run, "shared_cores",
+                              places.cores.count < places.ranks || places.on_partners_core);
     names_free(&places.hosts);
     names_free(&places.kernels);
     names_free(&places.cores);

@@ -17,6 +17,15 @@ typedef struct {
 int rank_records_read(RankRecords *ranks, const char *folder, Error *error);
 void rank_records_free(RankRecords *ranks);
 
+/* When a launch's first rank on a node began and ended, by that node's clock. What has not yet
+ * happened is INFINITY. */
+typedef struct {
+    double began, ended;
+} Stay;
+
+/* Gives one for each node, even while the launch runs. */
+int rank_records_read_stays(Layout layout, const char *folder, Stay *stays, Error *error);
+
 /* True if every rank ran to its end. */
 bool rank_records_are_whole(const RankRecords *ranks);
 /* True if the timer saw MPI_COMM_WORLD hold one rank, though more were started. */

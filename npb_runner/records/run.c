@@ -21,8 +21,10 @@ cJSON *run_create(size_t number, const char *kind, const RunKey *key, int64_t re
 
 bool run_conclude(cJSON *run, RunStatus status, const char *reason)
 {
-    static const char *const names[] = {"ok",        "failed",    "unverified",
-                                        "timed-out", "misplaced", "too-short"};
+    static const char *const names[] = {"ok",        "failed",    "unverified", "timed-out",
+                                        "misplaced", "too-short", "unpaired"};
+    cJSON_DeleteItemFromObject(run, "status");
+    cJSON_DeleteItemFromObject(run, "reason");
     return json_put_text(run, "status", names[status]) && json_put_text(run, "reason", reason);
 }
 
@@ -41,11 +43,33 @@ RunKey run_key(const cJSON *run)
                     count_in(run, "cores_per_node"), count_in(run, "nodes")};
 }
 
-static int compare_curves(const RunKey *a, const RunKey *b)
+bool run_name_partner(cJSON *run, const RunKey *partner)
+{
+    return json_put_text(run, "partner", partner->app) &&
+           json_put_text(run, "partner_class", partner->class) &&
+           json_put_real(run, "partner_ranks", partner->ranks);
+}
+
+RunKey run_partner(const cJSON *run)
+{
+    return (RunKey){json_text(run, "partner"),
+                    json_text(run, "partner_class"),
+                    "",
+                    "",
+                    "",
+                    .ranks = count_in(run, "partner_ranks")};
+}
+
+int run_program_compare(const RunKey *a, const RunKey *b)
 {
     int order = strcmp(a->app, b->app);
     order = order ? order : strcmp(a->class, b->class);
-    order = order ? order : COMPARE(a->ranks, b->ranks);
+    return order ? order : COMPARE(a->ranks, b->ranks);
+}
+
+static int compare_curves(const RunKey *a, const RunKey *b)
+{
+    int order = run_program_compare(a, b);
     return order ? order : strcmp(a->placement, b->placement);
 }
 
@@ -65,13 +89,19 @@ bool run_is_good(const cJSON *run, const char *kind)
     return strcmp(json_text(run, "kind"), kind) == 0 && strcmp(json_text(run, "status"), "ok") == 0;
 }
 
+bool run_has_failed(const cJSON *run)
+{
+    Span status = span_of(json_text(run, "status"));
+    return !span_is(status, "ok") && !span_is(status, "unpaired");
+}
+
 int runs_add_line(void *runs, Span line, Error *error)
 {
     cJSON *run = cJSON_ParseWithOpts(line.at, NULL, true);
     RunKey key = run_key(run);
     double seconds = json_number(run, "seconds");
     if (!key.ranks || !key.cores_per_node || !key.nodes ||
-        (run_is_good(run, KIND_TIMED) &&
+        ((run_is_good(run, KIND_TIMED) || run_is_good(run, KIND_SHARED)) &&
          !(seconds > 0 && seconds * SECOND <= (double)TIME_LIMIT))) {
         cJSON_Delete(run);
         return FAIL(error, "the line is not the record of a run; delete it to go on");

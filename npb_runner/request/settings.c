@@ -39,6 +39,15 @@ const Option calibration_subject_options[] = {
     {0},
 };
 
+const Option calibration_pair_options[] = {
+    {"pairs", OPTION_FLAG, AT(pairs),
+     .help =
+         "time each two programs on the two halves of every socket, and write a table of pairs"},
+    {"partner", OPTION_LIST, AT(partners), "NAME=COMMAND",
+     .help = "a further MPI program for --pairs; may be repeated"},
+    {0},
+};
+
 const Option calibration_method_options[] = {
     {"npb", OPTION_TEXT, AT(npb), "DIR",
      .help = "the official NPB-MPI's programs, as you built them"},
@@ -60,6 +69,9 @@ const Option calibration_method_options[] = {
      "repeat further until every K_s is known to plus or minus this", .least = 0.001, .most = 100},
     {"max-repeats", OPTION_INTEGER, AT(max_repeats), "N", "where --precision gives up",
      .preset = "30", .least = 2, .most = 10000},
+    {"min-overlap", OPTION_PERCENT, AT(min_overlap), "PERCENT",
+     "with --pairs, how much of a run its partner must fill, since restarts take time",
+     .preset = "75", .least = 1, .most = 99},
     {"seed", OPTION_INTEGER, AT(seed), "N", "shuffles the widths", .preset = "1",
      .most = SEED_LIMIT},
     {"timeout", OPTION_DURATION, AT(timeout), "TIME", "for one launch", .preset = "30m"},
@@ -105,14 +117,26 @@ static int check_program(const CalibrationSettings *s, Error *error)
                     "--command replaces --kernels, --class and --npb; give one or the other");
     if (s->command && !s->app)
         return FAIL(error, "--command needs --app NAME, its name in the profile");
-    if (!s->command && (s->app || s->time_pattern))
+    if (!s->command && (s->app || (s->time_pattern && !s->partners.count)))
         return FAIL(error, "--%s belongs with --command", s->app ? "app" : "time-pattern");
     return 0;
 }
 
+static int check_pairs(const CalibrationSettings *s, Error *error)
+{
+    static const char *const names[] = {"import", "extra-nodes", "placement", "precision"};
+    const bool given[] = {s->imports.count, s->extra_nodes.count, s->placement.count,
+                          s->precision > 0};
+    const char *extra = first_given(names, given, COUNT_OF(names));
+    if (!s->pairs)
+        return s->partners.count ? FAIL(error, "--partner belongs with --pairs") : 0;
+    return extra ? FAIL(error, "--%s is for speed-up curves, and does not go with --pairs", extra)
+                 : 0;
+}
+
 int calibration_settings_check(const CalibrationSettings *settings, Error *error)
 {
-    if (check_program(settings, error) < 0)
+    if (check_pairs(settings, error) < 0 || check_program(settings, error) < 0)
         return -1;
     if (settings->imports.count)
         return check_import(settings, error);

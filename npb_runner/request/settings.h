@@ -15,6 +15,8 @@ typedef struct {
     const char *partition;
     StringList launch_options;
     bool no_mpi_timer;
+    bool pairs;
+    StringList partners;
     /* What counts by its content, or may change when the calibration goes on: */
     const char *npb;
     StringList imports;
@@ -22,13 +24,15 @@ typedef struct {
     const char *mpirun, *hostfile, *account;
     Time allocation_time;
     int64_t repeats, max_repeats, seed;
-    double precision; /* percent; 0 if none is asked for */
+    double precision;   /* percent; 0 if none is asked for */
+    double min_overlap; /* percent */
     Time timeout, interval;
     StringList counters;
     bool no_roofline;
 } CalibrationSettings;
 
 extern const Option calibration_subject_options[];
+extern const Option calibration_pair_options[];
 extern const Option calibration_method_options[];
 
 /* Refuses options that do not go together. */

@@ -4,33 +4,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/io/csv.h"
 #include "base/io/table.h"
 #include "base/os/path.h"
+#include "npb_runner/results/cells.h"
 #include "npb_runner/results/roofline.h"
 
 #define CELL_COLUMNS "app,class,placement,ranks,nodes"
 
 enum { MOST_POINTS = 80 }; /* in a series of timeline.csv */
-
-static void add_texts(Text *out, const char *const *texts, size_t count)
-{
-    for (size_t i = 0; i < count; i++) {
-        csv_add_text(out, texts[i]);
-        text_add_char(out, ',');
-    }
-}
-
-#define ADD_TEXTS(out, ...) \
-    add_texts(out, (const char *const[]){__VA_ARGS__}, \
-              sizeof((const char *[]){__VA_ARGS__}) / sizeof(char *))
-
-static void add_number(Text *out, double value)
-{
-    if (isfinite(value))
-        text_add_real(out, value);
-    text_add_char(out, ',');
-}
 
 static void add_cell(Text *out, const RunKey *key)
 {

@@ -70,6 +70,39 @@ sampled() {
     await queue_is_empty
 }
 
+# places_beside_partner FILTER: "ranks:half:hosts" of such runs, once each.
+places_beside_partner() {
+    jq -r "select(.kind == \"shared\" and $1) | \"\(.ranks):\(.half):\([.bindings[].host] | join(\"+\"))\"" out/runs.jsonl |
+        sort -u | xargs
+}
+
+# The arguments that pair a made-up program with itself, into out.
+KEEP_COMPANY=(--pairs --command "exec $ROOT/tests/support/keep-company.sh a" --app a --time-pattern 'took (\d+)'
+    --min-overlap 1 --repeats 1 --timeout 60 --no-plots --out out)
+
+@test "through Slurm, two kernels run on the two halves of a node" {
+    needs_slurm
+    # Nodes of four cores keep each program's messages out of Open MPI's TCP code.
+    OMPI_MCA_btl=self,vader slurm fragsim calibrate --launcher slurm --pairs --kernels cg,mg --class S --ranks 2 \
+        --cores-per-node 4 --min-overlap 1 --repeats 1 --no-plots --out out
+    same "$(cut -d, -f1-7 out/pairs.csv | tail -n +2 | xargs)" "cg,S,2,cg,S,2,4 cg,S,2,mg,S,2,4 mg,S,2,cg,S,2,4 mg,S,2,mg,S,2,4"
+    same "$(places_beside_partner .verified)" "2:1:n1+n1 2:2:n1+n1"
+    # Where the kernel had each rank when it ended: the first half on even cores, the second on odd ones.
+    while read -r half cpus; do
+        core=$(hwloc-calc --physical-input --intersect core "pu:${cpus%%,*}")
+        same "$(hwloc-calc --physical-output --intersect pu "core:$core") $((core % 2 + 1))" "$cpus $half"
+    done < <(jq -r 'select(.kind == "shared") | "\(.half) \(.bindings[].cpus | join(","))"' out/runs.jsonl | sort -u)
+    same "$(jq -r '.command[]' out/runs.jsonl | grep -e --jobid | sort -u | wc -l)" 1
+    await queue_is_empty
+}
+
+@test "through Slurm, copies of the narrower program cover the wider one's nodes" {
+    needs_slurm
+    slurm fragsim calibrate --launcher slurm --ranks 1,2 "${KEEP_COMPANY[@]}"
+    same "$(cut -d, -f3,6 out/pairs.csv | xargs)" "ranks,partner_ranks 1,1 1,2 2,1 2,2"
+    same "$(places_beside_partner '.ranks != .partner_ranks')" "1:1:n1 1:1:n2 2:2:n1+n2"
+}
+
 @test "inside an allocation, Slurm is the default and no other is asked for" {
     needs_slurm
     slurm salloc --partition pair --nodes 2 --exclusive \
@@ -168,6 +201,18 @@ END
     same "$(sampled out 3)" "127.0.0.2 127.0.0.3 127.0.0.4"
     log=$(timed out 'select(.nodes == 3 and .placement == "spread/cyclic") | .log')
     same "$(grep '^rank' "out/$log" | sort | cut -d' ' -f7 | xargs)" "2 1 1 2"
+}
+
+@test "through either mpirun, two programs meet on the same hosts" {
+    needs_hosts
+    needs_mpich
+    printf 'n%d:2\n' 2 3 >mpirun.hosts
+    printf '127.0.0.%d:2\n' 2 3 >mpirun.mpich.hosts
+    for mpirun in mpirun mpirun.mpich; do
+        fragsim calibrate --mpirun $mpirun --hostfile $mpirun.hosts --force "${KEEP_COMPANY[@]}"
+        same "$(places_beside_partner '.status == "ok"' | sed s/127.0.0./n/g)" "2:1:n2+n3 2:2:n2+n3"
+        same "$(tail -n +2 out/pairs.csv)" a,,2,a,,2,2,100,100,1
+    done
 }
 
 @test "two names for one host make a run misplaced, and it enters no profile" {

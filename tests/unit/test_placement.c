@@ -1,4 +1,7 @@
 /* Which node and core each rank gets, and which rank counts the benchmarks take. */
+#include <stdio.h>
+#include <stdlib.h>
+
 #include "npb_runner/rank/binding.h"
 #include "npb_runner/request/benchmarks.h"
 #include "tests/support/testing.h"
@@ -88,6 +91,73 @@ TEST(an_emulated_node_is_the_largest_domain_of_which_there_are_enough)
     hwloc_topology_destroy(topology);
 }
 
+/* The first processor of each rank's core, on one half of a node. */
+static void check_half(const char *description, int32_t half, int32_t ranks, const char *expected)
+{
+    hwloc_topology_t topology = machine(description);
+    Text cpus = {0};
+    Error error;
+    REQUIRE(binding_halve(topology, half, &error) == 0);
+    for (int32_t slot = 0; slot < ranks; slot++) {
+        hwloc_obj_t core = binding_core(topology, "spread/block", (Seat){0, slot, ranks}, &error);
+        text_format(&cpus, "%s%d", slot ? " " : "", core ? hwloc_bitmap_first(core->cpuset) : -1);
+    }
+    assert_string_equal(text_string(&cpus), expected);
+    text_free(&cpus);
+    hwloc_topology_destroy(topology);
+}
+
+TEST(a_half_has_half_of_each_socket)
+{
+    check_half("pack:2 core:4 pu:1", 1, 4, "0 2 4 6");
+    check_half("pack:2 core:4 pu:1", 2, 2, "1 5");
+    check_half("pack:2 core:2 pu:2", 2, 2, "2 6");
+    /* Sockets of five give three and two, then two and three. */
+    check_half("pack:2 core:5 pu:1", 1, 5, "0 2 4 6 8");
+    check_half("pack:2 core:5 pu:1", 2, 5, "1 3 5 7 9");
+    check_half("pack:3 core:3 pu:1", 1, 4, "0 2 4 6");
+    /* The system numbers the cores across the sockets: 0, 2, 4 and 6 are the first socket. */
+    check_half("pack:2 core:4 pu:1(indexes=0,2,4,6,1,3,5,7)", 1, 4, "0 4 1 5");
+}
+
+static void check_halves(int sockets, int caches, int cores)
+{
+    char description[64];
+    int taken[2][16] = {{0}}; /* by half and cache */
+    bool is_given[128] = {false};
+    int ranks = sockets * caches * cores / 2;
+    Error error;
+    snprintf(description, sizeof description, "pack:%d l3:%d core:%d pu:1", sockets, caches, cores);
+    for (int half = 0; half < 2; half++) {
+        hwloc_topology_t topology = machine(description);
+        REQUIRE(binding_halve(topology, half + 1, &error) == 0);
+        for (int slot = 0; slot < ranks; slot++) {
+            hwloc_obj_t core =
+                binding_core(topology, "spread/block", (Seat){0, slot, ranks}, &error);
+            int cpu = hwloc_bitmap_first(core->cpuset);
+            assert_false(is_given[cpu]);
+            is_given[cpu] = true;
+            taken[half][cpu / cores]++;
+        }
+        hwloc_topology_destroy(topology);
+    }
+    for (int socket = 0, lead = 0; socket < sockets; socket++, lead = 0) {
+        for (int cache = socket * caches; cache < (socket + 1) * caches; cache++) {
+            assert_true(abs(taken[0][cache] - taken[1][cache]) <= 1);
+            lead += taken[0][cache] - taken[1][cache];
+        }
+        assert_true(abs(lead) <= 1);
+    }
+}
+
+TEST(full_halves_share_no_core_and_are_even_in_every_socket_and_cache)
+{
+    for (int sockets = 1; sockets <= 4; sockets++)
+        for (int caches = 1; caches <= 3; caches++)
+            for (int cores = sockets * caches > 1 ? 1 : 2; cores <= 7; cores++)
+                check_halves(sockets, caches, cores);
+}
+
 TEST(each_benchmark_takes_its_own_rank_counts)
 {
     static const char *const cases[][2] = {{"EP", "1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 "},
@@ -112,4 +182,6 @@ TEST(each_benchmark_takes_its_own_rank_counts)
 RUN_TESTS(CASE(ranks_are_distributed_evenly),
           CASE(spread_takes_sockets_then_caches_and_compact_takes_neighbours),
           CASE(an_emulated_node_is_the_largest_domain_of_which_there_are_enough),
+          CASE(a_half_has_half_of_each_socket),
+          CASE(full_halves_share_no_core_and_are_even_in_every_socket_and_cache),
           CASE(each_benchmark_takes_its_own_rank_counts))

@@ -12,8 +12,9 @@ static bool any_row(const Table *table, const char *column, const char *text)
     return table_find(table, column, text) < table->rows;
 }
 
-static void add_emulation(Text *out, const Table *summary, const cJSON *options)
+static void add_emulation(Text *out, const CalibrationTables *tables, const cJSON *options)
 {
+    const Table *summary = &tables->summary;
     const char *node = json_text(options, "emulated_node");
     bool shared = any_row(summary, "shared_cores", "1");
     if (any_row(summary, "emulated", "1")) {
@@ -24,8 +25,10 @@ static void add_emulation(Text *out, const Table *summary, const cJSON *options)
         text_add(out, span_is(span_of(node), "package") || span_is(span_of(node), "NUMA node")
                           ? "the power supply, the disks"
                           : "the memory, perhaps a cache");
-        text_add(out, ") was never relieved, so a study with this profile is a what-if, not a "
-                      "recommendation.\n");
+        text_format(out,
+                    ") was never relieved, so a study with this %s is a what-if, not a "
+                    "recommendation.\n",
+                    tables->of_pairs ? "table" : "profile");
     }
     if (shared)
         text_add(out, "Ranks had to share a core in some runs. Their speed-up measures that "
@@ -37,7 +40,8 @@ static void add_programs(Text *out, const Table *summary)
     bool rounded = false;
     for (size_t row = 0; row < summary->rows; row++)
         rounded |= table_is(summary, row, "source", "npb") &&
-                   table_number(summary, row, "seconds") < SHORT_NPB_SECONDS;
+                   fmin(table_number(summary, row, "seconds"),
+                        table_number(summary, row, "seconds_compact")) < SHORT_NPB_SECONDS;
     if (any_row(summary, "source", "built-in"))
         text_add(out, "The kernels are fragsim's built-in ones. They solve the problems of the NAS "
                       "Parallel Benchmarks, but their times are not official NPB results.\n");
@@ -89,9 +93,10 @@ static void add_absences(Text *out, const CalibrationTables *tables)
 
 void add_calibration_limits(Text *out, const CalibrationTables *tables, const cJSON *manifest)
 {
-    add_emulation(out, &tables->summary, cJSON_GetObjectItem(manifest, "options"));
+    add_emulation(out, tables, cJSON_GetObjectItem(manifest, "options"));
     add_programs(out, &tables->summary);
-    add_unrepeated(out, &tables->summary);
+    if (!tables->of_pairs)
+        add_unrepeated(out, &tables->summary);
     add_absences(out, tables);
     JSON_EACH (item, cJSON_GetObjectItem(manifest, "left_out"))
         if (cJSON_IsString(item))

@@ -5,6 +5,7 @@
 #include "plots/reports/calibrate/answer.h"
 #include "plots/reports/calibrate/figures.h"
 #include "plots/reports/calibrate/limits.h"
+#include "plots/reports/calibrate/pairs.h"
 #include "plots/reports/commands.h"
 
 static void add_estimate(Text *out, const Table *summary, size_t row, const char *column,
@@ -59,13 +60,6 @@ static void add_outcomes(Text *rows, const Table *summary)
     }
 }
 
-static Label counter_label(double value)
-{
-    if (isnan(value))
-        return label_format("absent");
-    return fabs(value) >= 1000 ? count_label(value) : label_format("%.3g", value);
-}
-
 static void add_curve_counters(Text *out, const CalibrationTables *tables, size_t base)
 {
     const Table *counters = &tables->counters;
@@ -104,11 +98,14 @@ static bool is_first_absence(const Table *counters, size_t row)
 
 static void add_counters(Text *out, const CalibrationTables *tables)
 {
-    const Table *counters = &tables->counters;
-    Text absent = {0};
     text_add(out, "<h2>Counters</h2>\n");
     for (size_t base = 0; base < tables->summary.rows; base = curve_end(&tables->summary, base))
         add_curve_counters(out, tables, base);
+}
+
+static void add_absent_counters(Text *out, const Table *counters)
+{
+    Text absent = {0};
     for (size_t row = 0; row < counters->rows; row++)
         if (*table_text(counters, row, "absent") && is_first_absence(counters, row))
             text_format(&absent, "%s: %s.\n", table_text(counters, row, "label"),
@@ -122,17 +119,19 @@ static void add_failures(Text *out, const Table *failures)
 {
     Text lines = {0};
     for (size_t row = 0; row < failures->rows; row++)
-        text_format(&lines, "%s on %s: %s (%s)\n",
+        text_format(&lines, "%s on %s%s%s: %s (%s)\n",
                     table_is(failures, row, "kind", "ceilings") ? "The ceilings"
                                                                 : program_label(failures, row).text,
                     nodes_label(table_number(failures, row, "nodes")).text,
+                    *table_text(failures, row, "partner") ? " beside " : "",
+                    *table_text(failures, row, "partner") ? partner_label(failures, row).text : "",
                     table_text(failures, row, "reason"), table_text(failures, row, "log"));
     text_add(out, "<h2>Launches that failed</h2>\n");
     html_add_list(out, &lines);
     text_free(&lines);
 }
 
-static void fill(Report *report, const CalibrationTables *tables)
+static void report_curves(Report *report, const CalibrationTables *tables)
 {
     add_missed_precision(&report->answer.advice, &tables->summary, report->manifest);
     answer_calibration(&report->answer, tables);
@@ -149,16 +148,20 @@ static void fill(Report *report, const CalibrationTables *tables)
     }
     if (tables->counters.rows)
         add_counters(&report->tables, tables);
-    if (tables->failures.rows)
-        add_failures(&report->tables, &tables->failures);
 }
 
 int report_of_calibration(Report *report, Error *error)
 {
     CalibrationTables tables = {0};
     int status = calibration_tables_read(&tables, report, error);
+    if (status == 0 && tables.of_pairs)
+        status = report_pairs(report, &tables, error);
+    else if (status == 0)
+        report_curves(report, &tables);
     if (status == 0)
-        fill(report, &tables);
+        add_absent_counters(&report->tables, &tables.counters);
+    if (status == 0 && tables.failures.rows)
+        add_failures(&report->tables, &tables.failures);
     calibration_tables_free(&tables);
     return status;
 }

@@ -2,6 +2,21 @@
 
 #include <math.h>
 
+#include "base/folders/manifest.h"
+
+static int read_pairs(CalibrationTables *tables, const Report *report, Error *error)
+{
+    static const char *const summary[] = {"ranks",          "partner_ranks", "seconds_compact",
+                                          "seconds_shared", "speed",         "speed_low",
+                                          "speed_high",     "overlap",       NULL};
+    static const char *const counters[] = {"ranks", "partner_ranks", "mean", NULL};
+    static const char *const failures[] = {"ranks", "partner_ranks", "nodes", NULL};
+    if (report_read_table(report, "summary.csv", summary, &tables->summary, error) < 0 ||
+        report_read_table(report, "counters.csv", counters, &tables->counters, error) < 0)
+        return -1;
+    return report_read_table(report, "failures.csv", failures, &tables->failures, error);
+}
+
 int calibration_tables_read(CalibrationTables *tables, const Report *report, Error *error)
 {
     static const char *const summary[] = {"ranks",        "base_nodes", "nodes",   "runs",
@@ -11,6 +26,10 @@ int calibration_tables_read(CalibrationTables *tables, const Report *report, Err
     static const char *const timeline[] = {"ranks", "nodes", "time", "value", NULL};
     static const char *const ceilings[] = {"ranks", "nodes", "rate", NULL};
     static const char *const failures[] = {"ranks", "nodes", NULL};
+    tables->of_pairs =
+        cJSON_IsTrue(cJSON_GetObjectItem(manifest_options(report->manifest), "pairs"));
+    if (tables->of_pairs)
+        return read_pairs(tables, report, error);
     if (report_read_table(report, "summary.csv", summary, &tables->summary, error) < 0 ||
         report_read_table(report, "counters.csv", counters, &tables->counters, error) < 0 ||
         report_read_table(report, "timeline.csv", timeline, &tables->timeline, error) < 0 ||
@@ -56,12 +75,29 @@ double width_counter(const CalibrationTables *tables, size_t width, const char *
     return NAN;
 }
 
+static Label label_of(const char *app, const char *class, double ranks)
+{
+    return label_format("%s%s%s, %g rank%s", short_name(app).text, *class ? "." : "", class, ranks,
+                        ranks == 1 ? "" : "s");
+}
+
 Label program_label(const Table *table, size_t row)
 {
-    const char *class = table_text(table, row, "class");
-    double ranks = table_number(table, row, "ranks");
-    return label_format("%s%s%s, %g rank%s", short_name(table_text(table, row, "app")).text,
-                        *class ? "." : "", class, ranks, ranks == 1 ? "" : "s");
+    return label_of(table_text(table, row, "app"), table_text(table, row, "class"),
+                    table_number(table, row, "ranks"));
+}
+
+Label partner_label(const Table *table, size_t row)
+{
+    return label_of(table_text(table, row, "partner"), table_text(table, row, "partner_class"),
+                    table_number(table, row, "partner_ranks"));
+}
+
+Label counter_label(double value)
+{
+    if (isnan(value))
+        return label_format("absent");
+    return fabs(value) >= 1000 ? count_label(value) : label_format("%.3g", value);
 }
 
 Label calibrated_curve_label(const Table *summary, size_t row)

@@ -7,6 +7,7 @@
 /* `summary` has a row for each width. A curve's rows are together, and start with the one at N. */
 typedef struct {
     Table summary, counters, timeline, ceilings, failures;
+    bool of_pairs; /* `summary` then has a row for each program and partner */
 } CalibrationTables;
 
 /* Start from {0}, and call calibration_tables_free whether or not it fails. */
@@ -28,7 +29,11 @@ double width_counter(const CalibrationTables *tables, size_t width, const char *
 
 /* "mg.W, 2 ranks" */
 Label program_label(const Table *table, size_t row);
-/* The same, with the placement if the table has several. */
+/* The same of its partner. */
+Label partner_label(const Table *table, size_t row);
+/* A counter's mean, or "absent". */
+Label counter_label(double value);
+/* A program, with the placement if the table has several. */
 Label calibrated_curve_label(const Table *summary, size_t row);
 
 #endif

@@ -297,6 +297,8 @@ static int read_sources(Run *run, Error *error)
             0 ||
         site_files_add(&run->sources.site, FILE_TRUE_PROFILE, &replay->true_profile,
                        replay->true_profile, error) < 0 ||
+        site_files_add(&run->sources.site, FILE_TRUE_PAIRS, &replay->true_pairs, replay->true_pairs,
+                       error) < 0 ||
         site_files_add_set(&run->sources.site, &replay->set, NULL, 0, error) < 0 ||
         site_files_add_moves(&run->sources.site, &replay->move_partition, error) < 0 ||
         sources_read(&run->sources, &settings->sources, settings->out, error) < 0)

@@ -39,7 +39,7 @@ typedef struct Halving {
     const JobKind *kinds;
     size_t kind_count;
     void *context;
-    /* The same both ways round. Its answer may change only when a job ends. */
+    /* The same both ways round. If its answers change, call scheduler_note_new_partners. */
     bool (*may_share)(void *context, uint32_t kind, uint32_t other);
     /* Called only for an offer that fits. It may reorder and drop hosts, and gives true for halves
      * or false for compact. A choice that does not fit gives way to compact, and that to the offer

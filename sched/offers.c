@@ -114,7 +114,7 @@ static void take_nodes(const Offer *offer, uint32_t pool, int32_t nodes)
         halves_open(halves, offer->request, pool, nodes);
 }
 
-static int by_stay(const void *first, const void *second)
+int hosts_by_stay(const void *first, const void *second)
 {
     const Host *a = first;
     const Host *b = second;
@@ -133,7 +133,7 @@ static void take_allocation(const Offer *offer, const Booking *booking)
               allocations_take(stock)))
         return;
     if (offer->count)
-        qsort(offer->hosts, offer->count, sizeof(Host), by_stay);
+        qsort(offer->hosts, offer->count, sizeof(Host), hosts_by_stay);
     for (size_t i = COUNTER_FIRST_LICENCE; i < booking->allocation->count; i++) {
         Share share = booking->allocation->shares[i];
         if (share.counter < first_pool)

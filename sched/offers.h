@@ -7,6 +7,8 @@
 
 /* Whether the job could start now as the offer stands, and disturb no reservation. For pairings. */
 bool offer_fits(const Offer *offer);
+/* For qsort: the order of the hosts in an offer as it is made. */
+int hosts_by_stay(const void *first, const void *second);
 
 /* In place of resources_fit_now. */
 bool guests_fit_now(Scheduler *scheduler, const Booking *wanted);

@@ -73,4 +73,11 @@ void scheduler_recount(Scheduler *scheduler);
 /* The job of a booking that is held now runs. */
 void scheduler_note_start(Scheduler *scheduler, const Booking *booking);
 
+/* Between passes: jobs may now share with others than before, so a policy must look again. */
+static inline void scheduler_note_new_partners(Scheduler *scheduler)
+{
+    scheduler->news.early++;
+    scheduler->news.unsettled++;
+}
+
 #endif

@@ -21,7 +21,7 @@ void pace_begin(Simulation *simulation, size_t seat, const Booking *booking)
     if (!asked.halved)
         *request = halving_request(&halving->kinds[halving->kind_of[asked.job]], asked);
     simulation->seats[booking->request] = (uint32_t)seat;
-    simulation->executions[seat].pace = (Pace){asked, request->estimate, .partner = NO_KIND};
+    simulation->executions[seat].pace = (Pace){asked, .estimate = request->estimate};
 }
 
 /* Those that start in one pass get their nodes in its order. */
@@ -52,37 +52,33 @@ bool pace_take_nodes(Simulation *simulation, RequestId request)
 
 static void settle(Simulation *simulation, Pace *pace, const Booking *booking)
 {
-    const Speeds *speeds = simulation->setup.speeds;
     Checkpoints checkpoints = simulation->setup.rules->checkpoints;
     Time held = simulation->scheduler.now - booking->from;
     Time clock = checkpoints_work_within(checkpoints, held);
     Time checkpoint = checkpoints_made(checkpoints, held) * checkpoints.interval;
     if (checkpoint >= pace->settled)
         pace->saved = pace->done + (double)(checkpoint - pace->settled) * pace->speed;
-    if (speeds->ran && clock > pace->settled)
-        speeds->ran(speeds->context, booking->request, pace->partner, clock - pace->settled,
-                    pace->speed);
+    if (pace->promise > 0) {
+        HalvedJob *job = &simulation->schedule->halved[booking->request];
+        job->promised += (double)MAX(MIN(clock, job->limit) - pace->settled, 0) * pace->promise;
+    }
     pace->done += (double)(clock - pace->settled) * pace->speed;
     pace->settled = clock;
 }
 
-/* The lowest among its partners, of whom `slowest` gets the kind. */
-static double speed_now(const Simulation *simulation, RequestId request, uint32_t *slowest)
+/* The lowest among its partners. */
+static double speed_now(const Simulation *simulation, RequestId request,
+                        double (*speed)(void *, uint32_t, uint32_t))
 {
-    const Speeds *speeds = simulation->setup.speeds;
+    void *context = simulation->setup.speeds->context;
     const Halves *halves = halves_of(simulation);
     uint32_t kind = halves->tenants[request].kind;
-    double lowest = INFINITY;
-    *slowest = NO_KIND;
+    double lowest = halves_first_couple(halves, request) ? INFINITY : speed(context, kind, NO_KIND);
     EACH_COUPLE (couple, halves, request) {
-        uint32_t partner = halves->tenants[couple_partner(couple, request)].kind;
-        double speed = speeds->speed(speeds->context, kind, partner);
-        if (speed < lowest) {
-            lowest = speed;
-            *slowest = partner;
-        }
+        double beside = speed(context, kind, halves->tenants[couple_partner(couple, request)].kind);
+        lowest = MIN(lowest, beside);
     }
-    return *slowest == NO_KIND ? speeds->speed(speeds->context, kind, NO_KIND) : lowest;
+    return lowest;
 }
 
 /* On its clock. A limit is rounded too, and that must kill nobody. */
@@ -101,16 +97,17 @@ static void adjust(Simulation *simulation, RequestId request)
 {
     Execution *execution = execution_of(simulation, request);
     Pace *pace = &execution->pace;
-    uint32_t partner;
-    double speed = speed_now(simulation, request, &partner);
+    const Speeds *speeds = simulation->setup.speeds;
+    double speed = speed_now(simulation, request, speeds->speed);
+    double promise = speeds->promise ? speed_now(simulation, request, speeds->promise) : 0;
     if (execution->end == simulation->scheduler.now ||
-        (speed == pace->speed && partner == pace->partner))
+        (speed == pace->speed && promise == pace->promise))
         return;
     const Booking *booking = scheduler_booking(&simulation->scheduler, request);
     Checkpoints checkpoints = simulation->setup.rules->checkpoints;
     settle(simulation, pace, booking);
     pace->speed = speed;
-    pace->partner = partner;
+    pace->promise = promise;
     Time last = last_moment(pace, simulation->schedule->runtimes[request]);
     if (checkpoints_overflow(checkpoints, last)) {
         simulation->scheduler.failure = "on halves a job would take more than the limit of 2 x "

@@ -36,9 +36,10 @@ static inline Time widened_longest(WidenedJob job)
 
 /* A job that may run on halves. */
 typedef struct {
-    Time limit;     /* there */
-    Time ran, work; /* its time there, checkpoints aside, and the compact time that it did in it */
-    Time killed_at; /* when it passed that limit, or 0; the replay lets it run on */
+    Time limit;      /* there */
+    Time ran, work;  /* its time there, checkpoints aside, and the compact time that it did in it */
+    Time killed_at;  /* when it passed that limit, or 0; the replay lets it run on */
+    double promised; /* the work that the believed speeds would have done there, up to that limit */
     bool had_partner;
     bool is_transferred; /* some speed of it was not measured at these ranks */
 } HalvedJob;

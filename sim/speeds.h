@@ -7,8 +7,8 @@
 typedef struct {
     /* Compact time over the time beside a partner of that kind, or with NO_KIND beside none. */
     double (*speed)(void *context, uint32_t kind, uint32_t partner);
-    /* Or NULL. A job has run for so long at one speed, with this kind as its slowest partner. */
-    void (*ran)(void *context, RequestId request, uint32_t partner, Time time, double speed);
+    /* Or NULL. The same as a site expects it, for HalvedJob's `promised`. */
+    double (*promise)(void *context, uint32_t kind, uint32_t partner);
     void *context;
 } Speeds;
 
@@ -20,7 +20,7 @@ typedef struct {
     double done;   /* of its work by then; and by its last checkpoint: */
     double saved;
     double speed;
-    uint32_t partner; /* the kind that decides its speed */
+    double promise; /* the speed that is expected */
 } Pace;
 
 #endif

@@ -1,15 +1,17 @@
-#include "policies/fragment/coschedule.h"
+#include "policies/fragment/coscheduling.h"
 
 #include <stdlib.h>
 
 #include "base/interner.h"
 #include "base/memory.h"
+#include "policies/fragment/pairing/adaptive.h"
 #include "resources/admissible.h"
 #include "workloads/job_cases.h"
 
 static void destroy(void *state)
 {
     Coscheduling *own = state;
+    matchmaker_destroy(own->matchmaker);
     free(own->kind_of);
     free(own->kinds);
     free(own->facts);
@@ -17,9 +19,9 @@ static void destroy(void *state)
 }
 
 /* A curve of other ranks or other nodes says less than the table's own best pair. */
-static double speed_alone(const Coscheduling *own, uint32_t of_case, int32_t ranks, int32_t nodes)
+static double speed_alone(const Coscheduling *own, const PairTable *table, uint32_t of_case,
+                          int32_t ranks, int32_t nodes)
 {
-    const PairTable *table = own->table;
     const PairCase *found = &table->cases[of_case];
     const Profile *profile = own->widening->assignment->profile;
     uint32_t app = names_find(&profile->apps, span_of(table->programs.spellings[found->program]));
@@ -43,7 +45,13 @@ static bool add_kind(Coscheduling *own, uint32_t of_case, int32_t ranks)
         return false;
     int32_t nodes = nodes_needed(ranks, cores_per_node / 2);
     own->kinds[kind] = (JobKind){nodes_needed(ranks, cores_per_node), nodes, 1, (uint32_t)kind};
-    own->facts[kind] = (KindFacts){of_case, ranks, speed_alone(own, of_case, ranks, nodes)};
+    const PairTable *truth = own->widening->settings.truth.pairs;
+    uint32_t twin = truth ? truth_find_case(truth, own->table, of_case) : of_case;
+    double true_alone =
+        twin == CASE_NONE ? 0 : speed_alone(own, truth ? truth : own->table, twin, ranks, nodes);
+    own->facts[kind] =
+        (KindFacts){of_case, ranks, speed_alone(own, own->table, of_case, ranks, nodes), twin,
+                    true_alone > 0 ? true_alone : 1};
     own->halving.kind_count++;
     return true;
 }
@@ -91,6 +99,18 @@ static bool is_in_table(void *context, uint32_t kind, uint32_t other)
 static double speed_in_table(void *context, uint32_t kind, uint32_t partner)
 {
     return coscheduling_speed(context, kind, partner);
+}
+
+static double speed_in_truth(void *context, uint32_t kind, uint32_t partner)
+{
+    const Coscheduling *own = context;
+    const Truth *truth = &own->widening->settings.truth;
+    const KindFacts *facts = own->facts;
+    return truth_scaled(partner == NO_KIND
+                            ? facts[kind].true_alone
+                            : truth_pair_speed(truth->pairs ? truth->pairs : own->table,
+                                               facts[kind].true_case, facts[partner].true_case),
+                        truth->scale);
 }
 
 static bool have_same_partners(const PairTable *table, uint32_t a, uint32_t b)
@@ -192,15 +212,18 @@ static int check_inputs(const Widening *widening, Error *error)
     if (widening->site && widening->site->layout.some_share)
         return FAIL(error, "co-scheduling gives out halves of whole nodes, so it does not go with "
                            "a partition that shares nodes by the core");
-    return pair_table_check_nodes(widening->pairs, widening->schedule->machine.cores_per_node,
-                                  error);
+    int32_t cores_per_node = widening->schedule->machine.cores_per_node;
+    const PairTable *truth = widening->settings.truth.pairs;
+    if (truth && pair_table_check_nodes(truth, cores_per_node, error) < 0)
+        return -1;
+    return pair_table_check_nodes(widening->pairs, cores_per_node, error);
 }
 
 static int prepare_pairing(Coscheduling *own, Error *error)
 {
     if (own->widening->settings.pairing == PAIRING_FIRST)
         return prepare_first(own, error);
-    return FAIL(error, "--pairing adaptive is not there yet; give --pairing first");
+    return (own->matchmaker = matchmaker_create(own)) ? 0 : FAIL_MEMORY(error);
 }
 
 static int prepare(Widening *widening, Error *error)
@@ -213,7 +236,7 @@ static int prepare(Widening *widening, Error *error)
         return FAIL_MEMORY(error);
     *own = (Coscheduling){widening, widening->pairs,
                           .halving = {.context = own, .may_share = is_in_table},
-                          .speeds = {speed_in_table, .context = own}};
+                          .speeds = {speed_in_truth, speed_in_table, .context = own}};
     if (!(own->kind_of =
               job_cases_find(schedule->workload, own->table, widening->assignment->seed, error)))
         return -1;
@@ -228,5 +251,20 @@ static int prepare(Widening *widening, Error *error)
     return fill_schedule(own) ? 0 : FAIL_MEMORY(error);
 }
 
-const Mode mode_coschedule = {"coschedule", .prepare = prepare, .destroy = destroy,
-                              .met = note_transfer, .options = TAKES_PAIRING};
+static void arriving(void *widening, Simulation *simulation, RequestId first)
+{
+    const Coscheduling *own = ((const Widening *)widening)->state;
+    if (own->matchmaker)
+        matchmaker_arriving(own->matchmaker, simulation, first);
+}
+
+static void passed(void *widening, Simulation *simulation)
+{
+    const Coscheduling *own = ((const Widening *)widening)->state;
+    if (own->matchmaker)
+        matchmaker_passed(own->matchmaker, simulation);
+}
+
+const Mode mode_coschedule = {
+    "coschedule",       .arriving = arriving, .passed = passed,        .prepare = prepare,
+    .destroy = destroy, .met = note_transfer, .options = TAKES_PAIRING};

@@ -20,6 +20,7 @@ typedef struct {
     LimitRule limit_rule;
     Truth truth; /* for widening_realise alone: modes choose by the believed profile */
     PairingRule pairing;
+    double max_slowdown; /* 0.1 for 10% */
 } ModeSettings;
 
 /* Jobs that agree in this have the same widths. */

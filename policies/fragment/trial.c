@@ -64,15 +64,21 @@ void trial_put(Trial *trial, size_t position, SimJob job)
 
 Score trial_run(Trial *trial)
 {
+    return trial_run_halved(trial, NULL, NULL);
+}
+
+Score trial_run_halved(Trial *trial, const Halving *halving, const Speeds *speeds)
+{
     Schedule *schedule = &trial->schedule;
     Rules rules = *trial->widening->rules;
     Score score = {0};
     Error unused;
     rules.checkpoints = (Checkpoints){0};
+    rules.halving = halving;
     if (simulation_run(
             &(SimSetup){schedule, &rules, trial->widening->site, .observers = trial->observer,
-                        .observer_count = trial->observer != NULL, .original = trial->original,
-                        .original_jobs = trial->original_jobs,
+                        .observer_count = trial->observer != NULL, .speeds = speeds,
+                        .original = trial->original, .original_jobs = trial->original_jobs,
                         .original_count = trial->original_count},
             &unused) < 0)
         return (Score){TIME_NEVER, (Wide)TIME_NEVER * JOB_LIMIT};

@@ -47,6 +47,9 @@ static inline void trial_add_waiting(Trial *trial, RequestId request, SimJob job
 
 /* A trial whose clock overflows, or that finds no memory, has the worst score. */
 Score trial_run(Trial *trial);
+/* The same where jobs may run on halves, unless `halving` is NULL. The trial then needs its jobs
+ * anew. */
+Score trial_run_halved(Trial *trial, const Halving *halving, const Speeds *speeds);
 
 static inline double score_cost(Score score, Objective objective)
 {

@@ -19,7 +19,7 @@ static double last_speedup(const Curve *curve)
     return curve->timings[0].seconds / curve->timings[curve->timing_count - 1].seconds;
 }
 
-static double scaled(double speedup, double scale)
+double truth_scaled(double speedup, double scale)
 {
     return scale == 1 ? speedup
                       : MAX(1 + scale * (speedup - 1), MIN(speedup, LEAST_SCALED_SPEEDUP));
@@ -39,7 +39,7 @@ void truth_find_speedups(Truth truth, const Profile *believed, const Candidates 
         if (app != NAME_NONE)
             speedup = nodes <= curve.most_nodes ? job_curve_speedup(&curve, nodes)
                                                       : last_speedup(curve.curve);
-        speedup = scaled(speedup, truth.scale);
+        speedup = truth_scaled(speedup, truth.scale);
         speedups[choice] =
             fabs(speedup - width.speedup) < ROUNDING * width.speedup ? width.speedup : speedup;
     }
@@ -91,4 +91,43 @@ void truth_add_warnings(Text *warnings, const Profile *truth, const char *path,
         if (count)
             text_format(warnings, ", so %s\n", gap->after);
     }
+}
+
+uint32_t truth_find_case(const PairTable *truth, const PairTable *believed, uint32_t of_case)
+{
+    const PairCase *found = &believed->cases[of_case];
+    return pair_table_find(truth, span_of(believed->programs.spellings[found->program]),
+                           found->ranks);
+}
+
+static bool has_pair(const PairTable *truth, uint32_t of_case, uint32_t partner)
+{
+    return of_case != CASE_NONE && partner != CASE_NONE && pair_speed(truth, of_case, partner) > 0;
+}
+
+double truth_pair_speed(const PairTable *truth, uint32_t of_case, uint32_t partner)
+{
+    return has_pair(truth, of_case, partner) ? pair_speed(truth, of_case, partner) : 1;
+}
+
+void truth_add_pair_warning(Text *warnings, const PairTable *truth, const PairTable *believed)
+{
+    uint32_t twins[PAIR_CASE_LIMIT];
+    size_t missing = 0;
+    for (uint32_t own = 0; own < believed->case_count; own++) {
+        twins[own] = truth_find_case(truth, believed, own);
+        for (uint32_t partner = 0; partner <= own; partner++) {
+            if (!has_pair(believed, own, partner) || has_pair(truth, twins[own], twins[partner]) ||
+                missing++)
+                continue;
+            text_format(warnings, "%s: the true table lacks ", truth->file);
+            pair_case_add_name(warnings, believed, own);
+            text_add(warnings, " beside ");
+            pair_case_add_name(warnings, believed, partner);
+        }
+    }
+    if (missing > 1)
+        text_format(warnings, " and %zu more", missing - 1);
+    if (missing)
+        text_add(warnings, ", so such pairs run as fast as compact\n");
 }

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "base/io/csv.h"
-#include "policies/fragment/coschedule.h"
+#include "policies/fragment/coscheduling.h"
 #include "workloads/job_cases.h"
 
 enum { MOST_PARTNERS_TOLD = 8 };

@@ -86,6 +86,7 @@ static int run_fragmenting(Work *work, Error *error)
                          .pairs = work->inputs.pairs};
     widening.settings.truth.profile =
         site_files_true_profile(work->inputs.files, settings.true_profile);
+    widening.settings.truth.pairs = site_files_true_pairs(work->inputs.files, settings.true_pairs);
     int32_t node_size = schedule_node_size(widening.schedule);
     widening.settings.rule.most_nodes *= node_size;
     Observer observers[2] = {{mode->arriving, mode->passed, &widening, mode->met}};

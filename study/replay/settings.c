@@ -112,6 +112,10 @@ const Option replay_options[REPLAY_OPTION_COUNT + 1] = {
      .preset = "100", .most = 100},
     {"pairing", OPTION_CHOICE, AT(pairing), "NAME", "how coschedule chooses halves and partners",
      .preset = "adaptive", .choices = pairing_rule_name},
+    {"max-slowdown", OPTION_PERCENT, AT(max_slowdown), "PERCENT",
+     "the most that adaptive pairing lets a partner slow a job down", .preset = "10", .most = 1000},
+    {"true-pairs", OPTION_TEXT, AT(true_pairs), "FILE",
+     "how pairs really run, while the scheduler believes --pairs", .preset = "none"},
     {0},
 };
 
@@ -200,6 +204,8 @@ static size_t owner_of(size_t option)
         return REPLAY_OPTION(sharing);
     case REPLAY_OPTION(repair_time):
         return REPLAY_OPTION(mtbf);
+    case REPLAY_OPTION(max_slowdown):
+        return REPLAY_OPTION(pairing);
     default:
         return option > REPLAY_OPTION(fragment) ? REPLAY_OPTION(fragment) : option;
     }
@@ -208,6 +214,11 @@ static size_t owner_of(size_t option)
 bool replay_option_picks_policy(size_t option)
 {
     return option == REPLAY_OPTION(policy) || owner_of(option) == REPLAY_OPTION(policy);
+}
+
+static bool pairs_adaptively(const ReplaySettings *settings)
+{
+    return replay_coschedules(settings) && settings->pairing == PAIRING_ADAPTIVE;
 }
 
 bool replay_option_matters(const ReplaySettings *settings, size_t option)
@@ -224,15 +235,17 @@ bool replay_option_matters(const ReplaySettings *settings, size_t option)
     case REPLAY_OPTION(half_life):
         return order_at((size_t)settings->order)->by_user;
     case REPLAY_OPTION(objective):
-        return mode->options & TAKES_OBJECTIVE;
+        return (mode->options & TAKES_OBJECTIVE) || pairs_adaptively(settings);
+    case REPLAY_OPTION(max_slowdown):
+        return pairs_adaptively(settings);
     case REPLAY_OPTION(width):
         return mode->options & TAKES_WIDTH;
     case REPLAY_OPTION(min_efficiency):
         return mode->options & TAKES_MIN_EFFICIENCY;
+    case REPLAY_OPTION(true_pairs):
     case REPLAY_OPTION(pairing):
         return mode_halves(mode);
     case REPLAY_OPTION(limit_rule):
-    case REPLAY_OPTION(speedup_scale):
     case REPLAY_OPTION(true_profile):
     case REPLAY_OPTION(timeouts):
         return replay_fragments(settings) && !mode_halves(mode);
@@ -289,6 +302,9 @@ int replay_option_check(const ReplaySettings *settings, const ReplaySettings *pr
     if (replay_option_matters(settings, option) || option == REPLAY_OPTION(share) ||
         replay_setting(settings, option) == replay_setting(preset, option))
         return 0;
+    if (option == REPLAY_OPTION(max_slowdown) && !replay_coschedules(settings))
+        return FAIL(error, "%s has a meaning only with %sfragment coschedule",
+                    dashes ? "--max-slowdown" : "max_slowdown", lead);
     error_write(error, "%s%s has a meaning only with %s%s", lead,
                 dashes ? name : option_key(name).text, lead, replay_options[owner_of(option)].name);
     append_meaningful_choices(error, *settings, option);
@@ -342,7 +358,8 @@ ModeSettings replay_mode_settings(const ReplaySettings *settings)
         (Objective)settings->objective,
         (LimitRule)settings->limit_rule,
         {settings->speedup_scale, .timeouts = (Timeouts)settings->timeouts},
-        .pairing = (PairingRule)settings->pairing};
+        .pairing = (PairingRule)settings->pairing,
+        .max_slowdown = settings->max_slowdown / 100};
 }
 
 SiteModel replay_site_model(const ReplaySettings *settings, const Cluster *cluster,

@@ -32,6 +32,8 @@ typedef struct {
     int64_t timeouts;
     double share;
     int64_t pairing;
+    double max_slowdown;
+    const char *true_pairs; /* as SiteFiles knows it; NULL for none */
 } ReplaySettings;
 
 /* Beside the members, and in the order of a sweep's axes, the slowest first. */
@@ -80,7 +82,7 @@ int replay_check_workload(const ReplaySettings *settings, bool is_batch, bool na
 /* As the engine and a mode take them. The objective must have been settled. */
 Intake replay_intake(const ReplaySettings *settings);
 Rules replay_rules(const ReplaySettings *settings, bool vectors);
-/* Its true profile is left to whoever has the files. */
+/* Its true profile and pairs are left to whoever has the files. */
 ModeSettings replay_mode_settings(const ReplaySettings *settings);
 
 SiteModel replay_site_model(const ReplaySettings *settings, const Cluster *cluster,

@@ -6,6 +6,7 @@
 #include "base/folders/manifest.h"
 #include "base/os/path.h"
 #include "policies/fragment/truth.h"
+#include "profiles/pairs.h"
 #include "resources/events/read.h"
 #include "study/replay/changed_jobs.h"
 #include "workloads/peak.h"
@@ -83,6 +84,8 @@ void site_files_free(SiteFiles *files)
         events_free(&files->events[i]);
     for (size_t i = 0; files->true_profiles && i < files->paths[FILE_TRUE_PROFILE].count; i++)
         profile_free(&files->true_profiles[i]);
+    for (size_t i = 0; files->true_pairs && i < files->paths[FILE_TRUE_PAIRS].count; i++)
+        pair_table_free(&files->true_pairs[i]);
     for (size_t kind = 0; kind < SITE_FILE_KINDS; kind++) {
         words_free(&files->names[kind]);
         words_free(&files->paths[kind]);
@@ -90,6 +93,7 @@ void site_files_free(SiteFiles *files)
     free(files->clusters);
     free(files->events);
     free(files->true_profiles);
+    free(files->true_pairs);
     names_free(&files->sets);
     names_free(&files->moves);
     words_free(&files->set_origins);
@@ -204,6 +208,26 @@ int site_files_read_true_profiles(SiteFiles *files, Profile *believed, StringLis
     return 0;
 }
 
+int site_files_read_true_pairs(SiteFiles *files, PairTable *believed, Error *error)
+{
+    const Words *paths = &files->paths[FILE_TRUE_PAIRS];
+    if (paths->count && !(files->true_pairs = calloc(paths->count, sizeof(PairTable))))
+        return FAIL_MEMORY(error);
+    for (size_t i = 0; i < paths->count; i++) {
+        PairTable *truth = &files->true_pairs[i];
+        if (pair_table_read(truth, paths->items[i], error) < 0)
+            return -1;
+        believed->emulated |= truth->emulated;
+        truth_add_pair_warning(&believed->warnings, truth, believed);
+    }
+    return 0;
+}
+
+const PairTable *site_files_true_pairs(const SiteFiles *files, const char *name)
+{
+    return name ? &files->true_pairs[place_of(&files->names[FILE_TRUE_PAIRS], name)] : NULL;
+}
+
 const Profile *site_files_true_profile(const SiteFiles *files, const char *name)
 {
     return name ? &files->true_profiles[place_of(&files->names[FILE_TRUE_PROFILE], name)] : NULL;
@@ -236,6 +260,9 @@ bool site_files_describe(const SiteFiles *files, cJSON *manifest)
     for (size_t i = 0; whole && i < paths[FILE_TRUE_PROFILE].count; i++)
         whole = manifest_add_input(manifest, "true_profile", paths[FILE_TRUE_PROFILE].items[i],
                                    files->true_profiles[i].digests[0]);
+    for (size_t i = 0; whole && i < paths[FILE_TRUE_PAIRS].count; i++)
+        whole = manifest_add_input(manifest, "true_pairs", paths[FILE_TRUE_PAIRS].items[i],
+                                   files->true_pairs[i].digest);
     return whole;
 }
 

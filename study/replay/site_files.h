@@ -1,15 +1,23 @@
-/* The cluster files, events files and true profiles that replays name, each read once. */
+/* The cluster files, events files, true profiles and true pairs that replays name, each read once.
+ */
 #ifndef FRAGSIM_STUDY_REPLAY_SITE_FILES_H
 #define FRAGSIM_STUDY_REPLAY_SITE_FILES_H
 
 #include "base/folders/folder.h"
 #include "base/words.h"
+#include "profiles/pair_table.h"
 #include "profiles/profile.h"
 #include "resources/cluster/cluster.h"
 #include "resources/events/events.h"
 #include "workloads/formats/format.h"
 
-typedef enum { FILE_CLUSTER, FILE_EVENTS, FILE_TRUE_PROFILE, SITE_FILE_KINDS } SiteFileKind;
+typedef enum {
+    FILE_CLUSTER,
+    FILE_EVENTS,
+    FILE_TRUE_PROFILE,
+    FILE_TRUE_PAIRS,
+    SITE_FILE_KINDS
+} SiteFileKind;
 
 /* Start from {0}. */
 typedef struct {
@@ -19,6 +27,7 @@ typedef struct {
     Cluster *clusters; /* each as it was read, and then all of them under each of the sets */
     Events *events;
     Profile *true_profiles;
+    PairTable *true_pairs;
     Names licences, partitions; /* of all the clusters */
 } SiteFiles;
 
@@ -42,10 +51,14 @@ int site_files_read_events(SiteFiles *files, const Workload *workload, const Rea
 int site_files_read_true_profiles(SiteFiles *files, Profile *believed, StringList select,
                                   Error *error);
 
+/* The same for pair tables. */
+int site_files_read_true_pairs(SiteFiles *files, PairTable *believed, Error *error);
+
 /* NULL for a NULL name. `set` may be NULL. */
 const Cluster *site_files_cluster(const SiteFiles *files, const char *name, const char *set);
 const Events *site_files_events(const SiteFiles *files, const char *name);
 const Profile *site_files_true_profile(const SiteFiles *files, const char *name);
+const PairTable *site_files_true_pairs(const SiteFiles *files, const char *name);
 
 /* True if writing there would replace one of them. */
 bool site_files_include(const SiteFiles *files, const char *path);

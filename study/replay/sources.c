@@ -23,6 +23,7 @@ int sources_read(Sources *sources, SourceSettings *settings, bool digests, Error
          pair_table_read(&sources->pairs, settings->pairs.file, error) < 0) ||
         site_files_read_true_profiles(&sources->site, &sources->profile, settings->profile.select,
                                       error) < 0 ||
+        site_files_read_true_pairs(&sources->site, &sources->pairs, error) < 0 ||
         site_files_read_clusters(&sources->site, workload, error) < 0 ||
         (settings->logs.count &&
          workload_read(workload, &logs, &settings->read, &sources->files, error) < 0))

@@ -269,6 +269,7 @@ static int list_site_files(Study *study, Error *error)
             list_files_of(study, &axes[REPLAY_OPTION(events)], FILE_EVENTS, error) < 0 ||
             list_files_of(study, &axes[REPLAY_OPTION(true_profile)], FILE_TRUE_PROFILE, error) <
                 0 ||
+            list_files_of(study, &axes[REPLAY_OPTION(true_pairs)], FILE_TRUE_PAIRS, error) < 0 ||
             list_what_ifs(study, &axes[REPLAY_OPTION(set)], error) < 0 ||
             list_what_ifs(study, &axes[REPLAY_OPTION(move_partition)], error) < 0)
             return -1;

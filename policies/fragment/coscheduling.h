@@ -1,7 +1,7 @@
 /* The mode `coschedule`: jobs run on one half of each of about twice their nodes, and other jobs on
  * the other halves. This is what its pairings share: the kinds of the jobs, and their speeds. */
-#ifndef FRAGSIM_POLICIES_FRAGMENT_COSCHEDULE_H
-#define FRAGSIM_POLICIES_FRAGMENT_COSCHEDULE_H
+#ifndef FRAGSIM_POLICIES_FRAGMENT_COSCHEDULING_H
+#define FRAGSIM_POLICIES_FRAGMENT_COSCHEDULING_H
 
 #include "policies/fragment/mode.h"
 
@@ -10,6 +10,9 @@ typedef struct {
     uint32_t of_case;
     int32_t ranks;
     double alone; /* its speed with no partner */
+    /* The same in truth, before its scale, which no pairing may read: */
+    uint32_t true_case;
+    double true_alone;
 } KindFacts;
 
 /* The mode's `state`. */
@@ -23,6 +26,7 @@ typedef struct {
     /* A pairing may change both. At first, any pair of the table may form, and runs as it says. */
     Halving halving;
     Speeds speeds;
+    struct Matchmaker *matchmaker; /* under `adaptive` */
 } Coscheduling;
 
 /* As the table has it; 0 if the two never share. The partner may be NO_KIND. */

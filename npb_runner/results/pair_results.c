@@ -88,11 +88,9 @@ static void summarise(PairResult *pair, const Result *compact, double *scratch)
     pair->speed = speedup_of(&compact->timing, &shared);
     pair->verdict = pair->speed.low > 1 ? "faster" : pair->speed.high < 1 ? "slower" : "undecided";
     pair->overlap = 1;
-    pair->emulated = compact->emulated;
     pair->shared_cores = compact->shared_cores;
     for (size_t i = 0; i < pair->run_count; i++) {
         pair->overlap = fmin(pair->overlap, json_number(pair->runs[i], "overlap"));
-        pair->emulated |= cJSON_IsTrue(cJSON_GetObjectItem(pair->runs[i], "emulated"));
         pair->shared_cores |= cJSON_IsTrue(cJSON_GetObjectItem(pair->runs[i], "shared_cores"));
     }
 }
@@ -133,6 +131,16 @@ static void form_pairs(PairResults *pairs, const Results *compact, size_t count,
     }
 }
 
+/* That hosts are one machine shows only in a launch on several, but holds for the others too. */
+static void mark_emulated(PairResults *pairs, const cJSON *runs)
+{
+    bool emulated = false;
+    JSON_EACH (run, runs)
+        emulated |= cJSON_IsTrue(cJSON_GetObjectItem(run, "emulated"));
+    for (size_t i = 0; i < pairs->count; i++)
+        pairs->items[i].emulated = emulated;
+}
+
 int pair_results_gather(PairResults *pairs, const Results *compact, const cJSON *runs, Error *error)
 {
     size_t capacity = (size_t)cJSON_GetArraySize(runs) + 1;
@@ -149,6 +157,7 @@ int pair_results_gather(PairResults *pairs, const Results *compact, const cJSON 
             pairs->runs[count++] = run;
     qsort(pairs->runs, count, sizeof(const cJSON *), by_pair_and_number);
     form_pairs(pairs, compact, count, scratch);
+    mark_emulated(pairs, runs);
     free(scratch);
     return 0;
 }

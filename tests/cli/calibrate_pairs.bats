@@ -44,7 +44,7 @@ shared() { jq -rc "select(.kind == \"shared\") | $1" out/runs.jsonl; }
     needs_mpi
     # The second half always ends at once, and the first outlasts the start of its next run.
     run -1 fragsim calibrate --pairs --app a --ranks 1 --repeats 1 --min-overlap 99 --no-plots --out out \
-        --command 'if grep -qz half=1 /proc/$PPID/cmdline; then sleep 0.3; fi'
+        --command 'if grep -qz ^half=1 /proc/$PPID/cmdline; then sleep 0.3; fi'
     has "$output" "use longer runs"
     has "$output" "No pair was measured"
     same "$(wc -l <out/pairs.csv) $(cells out/failures.csv status)" "1 too-short"
@@ -92,7 +92,7 @@ shared() { jq -rc "select(.kind == \"shared\") | $1" out/runs.jsonl; }
 
 @test "a folder of format version 1 is drawn, and gives the same tables again" {
     cp -r "$ROOT/tests/data/results-v1/pairs" out
-    has "$(fragsim plot out)" "On emulated nodes, a program that shares its nodes is faster than alone in 2 of 4 pairs, and slower in 1."
+    has "$(fragsim plot out)" "On emulated nodes, a program that shares its nodes is clearly faster than alone in 2 of 4 pairs, and clearly slower in 1."
     needs_mpi
     HWLOC_SYNTHETIC='pack:1 core:2 pu:1' fragsim calibrate --pairs --partner 'a=exec ./keep-company.sh a' \
         --partner 'b=exec ./keep-company.sh b' --time-pattern 'took (\d+)' --ranks 1 --repeats 2 --json --out out >said

@@ -80,7 +80,7 @@ places_beside_partner() {
 KEEP_COMPANY=(--pairs --command "exec $ROOT/tests/support/keep-company.sh a" --app a --time-pattern 'took (\d+)'
     --min-overlap 1 --repeats 1 --timeout 60 --no-plots --out out)
 
-@test "through Slurm, two kernels run on the two halves of a node" {
+@test "through Slurm, two kernels run on the two halves of a node, and run takes their table" {
     needs_slurm
     # Nodes of four cores keep each program's messages out of Open MPI's TCP code.
     OMPI_MCA_btl=self,vader slurm fragsim calibrate --launcher slurm --pairs --kernels cg,mg --class S --ranks 2 \
@@ -94,12 +94,16 @@ KEEP_COMPANY=(--pairs --command "exec $ROOT/tests/support/keep-company.sh a" --a
     done < <(jq -r 'select(.kind == "shared") | "\(.half) \(.bindings[].cpus | join(","))"' out/runs.jsonl | sort -u)
     same "$(jq -r '.command[]' out/runs.jsonl | grep -e --jobid | sort -u | wc -l)" 1
     await queue_is_empty
+
+    printf '%s\n' job_id,submit,cores,runtime,app 1,0,2,100,cg.S 2,0,2,100,mg.S >jobs.csv
+    fragsim run jobs.csv --nodes 1 --cores-per-node 4 --pairs out/pairs.csv --fragment coschedule --pairing first --json >ran
+    same "$(jq .coscheduled ran)" 2
 }
 
 @test "through Slurm, copies of the narrower program cover the wider one's nodes" {
     needs_slurm
     slurm fragsim calibrate --launcher slurm --ranks 1,2 "${KEEP_COMPANY[@]}"
-    same "$(cut -d, -f3,6 out/pairs.csv | xargs)" "ranks,partner_ranks 1,1 1,2 2,1 2,2"
+    same "$(cut -d, -f3,6,10 out/pairs.csv | xargs)" "ranks,partner_ranks,emulated 1,1,1 1,2,1 2,1,1 2,2,1"
     same "$(places_beside_partner '.ranks != .partner_ranks')" "1:1:n1 1:1:n2 2:2:n1+n2"
 }
 

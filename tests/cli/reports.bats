@@ -24,9 +24,10 @@ pair_of_jobs() {
     brief fit fit "$examples/sacct.txt"
     brief inspect inspect "$examples/sacct.txt"
     brief indicators indicators --fleet "$examples/fleet.yaml" --by month
-    cp -r "$ROOT/tests/data/results-v1/calibration" .
+    cp -r "$ROOT/tests/data/results-v1/"{calibration,pairs} .
     is_brief "$(fragsim plot calibration)"
-    local folders=(run fit inspect indicators calibration)
+    is_brief "$(fragsim plot pairs)"
+    local folders=(run fit inspect indicators calibration pairs)
     if [[ -x $BUILD/fragsim-stats && -x $BUILD/fragsim-job ]]; then
         brief stats stats "$examples/samples.csv"
         cp -r "$ROOT/tests/data/results-v1/history" .

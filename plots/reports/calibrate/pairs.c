@@ -60,11 +60,10 @@ static void add_headline(Text *out, const Table *summary)
                     : slower ? "slower"
                              : "not clearly faster or slower");
     else
-        text_format(out, "is faster than alone in %s of %zu pairs, and slower in %s.",
+        text_format(out,
+                    "is clearly faster than alone in %s of %zu pairs, and clearly slower in %s.",
                     faster ? count_label((double)faster).text : "none", summary->rows,
                     slower ? count_label((double)slower).text : "none");
-    if (faster + slower && faster + slower < summary->rows)
-        text_add(out, " The repeats cannot decide the rest.");
 }
 
 static void add_speed(Text *out, const Table *summary, size_t row)
@@ -101,18 +100,28 @@ static const char *advice_on(const Table *summary)
     return "To see what this does to your queue, give pairs.csv to 'fragsim advise LOG --pairs'.";
 }
 
-static void add_pairs(Text *out, const Table *summary)
+static void add_speeds(Text *out, const Table *summary)
 {
-    text_add(out, "Program\tBeside\tAlone (s)\tShared (s)\tSpeed\t95% interval\tVerdict\n");
+    text_add(out, "Program\tBeside\tSpeed\t95% interval\tVerdict\n");
     for (size_t row = 0; row < summary->rows; row++) {
         double low = table_number(summary, row, "speed_low");
         Label interval = label_format("%.2f..%.2f", low, table_number(summary, row, "speed_high"));
-        text_format(out, "%s\t%s\t%.3f\t%.3f\t%.3f\t%s\t%s\n", name_of(summary, row, false).text,
-                    name_of(summary, row, true).text, table_number(summary, row, "seconds_compact"),
-                    table_number(summary, row, "seconds_shared"),
-                    table_number(summary, row, "speed"), isnan(low) ? "-" : interval.text,
-                    table_text(summary, row, "verdict"));
+        text_format(out, "%s\t%s\t%.3f\t%s\t%s\n", name_of(summary, row, false).text,
+                    name_of(summary, row, true).text, table_number(summary, row, "speed"),
+                    isnan(low) ? "-" : interval.text, table_text(summary, row, "verdict"));
     }
+}
+
+static void add_times(Text *out, const Table *summary)
+{
+    text_add(out, "Program\tBeside\tNodes\tAlone (s)\tShared (s)\tRepeats\tOverlap\n");
+    for (size_t row = 0; row < summary->rows; row++)
+        text_format(
+            out, "%s\t%s\t%g to %g\t%.3f\t%.3f\t%g\t%.0f%%\n", name_of(summary, row, false).text,
+            name_of(summary, row, true).text, table_number(summary, row, "base_nodes"),
+            table_number(summary, row, "nodes"), table_number(summary, row, "seconds_compact"),
+            table_number(summary, row, "seconds_shared"), table_number(summary, row, "meetings"),
+            floor(100 * table_number(summary, row, "overlap")));
 }
 
 static void add_method(Text *out, const Table *summary)
@@ -190,7 +199,11 @@ int report_pairs(Report *report, const CalibrationTables *tables, Error *error)
     add_sequel(&answer->sequel, summary);
     text_add(&answer->advice, advice_on(summary));
     add_method(&answer->limits, summary);
-    add_pairs(&report->main_table, summary);
+    add_speeds(&report->main_table, summary);
+    text_add(report_add(report, BLOCK_TEXT, "The times"),
+             "The speed is the time alone over the time shared. The overlap is the least part of "
+             "a run for which the partner was there.");
+    add_times(report_add(report, BLOCK_TABLE, ""), summary);
     if (tables->counters.rows)
         add_counters(&report->tables, &tables->counters);
     return add_pairs_figure(report, error);

@@ -36,7 +36,7 @@ void warn_of_unused(const Sources *sources, bool fragments, bool has_cluster)
     Text lines = {0};
     if (fragments)
         omissions_of_curves(&lines, &sources->workload, &sources->profile);
-    if (sources->pairs.case_count)
+    if (fragments && sources->pairs.case_count)
         omissions_of_pairs(&lines, &sources->workload, &sources->pairs);
     if (!has_cluster)
         omissions_of_cluster(&lines, &sources->workload);

@@ -80,7 +80,9 @@ static bool stands_for_log(const Run *run)
 
 static int check_call(Settings *settings, Error *error)
 {
-    const StringList *inputs[] = {&settings->sources.logs, &settings->sources.profile.sources};
+    StringList pairs = {&settings->sources.pairs.file, settings->sources.pairs.file != NULL, 0};
+    const StringList *inputs[] = {&settings->sources.logs, &settings->sources.profile.sources,
+                                  &pairs};
     ReplaySettings preset = replay_settings_preset();
     for (size_t i = 0; i < REPLAY_OPTION_COUNT; i++)
         if (replay_option_check(&settings->replay, &preset, i, true, error) < 0)

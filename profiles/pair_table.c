@@ -16,6 +16,11 @@ void pair_table_free(PairTable *table)
 
 int pair_table_check_nodes(const PairTable *table, int64_t cores_per_node, Error *error)
 {
+    if (!table->cores_per_node && cores_per_node == 1)
+        return FAIL_AT(
+            error, table->file, 0,
+            "a pool file does not say how many cores a node has, and a node of 1 core has "
+            "no halves; give --cores-per-node");
     if (!table->cores_per_node || table->cores_per_node == cores_per_node)
         return 0;
     return FAIL_AT(error, table->file, 0,

@@ -41,7 +41,7 @@ typedef struct {
 } PairTable;
 
 void pair_table_free(PairTable *table);
-/* Fails if the table was measured on nodes of another size. */
+/* Fails if the table was measured on nodes of another size, or if neither side knows the size. */
 int pair_table_check_nodes(const PairTable *table, int64_t cores_per_node, Error *error);
 
 static inline PairSpeed pair_of(const PairTable *table, uint32_t of_case, uint32_t partner)

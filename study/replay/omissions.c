@@ -63,6 +63,10 @@ void omissions_of_curves(Text *lines, const Workload *workload, const Profile *p
 void omissions_of_pairs(Text *lines, const Workload *workload, const PairTable *table)
 {
     text_add_span(lines, text_span(&table->warnings));
+    if (!table->cores_per_node)
+        text_add(lines,
+                 "a pool file does not say how many cores its nodes had; its speeds hold only "
+                 "for nodes like those\n");
     if (workload->count && !workload->names_apps)
         text_add(lines, "the workload names no programs, so each job is assigned one of the pair "
                         "table's at random; --app-map says which jobs run which\n");

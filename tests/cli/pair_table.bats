@@ -19,6 +19,15 @@ refused() {
     fails 1 "$1" profile --pairs pairs.csv
 }
 
+# same_schedule POOL TABLE OPTION...
+same_schedule() {
+    local call=(run mix.csv "${@:3}" --fragment coschedule --pairing first)
+    fragsim generate mix --pairs "$2" --jobs 300 --limit-factor 1.4 --out mix.csv
+    fragsim "${call[@]}" --pairs "$1" --jobs of-pool.csv
+    fragsim "${call[@]}" --pairs "$2" --jobs of-table.csv --json | jq -e '.coscheduled > 100'
+    cmp of-pool.csv of-table.csv
+}
+
 @test "a speed is compact over shared, and repeated rows are averaged" {
     table a,4,b,8,4,100,70 B,8,A,4,4,300,400 a,4,b,8,4,100,90
     same "$(speeds)" "a4/b8=1.25 b8/a4=0.75"
@@ -117,4 +126,29 @@ refused() {
         "809 measured pairs of 33 cases at 20 cores a node: speeds from 0.66 to 1.76, and 184 below 1."
     same "$(fragsim profile --pairs "$SHARED/data/pairs/lm-aris.compute-NAS.json" --json)" \
         "$(fragsim profile --pairs "$SHARED/data/pairs/aris-npb.csv" --json)"
+}
+
+@test "a pool file gives the same schedule as the table made from it" {
+    local folder=$ROOT/tests/data/pairs-v1
+    same_schedule "$folder/pool.json" "$folder/pairs.csv" --cores-per-node 4 --nodes 9
+}
+
+@test "so does the public pool file" {
+    needs_shared
+    same_schedule "$SHARED/data/pairs/lm-aris.compute-NAS.json" "$SHARED/data/pairs/aris-npb.csv" --cores-per-node 20 --nodes 420
+}
+
+@test "a replay names a table for other nodes, and the programs that have no partner" {
+    table a,4,a,4,4,100,80 lone,4,,,4,100,
+    printf '%s\n' job_id,submit,cores,runtime,estimate,app 1,0,4,100,100,a 2,0,4,100,100,a 3,0,4,50,50,lone 4,0,4,50,50,aa >jobs.csv
+    local call=(run jobs.csv --pairs pairs.csv --nodes 4 --fragment coschedule --pairing first)
+    fails 1 "pairs.csv: the pairs were measured at 4 cores a node, but this machine has 8" "${call[@]}" --cores-per-node 8
+    fails 1 "pool.json: a pool file does not say how many cores a node has" "${call[@]}" --pairs "$ROOT/tests/data/pairs-v1/pool.json"
+    fails 2 "would replace an input" "${call[@]}" --jobs pairs.csv
+    fragsim "${call[@]}" --jobs schedule.csv 2>warnings
+    has "$(<warnings)" "pairs.csv: lone with 4 ranks has no partner"
+    has "$(<warnings)" "the pair table has no partner for aa (1 job; did you mean a?); such jobs run compact"
+    same "$(cells schedule.csv execution_time)" "80 80 50 50"
+    job_table 1,0,4,100,100
+    has "$(fragsim "${call[@]}" 2>&1)" "each job is assigned one of the pair table's at random"
 }

@@ -41,6 +41,9 @@ static int fill(Report *report, const char *manifest_path, Error *error)
     const cJSON *profile = cJSON_GetObjectItem(report->manifest, "profile");
     report->profile.only_winners = cJSON_IsTrue(cJSON_GetObjectItem(profile, "only_winners"));
     report->profile.emulated = cJSON_IsTrue(cJSON_GetObjectItem(profile, "emulated"));
+    const cJSON *pairs = cJSON_GetObjectItem(report->manifest, "pairs");
+    report->profile.pairs_emulated = cJSON_IsTrue(cJSON_GetObjectItem(pairs, "emulated"));
+    report->profile.pairs_at_random = cJSON_IsTrue(cJSON_GetObjectItem(pairs, "at_random"));
     return fill_for_command(report, manifest_path, error) < 0 ? -1 : add_what_if(report, error);
 }
 

@@ -14,7 +14,12 @@ if (fragments) {
     plot data using 1:($2 - $3) with filledcurves y = 0 linecolor rgb "#8FC7E8" title "needed", \
          data using 1:($2 - $3):2 with filledcurves linecolor rgb orange title "extra", \
          data using 1:5 with lines linewidth 0.7 linecolor rgb ink title "before"
-} else {
+}
+if (!fragments && after ne "") {
+    plot data using 1:2 with filledcurves y = 0 linecolor rgb "#8FC7E8" title after, \
+         data using 1:5 with lines linewidth 0.7 linecolor rgb ink title "before"
+}
+if (after eq "") {
     plot data using 1:2 with filledcurves y = 0 linecolor rgb "#8FC7E8" title "allocated"
 }
 
@@ -26,8 +31,8 @@ set ylabel "Queue length (jobs)"
 set yrange [0:1<*]
 set ytics autofreq
 set key at screen x_at(width - 20), screen y_at(290) right top
-if (fragments) {
-    plot data using 1:4 with filledcurves y = 0 linecolor rgb sky title "with extra nodes", \
+if (after ne "") {
+    plot data using 1:4 with filledcurves y = 0 linecolor rgb sky title after, \
          data using 1:6 with lines linewidth 0.7 linecolor rgb ink title "before"
 } else {
     plot data using 1:4 with filledcurves y = 0 linecolor rgb sky title "waiting"

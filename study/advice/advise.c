@@ -107,8 +107,14 @@ static int compare_ways(Advising *advising, Error *error)
     const Candidate *chosen = decision_candidate(advising->decision);
     Rivals rivals = {chosen->machine, chosen->setting,
                      .also_spread = &advising->adaptive.candidate.setting};
+    ReplaySettings coscheduled = site_with_mode(chosen->setting, "coschedule");
+    coscheduled.speedup_scale = chosen->setting.speedup_scale;
+    coscheduled.true_profile = chosen->setting.true_profile;
+    /* These are slow where the queue only grows, and would show nothing there. */
     if (advising->as_it_is.metrics.offered_load >= 1)
         rivals.also_spread = NULL;
+    else if (advising->site.inputs.pairs)
+        rivals.coscheduled = &coscheduled;
     advising->ways = ways_compare(decision_arms(advising->decision), &rivals, error);
     return advising->ways ? 0 : -1;
 }

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/io/csv.h"
 #include "study/advice/breadth.h"
 
 enum { SEEDS_TRIED = 3 };
@@ -107,6 +108,19 @@ static bool rests_on_profile(const Evidence *evidence)
            replay_fragments(&evidence->candidate.baseline);
 }
 
+static Checked check_measured_pairs(const Run *run, const PairTable *pairs)
+{
+    if (run->has_random_curves)
+        return checked_as(CHECK_FAILED, "The jobs name no programs, so each was given one of the "
+                                        "pair table's at random.");
+    if (pairs->emulated)
+        return checked_as(CHECK_FAILED, "The pairs were timed on emulated nodes.");
+    return checked_as(CHECK_PASSED, "Each pair runs as the table has it for its own programs%s.",
+                      run->metrics.curve_jobs[CURVE_TRANSFERRED]
+                          ? ", though some were timed at other sizes"
+                          : "");
+}
+
 static Checked check_measured(const Evidence *evidence, ReplayInputs inputs)
 {
     const Run *run = evidence->contrast.runs[AFTER];
@@ -114,6 +128,8 @@ static Checked check_measured(const Evidence *evidence, ReplayInputs inputs)
     const Profile *truth = true_name ? site_files_true_profile(inputs.files, true_name) : NULL;
     if (!rests_on_profile(evidence))
         return checked_as(CHECK_PASSED, "The result rests on no speed-up curve.");
+    if (replay_coschedules(&evidence->candidate.setting))
+        return check_measured_pairs(run, inputs.pairs);
     if (run->has_random_curves)
         return checked_as(CHECK_FAILED, "The jobs name no programs, so each was given a speed-up "
                                         "curve at random.");
@@ -219,11 +235,19 @@ int evidence_begin(Evidence *evidence, Arms *arms, Error *error)
     return find_breadth(evidence, error);
 }
 
+static bool ignores(const Evidence *evidence, size_t option)
+{
+    const ReplaySettings *setting = &evidence->candidate.setting;
+    return replay_coschedules(setting) && !replay_option_matters(setting, option);
+}
+
 static Checked check_half_gain(Evidence *evidence, ArmPair pair)
 {
     int64_t killed = 0;
     if (!pair.sides[AFTER])
         return checked_as(CHECK_PASSED, "The result rests on no speed-up curve.");
+    if (ignores(evidence, REPLAY_OPTION(speedup_scale)))
+        return checked_as(CHECK_NOT_MADE, "Co-scheduling cannot be replayed with half the gain.");
     for (size_t i = 0; i < evidence->contrast.repeats; i++)
         killed += pair.sides[AFTER]->runs[i].metrics.killed_by_widening;
     double speedup = pair_speedup(evidence, pair, false);
@@ -238,6 +262,8 @@ static Checked check_timeouts(const Evidence *evidence, ArmPair pair)
 {
     if (!pair.sides[AFTER])
         return checked_as(CHECK_PASSED, "No job that ran into its time limit is shortened.");
+    if (ignores(evidence, REPLAY_OPTION(timeouts)))
+        return checked_as(CHECK_NOT_MADE, "Co-scheduling cannot be replayed with --timeouts same.");
     double speedup = pair_speedup(evidence, pair, false);
     return checked_as(passed_if(speedup >= 1),
                       "If jobs that ran into their time limit always do, the %s is %s.",
@@ -308,6 +334,19 @@ int evidence_complete(Evidence *evidence, Arms *arms, Error *error)
         findings[CHECK_BROAD] = check_seeds(evidence, pairs);
     evidence->is_complete = true;
     return 0;
+}
+
+void evidence_add_checks(Text *out, const Evidence *evidence)
+{
+    static const char *const results[] = {
+        [CHECK_NOT_MADE] = "", [CHECK_PASSED] = "true", [CHECK_FAILED] = "false"};
+    text_add(out, "check,passed,detail\n");
+    for (CheckName check = 0; check < CHECK_COUNT; check++) {
+        const Checked *finding = &evidence->findings[check];
+        text_format(out, "%s,%s,", check_name(check), results[finding->result]);
+        csv_add_text(out, finding->detail);
+        text_add_char(out, '\n');
+    }
 }
 
 void evidence_free(Evidence *evidence)

@@ -37,6 +37,8 @@ int evidence_begin(Evidence *evidence, Arms *arms, Error *error);
 /* Makes the others. */
 int evidence_complete(Evidence *evidence, Arms *arms, Error *error);
 void evidence_free(Evidence *evidence);
+/* As checks.csv has them. */
+void evidence_add_checks(Text *out, const Evidence *evidence);
 
 static inline const Comparison *evidence_comparison(const Evidence *evidence)
 {

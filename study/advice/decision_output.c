@@ -108,15 +108,7 @@ static void add_decision(Text *out, const Decision *decision)
 
 static void add_checks(Text *out, const Decision *decision)
 {
-    static const char *const results[] = {
-        [CHECK_NOT_MADE] = "", [CHECK_PASSED] = "true", [CHECK_FAILED] = "false"};
-    text_add(out, "check,passed,detail\n");
-    for (CheckName check = 0; check < CHECK_COUNT; check++) {
-        const Checked *finding = &decision->evidence->findings[check];
-        text_format(out, "%s,%s,", check_name(check), results[finding->result]);
-        add_text(out, finding->detail);
-        fields_end_row(out);
-    }
+    evidence_add_checks(out, decision->evidence);
 }
 
 static void add_measure(Text *out, const char *name, const Measure *measure)

@@ -55,7 +55,8 @@ int advice_add_tables(Folder *folder, const Advising *advising, Error *error)
     return decision_write(advising->decision, folder, error) < 0 ||
                    ways_write(advising->ways, folder, error) < 0
                ? -1
-               : sources_write_curves(advising->site.sources, folder, error);
+               : sources_write_speeds(advising->site.sources, advising->site.machine, folder,
+                                      error);
 }
 
 /* An earlier advice's jobs already name their apps, by the map that lies beside them. */

@@ -158,8 +158,9 @@ static Checked find_lost_jobs(const Contrast *contrast)
     }
     if (killed > 0)
         return checked_as(CHECK_FAILED,
-                          "%s would outrun the time limit on extra nodes, and be killed.",
-                          jobs_phrase(killed).text);
+                          "%s would outrun the time limit on %s nodes, and be killed.",
+                          jobs_phrase(killed).text,
+                          contrast->runs[AFTER]->metrics.coscheduled ? "half" : "extra");
     return checked_as(passed_if(rejected <= 0), "%s could no longer run at all.",
                       jobs_phrase(rejected).text);
 }

@@ -61,7 +61,7 @@ static int check_curves(const Sources *sources, Error *error)
     for (size_t job = 0; status == 0 && !any && job < sources->workload.count; job++)
         any = assignment_app(&assignment, job) != NAME_NONE;
     assignment_free(&assignment);
-    if (status < 0 || any)
+    if (status < 0 || any || sources->pairs.case_count)
         return status;
     return FAIL(error,
                 "no job follows a curve of the profile, so none could get extra nodes; give an "
@@ -112,8 +112,11 @@ static int find_machine(AdvisedSite *site, Error *error)
 
 static int check_node_size(const AdvisedSite *site, const char *name, Error *error)
 {
+    const PairTable *pairs = &site->sources->pairs;
     if (site->machine.cores_per_node > 1)
-        return 0;
+        return pairs->case_count
+                   ? pair_table_check_nodes(pairs, site->machine.cores_per_node, error)
+                   : 0;
     if (site->settings.cores_per_node || site->settings.cluster)
         return FAIL(error,
                     "at 1 core a node every rank already has a node to itself, so extra nodes "

@@ -28,7 +28,7 @@ static JobResult result_of(const Schedule *schedule, size_t i, Time judged_from)
          (double)schedule->runtimes[i] / SECOND},
         request->job,
         (uint8_t)group_by_width(schedule_base_nodes(schedule, i), schedule->machine.nodes),
-        request->curve != CURVE_NONE,
+        request->curve != CURVE_NONE || schedule_ran_on_halves(schedule, i),
         schedule_job(schedule, i)->submit >= judged_from};
 }
 
@@ -49,12 +49,13 @@ int run_take(Run *run, const Replay *replay, Time judged_from, bool keeps_jobs, 
             run->jobs[run->count++] = job;
         run->has_timeouts |= workload_timed_out(schedule->workload, job.job);
     }
-    return 0;
+    return keeps_jobs ? slowed_add_schedule(&run->programs, schedule, judged_from, error) : 0;
 }
 
 void run_free(Run *run)
 {
     bulk_free(run->jobs);
+    slowed_free(&run->programs);
     *run = (Run){0};
 }
 

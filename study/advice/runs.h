@@ -3,6 +3,7 @@
 #define FRAGSIM_STUDY_ADVICE_RUNS_H
 
 #include "study/advice/question.h"
+#include "study/replay/slowed.h"
 #include "study/statistics/periods.h"
 
 /* In seconds. */
@@ -16,8 +17,9 @@ typedef struct {
     Time submit;
     JobTimes times;
     uint32_t job;
-    uint8_t width; /* a JobGroup */
-    bool is_widened, is_judged;
+    uint8_t width;   /* a JobGroup */
+    bool is_widened; /* or on halves */
+    bool is_judged;
 } JobResult;
 
 /* What is left of one replay. Start from {0}. */
@@ -27,6 +29,7 @@ typedef struct {
     WidthRule rule;  /* the fixed one that comes nearest to what it did */
     JobResult *jobs; /* in the workload's order, if they were wanted */
     size_t count;
+    SlowedTally programs; /* of those that are judged, the same */
     bool is_batch, has_timeouts, has_random_curves;
 } Run;
 

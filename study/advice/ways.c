@@ -2,6 +2,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "study/advice/checks.h"
 
@@ -55,6 +56,10 @@ struct Ways {
     Way rows[MOST_WAYS];
     size_t count;
     Words owned; /* the rows' strings */
+    /* Of co-scheduling: */
+    Text checks;
+    SlowedTally programs;
+    size_t repeats;
 };
 
 static const char *keep(Ways *ways, const char *text)
@@ -166,9 +171,37 @@ static void take_effects(Ways *ways, Way *way, const Evidence *evidence)
         count_slowed(way, &evidence->contrast);
 }
 
+static int check_coscheduling(Ways *ways, Evidence *evidence, Arms *arms, Error *error)
+{
+    const Contrast *contrast = &evidence->contrast;
+    if (evidence_complete(evidence, arms, error) < 0)
+        return -1;
+    evidence_add_checks(&ways->checks, evidence);
+    ways->repeats = contrast->repeats;
+    for (size_t i = 0; i < contrast->repeats; i++)
+        if (slowed_add_tally(&ways->programs, &contrast->runs[AFTER][i].programs, error) < 0)
+            return -1;
+    return text_check(&ways->checks, error);
+}
+
+/* A sweep may try other node sizes than its pair table's. */
+static bool note_if_impossible(Ways *ways, Way *way, const Question *question,
+                               const Candidate *candidate)
+{
+    Error why;
+    if (!replay_coschedules(&candidate->setting) ||
+        pair_table_check_nodes(question->inputs.pairs, candidate->machine.cores_per_node, &why) ==
+            0)
+        return false;
+    way->note = keep(ways, "The pair table is for nodes of another size.");
+    return true;
+}
+
 static int measure(Ways *ways, Arms *arms, const char *name, Candidate candidate, Error *error)
 {
     Way *way = add_way(ways, name, &candidate);
+    if (note_if_impossible(ways, way, arms->question, &candidate))
+        return 0;
     Evidence *evidence = calloc(1, sizeof *evidence);
     if (!evidence)
         return FAIL_MEMORY(error);
@@ -177,6 +210,8 @@ static int measure(Ways *ways, Arms *arms, const char *name, Candidate candidate
     int status = evidence_begin(evidence, arms, error);
     if (status == 0)
         take_effects(ways, way, evidence);
+    if (status == 0 && replay_coschedules(&candidate.setting))
+        status = check_coscheduling(ways, evidence, arms, error);
     evidence_free(evidence);
     free(evidence);
     return status;
@@ -192,11 +227,21 @@ static bool has_shared_partition(const Question *question, const ReplaySettings 
     return false;
 }
 
-static int compare_all(Ways *ways, Arms *arms, const Rivals *rivals, Error *error)
+ReplaySettings site_with_mode(ReplaySettings settings, const char *mode)
 {
     ReplaySettings preset = replay_settings_preset();
-    ReplaySettings site = replay_settings_off(rivals->spread);
-    replay_settings_simplify(&site, &preset);
+    settings = replay_settings_off(settings);
+    replay_settings_simplify(&settings, &preset);
+    while (strcmp(mode_name((size_t)settings.fragment), mode) != 0)
+        settings.fragment++;
+    if (replay_coschedules(&settings))
+        settings.sharing = SHARING_NODES;
+    return settings;
+}
+
+static int compare_all(Ways *ways, Arms *arms, const Rivals *rivals, Error *error)
+{
+    ReplaySettings site = site_with_mode(rivals->spread, "off");
     ReplaySettings compact = site;
     ReplaySettings shared = site;
     bool must_share = has_shared_partition(arms->question, &site);
@@ -231,8 +276,11 @@ Ways *ways_compare(Arms *arms, const Rivals *rivals, Error *error)
 
 void ways_destroy(Ways *ways)
 {
-    if (ways)
-        words_free(&ways->owned);
+    if (!ways)
+        return;
+    words_free(&ways->owned);
+    text_free(&ways->checks);
+    slowed_free(&ways->programs);
     free(ways);
 }
 
@@ -253,7 +301,12 @@ int ways_write(const Ways *ways, Folder *folder, Error *error)
         fields_add_cells(out, way_fields, &ways->rows[i]);
         fields_end_row(out);
     }
-    return 0;
+    if (!ways->checks.size)
+        return 0;
+    if (!(output = folder_add(folder, "coschedule_checks.csv", error)))
+        return -1;
+    text_add_span(output_text(output), text_span(&ways->checks));
+    return slowed_write(folder, &ways->programs, ways->repeats, error);
 }
 
 cJSON *ways_json(const Ways *ways)

@@ -16,11 +16,14 @@ typedef struct {
 
 typedef struct Ways Ways;
 
+/* A site's settings with a mode in place of their own, and each of its options at the default. */
+ReplaySettings site_with_mode(ReplaySettings settings, const char *mode);
+
 /* Adds to the arms the replays that they lack. NULL on failure. */
 Ways *ways_compare(Arms *arms, const Rivals *rivals, Error *error);
 void ways_destroy(Ways *ways);
 
-/* Adds ways.csv. */
+/* Adds ways.csv and, for co-scheduling, coschedule_checks.csv and slowed.csv. */
 int ways_write(const Ways *ways, Folder *folder, Error *error);
 /* Refuses beforehand what that would refuse. */
 int ways_may_write(const Folder *folder, Error *error);

@@ -8,6 +8,7 @@
 #include "study/replay/breakdown_output.h"
 #include "study/replay/distributions.h"
 #include "study/replay/gantt.h"
+#include "study/replay/halves_chart.h"
 #include "study/replay/timeline.h"
 
 /* Its groups are of the same jobs as the fragmenting replay's, so that they show who pays. */
@@ -297,5 +298,7 @@ int pair_write_pictures(const Pair *pair, Folder *folder, Error *error)
     if (!quantiles || distributions_add_csv(output_text(quantiles), &pair->replay.schedule,
                                             pair_off(pair) ? &pair->off.schedule : NULL, error) < 0)
         return -1;
+    if (replay_coschedules(&pair->replay.settings))
+        return halves_chart_write(folder, &pair->replay, error);
     return gantt_write(folder, schedule, pair_node_ids(pair), error);
 }

@@ -2,6 +2,7 @@
 
 #include "base/os/path.h"
 #include "study/replay/breakdown_output.h"
+#include "study/replay/slowed.h"
 
 Excerpt workload_name(const SourceSettings *settings)
 {
@@ -77,6 +78,16 @@ static int write_match(Folder *folder, const Pair *pair, Error *error)
     return output ? 0 : -1;
 }
 
+static int write_slowed(Folder *folder, const Schedule *schedule, Error *error)
+{
+    SlowedTally tally = {0};
+    int status = slowed_add_schedule(&tally, schedule, TIME_NONE, error) < 0
+                     ? -1
+                     : slowed_write(folder, &tally, 1, error);
+    slowed_free(&tally);
+    return status;
+}
+
 int run_fill_folder(Folder *folder, const Pair *pair, const Sources *sources, const char *name,
                     Error *error)
 {
@@ -93,11 +104,12 @@ int run_fill_folder(Folder *folder, const Pair *pair, const Sources *sources, co
     pair_add_csv(output_text(csv), pair);
     if (schedule_csv_write(jobs, pair, sources_inputs(sources), name, error) < 0 ||
         pair_write_pictures(pair, folder, error) < 0 ||
+        write_slowed(folder, &pair->replay.schedule, error) < 0 ||
         write_site_tables(folder, pair, error) < 0 ||
         write_cluster(folder, sources, &pair->replay.settings, error) < 0 ||
         (pair->stands_for_log && write_match(folder, pair, error) < 0) ||
         (pair->compares_recorded && write_recorded(folder, &pair->recorded, error) < 0) ||
-        (pair_off(pair) && sources_write_curves(sources, folder, error) < 0))
+        (pair_off(pair) && sources_write_speeds(sources, pair->machine, folder, error) < 0))
         return -1;
     return folder_commit(folder, error);
 }

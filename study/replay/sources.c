@@ -4,6 +4,7 @@
 
 #include "base/os/cpu.h"
 #include "profiles/coefficients.h"
+#include "profiles/pair_output.h"
 
 int sources_read(Sources *sources, SourceSettings *settings, bool digests, Error *error)
 {
@@ -71,6 +72,16 @@ static bool add_inputs(cJSON *manifest, const char *role, const StringList *path
     return true;
 }
 
+/* What a report must say of the pair table. A generated mix names its programs. */
+static bool describe_pairs(const Sources *sources, const SourceSettings *settings, cJSON *manifest)
+{
+    cJSON *pairs = cJSON_AddObjectToObject(manifest, "pairs");
+    return manifest_add_input(manifest, "pairs", settings->pairs.file, sources->pairs.digest) &&
+           cJSON_AddBoolToObject(pairs, "emulated", sources->pairs.emulated) &&
+           cJSON_AddBoolToObject(pairs, "at_random",
+                                 sources->workload.count && !sources->workload.names_apps);
+}
+
 bool sources_describe(const Sources *sources, const SourceSettings *settings, cJSON *manifest)
 {
     cJSON *options = manifest_options(manifest);
@@ -87,8 +98,7 @@ bool sources_describe(const Sources *sources, const SourceSettings *settings, cJ
            options_add_json(options, profile_select_options, &settings->profile) &&
            add_inputs(manifest, "workload", &files, sources->files.digests) &&
            add_inputs(manifest, "profile", &settings->profile.sources, sources->profile.digests) &&
-           (!settings->pairs.file ||
-            manifest_add_input(manifest, "pairs", settings->pairs.file, sources->pairs.digest)) &&
+           (!settings->pairs.file || describe_pairs(sources, settings, manifest)) &&
            site_files_describe(&sources->site, manifest) &&
            manifest_note_defaults(manifest, read_options) &&
            manifest_note_defaults(manifest, profile_select_options) &&
@@ -96,12 +106,17 @@ bool sources_describe(const Sources *sources, const SourceSettings *settings, cJ
            cJSON_AddBoolToObject(profile, "emulated", sources->profile.emulated);
 }
 
-int sources_write_curves(const Sources *sources, Folder *folder, Error *error)
+int sources_write_speeds(const Sources *sources, Machine machine, Folder *folder, Error *error)
 {
     Output *output = folder_add(folder, "curves.csv", error);
     if (!output)
         return -1;
     coefficients_add_csv(output_text(output), &sources->profile);
+    if (!sources->pairs.case_count)
+        return 0;
+    if (!(output = folder_add(folder, "pairs.csv", error)))
+        return -1;
+    pair_table_add_csv(output_text(output), &sources->pairs, machine.cores_per_node);
     return 0;
 }
 

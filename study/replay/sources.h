@@ -39,7 +39,8 @@ int32_t sources_cores_per_node(const Sources *sources);
 bool sources_describe(const Sources *sources, const SourceSettings *settings, cJSON *manifest);
 /* Keeps the folder from replacing any of the files. */
 void sources_protect(const Sources *sources, const SourceSettings *settings, Folder *folder);
-/* Adds curves.csv, the profile's coefficients. */
-int sources_write_curves(const Sources *sources, Folder *folder, Error *error);
+/* Adds curves.csv, the profile's coefficients, and pairs.csv if there is a pair table. One that
+ * does not state its node size gets the machine's. */
+int sources_write_speeds(const Sources *sources, Machine machine, Folder *folder, Error *error);
 
 #endif

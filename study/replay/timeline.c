@@ -11,7 +11,8 @@ typedef struct {
 } Series;
 
 typedef struct {
-    Series allocated, extra, waiting;
+    Series allocated; /* in half nodes */
+    Series extra, waiting;
 } Timeline;
 
 static void add_interval(Series *series, Stretch stretch, int64_t amount)
@@ -42,12 +43,13 @@ static void trace(Timeline *timeline, const Schedule *schedule, Bins bins)
     for (size_t i = 0; i < schedule->count; i++) {
         const Request *request = &schedule->requests[i];
         Stretch running = bins_stretch(bins, schedule->starts[i], schedule_finish(schedule, i));
-        add_interval(&timeline->allocated, running, request->nodes);
+        add_interval(&timeline->allocated, running,
+                     (request->halved ? 1 : 2) * (int64_t)request->nodes);
         add_interval(&timeline->extra, running, schedule_extra_nodes(schedule, i));
         add_interval(&timeline->waiting, bins_stretch(bins, request->submit, schedule->starts[i]),
                      1);
     }
-    total_up(&timeline->allocated, schedule->machine.nodes);
+    total_up(&timeline->allocated, 2.0 * schedule->machine.nodes);
     total_up(&timeline->extra, schedule->machine.nodes);
     total_up(&timeline->waiting, 1);
 }

@@ -83,6 +83,9 @@ static const Field cell_fields[] = {
     CELL(sampling, FIELD_TEXT),
     CELL(windows, FIELD_COUNT),
     CELL(seeds, FIELD_COUNT),
+    CELL(coscheduled, FIELD_REAL),
+    CELL(slowed, FIELD_REAL),
+    CELL(max_job_slowdown, FIELD_SHARE),
     {0},
 };
 
@@ -152,6 +155,9 @@ static void add_counts(Cell *cell, const Metrics *run, double repeats)
     cell->abandoned += (double)run->abandoned / repeats;
     cell->killed_by_widening += (double)run->killed_by_widening / repeats;
     cell->fragmented += (double)run->fragmented / repeats;
+    cell->coscheduled += (double)run->coscheduled / repeats;
+    cell->slowed += (double)run->slowed / repeats;
+    cell->max_job_slowdown = fmax(cell->max_job_slowdown, run->max_job_slowdown);
     cell->measured_jobs += (double)run->curve_jobs[CURVE_MEASURED] / repeats;
     cell->transferred_jobs += (double)run->curve_jobs[CURVE_TRANSFERRED] / repeats;
     cell->random_jobs += (double)run->curve_jobs[CURVE_RANDOM] / repeats;

@@ -35,7 +35,7 @@ typedef struct {
     Comparison by_metric[METRIC_COUNT];
     const char *verdicts[METRIC_COUNT]; /* set by cells_conclude */
     double jobs, rejected, abandoned, fragmented, measured_jobs, transferred_jobs, random_jobs;
-    double killed_by_widening;
+    double killed_by_widening, coscheduled, slowed, max_job_slowdown;
     double measured_core_share, transferred_core_share, random_core_share;
 } Cell;
 

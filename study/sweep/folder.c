@@ -84,7 +84,8 @@ static int write_tables(Folder *folder, const Grid *grid, const RunStore *store,
         !(result->what_ifs = sweep_write_what_if(folder, grid, result->cells, threads, error)))
         return -1;
     if (write_summary(folder, result, error) < 0 ||
-        sources_write_curves(&grid->study->sources, folder, error) < 0 ||
+        sources_write_speeds(&grid->study->sources, grid_machine(grid, &result->cells->settings),
+                             folder, error) < 0 ||
         write_example(folder, grid, result, error) < 0 ||
         sweep_recommend(&result->conclusion, folder, grid, result->cells, options, error) < 0)
         return -1;

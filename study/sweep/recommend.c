@@ -22,6 +22,7 @@ typedef struct {
 typedef struct {
     const Grid *grid;
     const Cell *cells;
+    bool of_halves; /* it is among the co-scheduled cells, and otherwise among the others */
     const Cell **entrants;
     size_t entrant_count;
     Standing *standings;
@@ -42,6 +43,7 @@ static bool asks_the_question(const Contest *contest, const Cell *cell)
 {
     ReplaySettings baseline = baseline_of(contest, cell);
     return !cell->is_baseline && replay_fragments(&cell->settings) &&
+           replay_coschedules(&cell->settings) == contest->of_halves &&
            !replay_fragments(&baseline) && cell->jobs > 0;
 }
 
@@ -273,9 +275,9 @@ static int write_decision(cJSON **json, Folder *folder, const Contest *contest, 
     return decision_write(decision, folder, error);
 }
 
-static bool share_a_case(const ReplaySettings *a, const ReplaySettings *b)
+static bool agree_before(size_t end, const ReplaySettings *a, const ReplaySettings *b)
 {
-    for (size_t option = 0; option < REPLAY_OPTION(fragment); option++)
+    for (size_t option = 0; option < end; option++)
         if (replay_setting(a, option) != replay_setting(b, option))
             return false;
     return true;
@@ -287,18 +289,11 @@ static const ReplaySettings *best_in_case(const Contest *contest, const ReplaySe
     const Cell *best = NULL;
     for (size_t i = 0; i < contest->entrant_count; i++) {
         const Cell *cell = contest->entrants[i];
-        if (share_a_case(&cell->settings, site) && (!best || log_speedup(cell) > log_speedup(best)))
+        if (agree_before(REPLAY_OPTION(fragment), &cell->settings, site) &&
+            (!best || log_speedup(cell) > log_speedup(best)))
             best = cell;
     }
     return best ? &best->settings : NULL;
-}
-
-/* The setting that was checked is the best over all cases, which may not be the best in its own. */
-static Rivals rivals_of(const Contest *contest, const Candidate *chosen)
-{
-    const ReplaySettings *best = best_in_case(contest, &chosen->setting);
-    bool is_other = best && memcmp(best, &chosen->setting, sizeof *best) != 0;
-    return (Rivals){chosen->machine, chosen->setting, .also_spread = is_other ? best : NULL};
 }
 
 static int write_ways(cJSON **json, Folder *folder, Arms *arms, const Rivals *rivals, Error *error)
@@ -311,40 +306,95 @@ static int write_ways(cJSON **json, Folder *folder, Arms *arms, const Rivals *ri
     return status;
 }
 
-static int decide(Conclusion *conclusion, Folder *folder, const Contest *contest,
-                  const SweepOptions *options, Error *error)
+/* The study's settings are in two contests, since only extra nodes may be recommended. */
+typedef struct {
+    Contest spread, halves;
+    const SweepOptions *options;
+    Folder *folder;
+    Conclusion *conclusion;
+} Judging;
+
+/* The setting that was checked is the best over all cases, which may not be the best in its own. */
+static int compare_with_decision(const Judging *judging, Decision *decision, Error *error)
 {
+    const Candidate *chosen = decision_candidate(decision);
+    const ReplaySettings *best = best_in_case(&judging->spread, &chosen->setting);
+    bool is_other = best && !agree_before(REPLAY_OPTION_COUNT, best, &chosen->setting);
+    ReplaySettings coscheduled = site_with_mode(chosen->setting, "coschedule");
+    Rivals rivals = {chosen->machine, chosen->setting, is_other ? best : NULL,
+                     best_in_case(&judging->halves, &chosen->setting)};
+    if (!rivals.coscheduled && judging->spread.grid->study->sources.pairs.case_count)
+        rivals.coscheduled = &coscheduled;
+    return write_ways(&judging->conclusion->ways, judging->folder, decision_arms(decision), &rivals,
+                      error);
+}
+
+static int decide(const Judging *judging, Error *error)
+{
+    const Contest *contest = &judging->spread;
     Candidate candidates[MOST_CHECKED] = {candidate_of(contest, contest->standings)};
     size_t count = 1;
     for (; count < MIN(contest->count, MOST_CHECKED) && qualifies(&contest->standings[count]);
          count++)
         candidates[count] = candidate_of(contest, &contest->standings[count]);
-    Question question = question_of(contest->grid, contest->standings->cell, options);
+    Question question = question_of(contest->grid, contest->standings->cell, judging->options);
     if (weigh_model(&question.model, contest->grid->study, candidates, error) < 0)
         return -1;
     Decision *decision = decision_reach(&question, candidates, count, error);
-    int status =
-        decision ? write_decision(&conclusion->decision, folder, contest, decision, error) : -1;
-    if (status == 0) {
-        Rivals rivals = rivals_of(contest, decision_candidate(decision));
-        status = write_ways(&conclusion->ways, folder, decision_arms(decision), &rivals, error);
-    }
+    bool done = decision &&
+                write_decision(&judging->conclusion->decision, judging->folder, contest, decision,
+                               error) == 0 &&
+                compare_with_decision(judging, decision, error) == 0;
     decision_destroy(decision);
-    return status;
+    return done ? 0 : -1;
+}
+
+/* For a study that only co-schedules. */
+static int compare_alone(const Judging *judging, Error *error)
+{
+    const Contest *contest = &judging->halves;
+    Candidate best = candidate_of(contest, contest->standings);
+    Question question = question_of(contest->grid, contest->standings->cell, judging->options);
+    Arms arms = {.question = &question};
+    Rivals rivals = {best.machine, site_with_mode(best.setting, "adaptive"),
+                     .coscheduled = &best.setting};
+    bool done = weigh_model(&question.model, contest->grid->study, &best, error) == 0 &&
+                write_ways(&judging->conclusion->ways, judging->folder, &arms, &rivals, error) == 0;
+    arms_free(&arms);
+    return done ? 0 : -1;
+}
+
+/* Call contest_free whether or not it fails. */
+static int contest_hold(Contest *contest, const Grid *grid, const Cell *cells, bool of_halves,
+                        Error *error)
+{
+    *contest = (Contest){grid, cells, of_halves, calloc(grid->cell_count + 1, sizeof(const Cell *)),
+                         .standings = calloc(grid->cell_count + 1, sizeof(Standing))};
+    if (!contest->entrants || !contest->standings)
+        return FAIL_MEMORY(error);
+    find_entrants(contest);
+    rank_settings(contest);
+    return 0;
+}
+
+static void contest_free(Contest *contest)
+{
+    free(contest->entrants);
+    free(contest->standings);
 }
 
 int sweep_recommend(Conclusion *conclusion, Folder *folder, const Grid *grid, const Cell *cells,
                     const SweepOptions *options, Error *error)
 {
-    Contest contest = {grid, cells, calloc(grid->cell_count + 1, sizeof(const Cell *)),
-                       .standings = calloc(grid->cell_count + 1, sizeof(Standing))};
-    int status = contest.entrants && contest.standings ? 0 : FAIL_MEMORY(error);
-    if (status == 0) {
-        find_entrants(&contest);
-        rank_settings(&contest);
-        status = contest.count ? decide(conclusion, folder, &contest, options, error) : 0;
-    }
-    free(contest.entrants);
-    free(contest.standings);
+    Judging judging = {.options = options, .folder = folder, .conclusion = conclusion};
+    int status = contest_hold(&judging.spread, grid, cells, false, error) < 0
+                     ? -1
+                     : contest_hold(&judging.halves, grid, cells, true, error);
+    if (status == 0 && judging.spread.count)
+        status = decide(&judging, error);
+    else if (status == 0 && judging.halves.count)
+        status = compare_alone(&judging, error);
+    contest_free(&judging.spread);
+    contest_free(&judging.halves);
     return status;
 }

@@ -49,3 +49,51 @@ ways() { jq -r "[.ways[] | $1] | join(\" \")" "${2:-out.json}"; }
     same "$(printf %.0f "$(cells out/ways.csv mean_turnaround way=shared)")" \
         "$(fragsim run "$log" --cores-per-node 4 --sharing cores --json | jq '.mean_turnaround | round')"
 }
+
+# On 2 nodes of 2 cores, A and B start together on halves. A takes 80 s of its 100, and B 330 of its
+# 300 while A is there, and then goes on at the speed of that pair, since it has no other.
+two_partners() {
+    printf '%s\n' job_id,submit,cores,runtime,estimate,app 1,0,2,100,1000,A 2,0,2,300,1000,B >jobs.csv
+    printf '%s\n' app,ranks,partner,partner_ranks,cores_per_node,seconds_compact,seconds_shared \
+        A,2,B,2,2,100,80 B,2,A,2,2,300,330 >table.csv
+}
+
+@test "a co-scheduled replay's folder says who is slowed, and on which halves" {
+    two_partners
+    said=$(fragsim run jobs.csv --pairs table.csv --nodes 2 --fragment coschedule --pairing first --no-plots --out out)
+    has "$said" "Jobs paired on half nodes slow the queue down: the makespan is 10.0% longer"
+    has "$said" "2 of 2 jobs ran on half nodes, 2 of them beside another job, and 1 ran slower for it, by up to 10%."
+    lacks "$said" "extra nodes"
+    same "$(tail -n +2 out/halves.csv | xargs)" "1,0,80,0,2,1,0 2,0,330,0,2,2,1"
+    same "$(cells out/slowed.csv app) $(cells out/slowed.csv slowed) $(cells out/slowed.csv speed app=A)" "A B 0 1 1.25"
+    same "$(cells out/timeline.csv allocated | tr ' ' '\n' | sed -n '1p;$p' | xargs)" "1 0.5"
+    same "$(fragsim profile --pairs out/pairs.csv)" "$(fragsim profile --pairs table.csv)"
+}
+
+@test "a sweep that only co-schedules compares all the ways, and decides nothing" {
+    two_partners
+    study 'workload: {trace: jobs.csv}' 'pairs: table.csv' 'nodes: 2' 'fragment: coschedule' 'pairing: first'
+    fragsim sweep study.yaml --no-plots --out out --json >out.json
+    same "$(ways .way): $(ways .makespan)" "compact shared spread coscheduled: 300 300 300 330"
+    same "$(ways 'select(.way == "coscheduled") | .changed, .slowed, (.max_job_slowdown * 100 | round)')" "2 1 10"
+    same "$(jq -c '[.decision, .advice, (.cells[0] | .coscheduled, .slowed, (.max_job_slowdown * 100 | round))]' out.json)" "[null,null,2,1,10]"
+    same "$(cells out/coschedule_checks.csv passed check=measured)" true
+}
+
+@test "co-scheduling that gains is a finding, and its pages keep the limits" {
+    said=$(fragsim sweep "$ROOT/examples/coschedule.yaml" --out study)
+    is_brief "$said"
+    has "$said" "co-scheduling cuts the time to finish all jobs"
+    has "$said" "only a finding, since Slurm cannot run it as simulated"
+    lacks "$(cat study/decision.csv study/tried.csv)" coschedule
+    fragsim generate mix --pairs "$ROOT/examples/pairs.csv" --jobs 30 >mix.csv
+    fragsim run mix.csv --pairs "$ROOT/examples/pairs.csv" --nodes 20 --fragment coschedule --pairing first --out replay
+    [[ -s study/figures/pairs.svg && -s replay/figures/pairs.svg && -s replay/figures/halves.svg ]]
+    keeps_limits study replay
+}
+
+@test "a pair table for other nodes is refused by advise, and noted by a sweep" {
+    fails 1 "16 cores" advise "$ROOT/examples/small.swf" --cores-per-node 8 --pairs "$ROOT/examples/pairs.csv"
+    four_jobs "pairs: $ROOT/examples/pairs.csv"
+    has "$(fragsim sweep study.yaml --no-plots --verbose --out out)" "Co-scheduled: not replayed. The pair table is for nodes of another size."
+}

@@ -70,7 +70,7 @@ static int fill(Report *report, const DecisionTables *tables, Error *error)
     show_decision(report, tables,
                   nodes > 0 ? label_format("On %s", nodes_label(nodes).text).text : "The machine");
     add_limits(report, tables);
-    if (add_match(report, tables, error) < 0)
+    if (add_match(report, tables, error) < 0 || show_coscheduling(report, tables, error) < 0)
         return -1;
     return verdict_is(tables, "unknown") ? 0 : add_curves_figure(report, error);
 }

@@ -84,8 +84,37 @@ Label duration_label(double seconds)
     return label_from(&text);
 }
 
+bool is_coscheduled(const Table *summary, size_t row)
+{
+    return table_is(summary, row, "fragment", "coschedule");
+}
+
+const ModeWords *mode_words(const Table *summary, size_t row)
+{
+    static const ModeWords words[] = {
+        {"extra nodes", "with extra nodes", "got extra nodes", "widened jobs", "jobs not widened"},
+        {"half nodes", "co-scheduled", "ran on half nodes", "jobs on half nodes",
+         "jobs on whole nodes"}};
+    return &words[is_coscheduled(summary, row)];
+}
+
+void answer_add_pair_limits(Answer *answer, ProfileTraits profile)
+{
+    Text *out = &answer->limits;
+    if (profile.pairs_at_random)
+        text_add(out, "Co-scheduling is a what-if here: the log names no programs, so each job was "
+                      "given one of the pair table's at random.\n");
+    if (profile.pairs_emulated)
+        text_add(out, "Co-scheduling is a what-if here: the pairs were timed on emulated nodes.\n");
+    text_add(out, "A job on half nodes runs at the speed that the pair table gives it beside its "
+                  "worst present partner. A pair that is not in the table takes that of the same "
+                  "programs at the nearest sizes.\n");
+}
+
 bool is_what_if(const Table *summary, size_t row, ProfileTraits profile)
 {
+    if (is_coscheduled(summary, row))
+        return profile.pairs_at_random || profile.pairs_emulated;
     return table_number(summary, row, "dealt_jobs") > 0 ||
            (profile.emulated && table_number(summary, row, "fragmented") > 0);
 }
@@ -104,6 +133,8 @@ void answer_add_curve_limits(Answer *answer, const Table *summary, size_t row,
                              ProfileTraits profile)
 {
     Text *out = &answer->limits;
+    if (is_coscheduled(summary, row))
+        return;
     if (table_number(summary, row, "dealt_jobs") > 0)
         text_add(out, "This is a what-if, not a recommendation: the curves were dealt, not "
                       "measured. The log names no "

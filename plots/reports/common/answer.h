@@ -17,6 +17,7 @@ typedef struct {
 
 typedef struct {
     bool only_winners, emulated;
+    bool pairs_emulated, pairs_at_random; /* of the pair table */
 } ProfileTraits;
 
 void answer_free(Answer *answer);
@@ -26,6 +27,20 @@ bool is_what_if(const Table *summary, size_t row, ProfileTraits profile);
 /* Says what kinds of curve a row's fragmented jobs were on, and what the profile is worth. */
 void answer_add_curve_limits(Answer *answer, const Table *summary, size_t row,
                              ProfileTraits profile);
+/* The same for co-scheduling. */
+void answer_add_pair_limits(Answer *answer, ProfileTraits profile);
+
+bool is_coscheduled(const Table *summary, size_t row);
+
+/* The words for what a mode does to jobs. */
+typedef struct {
+    const char *means;              /* "extra nodes" */
+    const char *with;               /* "with extra nodes" */
+    const char *got;                /* "got extra nodes" */
+    const char *changed, *the_rest; /* "widened jobs", "jobs not widened" */
+} ModeWords;
+
+const ModeWords *mode_words(const Table *summary, size_t row);
 
 /* "EASY", or another policy's name as it is. */
 Label policy_label(const Table *summary, size_t row);

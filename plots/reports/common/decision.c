@@ -32,9 +32,9 @@ static const char *question_of(const Table *checks, size_t row)
     return "Another check";
 }
 
-static void add_checks(Report *report, const Table *checks)
+void show_checks(Report *report, const Table *checks, const char *title)
 {
-    Text *rows = report_add(report, BLOCK_PROSE, "The checks");
+    Text *rows = report_add(report, BLOCK_PROSE, title);
     if (checks->rows)
         text_add(rows, "Check\tResult\tWhat was found\n");
     for (size_t row = 0; row < checks->rows; row++) {
@@ -176,7 +176,7 @@ void show_decision(Report *report, const DecisionTables *tables, const char *sco
         add_effects(report, tables, scope);
         add_tried(&report->tables, &tables->tried);
     }
-    add_checks(report, &tables->checks);
+    show_checks(report, &tables->checks, "The checks");
     if (verdict_recommends(tables) && !table_is(&tables->decision, 0, "fragment", "off"))
         describe_setting(report_add(report, BLOCK_TEXT, "What would change"), &tables->decision);
     add_advice(report, tables);

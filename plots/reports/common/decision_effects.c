@@ -124,6 +124,8 @@ Effects effects_of_cell(const Table *summary, size_t row)
             .wait = effect_of_column(summary, row, label_format("%s_mean_wait", key).text),
             .turnaround =
                 effect_of_column(summary, row, label_format("%s_mean_turnaround", key).text)};
+        if (!i && is_coscheduled(summary, row))
+            group.name = label_format("%s", mode_words(summary, row)->changed);
         if (group.jobs > 0 && !isnan(ratio_of(group.turnaround)))
             effects.groups[effects.group_count++] = group;
     }

@@ -29,6 +29,7 @@ int decision_tables_read(DecisionTables *tables, const Report *report, Error *er
         {"periods_compared.csv", &tables->periods, {"from", "to", "before", "after"}},
         {"tried.csv", &tables->tried, {"speedup"}},
         {"ways.csv", &tables->ways, {"nodes", "jobs", "speedup", "changed", "slowed"}},
+        {"coschedule_checks.csv", &tables->coschedule_checks, {NULL}},
     };
     *tables = (DecisionTables){0};
     for (size_t i = 0; i < COUNT_OF(files); i++)
@@ -46,6 +47,7 @@ void decision_tables_free(DecisionTables *tables)
     table_free(&tables->periods);
     table_free(&tables->tried);
     table_free(&tables->ways);
+    table_free(&tables->coschedule_checks);
 }
 
 bool check_has_failed(const DecisionTables *tables, const char *check)

@@ -6,7 +6,8 @@
 
 /* In a folder that was not checked, none has rows. */
 typedef struct {
-    Table decision, checks, measures, groups, periods, tried, ways;
+    Table decision, checks, measures, groups, periods, tried;
+    Table ways, coschedule_checks;
 } DecisionTables;
 
 /* Call decision_tables_free whether or not it fails. */

@@ -8,12 +8,14 @@
 Label widening_phrase(const Table *table, size_t row)
 {
     double share = table_number(table, row, "share");
+    Label jobs = share < 100 ? label_format("%g%% of the jobs", share) : label_format("jobs");
+    if (is_coscheduled(table, row))
+        return label_format("pairing %s on half nodes", jobs.text);
     const char *when = table_is(table, row, "fragment", "idle") ? ", when nodes would stand idle,"
                        : table_is(table, row, "fragment", "adaptive")
                            ? ", when that helps the queue,"
                            : "";
-    return label_format("giving %s more nodes than they need%s",
-                        share < 100 ? label_format("%g%% of the jobs", share).text : "jobs", when);
+    return label_format("giving %s more nodes than they need%s", jobs.text, when);
 }
 
 const char *metric_in_words(const Table *table, size_t row)

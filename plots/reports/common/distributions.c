@@ -41,7 +41,7 @@ Figure *add_distribution(Gallery *gallery, const Table *quantiles, Distribution 
     return figure;
 }
 
-int add_distribution_figures(Report *report, Error *error)
+int add_distribution_figures(Report *report, const char *after, Error *error)
 {
     static const char *const numbers[] = {"quantile", "wait",         "off_wait",
                                           "slowdown", "off_slowdown", NULL};
@@ -49,12 +49,9 @@ int add_distribution_figures(Report *report, Error *error)
         "How long the jobs wait; a higher line is better. Waits under a second are drawn at one.",
         "The jobs' slowdown, which is turnaround over run time, where a run counts as at least 10 "
         "seconds. A higher line is better."};
-    static const Distribution drawn[] = {
-        {"wait_distribution", {"off_wait", "wait"}, {"before", "with extra nodes"}, false},
-        {"slowdown_distribution",
-         {"off_slowdown", "slowdown"},
-         {"before", "with extra nodes"},
-         true}};
+    const Distribution drawn[] = {
+        {"wait_distribution", {"off_wait", "wait"}, {"before", after}, false},
+        {"slowdown_distribution", {"off_slowdown", "slowdown"}, {"before", after}, true}};
     Table quantiles;
     int status = report_read_table(report, "distributions.csv", numbers, &quantiles, error);
     for (size_t i = 0; status == 0 && i < COUNT_OF(drawn); i++) {

@@ -14,6 +14,6 @@ typedef struct {
 /* From a table with a `quantile` column. NULL if all its values would be drawn at one place. */
 Figure *add_distribution(Gallery *gallery, const Table *quantiles, Distribution distribution);
 /* Those of the wait and of the slowdown, before and after, from distributions.csv. */
-int add_distribution_figures(Report *report, Error *error);
+int add_distribution_figures(Report *report, const char *after, Error *error);
 
 #endif

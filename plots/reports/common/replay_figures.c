@@ -2,12 +2,15 @@
 
 #include <math.h>
 
+enum { MOST_NODES_IN_HALVES = 8 };
+
 /* The replay that the figures show, and its clock, which they count from the first submit. */
 typedef struct {
     Gallery *gallery;
     Label title;
     double nodes;
-    bool fragments;
+    bool fragments;         /* it gives jobs extra nodes */
+    const ModeWords *words; /* NULL if it changed no job */
     double origin;
 } Scene;
 
@@ -62,6 +65,48 @@ static void add_gantt(const Scene *scene, const Table *boxes, bool is_detail)
     }
 }
 
+/* Few nodes are each drawn in two halves. Many would blur, so they get a chart for each half. */
+static void add_half_box(Figure *figure, const double times[2], const Table *boxes, size_t row,
+                         double second)
+{
+    double first = table_number(boxes, row, "first_node");
+    double end = first + table_number(boxes, row, "nodes");
+    double half = table_number(boxes, row, "half");
+    double kind = half > 0 ? 1 + table_number(boxes, row, "slowed") : 0;
+    if (half != 2 && (second > 0 || half == 0))
+        FIGURE_ROW(figure, times[0], times[1], first, end, kind);
+    if (half != 1 && second > 0)
+        FIGURE_ROW(figure, times[0], times[1], second + first, second + end, kind);
+    for (int i = 0; second == 0 && half > 0 && i < MOST_NODES_IN_HALVES && first + i < end; i++)
+        FIGURE_ROW(figure, times[0], times[1], first + i + (half - 1) / 2, first + i + half / 2,
+                   kind);
+}
+
+static void add_halves(const Scene *scene, const Table *boxes)
+{
+    Figure *figure = gallery_add(scene->gallery, "halves", "halves", "");
+    bool is_detail = table_number(boxes, 0, "start") > scene->origin;
+    Clock clock = clock_for(figure, scene, boxes, is_detail);
+    double second = scene->nodes > MOST_NODES_IN_HALVES ? 1.06 * scene->nodes : 0;
+    figure_set_number(figure, "second", second);
+    figure_set_number(figure, "height", second > 0 ? 640 : 440);
+    text_format(&figure->caption,
+                "%s Each box is a job on adjacent nodes; white is idle. %s A slowed job ran over "
+                "1%% longer than "
+                "on whole nodes.",
+                is_detail ? "A stretch from the middle of the schedule, on half nodes."
+                          : "The schedule on half nodes.",
+                second > 0 ? "Partners have the same place in the two charts, and a job on whole "
+                             "nodes is in both."
+                           : "Partners share the two halves of a node.");
+    figure_start_set(figure, "start end bottom top kind (0 whole, 1 half, 2 slowed)");
+    for (size_t row = 0; row < boxes->rows; row++)
+        add_half_box(figure,
+                     (const double[]){clock_reads(clock, boxes, row, "start"),
+                                      clock_reads(clock, boxes, row, "end")},
+                     boxes, row, second);
+}
+
 static void add_occupancy(const Scene *scene, const Table *bins)
 {
     Figure *figure = gallery_add(scene->gallery, "occupancy", "gantt", "");
@@ -88,9 +133,13 @@ static void add_load(const Scene *scene, const Table *bins)
     Figure *figure = gallery_add(scene->gallery, "load", "load", "");
     Clock clock = clock_for(figure, scene, bins, false);
     figure_set_number(figure, "height", 600);
-    text_format(&figure->caption, "Load and queue length over time, as means over bins of %s%s.",
-                duration_label(table_number(bins, 0, "end") - table_number(bins, 0, "start")).text,
-                scene->fragments ? ", beside the same jobs without extra nodes (before)" : "");
+    figure_set_text(figure, "after", scene->words ? scene->words->with : "");
+    text_format(
+        &figure->caption, "Load and queue length over time, as means over bins of %s%s.",
+        duration_label(table_number(bins, 0, "end") - table_number(bins, 0, "start")).text,
+        scene->words
+            ? label_format(", beside the same jobs without %s (before)", scene->words->means).text
+            : "");
     figure_start_set(
         figure, "time allocated_percent extra_percent waiting off_allocated_percent off_waiting");
     for (size_t row = 0; row < bins->rows; row++)
@@ -104,14 +153,17 @@ static void add_load(const Scene *scene, const Table *bins)
 
 static Scene scene_of(Report *report, const Table *summary, const Table *timeline)
 {
+    bool changes = table_number(summary, 0, "fragmented") > 0;
     Scene scene = {.gallery = &report->gallery,
                    .nodes = table_number(summary, 0, "nodes"),
-                   .fragments = table_number(summary, 0, "fragmented") > 0,
+                   .fragments = changes && !is_coscheduled(summary, 0),
+                   .words = changes ? mode_words(summary, 0) : NULL,
                    .origin = table_number(timeline, 0, "start")};
-    scene.title = label_format("%s on %s, %s of %s jobs widened", policy_label(summary, 0).text,
+    scene.title = label_format("%s on %s, %s of %s jobs %s", policy_label(summary, 0).text,
                                nodes_label(scene.nodes).text,
                                count_label(table_number(summary, 0, "fragmented")).text,
-                               count_label(table_number(summary, 0, "jobs")).text);
+                               count_label(table_number(summary, 0, "jobs")).text,
+                               is_coscheduled(summary, 0) ? "on halves" : "widened");
     return scene;
 }
 
@@ -120,13 +172,17 @@ int add_schedule_figures(Report *report, const Table *summary, Error *error)
     static const char *const timeline_numbers[] = {"start", "end",     "allocated",
                                                    "extra", "waiting", NULL};
     static const char *const box_numbers[] = {"start", "end", "first_node", "nodes", "extra", NULL};
+    static const char *const half_numbers[] = {"start", "end",    "first_node", "nodes",
+                                               "half",  "slowed", NULL};
     Table timeline = {0};
     Table boxes = {0};
     Table bins = {0};
+    Table halves = {0};
     bool read =
         report_read_table(report, "timeline.csv", timeline_numbers, &timeline, error) == 0 &&
         report_read_table(report, "gantt.csv", box_numbers, &boxes, error) == 0 &&
-        report_read_table(report, "occupancy.csv", box_numbers, &bins, error) == 0;
+        report_read_table(report, "occupancy.csv", box_numbers, &bins, error) == 0 &&
+        report_read_table(report, "halves.csv", half_numbers, &halves, error) == 0;
     if (read && summary->rows && timeline.rows) {
         Scene scene = scene_of(report, summary, &timeline);
         add_load(&scene, &timeline);
@@ -134,10 +190,13 @@ int add_schedule_figures(Report *report, const Table *summary, Error *error)
             add_occupancy(&scene, &bins);
         if (boxes.rows)
             add_gantt(&scene, &boxes, bins.rows > 0);
+        if (halves.rows)
+            add_halves(&scene, &halves);
     }
     table_free(&timeline);
     table_free(&boxes);
     table_free(&bins);
+    table_free(&halves);
     return read ? 0 : -1;
 }
 

@@ -4,8 +4,10 @@
 #include <math.h>
 #include <string.h>
 
+#include "plots/reports/common/decision.h"
 #include "plots/reports/common/decision_effects.h"
 #include "plots/reports/common/decision_words.h"
+#include "plots/reports/common/slowed.h"
 
 /* A way that is ahead by less is not worth a place in the answer. */
 #define CLEARLY_AHEAD 1.02
@@ -108,6 +110,12 @@ static void add_table(Text *rows, const Table *ways)
 static void describe_way(Text *out, const Table *ways, size_t row)
 {
     text_format(out, "%s: ", way_name(ways, row).text);
+    if (*table_text(ways, row, "note")) {
+        text_add(out, "not replayed. ");
+        text_add_printable(out, span_of(table_text(ways, row, "note")));
+        text_add_char(out, '\n');
+        return;
+    }
     if (table_is(ways, row, "way", "compact"))
         text_add(out, "each job has the fewest whole nodes to itself");
     else if (table_is(ways, row, "way", "shared"))
@@ -127,9 +135,13 @@ static void describe_way(Text *out, const Table *ways, size_t row)
         text_add(out, is_baseline(ways, row)
                           ? " The recorded run times are taken as they are."
                           : " It is replayed with no slowdown from neighbours, which flatters it.");
+    if (table_is(ways, row, "way", "spread") && table_number(ways, row, "changed") == 0)
+        text_add(out, " That takes a profile with a curve for the job's program.");
     if (table_number(ways, row, "slowed") > 0)
         text_format(out, " The job that is slowed most runs %s longer.",
                     difference_label(1 + table_number(ways, row, "max_job_slowdown")).text);
+    if (table_is(ways, row, "way", "coscheduled"))
+        text_add(out, " Slurm cannot run it as simulated, so it is never recommended.");
     text_add_char(out, '\n');
 }
 
@@ -149,6 +161,10 @@ static void add_key(Text *out, const Table *ways)
 static Label spread_phrase(const Table *ways)
 {
     size_t row = best_spread(ways);
+    size_t halves = table_find(ways, "way", "coscheduled");
+    if (speedup_at(ways, halves) > fmax(speedup_at(ways, row), 1))
+        return label_format("against %s for co-scheduling",
+                            difference_label(1 / speedup_at(ways, halves)).text);
     if (!(speedup_at(ways, row) > 1))
         return label_format("where extra nodes gain nothing");
     return label_format("against %s for extra nodes%s",
@@ -172,6 +188,33 @@ static void tell_of_sharing(Text *out, const DecisionTables *tables, size_t row)
         "from neighbours.",
         opening_phrase(tables).text, effect_phrase(ways, 0, 1 / speedup_at(ways, row), false).text,
         spread_phrase(ways).text);
+}
+
+/* "passes every check" */
+static Label checks_phrase(const Table *checks)
+{
+    size_t failed = 0;
+    size_t not_made = 0;
+    for (size_t row = 0; row < checks->rows; row++) {
+        failed += table_is(checks, row, "passed", "false");
+        not_made += !*table_text(checks, row, "passed");
+    }
+    if (failed)
+        return label_format("fails %zu of the %zu checks", failed, checks->rows);
+    return label_format(not_made ? "fails no check that could be made" : "passes every check");
+}
+
+static void tell_of_coscheduling(Text *out, const DecisionTables *tables, size_t row)
+{
+    const Table *ways = &tables->ways;
+    text_format(out, "%s, co-scheduling ", opening_phrase(tables).text);
+    if (table_is(ways, row, "verdict", "undecided"))
+        text_add(out, "makes no clear difference");
+    else
+        text_add(out, effect_phrase(ways, 0, 1 / speedup_at(ways, row), false).text);
+    if (speedup_at(ways, row) > 1 && !table_is(ways, row, "verdict", "undecided"))
+        text_format(out, " and %s", checks_phrase(&tables->coschedule_checks).text);
+    text_add(out, "; that is only a finding, since Slurm cannot run it as simulated.");
 }
 
 /* The opening has three sentences at most, so one of the sequel's two may have to go further down:
@@ -206,6 +249,22 @@ static void tell_of_overload(Report *report, const Table *ways, size_t shared)
                     count_label(100 * load).text);
 }
 
+/* Whoever gave a pair table hears of co-scheduling, unless sharing does better than that too.
+ * Gives false if there is nothing to tell. */
+static bool tell_of_rival(Report *report, const DecisionTables *tables)
+{
+    const Table *ways = &tables->ways;
+    size_t shared = table_find(ways, "way", "shared");
+    size_t halves = table_find(ways, "way", "coscheduled");
+    if (beats_spreading(ways, shared) && !(speedup_at(ways, halves) >= speedup_at(ways, shared)))
+        tell_of_sharing(room_in_opening(report, tables), tables, shared);
+    else if (!isnan(speedup_at(ways, halves)))
+        tell_of_coscheduling(room_in_opening(report, tables), tables, halves);
+    else
+        return false;
+    return true;
+}
+
 void show_ways(Report *report, const DecisionTables *tables)
 {
     const Table *ways = &tables->ways;
@@ -217,12 +276,10 @@ void show_ways(Report *report, const DecisionTables *tables)
         tell_of_overload(report, ways, shared);
         return;
     }
-    bool sharing_wins = beats_spreading(ways, shared);
-    if (sharing_wins)
-        tell_of_sharing(room_in_opening(report, tables), tables, shared);
+    bool is_told = tell_of_rival(report, tables);
     Text *rows = report_add(report, BLOCK_TABLE, "The ways to use a node, side by side");
     add_table(rows, ways);
-    if (sharing_wins && !model_misleads(tables))
+    if (is_told && !model_misleads(tables))
         report->brief_table = rows;
     Text *words = report_add(report, BLOCK_TEXT, "");
     if (model_misleads(tables))
@@ -232,4 +289,15 @@ void show_ways(Report *report, const DecisionTables *tables)
     Text *list = report_add(report, BLOCK_LIST, "");
     for (size_t row = 0; row < ways->rows; row++)
         describe_way(list, ways, row);
+}
+
+int show_coscheduling(Report *report, const DecisionTables *tables, Error *error)
+{
+    if (!tables->coschedule_checks.rows)
+        return 0;
+    if (show_slowed(report, error) < 0)
+        return -1;
+    show_checks(report, &tables->coschedule_checks, "The checks of co-scheduling");
+    answer_add_pair_limits(&report->answer, report->profile);
+    return 0;
 }

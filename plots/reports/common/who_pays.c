@@ -44,6 +44,7 @@ bool payers_are_known(Payers payers)
 void add_payers_rows(Text *rows, Payers payers)
 {
     static const char *const measures[] = {"mean_wait", "mean_turnaround"};
+    static const char *const by_halves[FIRST_BY_WIDTH] = {"On half nodes", "On whole nodes"};
     bool compares = payers.baseline_row < payers.table->rows;
     text_add(rows, compares ? "Group\tJobs\tWait before\tWait after\tTurnaround before\tTurnaround "
                               "after\tTurnaround is\n"
@@ -52,7 +53,8 @@ void add_payers_rows(Text *rows, Payers payers)
          group++) {
         if (!(own(payers, group, "jobs") > 0))
             continue;
-        text_format(rows, "%s\t%s", groups[group].heading,
+        bool halves = group < FIRST_BY_WIDTH && is_coscheduled(payers.table, payers.row);
+        text_format(rows, "%s\t%s", halves ? by_halves[group] : groups[group].heading,
                     count_label(own(payers, group, "jobs")).text);
         for (size_t i = 0; i < COUNT_OF(measures); i++) {
             if (compares)

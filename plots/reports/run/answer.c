@@ -48,10 +48,12 @@ static void add_verdict(Text *out, const Table *summary, ProfileTraits profile)
 {
     bool batch = table_is(summary, OWN, "metric", "makespan");
     double ratio = ratio_of(summary, batch ? "makespan" : "mean_turnaround");
-    const char *subject =
-        is_what_if(summary, OWN, profile) ? "In this what-if, extra nodes" : "Extra nodes";
+    static const char *const subjects[][2] = {
+        {"Extra nodes", "In this what-if, extra nodes"},
+        {"Jobs paired on half nodes", "In this what-if, jobs paired on half nodes"}};
+    const char *subject = subjects[is_coscheduled(summary, OWN)][is_what_if(summary, OWN, profile)];
     if (own(summary, "fragmented") == 0)
-        text_add(out, "No job got extra nodes, so nothing changes.");
+        text_format(out, "No job %s, so nothing changes.", mode_words(summary, OWN)->got);
     else if (ratio == 1)
         text_format(out, "%s leave the queue as fast as it was.", subject);
     else
@@ -64,10 +66,9 @@ static void add_verdict(Text *out, const Table *summary, ProfileTraits profile)
 static void compare_with_off(Answer *answer, const Table *summary, ProfileTraits profile)
 {
     Text *out = &answer->findings;
-    text_format(out, "Under %s on %s, %s of %s jobs got extra nodes.\n",
-                policy_label(summary, OWN).text, machine_label(summary).text,
-                count_label(own(summary, "fragmented")).text,
-                count_label(own(summary, "jobs")).text);
+    text_format(out, "Under %s on %s, %s of %s jobs %s.\n", policy_label(summary, OWN).text,
+                machine_label(summary).text, count_label(own(summary, "fragmented")).text,
+                count_label(own(summary, "jobs")).text, mode_words(summary, OWN)->got);
     add_comparison(out, summary, "mean_turnaround", "Mean turnaround");
     add_comparison(out, summary, "mean_wait", "Mean wait");
     add_comparison(out, summary, "makespan", "The makespan");
@@ -81,6 +82,8 @@ static void compare_with_off(Answer *answer, const Table *summary, ProfileTraits
     if (own(summary, "max_wait") == 0 && table_number(summary, OFF, "max_wait") == 0)
         text_add(out, "There was no queue: no job waited.\n");
     answer_add_curve_limits(answer, summary, OWN, profile);
+    if (is_coscheduled(summary, OWN))
+        answer_add_pair_limits(answer, profile);
     text_add(&answer->limits, "This is one replay with one seed, so it has no interval.\n");
 }
 
@@ -173,6 +176,20 @@ static void add_who_pays(Text *out, const RunTables *tables)
     text_add(out, ". ");
 }
 
+static void add_who_is_slowed(Text *out, const Table *summary)
+{
+    text_format(out, "%s of %s jobs ran on half nodes, %s of them beside another job, and ",
+                count_label(own(summary, "fragmented")).text,
+                count_label(own(summary, "jobs")).text,
+                count_label(own(summary, "coscheduled")).text);
+    if (own(summary, "slowed") > 0)
+        text_format(out, "%s ran slower for it, by up to %.0f%%. ",
+                    count_label(own(summary, "slowed")).text,
+                    100 * own(summary, "max_job_slowdown"));
+    else
+        text_add(out, "none ran over 1% slower for it. ");
+}
+
 static void add_sequel(Text *out, const RunTables *tables)
 {
     const Table *summary = &tables->summary;
@@ -182,6 +199,8 @@ static void add_sequel(Text *out, const RunTables *tables)
     } else if (tables->what_if.rows) {
         text_add(out, "Take the two as a range: the fitted model has the holds and downtime "
                       "inferred from the log, and the plain one has none. ");
+    } else if (own(summary, "fragmented") > 0 && is_coscheduled(summary, OWN)) {
+        add_who_is_slowed(out, summary);
     } else if (own(summary, "fragmented") > 0) {
         add_who_pays(out, tables);
     } else if (!run_compares(tables)) {
@@ -212,6 +231,9 @@ static void add_opening(Answer *answer, const RunTables *tables, ProfileTraits p
         text_add(
             &answer->sequel,
             "One replay recommends nothing; 'fragsim advise' fits the model to the log first.");
+    else if (is_coscheduled(&tables->summary, OWN))
+        text_add(&answer->sequel, "One replay recommends nothing; 'fragsim sweep' and 'fragsim "
+                                  "advise' set it beside the other ways to use a node.");
     else
         text_add(&answer->sequel, "One replay recommends nothing; 'fragsim advise' tests whether "
                                   "to give jobs extra nodes.");

@@ -23,7 +23,8 @@ static double of_group(const Table *summary, size_t row, size_t group, const cha
 static Label group_name(const Table *summary, size_t group)
 {
     if (group < FIRST_BY_WIDTH)
-        return label_format("%s", group ? "jobs not widened" : "widened jobs");
+        return label_format("%s", group ? mode_words(summary, OWN)->the_rest
+                                        : mode_words(summary, OWN)->changed);
     double nodes = table_number(summary, OWN, "nodes");
     double least = group > FIRST_BY_WIDTH ? fmax(floor(nodes * groups[group - 1].part), 1) + 1 : 1;
     double most = fmax(floor(nodes * groups[group].part), 1);
@@ -136,8 +137,14 @@ void add_run_table(Text *rows, const RunTables *tables)
         add_measure(rows, tables, "Makespan (until all jobs end)", "makespan", duration_label);
     if (!compares)
         add_measure(rows, tables, "Node time in use", "utilization", share_of_time);
+    if (compares && is_coscheduled(summary, OWN))
+        add_change(rows, "Jobs slowed by over 1%", 0, table_number(summary, OWN, "slowed"),
+                   count_label);
     if (compares && killed > 0)
-        add_change(rows, "Jobs killed by a shortened limit", 0, killed, count_label);
+        add_change(rows,
+                   is_coscheduled(summary, OWN) ? "Jobs slowed past their limit"
+                                                : "Jobs killed by a shortened limit",
+                   0, killed, count_label);
     add_costs(rows, tables);
 }
 
@@ -150,12 +157,13 @@ const Figure *add_groups_figure(Gallery *gallery, const Table *summary)
         if (hit.before >= 0 && hit.after >= 0)
             bars[count++] = (PairedBar){hit.name, hit.before, hit.after};
     }
-    Figure *figure =
-        add_paired_bars(gallery, "groups",
-                        (BarTitles){"Mean turnaround", "before", "with extra nodes"}, bars, count);
+    Figure *figure = add_paired_bars(
+        gallery, "groups", (BarTitles){"Mean turnaround", "before", mode_words(summary, OWN)->with},
+        bars, count);
     if (figure)
-        text_add(&figure->caption,
-                 "Who gains and who pays: the time from submit to end, so shorter "
-                 "is better. A widened job is one that got extra nodes.");
+        text_format(&figure->caption,
+                    "Who gains and who pays: the time from submit to end, so shorter is better.%s",
+                    is_coscheduled(summary, OWN) ? ""
+                                                 : " A widened job is one that got extra nodes.");
     return figure;
 }

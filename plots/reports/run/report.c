@@ -7,8 +7,8 @@
 #include "plots/reports/common/curves_figure.h"
 #include "plots/reports/common/distributions.h"
 #include "plots/reports/common/indicator_figures.h"
-#include "plots/reports/common/pairs_figure.h"
 #include "plots/reports/common/replay_figures.h"
+#include "plots/reports/common/slowed.h"
 #include "plots/reports/common/who_pays.h"
 #include "plots/reports/run/answer.h"
 #include "plots/reports/run/first_screen.h"
@@ -97,8 +97,9 @@ static void add_core_time(Gallery *gallery, const Table *summary)
     for (size_t position = 0; position < summary->rows; position++) {
         size_t row = summary->rows - 1 - position; /* `off` first */
         figure_add_tic(figure, (double)position,
-                       table_is(summary, row, "fragment", "off") ? "no extra nodes"
-                                                                 : "extra nodes");
+                       label_format("%s%s", table_is(summary, row, "fragment", "off") ? "no " : "",
+                                    mode_words(summary, OWN)->means)
+                           .text);
         core_time_add_bar(figure, position, summary, row, "");
     }
 }
@@ -150,9 +151,12 @@ static int fill(Report *report, const RunTables *tables, Error *error)
         add_groups_figure(&report->gallery, summary);
     add_who_pays(report, summary);
     add_summary_table(&report->tables, summary);
-    if (add_recorded_waits(report, error) < 0 || add_distribution_figures(report, error) < 0 ||
-        add_schedule_figures(report, summary, error) < 0 || add_pairs_figure(report, error) < 0)
+    if (add_recorded_waits(report, error) < 0 ||
+        add_distribution_figures(report, mode_words(summary, OWN)->with, error) < 0 ||
+        add_schedule_figures(report, summary, error) < 0 ||
+        (is_coscheduled(summary, OWN) && show_slowed(report, error) < 0))
         return -1;
+    report_add_figure(report, gallery_find(&report->gallery, "halves"), "The schedule");
     if (has_jobs)
         add_core_time(&report->gallery, summary);
     report->lead = lead_figure(&report->gallery, tables);

@@ -23,6 +23,15 @@ const char *axis_name(const Table *summary, size_t column)
 static const char *const durations[] = {
     "mtbf", "repair_time", "checkpoint_interval", "checkpoint_cost", "max_time", NULL};
 
+static const char *const coscheduling_axes[] = {"pairing", "max_slowdown", "true_pairs", NULL};
+
+/* A row that does not co-schedule has those axes at their defaults, which say nothing of it. */
+static bool tells_apart(const Table *summary, size_t row, const char *axis)
+{
+    return table_varies(summary, axis) &&
+           (is_coscheduled(summary, row) || !is_among(axis, coscheduling_axes));
+}
+
 Label row_label(const Table *summary, size_t row, const char *const *except)
 {
     Label label = policy_label(summary, row);
@@ -30,7 +39,7 @@ Label row_label(const Table *summary, size_t row, const char *const *except)
     for (size_t i = 0; (axis = axis_name(summary, i)); i++) {
         const char *value = table_text(summary, row, axis);
         if (strcmp(axis, "policy") == 0 || !*value || is_among(axis, except) ||
-            !table_varies(summary, axis))
+            !tells_apart(summary, row, axis))
             continue;
         if (strcmp(axis, "fragment") == 0 || strcmp(axis, "order") == 0)
             label = label_format("%s, %s", label.text, value);
@@ -63,7 +72,10 @@ Label plain_option(const char *axis, const char *value)
         {"fragment", "off", "no extra nodes"},
         {"fragment", "always", "extra nodes if the job gains"},
         {"fragment", "idle", "extra nodes if they are idle"},
-        {"fragment", "adaptive", "extra nodes if the queue gains"}};
+        {"fragment", "adaptive", "extra nodes if the queue gains"},
+        {"fragment", "coschedule", "pairs on half nodes"},
+        {"pairing", "first", "the first partner"},
+        {"pairing", "adaptive", "chosen partners"}};
     double number = strtod(value, NULL);
     for (size_t i = 0; i < COUNT_OF(phrases); i++)
         if (strcmp(axis, phrases[i][0]) == 0 && strcmp(value, phrases[i][1]) == 0)
@@ -91,7 +103,7 @@ Label plain_label(const Table *summary, size_t row, const char *const *except)
     const char *axis;
     for (size_t i = 0; (axis = axis_name(summary, i)); i++) {
         const char *value = table_text(summary, row, axis);
-        if (*value && !is_among(axis, except) && table_varies(summary, axis))
+        if (*value && !is_among(axis, except) && tells_apart(summary, row, axis))
             label = label_format("%s%s%s", label.text, *label.text ? ", " : "",
                                  plain_option(axis, value).text);
     }
@@ -113,9 +125,10 @@ double scale_nearest_1(const Table *summary)
     return nearest;
 }
 
-const char *const all_but_site[] = {"nodes",          "fragment",  "objective",     "width",
-                                    "min_efficiency", "max_width", "speedup_scale", "share",
-                                    "limit_rule",     "timeouts",  "true_profile",  NULL};
+const char *const all_but_site[] = {
+    "nodes",        "fragment",      "objective",    "width",      "min_efficiency",
+    "max_width",    "speedup_scale", "share",        "limit_rule", "timeouts",
+    "true_profile", "pairing",       "max_slowdown", "true_pairs", NULL};
 
 bool share_a_site(const Table *summary, size_t a, size_t b)
 {

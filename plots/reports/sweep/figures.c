@@ -137,9 +137,9 @@ static void add_speedup(Gallery *gallery, const Panel *panel, const char *stem, 
     figure_set_text(figure, "y_label", speedup_axis(panel).text);
     (by_size ? plot_by_size : plot_by_share)(figure, panel, "speedup");
     text_format(&figure->caption,
-                "Speed-up against %s under %s. Above 1 the queue is faster with extra nodes.%s",
+                "Speed-up against %s under %s. Above 1 the queue is faster with %s.%s",
                 by_size ? "machine size" : "the share of jobs that may be fragmented",
-                panel->title.text,
+                panel->title.text, mode_words(panel->summary, panel->points->row)->means,
                 by_size                                    ? SIZE_MARKS
                 : panel_number(panel, 0, 0, "repeats") > 1 ? " Bands are 95% intervals."
                                                            : "");

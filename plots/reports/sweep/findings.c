@@ -156,8 +156,9 @@ static void add_extremes(Text *out, const Panel *panel)
     }
     if (!known)
         return;
-    text_format(out, "Under %s with %s allowed extra nodes, %s ", panel->title.text,
+    text_format(out, "Under %s with %s allowed %s, %s ", panel->title.text,
                 share_label(panel_point(panel, 0, top_share(panel))->share).text,
+                mode_words(panel->summary, panel->points->row)->means,
                 best == worst ? "the result is" : "the best result is");
     add_effect(out, panel, best);
     if (panel->sizes == 1)

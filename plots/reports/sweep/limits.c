@@ -14,15 +14,32 @@ static size_t row_with_most(const Table *summary, const char *column)
     return best;
 }
 
+/* The row that rests most on the profile; a co-scheduled one only if none other changes a job. */
+static size_t most_widened_row(const Table *summary)
+{
+    size_t best = row_with_most(summary, "fragmented");
+    double most = 0;
+    for (size_t row = 0; row < summary->rows; row++)
+        if (!is_coscheduled(summary, row) && table_number(summary, row, "fragmented") > most) {
+            most = table_number(summary, row, "fragmented");
+            best = row;
+        }
+    return best;
+}
+
 bool sweep_is_what_if(const Report *report, const Table *summary)
 {
     return report->profile.emulated ||
-           is_what_if(summary, row_with_most(summary, "fragmented"), report->profile);
+           is_what_if(summary, most_widened_row(summary), report->profile);
 }
 
 /* What to know of a generated workload; NULL for a log. */
-static const char *model_limits(const cJSON *options)
+static const char *model_limits(const cJSON *manifest)
 {
+    const cJSON *options = manifest_options(manifest);
+    if (cJSON_HasObjectItem(options, "mix") && cJSON_HasObjectItem(manifest, "pairs"))
+        return "The mixes are drawn from the pair table's own programs, and are no machine's "
+               "log.\n";
     if (cJSON_HasObjectItem(options, "mix"))
         return "The mixes are drawn from the profile's own programs; the original study's "
                "were not published.\n";
@@ -80,14 +97,14 @@ static void add_statistics(Text *out, const Table *summary, double window)
                       "cut a log with 'window', to get them.\n");
 }
 
-static void add_method(Text *out, const Table *summary, const cJSON *options, const char *baseline)
+static void add_method(Text *out, const Table *summary, const cJSON *manifest, const char *baseline)
 {
-    double window = json_number(options, "window");
+    double window = json_number(manifest_options(manifest), "window");
     text_format(out, "Speed-up is the %s with %s over the cell's own; above 1 is faster. ",
                 metric_label(summary), baseline);
     add_statistics(out, summary, window);
-    if (model_limits(options))
-        text_add(out, model_limits(options));
+    if (model_limits(manifest))
+        text_add(out, model_limits(manifest));
     else if (is_sampled(summary, "resampled"))
         text_add(out, "Each repeat is a new log, drawn from the weeks of this log's users.\n");
     else if (window > 0)
@@ -113,16 +130,15 @@ static void add_saturation(Text *out, const Table *summary)
 void add_sweep_limits(Report *report, const Table *summary, const char *baseline)
 {
     Answer *answer = &report->answer;
-    const cJSON *options = manifest_options(report->manifest);
+    const cJSON *manifest = report->manifest;
     size_t rejecting = row_with_most(summary, "rejected");
     add_saturation(&answer->limits, summary);
     if (baseline && (table_varies(summary, "fragment") || !table_is(summary, 0, "fragment", "off")))
-        answer_add_curve_limits(answer, summary, row_with_most(summary, "fragmented"),
-                                report->profile);
+        answer_add_curve_limits(answer, summary, most_widened_row(summary), report->profile);
     if (baseline)
-        add_method(&answer->limits, summary, options, baseline);
-    else if (model_limits(options))
-        text_add(&answer->limits, model_limits(options));
+        add_method(&answer->limits, summary, manifest, baseline);
+    else if (model_limits(manifest))
+        text_add(&answer->limits, model_limits(manifest));
     if (table_number(summary, rejecting, "rejected") > 0)
         text_format(&answer->limits,
                     "Jobs wider than the machine are left out, so sizes differ in their jobs: up "

@@ -133,7 +133,6 @@ static ShownCase tell_unchecked(Report *report, const Table *summary, size_t row
         tell_setting(report, summary, record);
     if (is_saturated(summary, record.best))
         put_saturation_first(&report->answer, summary, record.best);
-    text_add(&report->answer.sequel, " These results were not checked, so nothing is recommended.");
     return (ShownCase){
         record.best, record.count > 1 ? label_format("In the best case")
                                       : label_format("On %s", size_of(summary, record.best).text)};
@@ -254,8 +253,13 @@ ShownCase open_sweep(Report *report, const Table *summary, const DecisionTables 
     size_t row = leading_row(summary);
     if (tables->decision.rows)
         return tell_decided(report, summary, tables);
-    if (row < summary->rows)
-        return tell_unchecked(report, summary, row, baseline);
+    if (row < summary->rows) {
+        ShownCase shown = tell_unchecked(report, summary, row, baseline);
+        if (!tables->coschedule_checks.rows)
+            text_add(&report->answer.sequel,
+                     " These results were not checked, so nothing is recommended.");
+        return shown;
+    }
     tell_uncompared(&report->answer, summary, baseline);
     list_cases(report, summary);
     return (ShownCase){.row = summary->rows};

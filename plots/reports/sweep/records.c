@@ -2,11 +2,13 @@
 
 #include <math.h>
 
+#include "plots/reports/common/answer.h"
 #include "plots/reports/sweep/cell_groups.h"
 
 const char *const setting_axes[] = {
     "fragment",      "objective",  "width",    "min_efficiency", "max_width", "share",
-    "speedup_scale", "limit_rule", "timeouts", "true_profile",   NULL};
+    "speedup_scale", "limit_rule", "timeouts", "true_profile",   "pairing",   "max_slowdown",
+    "true_pairs",    NULL};
 
 double ratio_at(const Table *summary, size_t row)
 {
@@ -101,14 +103,21 @@ Record record_of_sizes(const Table *summary, size_t row)
     return record.count > 1 ? record : record_of_setting(summary, row);
 }
 
+/* A decision is about extra nodes, so they lead where a study has both. */
+static bool leads_before(const Table *summary, size_t a, size_t b)
+{
+    if (is_coscheduled(summary, a) != is_coscheduled(summary, b))
+        return is_coscheduled(summary, b);
+    return table_number(summary, a, "share") > table_number(summary, b, "share");
+}
+
 size_t leading_row(const Table *summary)
 {
     double scale = scale_nearest_1(summary);
     size_t found = summary->rows;
     for (size_t row = 0; row < summary->rows; row++)
         if (is_compared(summary, row) && scale_of(summary, row) == scale &&
-            (found == summary->rows ||
-             table_number(summary, row, "share") > table_number(summary, found, "share")))
+            (found == summary->rows || leads_before(summary, row, found)))
             found = row;
     return found;
 }

@@ -192,6 +192,8 @@ static int fill(Report *report, const Table *summary, const DecisionTables *tabl
         show_decision(report, tables, shown.heading.text);
     else if (shown.row < summary->rows)
         show_case(report, summary, &shown);
+    if (show_coscheduling(report, tables, error) < 0)
+        return -1;
     add_boundaries(report, panels);
     add_sweep_limits(report, summary, is_named ? baseline.text : panels->count ? "off" : NULL);
     return add_example(report, error);

@@ -109,7 +109,6 @@ static int compare_ways(Advising *advising, Error *error)
                      .also_spread = &advising->adaptive.candidate.setting};
     ReplaySettings coscheduled = site_with_mode(chosen->setting, "coschedule");
     coscheduled.speedup_scale = chosen->setting.speedup_scale;
-    coscheduled.true_profile = chosen->setting.true_profile;
     /* These are slow where the queue only grows, and would show nothing there. */
     if (advising->as_it_is.metrics.offered_load >= 1)
         rivals.also_spread = NULL;

@@ -166,13 +166,20 @@ static void add_counts(Cell *cell, const Metrics *run, double repeats)
     cell->random_core_share += run->curve_core_share[CURVE_RANDOM] / repeats;
 }
 
-/* Those that an administrator would set, apart from the share: "fragment=always max-width=25%". */
+/* One that an administrator would set, apart from the share. */
+static bool is_mode_option(size_t option)
+{
+    return (option >= REPLAY_OPTION(fragment) && option < REPLAY_OPTION(speedup_scale)) ||
+           option == REPLAY_OPTION(pairing) || option == REPLAY_OPTION(max_slowdown);
+}
+
+/* "fragment=always max-width=25%" */
 static void name_mode_options(Cell *cell)
 {
     ReplaySettings preset = replay_settings_preset();
     Text text = {0};
-    for (size_t i = REPLAY_OPTION(fragment); i < REPLAY_OPTION(speedup_scale); i++) {
-        if (text.size && (!replay_option_matters(&cell->settings, i) ||
+    for (size_t i = REPLAY_OPTION(fragment); i < REPLAY_OPTION_COUNT; i++) {
+        if (text.size && (!is_mode_option(i) || !replay_option_matters(&cell->settings, i) ||
                           replay_setting(&cell->settings, i) == replay_setting(&preset, i)))
             continue;
         text_format(&text, "%s%s=", text.size ? " " : "", replay_options[i].name);

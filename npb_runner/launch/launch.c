@@ -238,10 +238,14 @@ static void release(Flight *flight)
     *flight = (Flight){.log = -1};
 }
 
+/* srun loses a signal that comes as it starts, and its ranks would run on beside the next launch.
+ * So the folder goes first: a rank that cannot write its record never starts the program. */
 void launch_abandon(const Launchpad *pad, Flight *flight)
 {
-    if (flight->launcher > 0)
+    if (flight->launcher > 0) {
+        launch_forget(pad, &flight->launch);
         child_stop(flight->launcher);
+    }
     launch_forget(pad, &flight->launch);
     cJSON_Delete(flight->run);
     release(flight);

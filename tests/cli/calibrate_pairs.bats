@@ -66,6 +66,27 @@ shared() { jq -rc "select(.kind == \"shared\") | $1" out/runs.jsonl; }
     same "$(find out/logs -type f | wc -l)" "$(wc -l <out/runs.jsonl)"
 }
 
+@test "a launcher that misses the signal to end starts no program" {
+    needs_mpi
+    mkdir bin
+    cat >bin/deaf <<'END'
+#!/bin/bash
+[[ $* == *half=1* ]] || exec mpirun "$@"
+trap 'touch signalled' TERM
+touch waiting
+until [ -e signalled ]; do sleep 0.02; done
+mpirun "$@" || touch refused
+END
+    chmod +x bin/deaf
+    PATH=$PWD/bin:$PATH env --default-signal fragsim calibrate --pairs --mpirun deaf --app a --ranks 1 --out out \
+        --command '! grep -qz ^half=1 /proc/$PPID/cmdline || touch started' 3>&- &
+    await test -e waiting
+    kill -s INT $!
+    wait $! && false
+    [ -e refused ]
+    [ ! -e started ]
+}
+
 @test "--dry-run shows the copies that cover the wider program, and bounds the node-hours" {
     needs_mpi
     # At 5 cores a node a half holds 2 ranks, so 4 ranks take 2 nodes and 6 take 3: two copies, on 4.

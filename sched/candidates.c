@@ -18,7 +18,8 @@ static void add_width(Candidates *candidates, int64_t nodes)
     const JobCurve *curve = &candidates->curve;
     if (nodes <= curve->base_nodes || nodes > curve->most_nodes)
         return;
-    Width width = {(int32_t)nodes * candidates->footprint.node_size, job_curve_speedup(curve, (int32_t)nodes)};
+    Width width = {(int32_t)nodes * candidates->footprint.node_size,
+                   job_curve_speedup(curve, (int32_t)nodes)};
     if (width.speedup > 1)
         candidates->widths[candidates->count++] = width;
 }
@@ -31,9 +32,9 @@ static void add_crossing(Candidates *candidates, int64_t low, int64_t high, doub
     bool starts_above = efficiency_at(candidates, low) > threshold + ROUNDING;
     while (high - low > 1) {
         int64_t middle = (low + high) / 2;
-        *((efficiency_at(candidates, middle) > threshold + ROUNDING) == starts_above
-              ? &low
-              : &high) = middle;
+        *((efficiency_at(candidates, middle) > threshold + ROUNDING) == starts_above ? &low
+                                                                                     : &high) =
+            middle;
     }
     add_width(candidates, low);
     add_width(candidates, high);
@@ -70,7 +71,8 @@ static void add_sample(Candidates *candidates, double threshold)
 Candidates *candidates_create(JobCurve curve, Footprint footprint, WidthRule rule)
 {
     size_t points = curve.curve->timing_count;
-    curve.most_nodes = MAX(MIN(curve.most_nodes, rule.most_nodes / footprint.node_size), curve.base_nodes);
+    curve.most_nodes =
+        MAX(MIN(curve.most_nodes, rule.most_nodes / footprint.node_size), curve.base_nodes);
     size_t widths = (size_t)(curve.most_nodes - curve.base_nodes) + 1;
     bool samples = !curve.measured && widths > ALL_UP_TO;
     size_t capacity =
@@ -112,7 +114,8 @@ void candidates_believe(Candidates *candidates, double belief)
 double candidates_efficiency(const Candidates *candidates, size_t choice)
 {
     Width width = candidates->widths[choice];
-    return width.speedup - candidates_real_nodes(candidates, width.nodes) / candidates->footprint.real_nodes;
+    return width.speedup -
+           candidates_real_nodes(candidates, width.nodes) / candidates->footprint.real_nodes;
 }
 
 bool candidates_allows(const Candidates *candidates, size_t choice, WidthRule rule)

@@ -18,8 +18,8 @@ typedef struct {
     Footprint footprint;
     uint32_t app;
     int32_t cores;
-    bool keeps_estimate;       /* at every width, as the limit rule has it */
-    double belief;             /* the share of the curve's gain that the speed-ups hold */
+    bool keeps_estimate; /* at every width, as the limit rule has it */
+    double belief;       /* the share of the curve's gain that the speed-ups hold */
     size_t count;
     Width widths[];
 } Candidates;

@@ -164,8 +164,8 @@ static void explain(const Widening *widening, const Simulation *simulation, int3
     for (size_t turn = simulation->started_before; turn < simulation->started; turn++) {
         if (widening->schedule->start_order[turn] != widening->explained)
             continue;
-        text_format(widening->why, "The pass that started it left %d %s%s free", left_over, schedule_unit(widening->schedule),
-                    plural(left_over));
+        text_format(widening->why, "The pass that started it left %d %s%s free", left_over,
+                    schedule_unit(widening->schedule), plural(left_over));
         if (left_over)
             text_format(widening->why,
                         " and gave %d of them to the jobs that it started, most seconds saved a "

@@ -47,7 +47,8 @@ size_t learner_probe(const Candidates *candidates, int32_t machine)
 {
     size_t choice = 0;
     double best = 0;
-    int32_t most = candidates->belief < 1 ? MAX(machine / 4, 2 * candidates->footprint.node_size) : 0;
+    int32_t most =
+        candidates->belief < 1 ? MAX(machine / 4, 2 * candidates->footprint.node_size) : 0;
     for (size_t i = 1; i < candidates->count && candidates->widths[i].nodes <= most; i++) {
         int32_t nodes = candidates->widths[i].nodes;
         double worth = candidates_profile_speedup(candidates, nodes) / nodes;
@@ -117,7 +118,8 @@ static bool compare(Learner *learner, const Widening *widening, LikeJobs pair)
 {
     const Schedule *schedule = widening->schedule;
     const Candidates *candidates = widening_candidates(widening, pair.widened);
-    double gain = candidates_profile_speedup(candidates, schedule->requests[pair.widened].nodes) - 1;
+    double gain =
+        candidates_profile_speedup(candidates, schedule->requests[pair.widened].nodes) - 1;
     if (gain < LEAST_TELLING_GAIN)
         return true;
     SeenRun wide = widening_seen(widening, pair.widened);

@@ -10,7 +10,8 @@ enum { FIRST_SLOTS = 32 };
 static KnownWidths *slot_for(const Widening *widening, WidthsKey key)
 {
     size_t at = ((uint64_t)(key.app + (uint32_t)key.most_nodes) << 32 | (uint32_t)key.cores) *
-                    UINT64_C(0x9E3779B97F4A7C15) >> 36;
+                    UINT64_C(0x9E3779B97F4A7C15) >>
+                36;
     for (;; at++) {
         KnownWidths *slot = &widening->known[at & (widening->slot_count - 1)];
         WidthsKey held = slot->key;
@@ -87,9 +88,11 @@ static const KnownWidths *find_or_add(Widening *widening, uint32_t app, RequestI
     KnownWidths *slot = slot_for(widening, key);
     if (slot->candidates)
         return slot;
-    JobCurve curve = job_curve(widening->assignment->profile, app, key.cores, schedule_node_cores(schedule));
+    JobCurve curve =
+        job_curve(widening->assignment->profile, app, key.cores, schedule_node_cores(schedule));
     Footprint footprint = {schedule_node_size(schedule), schedule_base_nodes(schedule, request),
-                           key.shares ? (double)key.cores / schedule_node_cores(schedule) : curve.base_nodes};
+                           key.shares ? (double)key.cores / schedule_node_cores(schedule)
+                                      : curve.base_nodes};
     if (!(slot->candidates = candidates_create(curve, footprint, rule)))
         return NULL;
     slot->key = key;

@@ -15,7 +15,8 @@ bool trial_prepare(Trial *trial, const Widening *widening, const Scheduler *orig
     if (count <= trial->capacity)
         return true;
     trial_free(trial);
-    *schedule = (Schedule){real->workload, real->machine, .on_site = real->on_site, .shared_node = real->shared_node};
+    *schedule = (Schedule){real->workload, real->machine, .on_site = real->on_site,
+                           .shared_node = real->shared_node};
     if (schedule_allocate(schedule, 2 * count) &&
         (trial->original_jobs = malloc(2 * count * sizeof *trial->original_jobs)))
         trial->capacity = 2 * count;

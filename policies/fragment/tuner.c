@@ -90,7 +90,7 @@ SpareNodes tuner_spare_nodes(const Tuner *tuner, const Simulation *simulation)
     return (SpareNodes){tuner->price, simulation->schedule->machine.nodes,
                         tuner->rules[MAX(tuner->best, 1)].most_nodes,
                         simulation->scheduler.free_nodes,
- resources_free_nodes(resources) - resources_idle_nodes(resources)};
+                        resources_free_nodes(resources) - resources_idle_nodes(resources)};
 }
 
 typedef struct {

@@ -1,7 +1,6 @@
 #include "resources/cluster/pools.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 static void merge_groups(Pools *pools, const Cluster *cluster, const Demands *demands)
 {
@@ -34,6 +33,15 @@ static void rank_pools(Pools *pools)
                 pools->by_preference[ranked++] = i;
 }
 
+static void fill_nodes(Pools *pools, const Pool *pool)
+{
+    const int64_t amounts[OWN_KINDS] = {pool->cores, pool->gpus, pool->memory};
+    for (size_t kind = 0; kind < (pools->row ? OWN_KINDS : 1); kind++)
+        for (int32_t node = pool->nodes.first; node < pool->nodes.end; node++)
+            pools->capacity[pools->first_counter + kind * pools->row + (size_t)node] =
+                amounts[kind];
+}
+
 static void fill_capacity(Pools *pools, const Cluster *cluster)
 {
     for (size_t i = 0; i < cluster->licence_names.count; i++)
@@ -45,11 +53,8 @@ static void fill_capacity(Pools *pools, const Cluster *cluster)
         pools->capacity[COUNTER_GPUS] += count * pool->gpus;
         if (pools->grain == GRAIN_NODES)
             pools->capacity[pools->first_counter + i] = count;
-        for (int32_t node = pool->nodes.first;
-             pools->grain == GRAIN_EACH_NODE && node < pool->nodes.end; node++)
-            memcpy(pools->capacity + pools->first_counter + (size_t)node * COUNTERS_OF_A_NODE,
-                   (int64_t[]){pool->cores, pool->gpus, pool->memory},
-                   COUNTERS_OF_A_NODE * sizeof(int64_t));
+        else if (pools->grain == GRAIN_EACH_NODE)
+            fill_nodes(pools, pool);
     }
 }
 
@@ -72,8 +77,10 @@ bool pools_init(Pools *pools, const Cluster *cluster, const Demands *demands)
     pools->floats &= pools->grain == GRAIN_CORES && !cores_differ;
     if (pools->grain == GRAIN_CORES && (cores_differ || pools->floats))
         pools->grain = GRAIN_EACH_NODE;
+    pools->row = needs_each_node(pools) ? (size_t)cluster->nodes : 0;
     const size_t own[] = {[GRAIN_NODES] = pools->count,
-                          [GRAIN_EACH_NODE] = (size_t)cluster->nodes * COUNTERS_OF_A_NODE};
+                          [GRAIN_EACH_NODE] =
+                              (size_t)cluster->nodes + (OWN_KINDS - 1) * pools->row};
     pools->first_counter = COUNTER_FIRST_LICENCE + cluster->licence_names.count;
     pools->counter_count = pools->first_counter + own[pools->grain];
     if (!(pools->capacity = calloc(pools->counter_count, sizeof(int64_t))))

@@ -26,7 +26,8 @@ typedef enum {
     GRAIN_EACH_NODE /* some take cores, and each node has the counters below */
 } Grain;
 
-enum { OWN_CORES, OWN_GPUS, OWN_MEMORY, COUNTERS_OF_A_NODE };
+/* Each kind has a row, with a counter for each node. */
+enum { OWN_CORES, OWN_GPUS, OWN_MEMORY, OWN_KINDS };
 
 typedef enum { PLACE_FIRST_FIT, PLACE_BEST_FIT, PLACE_LEAST_UTILIZED } NodeChoice;
 
@@ -44,6 +45,7 @@ typedef struct {
     Grain grain;
     NodeChoice choice;
     size_t first_counter, counter_count; /* the first of those laid out here, and all */
+    size_t row; /* the length of those of GPUs and memory; 0 if no job can lack either */
     int64_t *capacity;
     const Layout *layout; /* NULL where the partitions do not differ */
     /* Each node has counters only because widened jobs take whole ones. Any cores suit the other
@@ -51,8 +53,8 @@ typedef struct {
     bool floats;
 } Pools;
 
-/* Set `grain`, `choice`, `layout`, and `floats` if jobs may be widened; the rest to zero. False when memory ran out; call
- * pools_free either way. */
+/* Set `grain`, `choice`, `layout`, and `floats` if jobs may be widened; the rest to zero. False
+ * when memory ran out; call pools_free either way. */
 bool pools_init(Pools *pools, const Cluster *cluster, const Demands *demands);
 void pools_free(Pools *pools);
 
@@ -62,6 +64,30 @@ const Pool *pool_of_node(const Pools *pools, int32_t node);
 static inline bool pool_serves(const Pool *pool, size_t partition)
 {
     return partition == NO_PARTITION || partition_set_has(&pool->partitions, partition);
+}
+
+/* What is left of a node's GPUs and memory, from the levels of the nodes' own counters. */
+static inline int64_t own_gpus(const Pools *pools, const int64_t *own, int32_t node)
+{
+    return pools->row ? own[OWN_GPUS * pools->row + (size_t)node] : 0;
+}
+
+static inline int64_t own_memory(const Pools *pools, const int64_t *own, int32_t node)
+{
+    return pools->row ? own[OWN_MEMORY * pools->row + (size_t)node] : NO_MEMORY_LIMIT;
+}
+
+/* The first node after one, and `end` at the latest, that has another number of cores left. */
+static inline int32_t own_run_end(const int64_t *own, int32_t node, int32_t end)
+{
+    int64_t cores = own[node++];
+    for (; node + 4 <= end; node += 4)
+        if ((own[node] ^ cores) | (own[node + 1] ^ cores) | (own[node + 2] ^ cores) |
+            (own[node + 3] ^ cores))
+            break;
+    while (node < end && own[node] == cores)
+        node++;
+    return node;
 }
 
 static inline int32_t pools_node_count(const Pools *pools)

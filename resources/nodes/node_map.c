@@ -118,20 +118,9 @@ static bool give_any_cores(NodeMap *map, int32_t cores, uint32_t holder, Holding
 /* An allocation with counters for each node has chosen them already. */
 static bool give_own_nodes(NodeMap *map, const Allocation *allocation, Holding *holding)
 {
-    const Share *own = allocation->shares;
-    const Share *end = own + allocation->count;
-    size_t first_counter = map->pools->first_counter;
-    while (own->counter < first_counter)
-        own++;
-    for (; own < end; own += COUNTERS_OF_A_NODE) {
-        int32_t node = (int32_t)((own->counter - first_counter) / COUNTERS_OF_A_NODE);
-        Piece piece = {{node, node + 1},
-                       (int32_t)own[OWN_CORES].amount,
-                       (int32_t)own[OWN_GPUS].amount,
-                       own[OWN_MEMORY].amount};
-        if (!give_shared(map, piece, holding))
+    for (size_t i = 0; i < allocation->piece_count; i++)
+        if (!give_shared(map, allocation->pieces[i], holding))
             return false;
-    }
     return true;
 }
 

@@ -33,6 +33,7 @@ void allocations_free(Allocations *allocations)
     for (Allocation *next; allocations->made; allocations->made = next) {
         next = allocations->made->next_made;
         free(allocations->made->shares);
+        free(allocations->made->pieces);
         free(allocations->made);
     }
     allocations->spare = NULL;
@@ -42,4 +43,57 @@ void allocation_merge(Allocations *allocations, Allocation *allocation, const Al
 {
     for (const Share *share = more->shares; share < more->shares + more->count; share++)
         allocation_add(allocations, allocation, share->counter, share->amount);
+    for (size_t i = 0; i < more->piece_count; i++)
+        allocation_add_piece(allocations, allocation, more->pools, more->pieces[i]);
+}
+
+void allocation_add_piece(Allocations *allocations, Allocation *allocation, const Pools *pools,
+                          Piece piece)
+{
+    allocation->pools = pools;
+    if (ARRAY_RESERVE(allocation->pieces, allocation->piece_capacity, allocation->piece_count + 1))
+        allocation->pieces[allocation->piece_count++] = piece;
+    else
+        allocations->failed = true;
+}
+
+/* Four at a time, which the compiler makes a few vector instructions. */
+static inline void add_to_range(int64_t *row, NodeRange nodes, int64_t amount)
+{
+    int64_t *at = row + nodes.first;
+    for (; at + 4 <= row + nodes.end; at += 4)
+        for (size_t i = 0; i < 4; i++)
+            at[i] += amount;
+    for (; at < row + nodes.end; at++)
+        *at += amount;
+}
+
+void allocation_apply_pieces(const Allocation *allocation, int64_t *levels, int64_t sign)
+{
+    int64_t *own = levels + allocation->pools->first_counter;
+    size_t row = allocation->pools->row;
+    for (size_t i = 0; i < allocation->piece_count; i++) {
+        Piece piece = allocation->pieces[i];
+        add_to_range(own, piece.nodes, sign * piece.cores);
+        if (row && piece.gpus)
+            add_to_range(own + OWN_GPUS * row, piece.nodes, sign * piece.gpus);
+        if (row && piece.memory)
+            add_to_range(own + OWN_MEMORY * row, piece.nodes, sign * piece.memory);
+    }
+}
+
+void allocation_lower(const Allocation *allocation, int64_t *least, const int64_t *levels)
+{
+    const Pools *pools = allocation->pools;
+    for (size_t i = 0; i < allocation->count; i++) {
+        size_t counter = allocation->shares[i].counter;
+        least[counter] = MIN(least[counter], levels[counter]);
+    }
+    for (size_t i = 0; i < allocation->piece_count; i++)
+        for (size_t kind = 0; kind < (pools->row ? OWN_KINDS : 1); kind++) {
+            NodeRange nodes = allocation->pieces[i].nodes;
+            size_t first = pools->first_counter + kind * pools->row;
+            for (size_t at = first + (size_t)nodes.first; at < first + (size_t)nodes.end; at++)
+                least[at] = MIN(least[at], levels[at]);
+        }
 }

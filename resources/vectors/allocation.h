@@ -2,7 +2,9 @@
 #ifndef FRAGSIM_RESOURCES_VECTORS_ALLOCATION_H
 #define FRAGSIM_RESOURCES_VECTORS_ALLOCATION_H
 
-#include "resources/cluster/demands.h"
+#include <string.h>
+
+#include "resources/cluster/pools.h"
 #include "resources/request.h"
 
 /* What a job has of nodes that are shared. */
@@ -11,12 +13,16 @@ typedef enum { CLAIM_OTHER, CLAIM_FLOATING_CORES, CLAIM_NAMED_CORES, CLAIM_WHOLE
 struct Allocation {
     Share *shares; /* the first are those of COUNTER_CORES and COUNTER_GPUS */
     size_t count, capacity;
+    /* Where each node has counters, what it takes of those: */
+    Piece *pieces;
+    size_t piece_count, piece_capacity;
+    const Pools *pools;
     /* Of the demand that it meets: */
     int32_t cores_asked;  /* INT32_MAX at most */
     bool asks_only_cores; /* and has no partitions to mind */
-    uint8_t claim; /* a Claim */
+    uint8_t claim;        /* a Claim */
     uint16_t partition;   /* in which it is met, where they differ */
-    RequestId request; /* for which it is booked, if it lies ahead */
+    RequestId request;    /* for which it is booked, if it lies ahead */
     Allocation *next_spare, *next_made;
 };
 
@@ -31,7 +37,12 @@ typedef struct {
 Allocation *allocations_take(Allocations *allocations);
 void allocations_free(Allocations *allocations);
 bool allocation_grow(Allocations *allocations, Allocation *allocation);
-/* Adds all the shares of another. */
+void allocation_add_piece(Allocations *allocations, Allocation *allocation, const Pools *pools,
+                          Piece piece);
+void allocation_apply_pieces(const Allocation *allocation, int64_t *levels, int64_t sign);
+/* Lowers `least` to `levels` in each counter of which it takes some. */
+void allocation_lower(const Allocation *allocation, int64_t *least, const int64_t *levels);
+/* Adds all that another takes. */
 void allocation_merge(Allocations *allocations, Allocation *allocation, const Allocation *more);
 
 static inline void allocations_return(Allocations *allocations, Allocation *allocation)
@@ -45,6 +56,7 @@ static inline void allocation_clear(Allocation *allocation)
     allocation->shares[COUNTER_CORES] = (Share){COUNTER_CORES, 0};
     allocation->shares[COUNTER_GPUS] = (Share){COUNTER_GPUS, 0};
     allocation->count = COUNTER_FIRST_LICENCE;
+    allocation->piece_count = 0;
     allocation->claim = CLAIM_OTHER;
 }
 
@@ -70,11 +82,15 @@ static inline void allocation_apply(const Allocation *allocation, int64_t *level
     levels[COUNTER_GPUS] += sign * shares[COUNTER_GPUS].amount;
     for (size_t i = COUNTER_FIRST_LICENCE, count = allocation->count; i < count; i++)
         levels[shares[i].counter] += sign * shares[i].amount;
+    if (allocation->piece_count)
+        allocation_apply_pieces(allocation, levels, sign);
 }
 
 static inline bool allocations_are_equal(const Allocation *a, const Allocation *b)
 {
-    bool is_equal = a->count == b->count;
+    bool is_equal =
+        a->count == b->count && a->piece_count == b->piece_count &&
+        (!a->piece_count || !memcmp(a->pieces, b->pieces, a->piece_count * sizeof(Piece)));
     for (size_t i = 0; is_equal && i < a->count; i++)
         is_equal = (a->shares[i].counter == b->shares[i].counter) &
                    (a->shares[i].amount == b->shares[i].amount);

@@ -14,12 +14,7 @@ void allotter_free(Allotter *allotter)
 
 static void add_piece(Allotter *allotter, Piece piece, Allocation *allocation)
 {
-    for (int32_t node = piece.nodes.first; node < piece.nodes.end; node++) {
-        size_t first = allotter->pools->first_counter + (size_t)node * COUNTERS_OF_A_NODE;
-        allocation_add(&allotter->allocations, allocation, first + OWN_CORES, piece.cores);
-        allocation_add(&allotter->allocations, allocation, first + OWN_GPUS, piece.gpus);
-        allocation_add(&allotter->allocations, allocation, first + OWN_MEMORY, piece.memory);
-    }
+    allocation_add_piece(&allotter->allocations, allocation, allotter->pools, piece);
 }
 
 static inline void add_nodes(Allotter *allotter, size_t pool_index, int64_t nodes,
@@ -74,11 +69,17 @@ static int64_t add_idle_nodes(Allotter *allotter, const Pool *pool, int64_t most
 {
     const int64_t *own = levels + allotter->pools->first_counter;
     int64_t taken = 0;
-    for (int32_t node = pool->nodes.first; node < pool->nodes.end && taken < most; node++)
-        if (own[(size_t)node * COUNTERS_OF_A_NODE + OWN_CORES] >= pool->cores) {
-            allot_whole_nodes(allotter, pool, (NodeRange){node, node + 1}, allocation);
-            taken++;
+    for (int32_t node = pool->nodes.first, end; node < pool->nodes.end && taken < most;
+         node = end) {
+        bool is_idle = own[node] >= pool->cores;
+        end = own_run_end(own, node,
+                          is_idle ? (int32_t)MIN(node + most - taken, pool->nodes.end)
+                                  : pool->nodes.end);
+        if (is_idle) {
+            allot_whole_nodes(allotter, pool, (NodeRange){node, end}, allocation);
+            taken += end - node;
         }
+    }
     return taken;
 }
 

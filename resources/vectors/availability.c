@@ -154,13 +154,9 @@ static Time lower_by_next_take(Availability *availability, Walk *walk)
     size_t first = walk->takes;
     Time time = next_of(&availability->takes, first);
     walk_to(availability, walk, time);
-    while (first-- > walk->takes) {
-        const Allocation *allocation = availability->takes.items[first].allocation;
-        for (const Share *share = allocation->shares;
-             share < allocation->shares + allocation->count; share++)
-            availability->least[share->counter] =
-                MIN(availability->least[share->counter], walk->levels[share->counter]);
-    }
+    while (first-- > walk->takes)
+        allocation_lower(availability->takes.items[first].allocation, availability->least,
+                         walk->levels);
     return time;
 }
 
@@ -183,10 +179,27 @@ static const int64_t *least_until(Availability *availability, Walk walk, Time un
     return availability->least;
 }
 
+/* Of many counters, a fall lowers only the few that are taken then. */
+static const int64_t *least_by_takes(Availability *availability, Time until)
+{
+    const Falls *falls = &availability->falls;
+    size_t left = availability->takes.count;
+    if (!falls->count || falls->at[0] >= until)
+        return availability->free;
+    copied(availability, availability->least, availability->free);
+    for (size_t i = 0; i < falls->count && falls->at[i] < until; i++)
+        while (next_of(&availability->takes, left) <= falls->at[i])
+            allocation_lower(availability->takes.items[--left].allocation, availability->least,
+                             levels_at_fall(availability, i));
+    return availability->least;
+}
+
 /* What stays free from now until a time up to which the falls are known. */
 static const int64_t *least_by_falls(Availability *availability, Time until)
 {
     const int64_t *so_far = availability->free;
+    if (availability->allotter->pools->grain == GRAIN_EACH_NODE)
+        return least_by_takes(availability, until);
     for (size_t i = 0; i < availability->falls.count && availability->falls.at[i] < until; i++) {
         const int64_t *levels = levels_at_fall(availability, i);
         for (size_t level = 0; level < availability->counters; level++)
@@ -335,14 +348,12 @@ void availability_name_cores(Availability *availability)
 
 void availability_float_cores(Availability *availability)
 {
-    size_t first_of_nodes = availability->allotter->pools->first_counter;
     forget_falls(availability);
     for (size_t i = 0; i < availability->takes.count; i++) {
         Allocation *allocation = availability->takes.items[i].allocation;
         if (allocation->claim != CLAIM_NAMED_CORES)
             continue;
-        while (allocation->shares[allocation->count - 1].counter >= first_of_nodes)
-            allocation->count--;
+        allocation->piece_count = 0;
         allocation->claim = CLAIM_FLOATING_CORES;
     }
 }

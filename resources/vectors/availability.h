@@ -72,8 +72,8 @@ Time availability_reserve_alone(Availability *availability, const Demand *demand
                                 Allocation *allocation);
 void availability_cancel_alone(Availability *availability);
 
-/* Names the nodes of each booking of floating cores, by their starts and then by arrival. Enough are free
- * at each start, and no later booking has named any, so every one keeps its time. */
+/* Names the nodes of each booking of floating cores, by their starts and then by arrival. Enough
+ * are free at each start, and no later booking has named any, so every one keeps its time. */
 void availability_name_cores(Availability *availability);
 /* Undoes that, for every booking of shared cores. */
 void availability_float_cores(Availability *availability);

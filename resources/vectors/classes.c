@@ -100,7 +100,7 @@ static int64_t cores_of_nodes(const Pools *pools, const Pool *pool, const int64_
 {
     int64_t cores = 0;
     for (int32_t node = pool->nodes.first; node < pool->nodes.end; node++) {
-        int64_t own = levels[pools->first_counter + (size_t)node * COUNTERS_OF_A_NODE + OWN_CORES];
+        int64_t own = levels[pools->first_counter + (size_t)node];
         cores += own >= (takes_parts ? 0 : pool->cores) ? own : 0;
     }
     return cores;

@@ -2,7 +2,8 @@
  *
  * Without such jobs a reservation is a count of cores. It stays one, and floats, for as long as no
  * widened job has a reservation, so that a replay differs from the unfragmented one only by what
- * widening does. A count cannot promise whole nodes, so while one has, all reservations name theirs.
+ * widening does. A count cannot promise whole nodes, so while one has, all reservations name
+ * theirs.
  */
 #ifndef FRAGSIM_RESOURCES_VECTORS_FLOATING_H
 #define FRAGSIM_RESOURCES_VECTORS_FLOATING_H

@@ -11,15 +11,16 @@ struct NodeOffer {
 bool placement_init(Placement *placement, const Pools *pools)
 {
     size_t nodes = (size_t)pools_node_count(pools);
-    *placement =
-        (Placement){pools, malloc(nodes * sizeof(Piece)), 0, malloc(nodes * sizeof(NodeOffer))};
-    return placement->candidates && placement->pieces;
+    *placement = (Placement){pools, malloc(nodes * sizeof(Piece)), 0,
+                             malloc(nodes * sizeof(NodeOffer)), malloc(nodes * sizeof(NodeRun))};
+    return placement->candidates && placement->pieces && placement->runs;
 }
 
 void placement_free(Placement *placement)
 {
     free(placement->pieces);
     free(placement->candidates);
+    free(placement->runs);
     *placement = (Placement){0};
 }
 
@@ -56,13 +57,13 @@ static size_t list_candidates(Placement *placement, const Demand *demand, size_t
              node < pool->nodes.end && (pool->gpus || !demand->gpus) &&
              pool_serves(pool, partition);
              node++) {
-            const int64_t *own = levels + (size_t)node * COUNTERS_OF_A_NODE;
-            int64_t room = demand_ranks_in(demand, own[OWN_CORES], own[OWN_MEMORY]);
-            if (!room || (is_whole && (room < demand->ranks || own[OWN_GPUS] < demand->gpus)))
+            int64_t gpus = own_gpus(pools, levels, node);
+            int64_t room = demand_ranks_in(demand, levels[node], own_memory(pools, levels, node));
+            if (!room || (is_whole && (room < demand->ranks || gpus < demand->gpus)))
                 continue;
             placement->candidates[count++] =
-                (NodeOffer){rank_of(pools->choice, pool, own[OWN_CORES], room), node, (int32_t)room,
-                            (int32_t)MAX(own[OWN_GPUS], 0)};
+                (NodeOffer){rank_of(pools->choice, pool, levels[node], room), node, (int32_t)room,
+                            (int32_t)MAX(gpus, 0)};
             if ((ranks += room) >= demand->ranks && takes_the_first)
                 return count;
         }
@@ -152,6 +153,11 @@ static void take_cores(Placement *placement, int32_t ranks, size_t count)
 bool placement_find(Placement *placement, const Demand *demand, size_t partition,
                     const int64_t *node_levels)
 {
+    const Pools *pools = placement->pools;
+    if (demand->ranks && !demand->gpus && !demand->memory && !stays_whole(pools, demand, partition))
+        return (placement->piece_count =
+                    runs_place((NodeRuns){pools, partition, node_levels, placement->runs},
+                               demand->ranks, placement->pieces));
     size_t count = list_candidates(placement, demand, partition, node_levels);
     placement->piece_count = 0;
     if (!count)

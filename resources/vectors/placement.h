@@ -2,22 +2,23 @@
 #ifndef FRAGSIM_RESOURCES_VECTORS_PLACEMENT_H
 #define FRAGSIM_RESOURCES_VECTORS_PLACEMENT_H
 
-#include "resources/cluster/pools.h"
+#include "resources/vectors/runs.h"
 
 typedef struct NodeOffer NodeOffer;
 
 typedef struct {
     const Pools *pools;
-    Piece *pieces; /* the result, one for each node */
+    Piece *pieces; /* the result */
     size_t piece_count;
     NodeOffer *candidates;
+    NodeRun *runs;
 } Placement;
 
 /* False when memory ran out; call placement_free either way. */
 bool placement_init(Placement *placement, const Pools *pools);
 void placement_free(Placement *placement);
 
-/* With COUNTERS_OF_A_NODE levels for each node, in a partition or in NO_PARTITION. False if they
+/* With the levels of the nodes' own counters, in a partition or in NO_PARTITION. False if they
  * cannot hold the job. */
 bool placement_find(Placement *placement, const Demand *demand, size_t partition,
                     const int64_t *node_levels);

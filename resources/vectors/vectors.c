@@ -223,9 +223,10 @@ int64_t vectors_idle_cores(const Vectors *vectors)
     if (pools->grain != GRAIN_EACH_NODE)
         return vectors_free_cores(vectors);
     for (const Pool *pool = pools->pools; pool < pools->pools + pools->count; pool++)
-        for (int32_t node = pool->nodes.first; node < pool->nodes.end; node++)
-            if (own[(size_t)node * COUNTERS_OF_A_NODE + OWN_CORES] >= pool->cores)
-                cores += pool->cores;
+        for (int32_t node = pool->nodes.first, end; node < pool->nodes.end; node = end) {
+            end = own_run_end(own, node, pool->nodes.end);
+            cores += own[node] >= pool->cores ? (int64_t)pool->cores * (end - node) : 0;
+        }
     return cores;
 }
 
@@ -360,7 +361,8 @@ size_t vectors_gaps(Vectors *vectors, size_t class_id)
 
 Time vectors_slack(Vectors *vectors, int32_t nodes)
 {
-    Demand more = {.cores = (int64_t)nodes * vectors->settings.cores_per_node};
+    Demand more = {.cores = (int64_t)nodes * vectors->settings.cores_per_node,
+                   .floats = vectors->settings.pools->floats};
     if (vectors->partitions && !partition_set_is_empty(vectors->slack_partition))
         more.partitions = &vectors->slack_partition;
     return has_calendars(vectors)

@@ -40,7 +40,7 @@ enum { MOST_TRIALS = 48 };
 /* Start from {0}, and do not move it. */
 typedef struct {
     /* These may be set beforehand: */
-    Ticker ticker;          /* told of each trial */
+    Ticker ticker; /* told of each trial */
 
     Sources *sources;
     InferredMachine machine;

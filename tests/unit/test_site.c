@@ -158,15 +158,14 @@ typedef struct {
 static void add_use(InUse *use, const TestSite *site, const Replay *replay, const Attempt *attempt)
 {
     const Piece *piece = replay->record.pieces + attempt->first_piece;
-    bool shares = replay->settings.sharing &&
-                  replay->schedule.requests[attempt->request].curve == CURVE_NONE;
+    bool shares =
+        replay->settings.sharing && replay->schedule.requests[attempt->request].curve == CURVE_NONE;
     for (const Piece *end = piece + attempt->piece_count; piece < end; piece++)
         for (int32_t node = piece->nodes.first; node < piece->nodes.end; node++) {
             use->cores[node] += piece->cores;
             use->gpus[node] += piece->gpus;
-            use->memory[node] += shares
-                                     ? piece->memory
-                                     : (int64_t)group_of_node(site, node)->memory_gib << 30;
+            use->memory[node] +=
+                shares ? piece->memory : (int64_t)group_of_node(site, node)->memory_gib << 30;
         }
     for (size_t i = 0; i < TEST_LICENCES; i++)
         use->licences[i] +=

@@ -161,6 +161,7 @@ bench:
 	@bench/slurm.sh $(BUILD)
 	@bench/fit.sh $(BUILD)
 	@bench/adaptive.sh $(BUILD)
+	@bench/coschedule.sh $(BUILD)
 	@bench/advise.sh $(BUILD)
 	@bench/sampler.sh $(BUILD)
 	@bench/kernels.sh $(BUILD)

@@ -126,7 +126,10 @@ static void warn_of_inputs(const Work *work)
 {
     const AdvisedSite *site = &work->advising.site;
     warn_of_reading(&work->sources.workload, 1);
-    warn_of_unused(&work->sources, true, site->settings.cluster || site->is_fitted_here);
+    warn_of_unused(&work->sources,
+                   (SourceUses){.curves = true,
+                                .pairs = true,
+                                .cluster = site->settings.cluster || site->is_fitted_here});
 }
 
 static int print_words(const Work *work, Error *error)

@@ -31,14 +31,14 @@ void warn_of_reading(const Workload *workload, int64_t cores_per_node)
              (long long)misfits, (long long)workload->shapes.jobs);
 }
 
-void warn_of_unused(const Sources *sources, bool fragments, bool has_cluster)
+void warn_of_unused(const Sources *sources, SourceUses uses)
 {
     Text lines = {0};
-    if (fragments)
+    if (uses.curves)
         omissions_of_curves(&lines, &sources->workload, &sources->profile);
-    if (fragments && sources->pairs.case_count)
+    if (uses.pairs && sources->pairs.case_count)
         omissions_of_pairs(&lines, &sources->workload, &sources->pairs);
-    if (!has_cluster)
+    if (!uses.cluster)
         omissions_of_cluster(&lines, &sources->workload);
     warn_each(&lines);
     text_free(&lines);

@@ -11,8 +11,13 @@
 
 /* `cores_per_node` is 0 if the user gave none. */
 void warn_of_reading(const Workload *workload, int64_t cores_per_node);
+
+typedef struct {
+    bool curves, pairs, cluster;
+} SourceUses;
+
 /* Of what the inputs hold that a replay cannot use. */
-void warn_of_unused(const Sources *sources, bool fragments, bool has_cluster);
+void warn_of_unused(const Sources *sources, SourceUses uses);
 void warn_each(const Text *lines);
 
 #endif

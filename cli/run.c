@@ -146,8 +146,9 @@ static void warn_of_surprises(const Run *run)
              settings->cluster ? "that the cluster could never hold" : "as wider than the machine");
     warn_each(&run->pair.rejections);
     warn_of_kills(metrics->killed_by_widening, settings);
-    warn_of_unused(&run->sources, replay_fragments(settings) && !replay_coschedules(settings),
-                   settings->cluster);
+    warn_of_unused(&run->sources,
+                   (SourceUses){replay_spreads(settings), replay_coschedules(settings),
+                                settings->cluster != NULL});
     warn_of_site(run);
     if (settings->share < 100 && (marked || !replay_fragments(settings)))
         warn("--share has no effect %s",

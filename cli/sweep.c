@@ -63,7 +63,9 @@ static int simulate(const Settings *settings, const Study *study, SweepResult *r
                     block_has_clusters(study->blocks)
                         ? 1
                         : (int64_t)study->blocks->axes[REPLAY_OPTION(cores_per_node)].values[0]);
-    warn_of_unused(&study->sources, study_fragments(study), block_has_clusters(study->blocks));
+    warn_of_unused(&study->sources, (SourceUses){study_has_mode(study, replay_spreads),
+                                                 study_has_mode(study, replay_coschedules),
+                                                 block_has_clusters(study->blocks)});
     warn_of_kills(result);
     if (result->why_unfragmented)
         warn("no job was fragmented: %s", result->why_unfragmented);

@@ -148,6 +148,11 @@ bool replay_coschedules(const ReplaySettings *settings)
     return mode_halves(mode_at((size_t)settings->fragment));
 }
 
+bool replay_spreads(const ReplaySettings *settings)
+{
+    return replay_fragments(settings) && !replay_coschedules(settings);
+}
+
 bool replay_needs_users(const ReplaySettings *settings)
 {
     return order_at((size_t)settings->order)->by_user || settings->estimates == ESTIMATES_HISTORY;

@@ -53,6 +53,8 @@ void replay_setting_put(ReplaySettings *settings, size_t option, uint64_t bytes)
 
 bool replay_fragments(const ReplaySettings *settings);
 bool replay_coschedules(const ReplaySettings *settings);
+/* It fragments by the profile's curves, and leaves the freed cores idle. */
+bool replay_spreads(const ReplaySettings *settings);
 bool replay_needs_users(const ReplaySettings *settings);
 /* True if the machine is more than a count of nodes. */
 bool replay_has_site(const ReplaySettings *settings);

@@ -97,18 +97,23 @@ static int check_node_size(const Study *study, Error *error)
     return 0;
 }
 
-bool study_fragments(const Study *study)
+bool study_has_mode(const Study *study, bool (*is_wanted)(const ReplaySettings *settings))
 {
     for (size_t i = 0; i < study->block_count; i++) {
         const Axis *modes = &study->blocks[i].axes[REPLAY_OPTION(fragment)];
         for (size_t mode = 0; mode < modes->count; mode++) {
             ReplaySettings settings = replay_settings_preset();
             axis_apply(modes, mode, &settings);
-            if (replay_fragments(&settings))
+            if (is_wanted(&settings))
                 return true;
         }
     }
     return false;
+}
+
+bool study_fragments(const Study *study)
+{
+    return study_has_mode(study, replay_fragments);
 }
 
 /* The cluster, or if only one of the study's `set`s gives it a priority, that form of it. */

@@ -11,5 +11,7 @@ bool study_is_batch(const Study *study);
 cJSON *study_manifest(const Study *study);
 /* True if some cell has a mode that fragments. */
 bool study_fragments(const Study *study);
+/* Whether the mode of some cell passes this test. */
+bool study_has_mode(const Study *study, bool (*is_wanted)(const ReplaySettings *settings));
 
 #endif

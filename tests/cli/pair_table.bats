@@ -149,6 +149,10 @@ same_schedule() {
     has "$(<warnings)" "pairs.csv: lone with 4 ranks has no partner"
     has "$(<warnings)" "the pair table has no partner for aa (1 job; did you mean a?); such jobs run compact"
     same "$(cells schedule.csv execution_time)" "80 80 50 50"
+    study 'workload: {trace: jobs.csv}' 'pairs: pairs.csv' 'nodes: 4' 'fragment: coschedule' 'pairing: first'
+    fragsim sweep study.yaml --no-plots --out result 2>warnings
+    has "$(<warnings)" "the pair table has no partner for aa"
+    lacks "$(<warnings)" "the profile has no app"
     job_table 1,0,4,100,100
     has "$(fragsim "${call[@]}" 2>&1)" "each job is assigned one of the pair table's at random"
 }

@@ -36,13 +36,12 @@ static void *create(const Scheduler *scheduler)
     return plan;
 }
 
-/* Whether anything has happened but that jobs have arrived, started and ended. On halves an end
- * counts too: it may let a job start before its reservation. */
+/* Whether anything has happened but that jobs have arrived, started and ended. Where jobs run on
+ * halves, each of those changes the partners that a plan can count on. */
 static inline bool is_upset(const Scheduler *scheduler, const Plan *plan)
 {
     return plan->news.disrupted != scheduler->news.disrupted ||
-           plan->news.unsettled != scheduler->news.unsettled ||
-           (scheduler->guests && plan->news.freed != scheduler->news.freed);
+           plan->news.unsettled != scheduler->news.unsettled || scheduler->guests;
 }
 
 /* Whether planning afresh, in the same order, would give the same. Most ends leave a lone
@@ -88,7 +87,7 @@ static void reserve(Scheduler *scheduler, Plan *plan, Place head)
     Reservation *added = &plan->reservations[plan->count];
     if (!precedents_reserve(&plan->precedents, scheduler, head.request, &added->booking))
         return;
-    if (scheduler->rules->order)
+    if (scheduler->rules->order || scheduler->guests)
         added->blockage = (Blockage){0};
     else if (plan->count && bookings_are_twins(&added[-1].booking, &added->booking))
         added->blockage = added[-1].blockage;
@@ -272,6 +271,7 @@ const Policy policy_easy = {.name = "easy",
                             .destroy = free,
                             .reserves = RESERVES_TO_DEPTH,
                             .backfills = true,
+                            .replans = true,
                             .shortcut = SHORTCUT_EASY,
                             .minds_partitions = true};
 

@@ -48,11 +48,11 @@ static inline Time precedents_hint(const Precedents *precedents, Need need)
     return MAX(by_last, by_size);
 }
 
-/* 0 where there are free halves: the precedents know only of idle nodes. */
+/* 0 where jobs run on halves: a precedent knows nothing of partners. */
 static inline Time precedents_hint_for(const Precedents *precedents, const Scheduler *scheduler,
                                        RequestId request)
 {
-    return precedents->known && !scheduler_has_free_halves(scheduler)
+    return precedents->known && !scheduler->guests
                ? precedents_hint(precedents, scheduler_need(scheduler, request))
                : 0;
 }
@@ -82,8 +82,7 @@ static inline void precedents_note_freed(Precedents *precedents, Time from)
 static inline bool precedents_reserve(Precedents *precedents, Scheduler *scheduler,
                                       RequestId request, Booking *reservation)
 {
-    Time hint =
-        precedents->known ? precedents_hint(precedents, scheduler_need(scheduler, request)) : 0;
+    Time hint = precedents_hint_for(precedents, scheduler, request);
     if (!scheduler_reserve(scheduler, request, hint, reservation))
         return false;
     precedents_note(precedents, reservation);

@@ -78,7 +78,7 @@ static void resize_host(Halves *halves, RequestId resident, uint32_t pool, int32
     Host *host = &halves->hosts[at];
     if (!is_host_at(halves, at, resident) || host->pool != pool) {
         memmove(host + 1, host, (halves->host_count++ - at) * sizeof *host);
-        *host = (Host){resident, tenant->kind, pool, 0, tenant->until, NULL};
+        *host = (Host){resident, tenant->kind, pool, 0, tenant->until, .allocation = NULL};
     }
     if (host->allocation)
         release(halves, host->nodes, host->until, host->allocation);
@@ -133,7 +133,8 @@ void halves_join(Halves *halves, RequestId request, const Host *host, int32_t no
                        host->pool,
                        nodes,
                        MAX(resident->until, guest->until),
-                       NULL};
+                       NULL,
+                       host->claim};
     resident->first_couple = guest->first_couple = index;
     resize_host(halves, couple->jobs[0], couple->pool, -nodes);
     move_count(halves, nodes, resident->until, couple->until);
@@ -170,6 +171,7 @@ static void part(Halves *halves, RequestId request, uint32_t index)
         release(halves, couple->nodes, couple->until, couple->allocation);
     move_count(halves, couple->nodes, couple->until, halves->tenants[partner].until);
     resize_host(halves, partner, couple->pool, couple->nodes);
+    couple->nodes = 0;
     couple->next[0] = halves->spare_couple;
     halves->spare_couple = index;
 }
@@ -214,6 +216,12 @@ void halves_lend(Halves *halves, const Host *hosts, size_t count, int sign)
 {
     for (const Host *host = hosts; !halves->failed && host < hosts + count; host++) {
         Booking booking = booking_of(halves, host->nodes, host->until, host->allocation);
+        Booking claimed = booking;
+        claimed.from = MAX(host->claim.at, booking.from);
+        if (host->claim.at && sign < 0)
+            resources_unbook(halves->resources, &claimed);
         (sign > 0 ? resources_let_go : resources_hold)(halves->resources, &booking);
+        if (host->claim.at && sign > 0)
+            resources_book(halves->resources, &claimed);
     }
 }

@@ -7,6 +7,12 @@
 
 #include "resources/resources.h"
 
+/* A reservation counts on the other halves of some nodes. */
+typedef struct {
+    Time at; /* 0 if none does */
+    RequestId request;
+} HalfClaim;
+
 /* The nodes of one pool on which a job has no partner. */
 typedef struct {
     RequestId resident;
@@ -14,6 +20,7 @@ typedef struct {
     int32_t nodes;
     Time until; /* the resident's estimated end */
     Allocation *allocation;
+    HalfClaim claim;
 } Host;
 
 /* Those that two jobs share. It is in a list of each. */
@@ -21,9 +28,10 @@ typedef struct {
     RequestId jobs[2];
     uint32_t next[2]; /* from 1; 0 ends the list */
     uint32_t pool;
-    int32_t nodes;
+    int32_t nodes; /* 0 if it is spare */
     Time until;
     Allocation *allocation;
+    HalfClaim claim;
 } Couple;
 
 typedef struct {
@@ -60,8 +68,9 @@ void halves_leave(Halves *halves, RequestId request);
 /* Gives it another estimated end, whatever that disturbs. */
 void halves_retime(Halves *halves, RequestId request, Time until);
 
-/* Makes the hosts' nodes seem idle, and with a sign of -1 takes that back. A job fits beside them
- * if and only if it then fits on whole nodes. By vector, each must be a whole host. */
+/* Makes the hosts' nodes seem idle up to any claim on them, and with a sign of -1 takes that back.
+ * A job fits beside them if and only if it then fits on whole nodes. By vector, each must be a
+ * whole host. */
 void halves_lend(Halves *halves, const Host *hosts, size_t count, int sign);
 
 static inline bool halves_has(const Halves *halves, RequestId request)

@@ -10,10 +10,13 @@ bool resources_init(Resources *resources, ResourceSettings settings)
     size_t held = count + (site && site_has_outages(site) ? (size_t)site->model.cluster->nodes : 0);
     bool is_alone = settings.most_reservations <= 1 && !maintenance;
     *resources = (Resources){.cores_per_node = settings.machine.cores_per_node};
+    /* On halves a node has a second job, whose end and whose partner's reservation show too. */
+    size_t most_held = MIN(held, (size_t)settings.machine.nodes);
+    size_t second = settings.has_halves ? most_held + 1 : 0;
     if (!site || site_is_countable(site))
-        return counts_init(&resources->counts, settings.machine.nodes,
-                           MIN(held, (size_t)settings.machine.nodes), ahead, !is_alone);
-    Ahead kind = is_alone ? AHEAD_ONE : AHEAD_SOME;
+        return counts_init(&resources->counts, settings.machine.nodes, most_held + second,
+                           ahead + second, !is_alone);
+    Ahead kind = is_alone && !settings.has_halves ? AHEAD_ONE : AHEAD_SOME;
     resources->vectors = vectors_create((VectorSettings){
         &site->pools, &site->demands, settings.requests, count, held + ahead,
         settings.machine.cores_per_node, settings.reserves_every_job ? AHEAD_EVERY_JOB : kind});

@@ -17,6 +17,7 @@ typedef struct {
     size_t request_count;
     size_t most_reservations; /* that the policy holds at once */
     bool reserves_every_job;
+    bool has_halves;
 } ResourceSettings;
 
 typedef struct {

@@ -46,7 +46,7 @@ static Gaps gaps_beside(Scheduler *scheduler, size_t class_id, uint32_t kind)
 {
     Guests *guests = scheduler->guests;
     const Counts *counts = &scheduler->resources.counts;
-    size_t count = guests_list_hosts(scheduler, kind);
+    size_t count = guests_list_hosts(scheduler, kind, 0);
     if (!counts->releases) {
         halves_lend(&guests->halves, guests->offered, count, 1);
         Gaps gaps = idle_gaps(scheduler, class_id);
@@ -55,11 +55,13 @@ static Gaps gaps_beside(Scheduler *scheduler, size_t class_id, uint32_t kind)
     }
     Gap *gap = counts->gaps;
     *gap = (Gap){counts->free_nodes, counts->shadow.spare, counts->shadow.shadow - counts->now};
+    int32_t unclaimed = gap->nodes;
     for (const Host *host = guests->offered; host < guests->offered + count; host++) {
         gap->nodes += host->nodes;
-        gap->spare += host->until > counts->shadow.shadow ? host->nodes : 0;
+        unclaimed += host->claim.at ? 0 : host->nodes;
+        gap->spare += !host->claim.at && host->until > counts->shadow.shadow ? host->nodes : 0;
     }
-    *gap = counts->is_reserved ? (Gap){gap->nodes, MIN(gap->spare, gap->nodes), gap->length}
+    *gap = counts->is_reserved ? (Gap){gap->nodes, MIN(gap->spare, unclaimed), gap->length}
                                : (Gap){gap->nodes, gap->nodes, 0};
     return (Gaps){gap, 1};
 }

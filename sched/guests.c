@@ -32,10 +32,12 @@ void guests_destroy(Guests *guests)
     free(guests->class_of);
     free(guests->known);
     free(guests->gaps);
+    free(guests->openings);
+    free(guests->sequels.items);
     free(guests);
 }
 
-size_t guests_list_hosts(Scheduler *scheduler, uint32_t kind)
+size_t guests_list_hosts(Scheduler *scheduler, uint32_t kind, Time until)
 {
     Guests *guests = scheduler->guests;
     const Halving *halving = guests->halving;
@@ -45,9 +47,12 @@ size_t guests_list_hosts(Scheduler *scheduler, uint32_t kind)
         scheduler->failure = OUT_OF_MEMORY;
         return 0;
     }
-    for (size_t i = 0; i < halves->host_count; i++)
-        if (kind == NO_KIND || halving->may_share(halving->context, kind, halves->hosts[i].kind))
-            guests->offered[count++] = halves->hosts[i];
+    for (size_t i = 0; i < halves->host_count; i++) {
+        const Host *host = &halves->hosts[i];
+        if ((!host->claim.at || until <= host->claim.at) &&
+            (kind == NO_KIND || halving->may_share(halving->context, kind, host->kind)))
+            guests->offered[count++] = *host;
+    }
     return count;
 }
 

@@ -13,12 +13,18 @@ typedef struct {
     double stretch; /* the least among them */
 } GuestClass;
 
+typedef struct Opening Opening;
+
 struct Guests {
     const Halving *halving;
     Halves halves;
     Host *offered;
     size_t offered_capacity;
     Allocation **licences; /* by request: what a job on halves holds beside nodes; only by vector */
+    /* For sched/claims.c: */
+    Opening *openings;
+    size_t opening_count, opening_capacity;
+    Bookings sequels;
     /* By count. The first class is of the jobs that only run compact, and the last takes all for
      * which there is no other. */
     uint8_t *class_of; /* by request */
@@ -43,9 +49,9 @@ static inline bool scheduler_is_halved(const Scheduler *scheduler, RequestId req
     return scheduler->guests && halves_has(&scheduler->guests->halves, request);
 }
 
-/* Copies the hosts with which a kind may share to `offered`, or with NO_KIND all of them. Gives
- * their number. */
-size_t guests_list_hosts(Scheduler *scheduler, uint32_t kind);
+/* Copies the hosts with which a kind may share to `offered`, or with NO_KIND all of them. Those
+ * that are claimed before `until` are left out. Gives their number. */
+size_t guests_list_hosts(Scheduler *scheduler, uint32_t kind, Time until);
 
 /* In place of resources_release and resources_amend, for a job that runs on halves. */
 void guests_release(Scheduler *scheduler, const Booking *booking);

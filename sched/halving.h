@@ -1,8 +1,8 @@
 /* Which jobs may run on one half of each of their nodes, and beside whom: what a pairing tells the
  * scheduler.
  *
- * A waiting job's request is what a policy reserves for it, on idle nodes: the job compact, or as
- * halving_request gives it. At any pass the job may also start on halves beside running jobs, if
+ * A waiting job's request is what a policy reserves for it: the job compact, or as halving_request
+ * gives it. At any pass the job may also start on halves beside running jobs, if
  * that disturbs no reservation. */
 #ifndef FRAGSIM_SCHED_HALVING_H
 #define FRAGSIM_SCHED_HALVING_H

@@ -9,8 +9,8 @@ static const JobKind *kind_offered(const Offer *offer)
     return &offer->scheduler->guests->halving->kinds[offer->kind];
 }
 
-/* False if the job surely cannot start on halves now. */
-static bool make_offer(Offer *offer, Scheduler *scheduler, RequestId request)
+/* For so much longer than its limit. False if the job surely cannot start on halves now. */
+static bool make_offer(Offer *offer, Scheduler *scheduler, RequestId request, Time margin)
 {
     const Request *job = &scheduler->requests[request];
     *offer = (Offer){scheduler, request, .kind = guests_kind(scheduler, request)};
@@ -18,8 +18,9 @@ static bool make_offer(Offer *offer, Scheduler *scheduler, RequestId request)
         kind_offered(offer)->nodes > resources_widest(&scheduler->resources))
         return false;
     Time limit = job->halved ? job->estimate : halving_limit(kind_offered(offer), job->estimate);
-    offer->until = scheduler->now + (Time)checkpoints_stretch(scheduler->rules->checkpoints, limit);
-    offer->count = guests_list_hosts(scheduler, offer->kind);
+    offer->until =
+        scheduler->now + (Time)checkpoints_stretch(scheduler->rules->checkpoints, limit) + margin;
+    offer->count = guests_list_hosts(scheduler, offer->kind, offer->until);
     offer->hosts = scheduler->guests->offered;
     return true;
 }
@@ -95,10 +96,8 @@ bool guests_fit_now(Scheduler *scheduler, const Booking *wanted)
     Offer offer;
     if (fits_compact(scheduler, wanted))
         return true;
-    if (!make_offer(&offer, scheduler, wanted->request))
-        return false;
-    offer.until += wanted->until - scheduler_wanted(scheduler, wanted->request).until;
-    return offer_fits(&offer);
+    Time margin = wanted->until - scheduler_wanted(scheduler, wanted->request).until;
+    return make_offer(&offer, scheduler, wanted->request, margin) && offer_fits(&offer);
 }
 
 static void take_nodes(const Offer *offer, uint32_t pool, int32_t nodes)
@@ -175,7 +174,7 @@ static bool try_halves(Scheduler *scheduler, RequestId request, bool fits_compac
 {
     const Halving *halving = scheduler->guests->halving;
     Offer offer;
-    if (!make_offer(&offer, scheduler, request))
+    if (!make_offer(&offer, scheduler, request, 0))
         return false;
     if (!halving->choose)
         return take_offer(&offer);
@@ -183,7 +182,8 @@ static bool try_halves(Scheduler *scheduler, RequestId request, bool fits_compac
     if (!offer_fits(&offer))
         return false;
     return (halving->choose(halving->context, &offer) && take_offer(&offer)) ||
-           (must && !fits_compact && make_offer(&offer, scheduler, request) && take_offer(&offer));
+           (must && !fits_compact && make_offer(&offer, scheduler, request, 0) &&
+            take_offer(&offer));
 }
 
 bool guests_try_start(Scheduler *scheduler, RequestId request)
@@ -226,7 +226,7 @@ void guests_start_reserved(Scheduler *scheduler, const Booking *reservation)
 bool guests_start_early(Scheduler *scheduler, const Booking *reservation)
 {
     Offer offer;
-    if (!make_offer(&offer, scheduler, reservation->request) || !offer.count)
+    if (!make_offer(&offer, scheduler, reservation->request, 0) || !offer.count)
         return false;
     resources_unbook(&scheduler->resources, reservation);
     if (!try_halves(scheduler, reservation->request, false, false)) {

@@ -109,7 +109,9 @@ bool scheduler_reserve_booking(Scheduler *scheduler, Booking *reservation, Time 
         restrictions_plan(scheduler, reservation->request);
     if (!scheduler->reservations_left--)
         scheduler->failure = "the policy holds more reservations than its `reserves` states";
-    else if (!resources_reserve(&scheduler->resources, reservation, hint))
+    else if (!(claims_apply(scheduler, reservation->request)
+                   ? claims_reserve(scheduler, reservation, TIME_NEVER)
+                   : resources_reserve(&scheduler->resources, reservation, hint)))
         scheduler->failure = CLOCK_OVERFLOW;
     return !scheduler->failure;
 }
@@ -119,6 +121,13 @@ bool scheduler_reserve_by(Scheduler *scheduler, Booking *reservation, Time lates
 {
     Resources *resources = &scheduler->resources;
     Time length = reservation->until - reservation->from;
+    if (claims_apply(scheduler, reservation->request)) {
+        if (scheduler->admission)
+            restrictions_plan(scheduler, reservation->request);
+        bool is_booked = claims_reserve(scheduler, reservation, latest);
+        scheduler->reservations_left -= is_booked;
+        return is_booked;
+    }
     if (resources->vectors) {
         if (!scheduler_reserve_booking(scheduler, reservation, 0))
             return false;

@@ -4,6 +4,7 @@
 #ifndef FRAGSIM_SCHED_PASS_H
 #define FRAGSIM_SCHED_PASS_H
 
+#include "sched/claims.h"
 #include "sched/offers.h"
 #include "sched/restrictions.h"
 #include "sched/scheduler.h"
@@ -81,6 +82,8 @@ static inline bool scheduler_has_free_halves(const Scheduler *scheduler)
 static inline void scheduler_cancel(Scheduler *scheduler, const Booking *reservation)
 {
     resources_cancel(&scheduler->resources, reservation);
+    if (reservation->request != NO_REQUEST && claims_apply(scheduler, reservation->request))
+        claims_drop(scheduler, reservation->request);
     scheduler->reservations_left++;
 }
 

@@ -57,6 +57,9 @@ typedef struct Policy {
     bool has_own_order;
     /* A job holds a booking from now on, or with a sign of -1 no longer. */
     void (*note_holding)(Scheduler *scheduler, const Booking *booking, int sign);
+    /* Where jobs run on halves, it cancels all its reservations before it starts or reserves a job
+     * after any end. They may then count on free halves; see sched/claims.h. */
+    bool replans;
 
     /* For policies written against the names in compat/: */
     const struct Policy *on_site;            /* takes its place there */

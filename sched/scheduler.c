@@ -40,7 +40,8 @@ static bool equip(Scheduler *scheduler, SchedulerSettings settings)
     if (!resources_init(&scheduler->resources,
                         (ResourceSettings){table->machine, settings.site, table->requests,
                                            table->count, scheduler->reservations_left,
-                                           policy->reserves == RESERVES_EVERY_JOB}) ||
+                                           policy->reserves == RESERVES_EVERY_JOB,
+                                           rules->halving != NULL}) ||
         (rules->order && rules->order->by_user &&
          !usages_init(&scheduler->usages, table->user_count, rules->half_life)) ||
         (settings.site && site_restricts(settings.site) &&

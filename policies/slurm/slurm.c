@@ -218,6 +218,7 @@ const Policy policy_slurm = {.name = "slurm",
                              .destroy = destroy,
                              .note_holding = note_holding,
                              .reserves = RESERVES_SEVERAL,
+                             .replans = true,
                              .has_own_queue = true,
                              .has_own_order = true,
                              .minds_limits = true};

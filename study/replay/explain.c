@@ -137,7 +137,7 @@ static int32_t room_for(Scheduler *scheduler, RequestId request)
 {
     int32_t nodes = resources_free_nodes(&scheduler->resources);
     size_t hosts = scheduler->requests[request].halved
-                       ? guests_list_hosts(scheduler, guests_kind(scheduler, request))
+                       ? guests_list_hosts(scheduler, guests_kind(scheduler, request), 0)
                        : 0;
     while (hosts--)
         nodes += scheduler->guests->offered[hosts].nodes;

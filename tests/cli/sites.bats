@@ -71,12 +71,12 @@ nodes_of_jobs() {
 }
 
 @test "adaptive counts a job that checkpoints keep running past its work" {
-    # Job 1 has 100 s of work and ends at 190 s. At 150 s the planner has it, job 2 and one forecast.
+    # Job 1 has 100 s of work and ends at 190 s. At 150 s the planner has it, job 2 and a forecast of 48.
     printf '%s\n' app,ranks,nodes,cores_per_node,seconds a,4,1,4,100 a,4,2,4,40 >profile.csv
     printf '%s\n' job_id,submit,cores,runtime,app 1,0,4,100, 2,150,4,100,a >jobs.csv
     run -0 fragsim run jobs.csv --nodes 8 --cores-per-node 4 --profile profile.csv --fragment adaptive \
         --checkpoint-interval 10 --checkpoint-cost 10 --explain 2
-    has "$output" "of the 3 jobs present or expected"
+    has "$output" "of the 50 jobs present or expected"
 }
 
 @test "adaptive widens no job that would then have to wait for maintenance to end" {

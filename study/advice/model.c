@@ -99,7 +99,7 @@ static int find_machine(AdvisedSite *site, Error *error)
     if (!given)
         return machine_for(&site->machine, &sources->workload, settings->nodes,
                            settings->cores_per_node ? settings->cores_per_node
-                                                    : MAX(sources->workload.cores_per_node, 1),
+                                                    : sources_cores_per_node(sources),
                            error);
     site->machine = machine_of(given);
     if (!sources->fitted || !sources->fitted->gives[REPLAY_OPTION(policy)])

@@ -6,7 +6,7 @@
 
 #include "study/advice/checks.h"
 
-enum { MOST_WAYS = 5 };
+enum { MOST_WAYS = 6 };
 #define SLOWED_BEYOND 1.01
 
 typedef struct {
@@ -245,7 +245,8 @@ static int compare_all(Ways *ways, Arms *arms, const Rivals *rivals, Error *erro
     ReplaySettings compact = site;
     ReplaySettings shared = site;
     bool must_share = has_shared_partition(arms->question, &site);
-    compact.sharing = SHARING_NODES;
+    ReplaySettings unshared = rivals->also_spread ? *rivals->also_spread : rivals->spread;
+    compact.sharing = unshared.sharing = SHARING_NODES;
     shared.sharing = must_share ? site.sharing : SHARING_CORES;
     const struct {
         const char *name;
@@ -254,6 +255,7 @@ static int compare_all(Ways *ways, Arms *arms, const Rivals *rivals, Error *erro
                          {"shared", &shared},
                          {"spread", &rivals->spread},
                          {"spread", rivals->also_spread},
+                         {"spread_unshared", site.sharing && !must_share ? &unshared : NULL},
                          {"coscheduled", rivals->coscheduled}};
     for (size_t i = 0; i < MOST_WAYS; i++)
         if (rows[i].settings &&

@@ -41,6 +41,7 @@ ways() { jq -r "[.ways[] | $1] | join(\" \")" "${2:-out.json}"; }
 
 @test "on KTH at 4 cores a node sharing beats adaptive by far, as run finds too" {
     needs_shared
+    too_slow_to_sanitize
     log=$(echo "$SHARED"/data/swf/KTH-SP2*)
     printf '%s\n' "workload: {trace: $log}" 'cores_per_node: 4' 'fragment: adaptive' >study.yaml
     said=$(fragsim sweep study.yaml --no-plots --out out)
@@ -48,6 +49,28 @@ ways() { jq -r "[.ways[] | $1] | join(\" \")" "${2:-out.json}"; }
     has "$said" "for extra nodes under adaptive"
     same "$(printf %.0f "$(cells out/ways.csv mean_turnaround way=shared)")" \
         "$(fragsim run "$log" --cores-per-node 4 --sharing cores --json | jq '.mean_turnaround | round')"
+    said=$(fragsim advise "$log" --cores-per-node 4)
+    is_brief "$said"
+    has "$said" "the site's plain sharing of nodes matters more"
+    has "$said" "with extra nodes under adaptive, if neighbours slow no job"
+}
+
+@test "a site that shares its nodes is the baseline, and is also spread without sharing" {
+    four_jobs 'sharing: cores'
+    fragsim sweep study.yaml --no-plots --out out --json >out.json
+    same "$(ways .way)" "compact shared spread spread_unshared"
+    # Against the 2 cores that a job takes on shared nodes, 8 do not pay, so none is widened there.
+    same "$(ways .makespan)" "200 100 100 160"
+    same "$(ways 'select(.verdict == "baseline") | .way')" shared
+}
+
+@test "advise checks co-scheduling on the jobs that it judges, and does not advise it" {
+    fragsim generate mix --pairs "$ROOT/examples/pairs.csv" --jobs 450 --mean-gap 100s --limit-factor 1.4 >log.csv
+    fragsim advise log.csv --pairs "$ROOT/examples/pairs.csv" --nodes 24 --no-plots --out out --json >out.json
+    same "$(jq -c '[.verdict, .rule, (.ways[-1] | .way, .jobs, .changed > 0, .max_job_slowdown <= 0.1)]' out.json)" \
+        '["keep",null,"coscheduled",300,true,true]'
+    same "$(cells out/slowed.csv halved | tr ' ' '\n' | jq -s add)" "$(jq '.ways[-1].changed' out.json)"
+    same "$(cells out/coschedule_checks.csv check)" "$(cells out/checks.csv check)"
 }
 
 # On 2 nodes of 2 cores, A and B start together on halves. A takes 80 s of its 100, and B 330 of its

@@ -39,6 +39,8 @@ static bool beats_spreading(const Table *ways, size_t row)
 
 static Label way_name(const Table *ways, size_t row)
 {
+    if (table_is(ways, row, "way", "spread_unshared"))
+        return label_format("Spread, unshared");
     if (row && table_is(ways, row - 1, "way", "spread") &&
         table_is(ways, row, "fragment", table_text(ways, row - 1, "fragment")))
         return label_format("Spread, best here");
@@ -74,6 +76,8 @@ static Label slowed_cell(const Table *ways, size_t row)
 static Label worst_cell(const Table *ways, size_t row)
 {
     double ratio = table_number(ways, row, "worst_turnaround_ratio");
+    if (table_is(ways, row, "way", "spread") && table_number(ways, row, "changed") == 0)
+        return label_format("no job is spread");
     if (!(ratio >= 1.0005))
         return label_format("%s", isnan(ratio) ? "-" : "no group");
     return label_format(
@@ -123,8 +127,10 @@ static void describe_way(Text *out, const Table *ways, size_t row)
     else
         text_format(out, "%s of %s jobs %s", count_label(table_number(ways, row, "changed")).text,
                     count_label(table_number(ways, row, "jobs")).text,
-                    table_is(ways, row, "way", "spread") ? "get more nodes than they need"
-                                                         : "run on half nodes");
+                    table_is(ways, row, "way", "coscheduled") ? "run on half nodes"
+                    : table_is(ways, row, "way", "spread")
+                        ? "get more nodes than they need"
+                        : "get more nodes than they need, and no job shares a node");
     if (!is_baseline(ways, row)) {
         text_add(out, " (");
         text_add_printable(out, span_of(table_text(ways, row, "options")));
@@ -133,10 +139,10 @@ static void describe_way(Text *out, const Table *ways, size_t row)
     text_add(out, ".");
     if (table_is(ways, row, "way", "shared"))
         text_add(out, is_baseline(ways, row)
-                          ? " The recorded run times are taken as they are."
+                          ? " Run times are the same in every way, as if neighbours slowed no job."
                           : " It is replayed with no slowdown from neighbours, which flatters it.");
     if (table_is(ways, row, "way", "spread") && table_number(ways, row, "changed") == 0)
-        text_add(out, " That takes a profile with a curve for the job's program.");
+        text_add(out, " That takes a curve in the profile on which they pay.");
     if (table_number(ways, row, "slowed") > 0)
         text_format(out, " The job that is slowed most runs %s longer.",
                     difference_label(1 + table_number(ways, row, "max_job_slowdown")).text);
@@ -157,7 +163,12 @@ static void add_key(Text *out, const Table *ways)
     text_add_char(out, '\n');
 }
 
-/* "by 5% at best" */
+static const char *under_mode(const Table *ways, size_t row)
+{
+    return table_is(ways, row, "fragment", "adaptive") ? " under adaptive" : "";
+}
+
+/* "against 5% for extra nodes" */
 static Label spread_phrase(const Table *ways)
 {
     size_t row = best_spread(ways);
@@ -168,8 +179,7 @@ static Label spread_phrase(const Table *ways)
     if (!(speedup_at(ways, row) > 1))
         return label_format("where extra nodes gain nothing");
     return label_format("against %s for extra nodes%s",
-                        difference_label(1 / speedup_at(ways, row)).text,
-                        table_is(ways, row, "fragment", "adaptive") ? " under adaptive" : "");
+                        difference_label(1 / speedup_at(ways, row)).text, under_mode(ways, row));
 }
 
 static Label opening_phrase(const DecisionTables *tables)
@@ -188,6 +198,27 @@ static void tell_of_sharing(Text *out, const DecisionTables *tables, size_t row)
         "from neighbours.",
         opening_phrase(tables).text, effect_phrase(ways, 0, 1 / speedup_at(ways, row), false).text,
         spread_phrase(ways).text);
+}
+
+/* On a site that shares its nodes already. */
+static bool sharing_outweighs_spreading(const Table *ways)
+{
+    size_t compact = table_find(ways, "way", "compact");
+    return compact < ways->rows && table_is(ways, compact, "verdict", "loss") &&
+           speedup_at(ways, compact) * CLEARLY_AHEAD * speedup_at(ways, best_spread(ways)) < 1 &&
+           speedup_at(ways, table_find(ways, "way", "spread_unshared")) * CLEARLY_AHEAD < 1;
+}
+
+static void tell_of_own_sharing(Text *out, const DecisionTables *tables)
+{
+    const Table *ways = &tables->ways;
+    size_t spread = table_find(ways, "way", "spread_unshared");
+    text_format(out,
+                "%s, the site's plain sharing of nodes matters more: without it %s is %s longer, "
+                "or %s with extra nodes%s, if neighbours slow no job.",
+                opening_phrase(tables).text, metric_in_words(ways, 0),
+                difference_label(1 / speedup_at(ways, table_find(ways, "way", "compact"))).text,
+                difference_label(1 / speedup_at(ways, spread)).text, under_mode(ways, spread));
 }
 
 /* "passes every check" */
@@ -260,6 +291,8 @@ static bool tell_of_rival(Report *report, const DecisionTables *tables)
         tell_of_sharing(room_in_opening(report, tables), tables, shared);
     else if (!isnan(speedup_at(ways, halves)))
         tell_of_coscheduling(room_in_opening(report, tables), tables, halves);
+    else if (sharing_outweighs_spreading(ways))
+        tell_of_own_sharing(room_in_opening(report, tables), tables);
     else
         return false;
     return true;

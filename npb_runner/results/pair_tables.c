@@ -52,9 +52,7 @@ static void add_failure_rows(Text *out, const cJSON *runs)
 
 enum { PAIRS, SUMMARY, COUNTERS, FAILURES, TABLE_COUNT };
 
-static const struct {
-    const char *name, *header;
-} tables[TABLE_COUNT] = {
+static const TableHead tables[TABLE_COUNT] = {
     {"pairs.csv", PAIR_COLUMNS ",cores_per_node,seconds_compact,seconds_shared,emulated\n"},
     {"summary.csv", ""},
     {"counters.csv", PAIR_COLUMNS ",metric,label,mean,absent\n"},
@@ -65,12 +63,8 @@ int pair_tables_write(Folder *folder, const PairResults *pairs, const Results *c
                       const cJSON *runs, Error *error)
 {
     Text *out[TABLE_COUNT];
-    for (size_t i = 0; i < TABLE_COUNT; i++) {
-        Output *output = folder_add(folder, tables[i].name, error);
-        if (!output)
-            return -1;
-        text_add(out[i] = output_text(output), tables[i].header);
-    }
+    if (open_tables(folder, tables, TABLE_COUNT, out, error) < 0)
+        return -1;
     fields_add_keys(out[SUMMARY], pair_result_fields, "");
     fields_end_row(out[SUMMARY]);
     for (const Result *alone = compact->items; alone < compact->items + compact->count; alone++)

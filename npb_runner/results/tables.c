@@ -121,9 +121,7 @@ static void add_timeline_rows(Text *out, const char *folder, const Result *resul
 
 enum { PROFILE, SUMMARY, COUNTERS, TIMELINE, CEILINGS, FAILURES, TABLE_COUNT };
 
-static const struct {
-    const char *name, *header;
-} tables[TABLE_COUNT] = {
+static const TableHead tables[TABLE_COUNT] = {
     {"profile.csv",
      "app,ranks,cores_per_node,nodes,seconds,class,source,launcher,placement,emulated\n"},
     {"summary.csv", ""},
@@ -137,12 +135,8 @@ int calibration_tables_write(Folder *folder, const char *path, const Results *re
                              const cJSON *runs, Error *error)
 {
     Text *out[TABLE_COUNT];
-    for (size_t i = 0; i < TABLE_COUNT; i++) {
-        Output *output = folder_add(folder, tables[i].name, error);
-        if (!output)
-            return -1;
-        text_add(out[i] = output_text(output), tables[i].header);
-    }
+    if (open_tables(folder, tables, TABLE_COUNT, out, error) < 0)
+        return -1;
     fields_add_keys(out[SUMMARY], result_fields, "");
     fields_end_row(out[SUMMARY]);
     for (size_t i = 0; i < results->count; i++) {

@@ -202,10 +202,7 @@ static int add_answer(Text *out, const Run *run, Error *error)
                            {.name = "recorded.csv"}, {0}};
     const Pair *pair = &run->pair;
     cJSON *manifest = manifest_create("run", span_of(""));
-    cJSON *profile = cJSON_AddObjectToObject(manifest, "profile");
-    bool whole =
-        cJSON_AddBoolToObject(profile, "only_winners", run->sources.profile.only_winners) &&
-        cJSON_AddBoolToObject(profile, "emulated", run->sources.profile.emulated);
+    bool whole = sources_add_traits(&run->sources, manifest);
     pair_add_csv(&tables[SUMMARY].csv, pair);
     if (pair_off(pair))
         breakdown_add_csv(&tables[BREAKDOWN].csv, &pair->replay, pair_off(pair));

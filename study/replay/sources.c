@@ -72,20 +72,26 @@ static bool add_inputs(cJSON *manifest, const char *role, const StringList *path
     return true;
 }
 
-/* What a report must say of the pair table. A generated mix names its programs. */
-static bool describe_pairs(const Sources *sources, const SourceSettings *settings, cJSON *manifest)
+/* A generated mix names its programs. */
+static bool add_pair_traits(const Sources *sources, cJSON *pairs)
 {
-    cJSON *pairs = cJSON_AddObjectToObject(manifest, "pairs");
-    return manifest_add_input(manifest, "pairs", settings->pairs.file, sources->pairs.digest) &&
-           cJSON_AddBoolToObject(pairs, "emulated", sources->pairs.emulated) &&
+    return cJSON_AddBoolToObject(pairs, "emulated", sources->pairs.emulated) &&
            cJSON_AddBoolToObject(pairs, "at_random",
                                  sources->workload.count && !sources->workload.names_apps);
+}
+
+bool sources_add_traits(const Sources *sources, cJSON *manifest)
+{
+    cJSON *profile = cJSON_AddObjectToObject(manifest, "profile");
+    return cJSON_AddBoolToObject(profile, "only_winners", sources->profile.only_winners) &&
+           cJSON_AddBoolToObject(profile, "emulated", sources->profile.emulated) &&
+           (!sources->pairs.case_count ||
+            add_pair_traits(sources, cJSON_AddObjectToObject(manifest, "pairs")));
 }
 
 bool sources_describe(const Sources *sources, const SourceSettings *settings, cJSON *manifest)
 {
     cJSON *options = manifest_options(manifest);
-    cJSON *profile = cJSON_AddObjectToObject(manifest, "profile");
     StringList files = file_list(sources);
     ReadSettings read = settings->read;
     /* Files count by their digests and not by their paths, so --profile is left out. */
@@ -98,12 +104,12 @@ bool sources_describe(const Sources *sources, const SourceSettings *settings, cJ
            options_add_json(options, profile_select_options, &settings->profile) &&
            add_inputs(manifest, "workload", &files, sources->files.digests) &&
            add_inputs(manifest, "profile", &settings->profile.sources, sources->profile.digests) &&
-           (!settings->pairs.file || describe_pairs(sources, settings, manifest)) &&
+           (!settings->pairs.file ||
+            manifest_add_input(manifest, "pairs", settings->pairs.file, sources->pairs.digest)) &&
            site_files_describe(&sources->site, manifest) &&
            manifest_note_defaults(manifest, read_options) &&
            manifest_note_defaults(manifest, profile_select_options) &&
-           cJSON_AddBoolToObject(profile, "only_winners", sources->profile.only_winners) &&
-           cJSON_AddBoolToObject(profile, "emulated", sources->profile.emulated);
+           sources_add_traits(sources, manifest);
 }
 
 int sources_write_speeds(const Sources *sources, Machine machine, Folder *folder, Error *error)

@@ -35,7 +35,9 @@ ReplayInputs sources_inputs(const Sources *sources);
 /* Where the user gives none: as the log's node counts show, else the pair table's, else 1. */
 int32_t sources_cores_per_node(const Sources *sources);
 
-/* Adds the inputs, the options that read them, and what a report must say of the profile. */
+/* Adds what a report must say of the profile and of the pair table. */
+bool sources_add_traits(const Sources *sources, cJSON *manifest);
+/* Adds that, the inputs and the options that read them. */
 bool sources_describe(const Sources *sources, const SourceSettings *settings, cJSON *manifest);
 /* Keeps the folder from replacing any of the files. */
 void sources_protect(const Sources *sources, const SourceSettings *settings, Folder *folder);

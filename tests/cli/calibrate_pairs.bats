@@ -122,3 +122,9 @@ END
     done
     same "$(jq -r '.pairs[0] | keys_unsorted | join(",")' said)" "$(head -n 1 out/summary.csv)"
 }
+
+@test "a replay on pairs from emulated nodes is called a what-if" {
+    printf '%s\n' job_id,submit,cores,runtime,app 1,0,1,100,a 2,0,1,100,b >jobs.csv
+    has "$(fragsim run jobs.csv --nodes 1 --cores-per-node 2 --pairs "$ROOT/tests/data/results-v1/pairs/pairs.csv" \
+        --fragment coschedule --pairing first)" "In this what-if"
+}

@@ -93,7 +93,7 @@ static inline const Couple *halves_next_couple(const Halves *halves, RequestId r
 }
 
 #define EACH_COUPLE(couple, halves, request) \
-    for (const Couple *couple = halves_first_couple(halves, request); couple; \
+    for (const Couple *(couple) = halves_first_couple(halves, request); (couple); \
          (couple) = halves_next_couple(halves, request, couple))
 
 static inline RequestId couple_partner(const Couple *couple, RequestId request)

@@ -7,8 +7,6 @@
 #ifndef FRAGSIM_SCHED_HALVING_H
 #define FRAGSIM_SCHED_HALVING_H
 
-#include <math.h>
-
 #include "resources/halves.h"
 #include "sched/order.h"
 
@@ -47,9 +45,10 @@ typedef struct Halving {
     bool (*choose)(void *context, Offer *offer);
 } Halving;
 
+/* To the microsecond. */
 static inline Time halving_limit(const JobKind *kind, Time limit)
 {
-    return kind->stretch == 1 ? limit : (Time)ceill((long double)limit * kind->stretch);
+    return limit + (Time)((double)limit * (kind->stretch - 1) + 0.5);
 }
 
 /* A compact request as one for halves. */

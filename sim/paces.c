@@ -1,5 +1,7 @@
 #include "sim/paces.h"
 
+#include <math.h>
+
 #include "base/memory.h"
 #include "sched/guests.h"
 
@@ -81,13 +83,18 @@ static double speed_now(const Simulation *simulation, RequestId request,
     return lowest;
 }
 
-/* On its clock. A limit is rounded too, and that must kill nobody. */
+/* Limits and ends are each rounded, and that must kill nobody. */
+static Time rounding_of(Time time)
+{
+    return 1 + (time >> 48);
+}
+
+/* On its clock. */
 static Time last_moment(const Pace *pace, Time work)
 {
     double left = MIN(((double)work - pace->done) / pace->speed, 2.0 * (double)TIME_LIMIT);
     Time last = pace->settled + MAX(llround(left), 1);
-    Time rounding = 1 + (last >> 48);
-    return last > pace->estimate && last <= pace->estimate + rounding &&
+    return last > pace->estimate && last <= pace->estimate + rounding_of(last) &&
                    pace->estimate > pace->settled
                ? pace->estimate
                : last;
@@ -169,7 +176,7 @@ static void note_stay(Simulation *simulation, const Execution *execution, const 
         job->limit - (simulation->progress ? simulation->progress[booking->request].saved : 0);
     job->ran += pace->settled;
     job->work += execution->is_interrupted ? llround(pace->done) : work;
-    if (pace->settled > allowed && !job->killed_at)
+    if (pace->settled > allowed + rounding_of(allowed) && !job->killed_at)
         job->killed_at = booking->from +
                          (Time)checkpoints_stretch(simulation->setup.rules->checkpoints, allowed);
     if (simulation->records_attempts)

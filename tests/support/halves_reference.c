@@ -289,8 +289,8 @@ static PlainJob plain_job(const Schedule *schedule, size_t request, HalvesRules 
     for (int partner = 0; partner < PROGRAMS; partner++)
         if (rules.pairs->beside[plain.program][partner] > 0)
             slowest = fmin(slowest, rules.pairs->beside[plain.program][partner]);
-    plain.halved_limit = (Time)ceil(rules.stretch > 0 ? (double)plain.limit * rules.stretch
-                                                      : (double)plain.limit / slowest);
+    plain.halved_limit = llround(rules.stretch > 0 ? (double)plain.limit * rules.stretch
+                                                   : (double)plain.limit / slowest);
     if (best_pair(rules.pairs, plain.program) == 0 || plain.halved_nodes > schedule->machine.nodes)
         plain.halved_nodes = 0;
     return plain;

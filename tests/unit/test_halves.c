@@ -1,5 +1,5 @@
 /* Co-scheduling, on seeded random cases. */
-#include "policies/fragment/coschedule.h"
+#include "policies/fragment/coscheduling.h"
 #include "resources/admissible.h"
 #include "sim/simulation.h"
 #include "tests/support/halves_reference.h"
@@ -8,6 +8,7 @@ typedef struct {
     TestSite site;
     TestPairs pairs;
     int32_t cores;
+    double scale; /* of the real gains */
 } Case;
 
 /* How much of a site a case has. */
@@ -45,7 +46,8 @@ static void random_case(Case *own, Random *random, int32_t jobs, Trouble trouble
     int32_t with_gpus = has_needs ? between(random, 1, 4) : 0;
     *own = (Case){{.nodes = between(random, 2 + with_gpus, MOST_HALVED_NODES),
                    .settings = replay_settings_preset()},
-                  .cores = between(random, 2, 5)};
+                  .cores = between(random, 2, 5),
+                  .scale = 1};
     text_format(&texts[0], "nodes:\n- {count: %d, cpu: {cores: %d}}\n", own->site.nodes - with_gpus,
                 own->cores);
     if (has_needs)
@@ -188,13 +190,19 @@ static bool share_a_node(const SiteRecord *record, const Attempt *a, const Attem
     return false;
 }
 
+static double really(const Case *own, double speed)
+{
+    assert_true(speed > 0);
+    return 1 + own->scale * (speed - 1);
+}
+
 /* At a time, by who is on its nodes. It also gives the next time at which that changes. */
 static double speed_at(const Case *own, const Replay *replay, const Attempt *attempt, Time time,
                        Time *next)
 {
     const SiteRecord *record = &replay->record;
     int32_t program = program_of(&replay->schedule, attempt->request);
-    double speed = attempt->is_halved ? best_pair(&own->pairs, program) : 1;
+    double speed = INFINITY;
     *next = attempt->end;
     for (const Attempt *other = record->attempts; other < record->attempts + record->attempt_count;
          other++) {
@@ -202,11 +210,14 @@ static double speed_at(const Case *own, const Replay *replay, const Attempt *att
             continue;
         *next = MIN(*next, other->start > time ? other->start : other->end);
         if (other->start <= time)
-            speed = fmin(speed,
-                         own->pairs.beside[program][program_of(&replay->schedule, other->request)]);
+            speed = fmin(
+                speed,
+                really(own,
+                       own->pairs.beside[program][program_of(&replay->schedule, other->request)]));
     }
-    assert_true(speed > 0);
-    return speed;
+    if (!attempt->is_halved)
+        return 1;
+    return isinf(speed) ? really(own, best_pair(&own->pairs, program)) : speed;
 }
 
 /* The work that an attempt did, or if it was struck the work that it saved. */
@@ -271,7 +282,9 @@ static void check_replay(const Case *own, const Replay *replay)
     for (size_t i = 0; i < schedule->count; i++)
         assert_near(work[i], (double)schedule_job(schedule, i)->runtime, 10);
     assert_near(replay->metrics.charged_core_hours, charged, 1e-9);
-    assert_int_equal(replay->metrics.killed_by_widening, 0);
+    assert_true(own->scale != 1 || !replay->metrics.killed_by_widening);
+    if (replay->settings.pairing == PAIRING_ADAPTIVE)
+        assert_true(replay->metrics.max_job_slowdown <= replay->settings.max_slowdown / 100 + 1e-5);
     assert_true(isnan(replay->metrics.bound_ratio) || replay->metrics.bound_ratio >= 1 - 1e-6);
     free(work);
 }
@@ -305,6 +318,10 @@ TEST(speeds_sum_to_the_work_and_no_half_is_given_twice)
         Case own;
         random_case(&own, &random, 40, (Trouble)(seed % 3));
         own.site.settings.policy = random_between(&random, 0, count_policies() - 1);
+        if (seed % 8 == 0) {
+            own.site.settings.pairing = PAIRING_ADAPTIVE;
+            own.site.settings.max_slowdown = random_chance(&random, 50) ? 10 : 40;
+        }
         vary_options(&own.site.settings, &random);
         Replay replay = replay_of(&own, true);
         check_replay(&own, &replay);
@@ -315,6 +332,26 @@ TEST(speeds_sum_to_the_work_and_no_half_is_given_twice)
         sources_free(&own.site.sources);
     }
     assert_true(coscheduled > 3000 && struck > 100);
+}
+
+/* The real speeds are those of a scale of the gains, so jobs outrun their limits and run on. */
+TEST(a_wrong_table_kills_jobs_but_loses_no_work)
+{
+    int64_t killed = 0;
+    for (uint64_t seed = 0; seed < SEEDS(300); seed++) {
+        Random random = {seed + 30000};
+        Case own;
+        random_case(&own, &random, 40, (Trouble)(seed % 3));
+        own.site.settings.policy = random_between(&random, 0, count_policies() - 1);
+        own.site.settings.speedup_scale = own.scale = -0.75;
+        vary_options(&own.site.settings, &random);
+        Replay replay = replay_of(&own, true);
+        check_replay(&own, &replay);
+        killed += replay.metrics.killed_by_widening;
+        replay_free(&replay);
+        sources_free(&own.site.sources);
+    }
+    assert_true(killed > 300);
 }
 
 enum { WATCHED_JOBS = 50 };
@@ -368,4 +405,5 @@ TEST(no_reservation_moves_later)
 
 RUN_TESTS(CASE(starts_and_ends_are_those_of_a_plain_scan_of_the_nodes),
           CASE(so_they_are_in_a_queue_that_is_searched_by_class),
-          CASE(speeds_sum_to_the_work_and_no_half_is_given_twice), CASE(no_reservation_moves_later))
+          CASE(speeds_sum_to_the_work_and_no_half_is_given_twice),
+          CASE(a_wrong_table_kills_jobs_but_loses_no_work), CASE(no_reservation_moves_later))

@@ -2,6 +2,7 @@
 #include "policies/registry.h"
 #include "resources/admissible.h"
 #include "sim/simulation.h"
+#include "tests/support/halves_reference.h"
 #include "tests/support/ruled_sites.h"
 
 extern const Policy released_policy;
@@ -81,12 +82,14 @@ typedef struct {
     const SiteRecord *record;
 } Outcome;
 
+/* A job on halves counts as it would compact. */
 static RuledStay stay_of(Outcome outcome, const Attempt *attempt)
 {
-    return (RuledStay){&outcome.site->jobs[outcome.schedule->requests[attempt->request].job],
-                       (int32_t)attempt->cores,
-                       attempt->is_interrupted ? -1
-                                               : outcome.schedule->partitions[attempt->request]};
+    return (RuledStay){
+        &outcome.site->jobs[outcome.schedule->requests[attempt->request].job],
+        attempt->is_halved ? schedule_base_nodes(outcome.schedule, attempt->request) * RULED_CORES
+                           : (int32_t)attempt->cores,
+        attempt->is_interrupted ? -1 : outcome.schedule->partitions[attempt->request]};
 }
 
 static void check_nodes(Outcome outcome, const Attempt *attempt, int32_t *cores_used)
@@ -101,7 +104,8 @@ static void check_nodes(Outcome outcome, const Attempt *attempt, int32_t *cores_
             assert_true((cores_used[node] += piece.cores) <= RULED_CORES);
             for (int32_t in = 0; in < site->partition_count; in++)
                 if (!(site->partitions[in].groups >> ruled_group_of(site, node) & 1) ||
-                    (!site->partitions[in].shares_nodes && piece.cores < RULED_CORES))
+                    (!site->partitions[in].shares_nodes &&
+                     piece.cores < RULED_CORES >> attempt->is_halved))
                     possible &= ~(1U << in);
         }
     }
@@ -192,6 +196,30 @@ TEST(every_policy_order_and_mode_keeps_the_rules_through_failures)
     assert_true(fragmented[1] && fragmented[2] && fragmented[3] && interrupted);
 }
 
+TEST(so_does_co_scheduling)
+{
+    int64_t coscheduled = 0;
+    for (uint64_t seed = 0; seed < SEEDS(500); seed++) {
+        Random random = {seed + 30000};
+        RuledSite site;
+        TestPairs pairs;
+        random_ruled_site(&site, &random);
+        random_pairs(&pairs, &site.sources.pairs, &random, RULED_CORES);
+        site.settings.policy = (int64_t)(seed % count_policies());
+        set_option(&site.settings, "fragment", site.shares_nodes ? "off" : "coschedule");
+        set_option(&site.settings, "pairing", seed % 7 ? "first" : "adaptive");
+        vary_options(&site.settings, &random);
+        site.settings.mtbf = random_chance(&random, 30) ? 3000 * SECOND : 0;
+        site.settings.repair_time = 50 * SECOND;
+        Replay replay = replayed_on(&site);
+        check_rules((Outcome){&site, &replay.schedule, &replay.record});
+        coscheduled += replay.metrics.coscheduled;
+        replay_free(&replay);
+        sources_free(&site.sources);
+    }
+    assert_true(coscheduled > 300);
+}
+
 TEST(so_does_a_policy_written_with_the_released_names)
 {
     for (uint64_t seed = 0; seed < SEEDS(100); seed++) {
@@ -224,4 +252,4 @@ TEST(so_does_a_policy_written_with_the_released_names)
 
 RUN_TESTS(CASE(starts_and_partitions_are_those_of_a_plain_scan),
           CASE(every_policy_order_and_mode_keeps_the_rules_through_failures),
-          CASE(so_does_a_policy_written_with_the_released_names))
+          CASE(so_does_co_scheduling), CASE(so_does_a_policy_written_with_the_released_names))

@@ -39,9 +39,9 @@ typedef struct Halving {
     void *context;
     /* The same both ways round. If its answers change, call scheduler_note_new_partners. */
     bool (*may_share)(void *context, uint32_t kind, uint32_t other);
-    /* Called only for an offer that fits. It may reorder and drop hosts, and gives true for halves
-     * or false for compact. A choice that does not fit gives way to compact, and that to the offer
-     * as it was. NULL takes every offer. */
+    /* Called only for an offer that fits. It may reorder and drop hosts, or by count take fewer of
+     * their nodes, and gives true for halves or false for compact. A choice that does not fit gives
+     * way to compact, and that to the offer as it was. NULL takes every offer. */
     bool (*choose)(void *context, Offer *offer);
 } Halving;
 

@@ -98,6 +98,33 @@ static bool choose_strategy(Matchmaker *own, Simulation *simulation, RequestId f
     return true;
 }
 
+static void explain(const Matchmaker *own, Text *out, Request request)
+{
+    static const char *const habits[HABIT_COUNT] = {
+        [HABIT_OPEN] = "be halved wherever it has good partners or gains alone",
+        [HABIT_GUEST] = "fill free halves, but open none while others wait",
+        [HABIT_COMPACT] = "run compact",
+        [HABIT_HALVED] = "wait for halves"};
+    uint32_t of_case = outlook_case(&own->outlook, request);
+    if (of_case == CASE_NONE)
+        return;
+    text_format(out, "When it arrived, the strategy for its program was to %s. ",
+                habits[outlook_may_halve(&own->outlook, of_case)
+                           ? own->matcher.strategy.cases[of_case].habit
+                           : HABIT_COMPACT]);
+    if (own->stock == SEARCHED)
+        text_add(out, "That did best in trial replays of the first arrivals.");
+    else if (own->hindsight.replayed)
+        text_format(out, "That did best in replays of %zu earlier jobs.", own->hindsight.replayed);
+    else
+        text_add(out, "There was no past to learn from yet.");
+    if (own->outlook.cases[of_case].trust == 0)
+        text_add(out, " The jobs that had ended had disproved the table.");
+    else if (own->outlook.cases[of_case].trust < 1)
+        text_format(out, " The jobs that had ended showed %.0f%% of the table's speeds for it.",
+                    100 * own->outlook.cases[of_case].trust);
+}
+
 void matchmaker_arriving(Matchmaker *own, Simulation *simulation, RequestId first)
 {
     Request *requests = simulation->schedule->requests;
@@ -105,6 +132,9 @@ void matchmaker_arriving(Matchmaker *own, Simulation *simulation, RequestId firs
         simulation->scheduler.failure = OUT_OF_MEMORY;
     for (RequestId request = first; request < simulation->arrived; request++)
         requests[request] = matcher_request(&own->matcher, requests[request]);
+    const Widening *widening = own->rehearsal.widening;
+    if (widening->explained >= first && widening->explained < simulation->arrived)
+        explain(own, widening->why, requests[widening->explained]);
 }
 
 static bool think_again(Matchmaker *own, Simulation *simulation)

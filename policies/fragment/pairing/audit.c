@@ -9,6 +9,8 @@ enum { LEAST_ENDS_A_LOOK = 4, LOOKS_A_DOUBLING = 16 };
 
 /* A kill only bounds the speed from above, so trust goes a little lower than that. */
 #define BELOW_A_KILL 0.98
+/* Kills in so many cases, and of one halved job in so many, disprove the whole table. */
+enum { DAMNING_CASES = 3, DAMNING_ODDS = 50 };
 
 bool audit_init(Audit *audit, const Schedule *schedule)
 {
@@ -45,7 +47,7 @@ static uint64_t likeness(const Outlook *outlook, const Schedule *schedule, Reque
 
 bool audit_note(Audit *audit, const Outlook *outlook, const Schedule *schedule, RequestId request)
 {
-    Comparison comparison = {request, NO_REQUEST};
+    Comparison comparison = {request, .like = NO_REQUEST};
     if (outlook_case(outlook, schedule->requests[request]) == CASE_NONE)
         return true;
     for (int with_limit = 0; with_limit < 2; with_limit++) {
@@ -100,24 +102,32 @@ static bool compare(Audit *audit, const Outlook *outlook, const Simulation *simu
            evidence_add(&audit->cases[outlook_case(outlook, requests[halved])], share);
 }
 
-static void heed_kill(Audit *audit, const Outlook *outlook, const Simulation *simulation,
-                      RequestId request)
+static void heed_end(Audit *audit, const Outlook *outlook, const Simulation *simulation,
+                     RequestId request)
 {
     const Schedule *schedule = simulation->schedule;
     double *most = &audit->most_trust[outlook_case(outlook, schedule->requests[request])];
-    if (schedule->requests[request].halved && schedule->halved[request].killed_at &&
-        ran_once(simulation, request))
-        *most = MIN(*most, BELOW_A_KILL / limit_used(schedule, request));
+    if (!schedule->requests[request].halved || !ran_once(simulation, request))
+        return;
+    audit->halved++;
+    if (!schedule->halved[request].killed_at)
+        return;
+    audit->killed++;
+    audit->killed_cases += *most == 1;
+    *most = MIN(*most, BELOW_A_KILL / limit_used(schedule, request));
 }
 
 static bool revise_trust(Audit *audit, Outlook *outlook)
 {
     bool has_changed = false;
+    bool is_disproved =
+        audit->killed_cases >= DAMNING_CASES && audit->killed * DAMNING_ODDS >= audit->halved;
     evidence_revise(&audit->all, 1);
     for (size_t own = 0; own < outlook->table->case_count; own++) {
         evidence_revise(&audit->cases[own], audit->all.belief);
-        double trust =
-            MAX(MIN(audit->cases[own].belief, audit->most_trust[own]), 1.0 / PAIR_SPEED_LIMIT);
+        if (is_disproved)
+            audit->most_trust[own] = 0;
+        double trust = MIN(audit->cases[own].belief, audit->most_trust[own]);
         has_changed |= trust != outlook->cases[own].trust;
         outlook->cases[own].trust = trust;
     }
@@ -133,8 +143,9 @@ bool audit_look(Audit *audit, Outlook *outlook, const Simulation *simulation, bo
     for (size_t i = 0; i < audit->pending_count; i++) {
         Comparison two = audit->pending[i];
         bool is_over = has_ended(simulation, two.job);
-        if (is_over)
-            heed_kill(audit, outlook, simulation, two.job);
+        if (is_over && !two.is_heeded)
+            heed_end(audit, outlook, simulation, two.job);
+        two.is_heeded = is_over;
         if (!is_over || (two.like != NO_REQUEST && !has_ended(simulation, two.like)))
             audit->pending[kept++] = two;
         else if (two.like != NO_REQUEST && !compare(audit, outlook, simulation, two))

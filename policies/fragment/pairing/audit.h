@@ -11,13 +11,15 @@
 
 typedef struct {
     RequestId job, like; /* the second arrived earlier, or is NO_REQUEST */
+    bool is_heeded;      /* the end of the first */
 } Comparison;
 
 enum { AUDIT_SLOTS = 4096 };
 
 typedef struct {
     Evidence all, cases[PAIR_CASE_LIMIT];
-    double most_trust[PAIR_CASE_LIMIT]; /* by the kills */
+    double most_trust[PAIR_CASE_LIMIT];  /* by the kills */
+    size_t halved, killed, killed_cases; /* among the jobs that have ended */
     Comparison *pending;
     size_t pending_count, pending_capacity;
     bool *is_compared; /* by request */

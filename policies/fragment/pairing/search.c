@@ -3,11 +3,11 @@
 #include "workloads/draws.h"
 
 /* Effort counts the jobs in all trials. A longer queue is searched on an even sample. */
-enum { EFFORT = 500000, MOST_SAMPLED = 1024, CHANGES_A_CASE = 16, GUESSES = 4 };
+enum { EFFORT = 500000, MOST_SAMPLED = 1024, CHANGES_A_CASE = 16, GUESSES = 8 };
 enum { MOST_FUSSINESS = 2 };
 
 /* A change that is behind by this share after some guesses is not tried on the rest. */
-#define HOPELESS 0.01
+#define HOPELESS 0.02
 
 typedef struct {
     Rehearsal *rehearsal;

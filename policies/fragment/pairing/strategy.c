@@ -88,6 +88,20 @@ static int32_t put_best_hosts_first(const Matcher *matcher, Offer *offer, int32_
     return MAX(needed, 0);
 }
 
+/* Two jobs on the same nodes, each wider than half the machine, shut out a third until one ends. So
+ * such a job takes all the idle nodes, and only then its hosts'. By vector a host cannot be cut. */
+static void stagger(Offer *offer, int32_t nodes)
+{
+    const Scheduler *scheduler = offer->scheduler;
+    int32_t needed = nodes - scheduler->free_nodes;
+    size_t kept = 0;
+    if (scheduler->resources.vectors || nodes <= scheduler->table->machine.nodes / 2)
+        return;
+    for (; needed > 0 && kept < offer->count; kept++)
+        needed -= offer->hosts[kept].nodes = MIN(offer->hosts[kept].nodes, needed);
+    offer->count = kept;
+}
+
 static bool fits_alone(const Offer *offer)
 {
     Offer alone = *offer;
@@ -121,6 +135,8 @@ static bool wants_halves(const Matcher *matcher, Offer *offer)
     int32_t idle = put_best_hosts_first(matcher, offer, kind->nodes);
     if (offer->fits_compact && idle > kind->compact_nodes && (habit == HABIT_GUEST || alone < 1))
         return false;
+    if (habit == HABIT_HALVED)
+        stagger(offer, kind->nodes);
     /* The best hosts may leave too soon for a reservation. */
     if (offer->count && !offer_fits(offer))
         qsort(offer->hosts, offer->count, sizeof(Host), hosts_by_stay);

@@ -139,7 +139,7 @@ static void describe_way(Text *out, const Table *ways, size_t row)
     text_add(out, ".");
     if (table_is(ways, row, "way", "shared"))
         text_add(out, is_baseline(ways, row)
-                          ? " Run times are the same in every way, as if neighbours slowed no job."
+                          ? " A job runs as long as on whole nodes, as if no neighbour slowed it."
                           : " It is replayed with no slowdown from neighbours, which flatters it.");
     if (table_is(ways, row, "way", "spread") && table_number(ways, row, "changed") == 0)
         text_add(out, " That takes a curve in the profile on which they pay.");

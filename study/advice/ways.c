@@ -184,23 +184,34 @@ static int check_coscheduling(Ways *ways, Evidence *evidence, Arms *arms, Error 
     return text_check(&ways->checks, error);
 }
 
-/* A sweep may try other node sizes than its pair table's. */
-static bool note_if_impossible(Ways *ways, Way *way, const Question *question,
-                               const Candidate *candidate)
+/* Then --sharing cannot give every job whole nodes. */
+static bool has_shared_partition(const Question *question, const ReplaySettings *site)
 {
-    Error why;
-    if (!replay_coschedules(&candidate->setting) ||
-        pair_table_check_nodes(question->inputs.pairs, candidate->machine.cores_per_node, &why) ==
-            0)
-        return false;
-    way->note = keep(ways, "The pair table is for nodes of another size.");
-    return true;
+    const Cluster *cluster = site_files_cluster(question->inputs.files, site->cluster, site->set);
+    for (size_t i = 0; cluster && i < cluster->partition_names.count; i++)
+        if (cluster->partitions[i].sharing == PARTITION_CORES)
+            return true;
+    return false;
+}
+
+/* NULL if it can be replayed. A sweep may try other node sizes than its pair table's. */
+static const char *why_impossible(const Question *question, const Candidate *candidate)
+{
+    Error unused;
+    if (!replay_coschedules(&candidate->setting))
+        return NULL;
+    if (has_shared_partition(question, &candidate->setting))
+        return "A partition shares its nodes by the core, so it has no halves to give.";
+    return pair_table_check_nodes(question->inputs.pairs, candidate->machine.cores_per_node,
+                                  &unused) < 0
+               ? "The pair table is for nodes of another size."
+               : NULL;
 }
 
 static int measure(Ways *ways, Arms *arms, const char *name, Candidate candidate, Error *error)
 {
     Way *way = add_way(ways, name, &candidate);
-    if (note_if_impossible(ways, way, arms->question, &candidate))
+    if ((way->note = why_impossible(arms->question, &candidate)))
         return 0;
     Evidence *evidence = calloc(1, sizeof *evidence);
     if (!evidence)
@@ -215,16 +226,6 @@ static int measure(Ways *ways, Arms *arms, const char *name, Candidate candidate
     evidence_free(evidence);
     free(evidence);
     return status;
-}
-
-/* Then --sharing cannot give every job whole nodes. */
-static bool has_shared_partition(const Question *question, const ReplaySettings *site)
-{
-    const Cluster *cluster = site_files_cluster(question->inputs.files, site->cluster, site->set);
-    for (size_t i = 0; cluster && i < cluster->partition_names.count; i++)
-        if (cluster->partitions[i].sharing == PARTITION_CORES)
-            return true;
-    return false;
 }
 
 ReplaySettings site_with_mode(ReplaySettings settings, const char *mode)

@@ -120,3 +120,20 @@ two_partners() {
     four_jobs "pairs: $ROOT/examples/pairs.csv"
     has "$(fragsim sweep study.yaml --no-plots --verbose --out out)" "Co-scheduled: not replayed. The pair table is for nodes of another size."
 }
+
+@test "a shared partition is the baseline, and leaves no room for co-scheduling" {
+    two_partners
+    printf '%s\n' 'nodes: [{name: a, count: 2, cpu: {cores: 2}}]' 'partitions: [{name: p, nodes: [a], sharing: cores}]' >site.yaml
+    study 'workload: {trace: jobs.csv}' 'pairs: table.csv' 'cluster: site.yaml' 'fragment: always'
+    fragsim sweep study.yaml --no-plots --out out --json >out.json
+    same "$(ways .way): $(ways '.makespan | tostring')" "shared spread coscheduled: 300 300 null"
+    has "$(ways '.note // empty')" "A partition shares its nodes by the core"
+}
+
+@test "a stored comparison keeps opening" {
+    cp -r "$ROOT/tests/data/ways-1/results" .
+    said=$(fragsim plot results --verbose)
+    grep -E '^Co-scheduled +5.5 min +\+10% +50% ' <<<"$said"
+    grep -E '^B +1 of 1 +\+10% +1 +\+10%' <<<"$said"
+    [[ -s results/figures/halves.svg && -s results/figures/pairs.svg ]]
+}

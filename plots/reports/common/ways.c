@@ -76,8 +76,12 @@ static Label slowed_cell(const Table *ways, size_t row)
 static Label worst_cell(const Table *ways, size_t row)
 {
     double ratio = table_number(ways, row, "worst_turnaround_ratio");
+    if (*table_text(ways, row, "note"))
+        return label_format("not replayed");
     if (table_is(ways, row, "way", "spread") && table_number(ways, row, "changed") == 0)
         return label_format("no job is spread");
+    if (table_is(ways, row, "way", "coscheduled") && table_number(ways, row, "changed") == 0)
+        return label_format("no job is halved");
     if (!(ratio >= 1.0005))
         return label_format("%s", isnan(ratio) ? "-" : "no group");
     return label_format(
@@ -239,6 +243,10 @@ static void tell_of_coscheduling(Text *out, const DecisionTables *tables, size_t
 {
     const Table *ways = &tables->ways;
     text_format(out, "%s, co-scheduling ", opening_phrase(tables).text);
+    if (table_number(ways, row, "changed") == 0 && speedup_at(ways, row) == 1) {
+        text_add(out, "puts no job on half nodes.");
+        return;
+    }
     if (table_is(ways, row, "verdict", "undecided"))
         text_add(out, "makes no clear difference");
     else

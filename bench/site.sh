@@ -52,12 +52,17 @@ conservative() {
 }
 
 curie() {
-    local plain=("$log" --nodes 5832 --cores-per-node 16) placement
+    local plain=("$log" --nodes 5832 --cores-per-node 16) placement mode
     unpack CEA-Curie || return 0
     for placement in first-fit best-fit least-utilized; do
         over "CEA-Curie: shared cores, $placement" 20 5 "${plain[@]}" --sharing cores --placement $placement -- "${plain[@]}"
         figure "  and the schedule, which names the nodes" "$(ratio 3 "$fragsim" run "${plain[@]}" --sharing cores \
             --placement $placement --jobs "$work/jobs.csv" -- "$fragsim" run "${plain[@]}")"
+    done
+    for mode in always idle adaptive; do
+        figure "CEA-Curie, 10,000 jobs: $mode on shared cores, over whole nodes" \
+            "$(ratio 3 "$fragsim" run "${plain[@]}" --head 10000 --fragment $mode --sharing cores \
+                -- "$fragsim" run "${plain[@]}" --head 10000 --fragment $mode)"
     done
     over "CEA-Curie: 100 reservations" 30 5 "$log" --reservations 100 -- "$log"
 }

@@ -38,7 +38,7 @@ void truth_find_speedups(Truth truth, const Profile *believed, const Candidates 
         int32_t nodes = candidates_real_nodes(candidates, width.nodes);
         if (app != NAME_NONE)
             speedup = nodes <= curve.most_nodes ? job_curve_speedup(&curve, nodes)
-                                                      : last_speedup(curve.curve);
+                                                : last_speedup(curve.curve);
         speedup = truth_scaled(speedup, truth.scale);
         speedups[choice] =
             fabs(speedup - width.speedup) < ROUNDING * width.speedup ? width.speedup : speedup;

@@ -90,6 +90,17 @@ static inline int32_t own_run_end(const int64_t *own, int32_t node, int32_t end)
     return node;
 }
 
+/* The cores left on those of some nodes that have at least so many. */
+static inline int64_t own_cores_from(const int64_t *own, NodeRange nodes, int64_t least)
+{
+    int64_t cores = 0;
+    for (int32_t node = nodes.first, end; node < nodes.end; node = end) {
+        end = own_run_end(own, node, nodes.end);
+        cores += own[node] >= least ? own[node] * (end - node) : 0;
+    }
+    return cores;
+}
+
 static inline int32_t pools_node_count(const Pools *pools)
 {
     return pools->pools[pools->count - 1].nodes.end;

@@ -5,11 +5,10 @@
 
 #include "base/memory.h"
 
-/* Those that say how much is free in all, or in a partition. */
-static size_t summary_counters(const Pools *pools)
+/* Whether the machine's free cores say too little of what its jobs could get. */
+static bool looks_at_nodes(const Pools *pools, const Class *jobs)
 {
-    return pools->grain == GRAIN_NODES || pools->layout ? pools->counter_count
-                                                        : pools->first_counter;
+    return pools->grain == GRAIN_NODES || pools->layout || pools->floats || jobs->takes_whole;
 }
 
 bool classes_init(Classes *classes, const Pools *pools, size_t requests)
@@ -19,7 +18,7 @@ bool classes_init(Classes *classes, const Pools *pools, size_t requests)
                          malloc(MOST_CLASSES * sizeof(Class)),
                          .count = 1,
                          .reaches = calloc(pools->first_counter, sizeof(Reaches)),
-                         .least = calloc(summary_counters(pools), sizeof(int64_t))};
+                         .least = calloc(pools->counter_count, sizeof(int64_t))};
     if (classes->items)
         classes->items[0] = (Class){0};
     return classes->items && classes->of_request && classes->reaches && classes->least;
@@ -72,6 +71,7 @@ static uint8_t class_for(Classes *classes, Class wanted)
 {
     for (size_t class_id = 0; class_id < classes->count; class_id++)
         if (classes->items[class_id].needs == wanted.needs &&
+            classes->items[class_id].takes_whole == wanted.takes_whole &&
             partition_sets_are_equal(&classes->items[class_id].partitions, &wanted.partitions))
             return (uint8_t)class_id;
     if (classes->count == MOST_CLASSES)
@@ -90,25 +90,18 @@ bool classes_assign(Classes *classes, RequestId request, const Demand *demand, i
         needs |= (Wide)1 << share.counter;
         is_noted &= note_reach(&classes->reaches[share.counter], (Reach){share.amount, nodes});
     }
-    classes->of_request[request] = class_for(
-        classes, (Class){needs, demand->partitions ? *demand->partitions : NO_PARTITIONS});
+    classes->of_request[request] =
+        class_for(classes, (Class){needs, demand->partitions ? *demand->partitions : NO_PARTITIONS,
+                                   demand->is_spread && classes->pools->grain == GRAIN_EACH_NODE});
     return is_noted;
 }
 
-static int64_t cores_of_nodes(const Pools *pools, const Pool *pool, const int64_t *levels,
-                              bool takes_parts)
-{
-    int64_t cores = 0;
-    for (int32_t node = pool->nodes.first; node < pool->nodes.end; node++) {
-        int64_t own = levels[pools->first_counter + (size_t)node];
-        cores += own >= (takes_parts ? 0 : pool->cores) ? own : 0;
-    }
-    return cores;
-}
-
-static int64_t cores_in_partition(const Pools *pools, const int64_t *levels, bool needs_gpus,
+static int64_t cores_in_partition(const Pools *pools, const int64_t *levels, const Class *jobs,
                                   size_t partition)
 {
+    bool needs_gpus = jobs->needs >> COUNTER_GPUS & 1;
+    bool takes_parts = !jobs->takes_whole && (partition == NO_PARTITION ||
+                                              pools->layout->extents[partition].shares_nodes);
     int64_t cores = 0;
     for (size_t i = 0; i < pools->count; i++) {
         const Pool *pool = &pools->pools[i];
@@ -116,8 +109,8 @@ static int64_t cores_in_partition(const Pools *pools, const int64_t *levels, boo
             continue;
         cores += pools->grain == GRAIN_NODES
                      ? MAX(levels[pools->first_counter + i], 0) * pool->cores
-                     : cores_of_nodes(pools, pool, levels,
-                                      pools->layout->extents[partition].shares_nodes);
+                     : own_cores_from(levels + pools->first_counter, pool->nodes,
+                                      takes_parts ? 0 : pool->cores);
     }
     return cores;
 }
@@ -126,14 +119,15 @@ static int64_t cores_in_partition(const Pools *pools, const int64_t *levels, boo
  * less than the fewest cores that are ever free. */
 static int64_t usable_cores(const Pools *pools, const int64_t *levels, const Class *jobs)
 {
-    bool needs_gpus = jobs->needs >> COUNTER_GPUS & 1;
     int64_t most = 0;
-    if (!pools->layout || partition_set_is_empty(jobs->partitions))
-        return pools->grain == GRAIN_NODES
-                   ? cores_in_partition(pools, levels, needs_gpus, NO_PARTITION)
-                   : levels[COUNTER_CORES];
+    if (!looks_at_nodes(pools, jobs))
+        return levels[COUNTER_CORES];
+    if (!pools->layout || partition_set_is_empty(jobs->partitions)) {
+        most = cores_in_partition(pools, levels, jobs, NO_PARTITION);
+        return pools->grain == GRAIN_NODES ? most : MIN(most, levels[COUNTER_CORES]);
+    }
     EACH_PARTITION (partition, &jobs->partitions) {
-        int64_t cores = cores_in_partition(pools, levels, needs_gpus, partition);
+        int64_t cores = cores_in_partition(pools, levels, jobs, partition);
         most = MAX(most, cores);
     }
     return most;
@@ -155,12 +149,15 @@ size_t classes_gaps(Classes *classes, size_t class_id, const Availability *avail
 {
     const Falls *falls = &availability->falls;
     const int64_t *so_far = availability->free;
+    const Pools *pools = classes->pools;
+    size_t counters = looks_at_nodes(pools, &classes->items[class_id]) ? pools->counter_count
+                                                                       : pools->first_counter;
     Gap *last = gaps;
     int32_t widest = widest_in(classes, &classes->items[class_id], so_far, cores_per_node);
     *last = (Gap){widest, widest, 0};
     for (size_t i = 0; i < falls->count && last->nodes; i++) {
-        const int64_t *levels = falls->levels + i * classes->pools->counter_count;
-        for (size_t counter = 0; counter < summary_counters(classes->pools); counter++)
+        const int64_t *levels = falls->levels + i * pools->counter_count;
+        for (size_t counter = 0; counter < counters; counter++)
             classes->least[counter] = MIN(so_far[counter], levels[counter]);
         int32_t nodes =
             widest_in(classes, &classes->items[class_id], so_far = classes->least, cores_per_node);

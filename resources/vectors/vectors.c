@@ -97,7 +97,8 @@ int32_t vectors_cores_asked(const Vectors *vectors, RequestId request)
 void vectors_admit(Vectors *vectors, RequestId request, Time length)
 {
     vectors->longest = MAX(vectors->longest, length);
-    if (!vectors->settings.demands->first_licence && !vectors->partitions)
+    if (!vectors->settings.demands->first_licence && !vectors->partitions &&
+        vectors->settings.pools->grain != GRAIN_EACH_NODE)
         return;
     Demand demand = demand_for(vectors, request);
     vectors->allotter.allocations.failed |= !classes_assign(
@@ -223,10 +224,7 @@ int64_t vectors_idle_cores(const Vectors *vectors)
     if (pools->grain != GRAIN_EACH_NODE)
         return vectors_free_cores(vectors);
     for (const Pool *pool = pools->pools; pool < pools->pools + pools->count; pool++)
-        for (int32_t node = pool->nodes.first, end; node < pool->nodes.end; node = end) {
-            end = own_run_end(own, node, pool->nodes.end);
-            cores += own[node] >= pool->cores ? (int64_t)pool->cores * (end - node) : 0;
-        }
+        cores += own_cores_from(own, pool->nodes, pool->cores);
     return cores;
 }
 

@@ -132,8 +132,8 @@ two_partners() {
 
 @test "a stored comparison keeps opening" {
     cp -r "$ROOT/tests/data/ways-1/results" .
-    said=$(fragsim plot results --verbose)
-    grep -E '^Co-scheduled +5.5 min +\+10% +50% ' <<<"$said"
-    grep -E '^B +1 of 1 +\+10% +1 +\+10%' <<<"$said"
+    has "$(fragsim plot results)" "co-scheduling raises the time to finish all jobs by 10%"
+    has "$(cat results/report.html)" "<td>Co-scheduled</td><td>5.5 min</td><td>+10%</td><td>50%</td>"
+    has "$(cat results/report.html)" "<td>B</td><td>1 of 1</td><td>+10%</td><td>1</td><td>+10%</td>"
     [[ -s results/figures/halves.svg && -s results/figures/pairs.svg ]]
 }

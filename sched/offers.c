@@ -91,13 +91,14 @@ static bool fits_compact(Scheduler *scheduler, const Booking *wanted)
 }
 
 /* What a policy has added to the job's length counts on halves too. */
-bool guests_fit_now(Scheduler *scheduler, const Booking *wanted)
+bool guests_fit_now(Scheduler *scheduler, RequestId request, Time until)
 {
+    Booking wanted = scheduler_wanted(scheduler, request);
+    Time margin = until - wanted.until;
     Offer offer;
-    if (fits_compact(scheduler, wanted))
-        return true;
-    Time margin = wanted->until - scheduler_wanted(scheduler, wanted->request).until;
-    return make_offer(&offer, scheduler, wanted->request, margin) && offer_fits(&offer);
+    wanted.until = until;
+    return fits_compact(scheduler, &wanted) ||
+           (make_offer(&offer, scheduler, request, margin) && offer_fits(&offer));
 }
 
 static void take_nodes(const Offer *offer, uint32_t pool, int32_t nodes)

@@ -10,8 +10,8 @@ bool offer_fits(const Offer *offer);
 /* For qsort: the order of the hosts in an offer as it is made. */
 int hosts_by_stay(const void *first, const void *second);
 
-/* In place of resources_fit_now. */
-bool guests_fit_now(Scheduler *scheduler, const Booking *wanted);
+/* In place of resources_fit_now, for a job whose booking would end then. */
+bool guests_fit_now(Scheduler *scheduler, RequestId request, Time until);
 /* Starts a job, on halves or compact, if it fits now. */
 bool guests_try_start(Scheduler *scheduler, RequestId request);
 /* Starts one whose reservation is due, which is then no longer booked. */

@@ -13,7 +13,7 @@
 static inline bool scheduler_booking_fits(Scheduler *scheduler, const Booking *wanted)
 {
     return (!scheduler->admission || restrictions_allow(scheduler, wanted->request)) &&
-           (scheduler->guests ? guests_fit_now(scheduler, wanted)
+           (scheduler->guests ? guests_fit_now(scheduler, wanted->request, wanted->until)
                               : resources_fit_now(&scheduler->resources, wanted));
 }
 

@@ -118,8 +118,9 @@ HOT_INLINE void take_jobs_as(Schedule *schedule, Intake intake, Machine machine)
         Time limit = limit_of(job, intake);
         if (nodes > machine.nodes || (intake.rejected && intake.rejected[i]))
             continue;
-        Request request = {job->submit, estimate_of(job, intake), nodes, i & ((1U << JOB_BITS) - 1),
-                           .curve = CURVE_NONE};
+        Request request = {job->submit, estimate_of(job, intake),
+                           nodes,       i & ((1U << JOB_BITS) - 1),
+                           CURVE_NONE,  false};
         killed += job->runtime > limit;
         runtimes[count] = MIN(job->runtime, limit);
         requests[count++] = request;

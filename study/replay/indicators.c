@@ -25,9 +25,10 @@ static int find_indicators(Indicators *indicators, Time makespan, Replayed repla
                  (Stay){attempt->start, attempt->end, .cores = attempt->cores});
     }
     /* Sums of reals depend on their order, and that of attempts is by start. */
-    for (size_t turn = 0; !record->attempt_count && turn < schedule->count; turn++) {
-        RequestId i =
-            schedule->on_site || schedule->halved ? schedule->start_order[turn] : (RequestId)turn;
+    bool by_start = schedule->on_site || schedule->halved;
+    for (size_t turn = 0, count = record->attempt_count ? 0 : schedule->count; turn < count;
+         turn++) {
+        RequestId i = by_start ? schedule->start_order[turn] : (RequestId)turn;
         add_stay(&ledger, schedule, i,
                  (Stay){schedule->starts[i], schedule_finish(schedule, i),
                         .cores = schedule_cores(schedule, i)});

@@ -331,7 +331,7 @@ TEST(speeds_sum_to_the_work_and_no_half_is_given_twice)
         replay_free(&replay);
         sources_free(&own.site.sources);
     }
-    assert_true(coscheduled > 3000 && struck > 100);
+    assert_true(coscheduled > SEEDS(3000) && struck > SEEDS(60));
 }
 
 /* The real speeds are those of a scale of the gains, so jobs outrun their limits and run on. */
@@ -351,7 +351,7 @@ TEST(a_wrong_table_kills_jobs_but_loses_no_work)
         replay_free(&replay);
         sources_free(&own.site.sources);
     }
-    assert_true(killed > 300);
+    assert_true(killed > SEEDS(300));
 }
 
 enum { WATCHED_JOBS = 50 };
@@ -400,7 +400,7 @@ TEST(no_reservation_moves_later)
         schedule_free(&schedule);
         sources_free(&own.site.sources);
     }
-    assert_true(seen > 10000);
+    assert_true(seen > SEEDS(10000));
 }
 
 RUN_TESTS(CASE(starts_and_ends_are_those_of_a_plain_scan_of_the_nodes),

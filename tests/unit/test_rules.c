@@ -217,7 +217,7 @@ TEST(so_does_co_scheduling)
         replay_free(&replay);
         sources_free(&site.sources);
     }
-    assert_true(coscheduled > 300);
+    assert_true(coscheduled > SEEDS(300));
 }
 
 TEST(so_does_a_policy_written_with_the_released_names)

@@ -87,6 +87,15 @@ result() { fragsim "${FIRST[@]}" --nodes 2 --jobs out.csv --json "${@:2}" | jq -
     same "$(cells out.csv finish_time)" "100 283.333333"
 }
 
+@test "a partner that comes during a checkpoint does not spoil it" {
+    workload
+    printf '%s\n' job_id,submit,cores,runtime,estimate,app b,0,2,300,300,B a,45,2,100,100,A >jobs.csv
+    printf '%s\n' start,end,nodes,kind 60,70,1,node >events.csv
+    same "$(result .struck --events events.csv --checkpoint-interval 40 --checkpoint-cost 10)" 2
+    # B has saved 48 s of work. From 70 s it runs for 80 s beside A, for 172 / 1.2 alone, and writes 5 checkpoints.
+    same "$(cells out.csv finish_time)" "343.333333 160"
+}
+
 @test "what does not go with it is refused" {
     workload
     fails 1 "give --pairs FILE" run jobs.csv --nodes 2 --cores-per-node 2 --fragment coschedule

@@ -8,11 +8,11 @@
 typedef struct Matchmaker Matchmaker;
 
 /* Sets the kinds' limits and the mode's `halving`. NULL when memory ran out. */
-Matchmaker *matchmaker_create(Coscheduling *mode);
-void matchmaker_destroy(Matchmaker *matchmaker);
+Matchmaker *own_create(Coscheduling *mode);
+void matchmaker_destroy(Matchmaker *own);
 
 /* As an Observer's. */
-void matchmaker_arriving(Matchmaker *matchmaker, Simulation *simulation, RequestId first);
-void matchmaker_passed(Matchmaker *matchmaker, Simulation *simulation);
+void matchmaker_arriving(Matchmaker *own, Simulation *simulation, RequestId first);
+void matchmaker_passed(Matchmaker *own, Simulation *simulation);
 
 #endif

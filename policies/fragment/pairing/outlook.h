@@ -28,8 +28,8 @@ void outlook_note_job(Outlook *outlook, Request request);
 /* After the demand or the trust has changed. */
 void outlook_set_prices(Outlook *outlook);
 
-/* As Speeds has it, of an Outlook. */
-double outlook_speed(void *outlook, uint32_t kind, uint32_t partner);
+/* As Speeds has it; the context is an Outlook. */
+double outlook_speed(void *context, uint32_t kind, uint32_t partner);
 
 /* CASE_NONE for a job that only runs compact. */
 static inline uint32_t outlook_case(const Outlook *outlook, Request request)

@@ -8,7 +8,7 @@
 typedef struct Matchmaker Matchmaker;
 
 /* Sets the kinds' limits and the mode's `halving`. NULL when memory ran out. */
-Matchmaker *own_create(Coscheduling *mode);
+Matchmaker *matchmaker_create(Coscheduling *mode);
 void matchmaker_destroy(Matchmaker *own);
 
 /* As an Observer's. */

@@ -21,10 +21,13 @@ void history_add(History *histories, const Schedule *schedule, RequestId ended)
     history->count = MIN(history->count + 1, 2);
 }
 
-/* A site can only work back from what a widened job took, by the K_s that it believes. */
+/* A site can only work back from what a widened job took, by the K_s that it believes. Of a
+ * job on halves it takes the time that it saw. */
 static Time seen_at_base(const Schedule *schedule, RequestId ended)
 {
     Time runtime = schedule_base_job(schedule, ended).runtime;
+    if (schedule_ran_on_halves(schedule, ended))
+        return runtime - schedule->halved[ended].work + schedule->halved[ended].ran;
     if (schedule->requests[ended].curve == CURVE_NONE)
         return runtime;
     double speedup = schedule->speedups[ended];

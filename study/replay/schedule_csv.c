@@ -7,6 +7,7 @@
 #include "base/io/csv.h"
 #include "study/replay/partners.h"
 #include "workloads/assignment.h"
+#include "workloads/job_cases.h"
 
 static const char header[] =
     "job_id,workload_name,submission_time,requested_number_of_resources,requested_time,success,"
@@ -23,8 +24,10 @@ typedef struct {
     const Pair *pair;
     const Schedule *stays;
     const NodeIds *ids;
-    Text workload_name;    /* as a cell, with its comma */
-    Assignment assignment; /* only if apps were randomly assigned */
+    Text workload_name;     /* as a cell, with its comma */
+    Assignment assignment;  /* only if apps were randomly assigned */
+    const PairTable *pairs; /* the same for programs, with each job's case: */
+    uint32_t *cases;
     Ending *endings;   /* by user, and one for none; NULL unless the user decides all three names */
     Partners partners; /* only under co-scheduling */
 } Writer;
@@ -108,6 +111,11 @@ static const char *app_of(const Writer *writer, size_t job)
 {
     const Assignment *assignment = &writer->assignment;
     const Workload *workload = writer->pair->replay.schedule.workload;
+    if (writer->cases)
+        return writer->cases[job] == CASE_NONE
+                   ? ""
+                   : writer->pairs->programs
+                         .spellings[writer->pairs->cases[writer->cases[job]].program];
     if (assignment->profile)
         return assignment->picked[job]
                    ? assignment->profile->apps.spellings[assignment_app(assignment, job)]
@@ -216,6 +224,18 @@ static void add_row(Text *out, const Writer *writer, size_t i)
     }
 }
 
+/* As the replay did, for a workload that names none. */
+static int assign_apps(Writer *writer, const ReplaySettings *settings, ReplayInputs inputs,
+                       Error *error)
+{
+    if (!replay_coschedules(settings))
+        return assignment_init(&writer->assignment, inputs.workload, inputs.profile,
+                               settings->share, settings->seed, error);
+    writer->pairs = inputs.pairs;
+    writer->cases = job_cases_find(inputs.workload, inputs.pairs, settings->seed, error);
+    return writer->cases ? 0 : -1;
+}
+
 int schedule_csv_write(Output *output, const Pair *pair, ReplayInputs inputs,
                        const char *workload_name, Error *error)
 {
@@ -225,10 +245,8 @@ int schedule_csv_write(Output *output, const Pair *pair, ReplayInputs inputs,
     csv_add_text(&writer.workload_name, workload_name);
     text_make_room(&writer.workload_name, DIGITS_ROOM);
     int status = text_check(&writer.workload_name, error);
-    if (status == 0 && replay_fragments(settings) && !replay_coschedules(settings) &&
-        !inputs.workload->names_apps)
-        status = assignment_init(&writer.assignment, inputs.workload, inputs.profile,
-                                 settings->share, settings->seed, error);
+    if (status == 0 && replay_fragments(settings) && !inputs.workload->names_apps)
+        status = assign_apps(&writer, settings, inputs, error);
     const Schedule *schedule = &pair->replay.schedule;
     if (!schedule->workload->extra_count && !schedule->partitions)
         writer.endings = calloc(schedule->workload->users.count + 1, sizeof(Ending));
@@ -244,6 +262,7 @@ int schedule_csv_write(Output *output, const Pair *pair, ReplayInputs inputs,
     assignment_free(&writer.assignment);
     text_free(&writer.workload_name);
     partners_free(&writer.partners);
+    free(writer.cases);
     free(writer.endings);
     return status;
 }

@@ -103,3 +103,19 @@ result() { fragsim "${FIRST[@]}" --nodes 2 --jobs out.csv --json "${@:2}" | jq -
     fails 2 "--pairing has a meaning only with --fragment coschedule" run jobs.csv --pairing first
     fails 2 "--limit-rule has a meaning only with --fragment always, idle or adaptive" "${FIRST[@]}" --limit-rule kept
 }
+
+@test "estimates from history go by the time that a job took on halves" {
+    printf '%s\n' app,ranks,partner,partner_ranks,cores_per_node,seconds_compact,seconds_shared A,2,A,2,2,100,80 >pairs.csv
+    # Job e is expected to take 80 s, and not 100, so it fits before d's reservation at 190.
+    printf '%s\n' job_id,submit,cores,runtime,estimate,app,user a,0,2,100,100,A,u b,0,2,100,100,A,u \
+        c,100,2,90,90,,v d,100,4,10,10,,w e,100,2,50,1000,,u >jobs.csv
+    result .jobs --estimates history
+    same "$(cells out.csv starting_time)" "0 0 100 190 100"
+}
+
+@test "the schedule names the programs that were assigned at random" {
+    printf '%s\n' app,ranks,partner,partner_ranks,cores_per_node,seconds_compact,seconds_shared A,2,A,2,2,100,80 >pairs.csv
+    printf '%s\n' job_id,submit,cores,runtime a,0,2,100 b,0,2,100 >jobs.csv
+    result .jobs
+    same "$(cells out.csv app)" "A A"
+}

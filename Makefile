@@ -26,10 +26,11 @@ under = $(sort $(foreach entry,$(wildcard $(addsuffix /*,$(1))),$(filter $(2),$(
 REPLAY_FOLDERS := base workloads profiles sched resources sim policies compat study analysis
 # These folders of npb_runner/ are programs of their own.
 RUNNER_PROGRAMS := $(addprefix npb_runner/,rank/% kernels/% mpi_timer/%)
-LIBRARY_SOURCES := $(call under,$(REPLAY_FOLDERS) plots batch,%.c) \
+LIBRARY_SOURCES := $(call under,$(REPLAY_FOLDERS) plots batch deploy,%.c) \
 	$(filter-out $(RUNNER_PROGRAMS),$(call under,npb_runner,%.c))
 CLI_SOURCES := $(filter-out cli/job/% cli/observe/%,$(call under,cli,%.c))
-EMBEDDED := $(call under,profiles,%.csv) $(call under,plots,%.css %.gp) $(wildcard monitor/groups/*)
+EMBEDDED := $(call under,profiles,%.csv) $(call under,plots,%.css %.gp) $(wildcard monitor/groups/*) \
+	$(call under,deploy,%.lua %.md)
 UNIT_SOURCES := $(wildcard tests/unit/*.c)
 SUPPORT_SOURCES := $(call under,tests/support,%.c)
 SOURCES := $(LIBRARY_SOURCES) $(CLI_SOURCES) $(UNIT_SOURCES) $(SUPPORT_SOURCES) \

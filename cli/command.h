@@ -44,6 +44,7 @@ typedef struct {
 } CommandSet;
 
 extern const Command command_advise;
+extern const Command command_deploy;
 extern const Command command_run;
 extern const Command command_sweep;
 extern const Command command_fit;

@@ -7,6 +7,7 @@ static const Command command_job = {"job", .summary = "Run real jobs on a batch 
 /* clang-format off */
 static const Command *const commands[] = {
     &command_advise,
+    &command_deploy,
     &command_run,
     &command_sweep,
     &command_fit,

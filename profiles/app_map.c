@@ -9,14 +9,15 @@
 #include "base/words.h"
 
 enum { MOST_RULES = 10000, LONGEST_PATTERN = 256 };
-enum { APP, NAME, USER, ACCOUNT, EXECUTABLE, PARTITION, COLUMN_COUNT };
+enum { APP, NAME, USER, ACCOUNT, EXECUTABLE, PARTITION, SCRIPT, COLUMN_COUNT };
 
 static const CsvColumn columns[COLUMN_COUNT] = {{"app", .need = CSV_REQUIRED},
                                                 {"name", CSV_GUARDED, .other_names = "job_name"},
                                                 {"user", CSV_GUARDED, .other_names = "user_name"},
                                                 {"account", .need = CSV_GUARDED},
                                                 {"executable", .need = CSV_GUARDED},
-                                                {"partition", CSV_GUARDED, .other_names = "queue"}};
+                                                {"partition", CSV_GUARDED, .other_names = "queue"},
+                                                {"script", .need = CSV_GUARDED}};
 
 typedef struct {
     size_t line;
@@ -108,6 +109,19 @@ AppMap *app_map_read(Input *input, Error *error)
     return NULL;
 }
 
+size_t app_map_count(const AppMap *map)
+{
+    return map->count;
+}
+
+AppRule app_map_rule(const AppMap *map, size_t index)
+{
+    char *const *cells = &map->cells.items[index * COLUMN_COUNT];
+    return (AppRule){cells[APP],        cells[NAME],      cells[USER],   cells[ACCOUNT],
+                     cells[EXECUTABLE], cells[PARTITION], cells[SCRIPT], map->rules[index].line};
+}
+
+/* No log holds a job's script, so it counts as empty. */
 static bool matches(const AppMap *map, size_t rule)
 {
     for (size_t i = NAME; i < COLUMN_COUNT; i++) {
@@ -143,21 +157,34 @@ Span app_map_find(AppMap *map, const MappedJob *job)
     return span_of(map->cells.items[map->found * COLUMN_COUNT + APP]);
 }
 
-void app_map_add_warnings(const AppMap *map, Text *warnings)
+void app_map_add_reading_warnings(const AppMap *map, Text *warnings)
+{
+    if (*map->unused_column.text)
+        text_format(warnings,
+                    "%s:%zu: the column '%s' is ignored; patterns go under name, user, account, "
+                    "executable, partition or script\n",
+                    map->file, map->header_line, map->unused_column.text);
+}
+
+static void warn_of_idle_rules(const AppMap *map, bool with_script, Text *warnings)
 {
     size_t idle = 0;
     size_t line = 0;
     for (size_t i = map->count; i--;)
-        if (!map->rules[i].has_matched) {
+        if (!map->rules[i].has_matched && (*app_map_rule(map, i).script != '\0') == with_script) {
             idle++;
             line = map->rules[i].line;
         }
-    if (*map->unused_column.text)
-        text_format(warnings,
-                    "%s:%zu: the column '%s' is ignored; patterns go under name, user, account, "
-                    "executable or partition\n",
-                    map->file, map->header_line, map->unused_column.text);
     if (idle)
-        text_format(warnings, "%s:%zu: this rule decides no job%s\n", map->file, line,
-                    idle > 1 ? ", nor do some later ones" : "");
+        text_format(warnings, "%s:%zu: this rule decides no job%s%s\n", map->file, line,
+                    idle > 1 ? ", nor do some later ones" : "",
+                    with_script ? ": a log holds no scripts, so only 'fragsim deploy' can match one"
+                                : "");
+}
+
+void app_map_add_warnings(const AppMap *map, Text *warnings)
+{
+    app_map_add_reading_warnings(map, warnings);
+    warn_of_idle_rules(map, false, warnings);
+    warn_of_idle_rules(map, true, warnings);
 }

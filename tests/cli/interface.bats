@@ -40,6 +40,7 @@ list_keys() {
     keys sweep sweep examples/original.yaml --no-plots --out sweep
     keys advise advise examples/centre/sacct.txt --profile examples/centre/profile.csv --app-map examples/centre/apps.csv \
         --no-plots --out advise
+    keys deploy deploy advise --out deploy
     keys halves sweep "$ROOT/tests/data/ways-1/study.yaml" --no-plots --out halves | grep -E '/(coschedule_checks|halves|pairs|slowed)[.]'
     keys fit fit examples/sacct.txt --no-plots --out fit
     keys what-if run fit --no-plots --out what-if | grep what_if
@@ -71,6 +72,7 @@ list_keys() {
         fails 1 "gone" "${words[@]}"
     done <<'END'
 advise gone
+deploy gone --out out
 run gone
 sweep gone
 fit gone

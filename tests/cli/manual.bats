@@ -2,7 +2,7 @@
 # The manual and the help, against the product.
 load helpers
 
-COMMANDS=(advise run sweep fit plot inspect convert generate indicators profile calibrate monitor stats)
+COMMANDS=(advise deploy run sweep fit plot inspect convert generate indicators profile calibrate monitor stats)
 
 @test "every command has help, and its examples work" {
     ln -s "$ROOT/examples" examples
@@ -111,7 +111,7 @@ rebuild() {
 
 @test "the manual's new policy and order build and work" {
     too_slow_to_sanitize
-    cp -a "$ROOT"/{Makefile,analysis,base,batch,cli,compat,jobs,monitor,npb_runner,plots,policies,profiles,resources,sched,sim,study,tools,workloads} .
+    cp -a "$ROOT"/{Makefile,analysis,base,batch,cli,compat,deploy,jobs,monitor,npb_runner,plots,policies,profiles,resources,sched,sim,study,tools,workloads} .
     awk '/^\x60\x60\x60c/ { getline; file = $2 } /^\x60\x60\x60$/ { file = "" } file { print >>file }' "$ROOT/docs/extending.md"
     grep -oE '(POLICY|ORDER)\([a-z_]+\)' "$ROOT/docs/extending.md" >lines
     cp "$ROOT"/tests/data/extensions-v1/*.c policies

@@ -17,6 +17,7 @@ policies base profiles workloads resources sched sim policies
 compat resources sched sim policies
 analysis base workloads resources sim analysis
 study base profiles workloads resources sched sim policies analysis study
+deploy base profiles workloads resources sched policies study deploy
 plots base plots
 monitor base monitor
 batch base batch

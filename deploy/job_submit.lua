@@ -765,6 +765,7 @@ local function record_of(outcome)
         add(",newlimit=%d", request.new_limit)
         add(",speedup=%.6g", request.speedup)
         add(",mode=%s", (outcome.did == "control" or outcome.did == "shadow") and settings.mode)
+        add(",control=%g", outcome.did ~= "shadow" and settings.control_percent)
     end
     add(",why=%s", outcome.why)
     return record

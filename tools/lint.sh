@@ -13,6 +13,9 @@ echo "shellcheck"
 find .ci/run tools packaging bench jobs tests/support tests/cli -type f \( -path .ci/run -o -name '*.sh' -o -name '*.bash' -o -name '*.bats' \) -print0 |
     xargs -0 -P "$(nproc)" -n 16 shellcheck -x
 
+echo "luacheck"
+find deploy bench tests -name '*.lua' -print0 | xargs -0 luacheck --quiet --no-color
+
 echo "tsc"
 tsc --allowJs --checkJs --noEmit --strict --skipLibCheck --target es2020 --moduleResolution node tests/support/*.js
 

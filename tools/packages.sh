@@ -18,7 +18,8 @@ needs_of() {
         libpfm4-dev:perfmon/pfmlib.h sqlite3:sqlite3 ;;
     servers) echo victoria-metrics:victoria-metrics influxdb:influxd curl:curl ;;
     test) echo libcmocka-dev:cmocka.h bats:bats jq:jq bsdutils:script procps:pgrep gnuplot-nox:gnuplot \
-        libxml2-utils:xmllint groff-base:groff tzdata:/usr/share/zoneinfo/Europe/Berlin ;;
+        libxml2-utils:xmllint groff-base:groff tzdata:/usr/share/zoneinfo/Europe/Berlin \
+        lua5.1:lua5.1 lua5.4:lua5.4 ;;
     cluster) echo slurmctld:slurmctld slurmd:slurmd slurm-client:salloc munge:munged iproute2:ip \
         gfortran:gfortran hwloc-nox:hwloc-calc ;;
     # Open MPI's commands keep the plain names, since Debian ranks them higher.
@@ -31,7 +32,7 @@ needs_of() {
     bench) echo jq:jq mawk:mawk ;;
     fuzz) echo clang:clang libclang-rt-dev:fuzzer ;;
     lint) echo clang-format:clang-format clang-tidy:clang-tidy shellcheck:shellcheck \
-        node-typescript:tsc ;;
+        node-typescript:tsc lua-check:luacheck ;;
     *) echo "packages.sh: unknown group '$1'" >&2 && exit 2 ;;
     esac
 }

@@ -21,7 +21,7 @@ run_suite() {
 
 # What --quick leaves out: the suites that start servers or MPI, wait, compile, or read much.
 slow=(calibrate calibrate_pairs cluster install jobs kernels limits long_queues manual monitor mpi_timer quotas real_logs
-    resume servers staging studies)
+    resume servers staging studies submit_slurm)
 
 is_chosen() {
     if [ "${2:-}" = --quick ]; then [[ " ${slow[*]} " != *" $1 "* ]]; else [[ $# == 1 || " ${*:2} " == *" $1 "* ]]; fi

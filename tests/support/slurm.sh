@@ -4,7 +4,8 @@
 # "FOLDER/enter COMMAND..." then runs a command against it. Where the kernel allows it, the cluster
 # lives in a network namespace that has only a loopback.
 # RIG_NODES and RIG_CORES change its size, RIG_SETTINGS adds lines to slurm.conf, and RIG_ACCOUNTING=1
-# adds the database that sacct needs.
+# adds the database that sacct needs. RIG_NODE_SETTINGS describes the nodes further, and RIG_SELECT is
+# what jobs consume. The Slurm is the first in PATH, and must be built with --enable-multiple-slurmd.
 set -euo pipefail
 folder=$2
 mapfile -t nodes < <(seq -f 'n%g' "${RIG_NODES:-4}")
@@ -31,9 +32,9 @@ SlurmdParameters=config_overrides
 ProctrackType=proctrack/linuxproc
 TaskPlugin=task/none
 SelectType=select/cons_tres
-SelectTypeParameters=CR_Core
+SelectTypeParameters=${RIG_SELECT:-CR_Core}
 KillWait=2
-NodeName=n[1-${#nodes[@]}] NodeHostname=$host NodeAddr=127.0.0.1 Port=[$((port + 1))-$((port + ${#nodes[@]}))] CPUs=${RIG_CORES:-2}
+NodeName=n[1-${#nodes[@]}] NodeHostname=$host NodeAddr=127.0.0.1 Port=[$((port + 1))-$((port + ${#nodes[@]}))] CPUs=${RIG_CORES:-2} ${RIG_NODE_SETTINGS:-}
 PartitionName=all Nodes=ALL Default=YES MaxTime=60
 PartitionName=pair Nodes=n[3-4] MaxTime=60
 ${RIG_SETTINGS:-}

@@ -14,4 +14,15 @@ static inline int32_t nodes_needed(int32_t cores, int32_t cores_per_node)
     return (int32_t)((uint32_t)(cores - 1) / (uint32_t)cores_per_node + 1);
 }
 
+/* A job's ranks, and the threads of each. A thread takes a core. */
+typedef struct {
+    int32_t count, threads;
+} Ranks;
+
+/* N, when each rank is whole on a node. The threads must fit on one. */
+static inline int32_t ranks_nodes_needed(Ranks ranks, int32_t cores_per_node)
+{
+    return nodes_needed(ranks.count, cores_per_node / ranks.threads);
+}
+
 #endif

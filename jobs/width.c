@@ -124,7 +124,7 @@ static int replay_widths(const WidthQuestion *question, Runs *runs, Error *error
 static void note_curve(const WidthQuestion *question, uint32_t app, Run *run, Runs *runs)
 {
     Text speedups = {0};
-    JobCurve curve = job_curve(question->profile, app, (int32_t)run->np,
+    JobCurve curve = job_curve(question->profile, app, (Ranks){(int32_t)run->np, 1},
                                (int32_t)question->settings.cores_per_node);
     for (int64_t nodes = run->nodes; nodes <= run->most_nodes; nodes++) {
         text_add(&speedups, speedups.size ? " " : "");

@@ -7,7 +7,7 @@
 
 typedef struct {
     const char *app;
-    int64_t ranks, cores_per_node, base_nodes, nodes, runs;
+    int64_t ranks, threads, cores_per_node, base_nodes, nodes, runs;
     Time base_seconds, seconds;
     double node_ratio; /* K_f */
     double speedup;    /* K_s */
@@ -42,6 +42,7 @@ static const Field coefficient_fields[] = {
     COEFFICIENT(speedup_high, FIELD_REAL, "K_s high"),
     COEFFICIENT(efficiency_low, FIELD_REAL, "E low"),
     COEFFICIENT(efficiency_high, FIELD_REAL, "E high"),
+    COEFFICIENT(threads, FIELD_COUNT, "threads"),
     {0},
 };
 
@@ -80,6 +81,7 @@ static Coefficients compute(const Profile *profile, const Curve *curve, const Ti
     return (Coefficients){
         .app = profile->apps.spellings[curve->app],
         .ranks = curve->ranks,
+        .threads = curve->threads,
         .cores_per_node = curve->cores_per_node,
         .base_nodes = base->nodes,
         .nodes = wide->nodes,
@@ -89,7 +91,8 @@ static Coefficients compute(const Profile *profile, const Curve *curve, const Ti
         .node_ratio = node_ratio,
         .speedup = speedup.value,
         .efficiency = speedup.value - node_ratio,
-        .natural_fragmentation = 1 - curve->ranks / ((double)base->nodes * curve->cores_per_node),
+        .natural_fragmentation =
+            1 - curve->ranks * curve->threads / ((double)base->nodes * curve->cores_per_node),
         .artificial_fragmentation = (double)(wide->nodes - base->nodes) / wide->nodes,
         .speedup_low = speedup.low,
         .speedup_high = speedup.high,
@@ -135,29 +138,40 @@ cJSON *coefficients_json(const Profile *profile)
     return json_if_whole(rows, whole);
 }
 
-/* The fields from `runs` on say nothing unless some run was repeated. */
-static const Field *end_of_shown_fields(const Profile *profile)
+static bool has_repeats(const Profile *profile)
 {
     CoefficientCursor cursor = {0};
     bool repeated = false;
     for (Coefficients row; coefficients_next(profile, &cursor, &row);)
         repeated |= row.runs > 1;
-    const Field *end = coefficient_fields;
-    while (end->key && (repeated || end->offset != offsetof(Coefficients, runs)))
-        end++;
-    return end;
+    return repeated;
+}
+
+/* The fields from `runs` on say nothing unless some run was repeated. The last, `threads`, is shown
+ * beside the ranks, and only if some curve has several. */
+static void list_shown_fields(const Profile *profile, Field *shown)
+{
+    const Field *threads = &coefficient_fields[COUNT_OF(coefficient_fields) - 2];
+    bool repeated = has_repeats(profile);
+    for (const Field *field = coefficient_fields;
+         field < threads && (repeated || field->offset != offsetof(Coefficients, runs)); field++) {
+        *shown++ = *field;
+        if (field->offset == offsetof(Coefficients, ranks) && profile->has_threads)
+            *shown++ = *threads;
+    }
 }
 
 void coefficients_add_table(Text *out, const Profile *profile)
 {
     CoefficientCursor cursor = {0};
-    const Field *end = end_of_shown_fields(profile);
+    Field shown[COUNT_OF(coefficient_fields)] = {0};
     Text rows = {0};
-    for (const Field *field = coefficient_fields; field < end; field++)
+    list_shown_fields(profile, shown);
+    for (const Field *field = shown; field->key; field++)
         text_format(&rows, "%s\t", field->label);
     fields_end_row(&rows);
     for (Coefficients row; coefficients_next(profile, &cursor, &row); fields_end_row(&rows))
-        for (const Field *field = coefficient_fields; field < end; field++) {
+        for (const Field *field = shown; field->key; field++) {
             field_add_readable(&rows, field, &row);
             text_add_char(&rows, '\t');
         }

@@ -33,6 +33,8 @@ static int by_curve(const ProfileRow *a, const ProfileRow *b)
 {
     if (a->app != b->app)
         return strcasecmp(a->app, b->app);
+    if (a->threads != b->threads)
+        return COMPARE(a->threads, b->threads);
     return a->ranks != b->ranks ? COMPARE(a->ranks, b->ranks)
                                 : COMPARE(a->cores_per_node, b->cores_per_node);
 }
@@ -50,10 +52,16 @@ static int by_curve_and_width(const void *first, const void *second)
     return a->seconds != b->seconds ? COMPARE(a->seconds, b->seconds) : COMPARE(a->line, b->line);
 }
 
+static Ranks row_ranks(const ProfileRow *row)
+{
+    return (Ranks){row->ranks, row->threads};
+}
+
 static void describe_curve(const ProfileRow *row, Error *error)
 {
-    (void)FAIL_AT(error, row->file, row->line, "%s with %d ranks at %d cores a node",
-                  span_excerpt(span_of(row->app)).text, row->ranks, row->cores_per_node);
+    (void)FAIL_AT(error, row->file, row->line, "%s with %s at %d cores a node",
+                  span_excerpt(span_of(row->app)).text, ranks_in_words(row_ranks(row)).text,
+                  row->cores_per_node);
 }
 
 static int check_curve(const ProfileRow *rows, size_t count, Error *error)
@@ -69,7 +77,7 @@ static int check_curve(const ProfileRow *rows, size_t count, Error *error)
                 profile_rows_list_choices(rows, count, tag, error);
                 return -1;
             }
-    int32_t needed = nodes_needed(rows[0].ranks, rows[0].cores_per_node);
+    int32_t needed = ranks_nodes_needed(row_ranks(rows), rows[0].cores_per_node);
     if (rows[0].nodes == needed)
         return 0;
     describe_curve(&rows[0], error);
@@ -97,10 +105,10 @@ static void warn_of_lone_width(Profile *profile, const ProfileRow *row)
 {
     if (span_count(text_span(&profile->warnings), '\n') < MOST_WARNINGS)
         text_format(&profile->warnings,
-                    "%s:%zu: '%s' with %d ranks at %d cores a node has only a row at N = %d, so it "
+                    "%s:%zu: '%s' with %s at %d cores a node has only a row at N = %d, so it "
                     "gives no speed-up; is the row mistyped?\n",
-                    row->file, row->line, span_excerpt(span_of(row->app)).text, row->ranks,
-                    row->cores_per_node, row->nodes);
+                    row->file, row->line, span_excerpt(span_of(row->app)).text,
+                    ranks_in_words(row_ranks(row)).text, row->cores_per_node, row->nodes);
 }
 
 static int add_curve(Profile *profile, const ProfileRow *rows, size_t count, Timing *timings,
@@ -112,7 +120,9 @@ static int add_curve(Profile *profile, const ProfileRow *rows, size_t count, Tim
     *curve = (Curve){.app = names_add(&profile->apps, span_of(rows->app)),
                      .ranks = rows->ranks,
                      .cores_per_node = rows->cores_per_node,
-                     .timings = timings};
+                     .timings = timings,
+                     .threads = rows->threads};
+    profile->has_threads |= rows->threads > 1;
     for (size_t i = 0; i < count; i += (size_t)timings[curve->timing_count++].runs)
         timings[curve->timing_count] = average(rows + i, count - i);
     if (curve->timing_count == 1)
@@ -167,15 +177,37 @@ int profile_read(Profile *profile, ProfileSettings *settings, Error *error)
     return status;
 }
 
+bool profile_has_curve(const Profile *profile, uint32_t app, int32_t threads)
+{
+    if (!profile->has_threads)
+        return threads == 1;
+    size_t low = 0;
+    for (size_t high = profile->curve_count; low < high;) {
+        size_t middle = (low + high) / 2;
+        const Curve *curve = &profile->curves[middle];
+        if (curve->app == app && curve->threads == threads)
+            return true;
+        if (curve->app < app || (curve->app == app && curve->threads < threads))
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return false;
+}
+
 void profile_add_csv(Text *out, const Profile *profile)
 {
-    text_add(out, "app,ranks,cores_per_node,nodes,seconds,emulated\n");
+    text_add(out, "app,ranks,cores_per_node,nodes,seconds,emulated");
+    text_add(out, profile->has_threads ? ",threads\n" : "\n");
     for (size_t i = 0; i < profile->curve_count; i++) {
         const Curve *curve = &profile->curves[i];
         for (size_t j = 0; j < curve->timing_count; j++) {
             csv_add_text(out, profile->apps.spellings[curve->app]);
-            text_format(out, ",%d,%d,%d,%.17g,%d\n", curve->ranks, curve->cores_per_node,
+            text_format(out, ",%d,%d,%d,%.17g,%d", curve->ranks, curve->cores_per_node,
                         curve->timings[j].nodes, curve->timings[j].seconds, profile->emulated);
+            if (profile->has_threads)
+                text_format(out, ",%d", curve->threads);
+            text_add_char(out, '\n');
         }
     }
 }

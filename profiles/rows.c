@@ -1,5 +1,6 @@
 #include "profiles/rows.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -19,20 +20,23 @@ enum {
     NODES,
     SECONDS,
     EMULATED,
+    THREADS,
     FIRST_TAG,
     COLUMN_COUNT = FIRST_TAG + TAG_COUNT
 };
 enum { MOST_CHOICES_SHOWN = 12 };
 
-static const CsvColumn columns[COLUMN_COUNT] = {{"app", .need = CSV_REQUIRED},
-                                                {"ranks", .need = CSV_REQUIRED},
-                                                {"cores_per_node", .need = CSV_REQUIRED},
-                                                {"nodes", .need = CSV_REQUIRED},
-                                                {"seconds", .need = CSV_REQUIRED},
-                                                {"emulated", .need = CSV_OPTIONAL},
-                                                {"class", .need = CSV_GUARDED},
-                                                {"placement", .need = CSV_GUARDED},
-                                                {"launcher", .need = CSV_GUARDED}};
+static const CsvColumn columns[COLUMN_COUNT] = {
+    {"app", .need = CSV_REQUIRED},
+    {"ranks", .need = CSV_REQUIRED},
+    {"cores_per_node", .need = CSV_REQUIRED},
+    {"nodes", .need = CSV_REQUIRED},
+    {"seconds", .need = CSV_REQUIRED},
+    {"emulated", .need = CSV_OPTIONAL},
+    {"threads", CSV_GUARDED, .other_names = "threads_per_rank,cpus_per_task,omp_num_threads"},
+    {"class", .need = CSV_GUARDED},
+    {"placement", .need = CSV_GUARDED},
+    {"launcher", .need = CSV_GUARDED}};
 
 typedef struct {
     ProfileRows *rows;
@@ -44,6 +48,16 @@ typedef struct {
 const char *profile_tag_name(size_t tag)
 {
     return tag < TAG_COUNT ? columns[FIRST_TAG + tag].name : NULL;
+}
+
+Excerpt ranks_in_words(Ranks ranks)
+{
+    Excerpt words;
+    int size = snprintf(words.text, sizeof words.text, "%d ranks", ranks.count);
+    if (ranks.threads > 1)
+        snprintf(words.text + size, sizeof words.text - (size_t)size, " of %d threads",
+                 ranks.threads);
+    return words;
 }
 
 void profile_rows_free(ProfileRows *rows)
@@ -84,10 +98,18 @@ static int read_seconds(RowReader *reader, double *seconds, Error *error)
 
 static int check_width(const ProfileRow *row, Error *error)
 {
-    int32_t needed = nodes_needed(row->ranks, row->cores_per_node);
+    Ranks ranks = {row->ranks, row->threads};
+    if (row->threads > row->cores_per_node)
+        return FAIL(error, "threads is %d; a rank's threads must fit on a node's %d cores",
+                    row->threads, row->cores_per_node);
+    if (row->ranks > CORE_LIMIT / row->threads)
+        return FAIL(error, "%s take more cores than the limit of 2,147,483,647",
+                    ranks_in_words(ranks).text);
+    int32_t needed = ranks_nodes_needed(ranks, row->cores_per_node);
     if (row->nodes < needed || row->nodes > row->ranks)
-        return FAIL(error, "nodes is %d; %d ranks at %d cores a node take from %d to %d nodes",
-                    row->nodes, row->ranks, row->cores_per_node, needed, row->ranks);
+        return FAIL(error, "nodes is %d; %s at %d cores a node take from %d to %d nodes",
+                    row->nodes, ranks_in_words(ranks).text, row->cores_per_node, needed,
+                    row->ranks);
     return 0;
 }
 
@@ -101,6 +123,8 @@ static int parse_row(RowReader *reader, ProfileRow *row, Error *error)
         if (read_word(reader, FIRST_TAG + tag, &reader->rows->words, &row->tags[tag], error) < 0)
             return -1;
     if (read_count(reader, RANKS, CORE_LIMIT, &row->ranks, error) < 0 ||
+        (csv_cell(&reader->csv, reader->at[THREADS]).size &&
+         read_count(reader, THREADS, CORES_PER_NODE_LIMIT, &row->threads, error) < 0) ||
         read_count(reader, CORES_PER_NODE, CORES_PER_NODE_LIMIT, &row->cores_per_node, error) < 0 ||
         read_count(reader, NODES, NODE_LIMIT, &row->nodes, error) < 0 ||
         read_seconds(reader, &row->seconds, error) < 0)
@@ -118,8 +142,10 @@ static int read_rows(RowReader *reader, bool builtin, Error *error)
     size_t first = rows->count;
     CsvStatus status;
     while ((status = csv_next(&reader->csv, error)) == CSV_ROW) {
-        ProfileRow row = {
-            .file = reader->csv.input->name, .line = reader->csv.line, .builtin = builtin};
+        ProfileRow row = {.threads = 1,
+                          .file = reader->csv.input->name,
+                          .line = reader->csv.line,
+                          .builtin = builtin};
         if (parse_row(reader, &row, error) < 0)
             return FAIL_HERE(error, row.file, row.line);
         if (!ARRAY_RESERVE(rows->rows, rows->capacity, rows->count + 1))

@@ -4,6 +4,7 @@
 
 #include "base/io/input.h"
 #include "base/names.h"
+#include "base/nodes.h"
 
 /* The optional columns that tell apart runs which must not be averaged. */
 enum { TAG_CLASS, TAG_PLACEMENT, TAG_LAUNCHER, TAG_COUNT };
@@ -12,7 +13,7 @@ enum { TAG_CLASS, TAG_PLACEMENT, TAG_LAUNCHER, TAG_COUNT };
 typedef struct {
     const char *app;
     const char *tags[TAG_COUNT]; /* "" if absent */
-    int32_t ranks, cores_per_node, nodes;
+    int32_t ranks, threads, cores_per_node, nodes;
     double seconds;
     const char *file;
     size_t line;
@@ -27,6 +28,9 @@ typedef struct {
 } ProfileRows;
 
 const char *profile_tag_name(size_t tag);
+
+/* "8 ranks", or "8 ranks of 4 threads". */
+Excerpt ranks_in_words(Ranks ranks);
 
 void profile_rows_free(ProfileRows *rows);
 /* Adds the rows of a built-in profile or a file. */

@@ -8,12 +8,12 @@ bool ranks_are_nearer(int32_t a, int32_t b, int32_t wanted)
 }
 
 /* Curves come by rank count, so among equals the earlier one, with fewer ranks, stays. */
-static bool suits_better(const Curve *a, const Curve *b, int32_t cores, int32_t cores_per_node)
+static bool suits_better(const Curve *a, const Curve *b, int32_t ranks, int32_t cores_per_node)
 {
     bool same_node = a->cores_per_node == cores_per_node;
     if (same_node != (b->cores_per_node == cores_per_node))
         return same_node;
-    return ranks_are_nearer(a->ranks, b->ranks, cores);
+    return ranks_are_nearer(a->ranks, b->ranks, ranks);
 }
 
 int64_t job_curve_point(const JobCurve *curve, size_t point)
@@ -22,19 +22,21 @@ int64_t job_curve_point(const JobCurve *curve, size_t point)
     return (int64_t)curve->base_nodes * timings[point].nodes / timings[0].nodes;
 }
 
-JobCurve job_curve(const Profile *profile, uint32_t app, int32_t cores, int32_t cores_per_node)
+JobCurve job_curve(const Profile *profile, uint32_t app, Ranks ranks, int32_t cores_per_node)
 {
-    const Curve *best = profile->curves;
-    while (best->app != app)
-        best++;
+    const Curve *best = NULL;
     const Curve *end = profile->curves + profile->curve_count;
-    for (const Curve *other = best + 1; other < end && other->app == app; other++)
-        if (suits_better(other, best, cores, cores_per_node))
+    for (const Curve *other = profile->curves; other < end && other->app <= app; other++)
+        if (other->app == app && other->threads == ranks.threads &&
+            (!best || suits_better(other, best, ranks.count, cores_per_node)))
             best = other;
+    if (!best || ranks.threads > cores_per_node)
+        return (JobCurve){0};
     JobCurve curve = {.curve = best,
-                      .measured = best->ranks == cores && best->cores_per_node == cores_per_node,
-                      .base_nodes = nodes_needed(cores, cores_per_node)};
-    curve.most_nodes = (int32_t)MIN(job_curve_point(&curve, best->timing_count - 1), cores);
+                      .measured =
+                          best->ranks == ranks.count && best->cores_per_node == cores_per_node,
+                      .base_nodes = ranks_nodes_needed(ranks, cores_per_node)};
+    curve.most_nodes = (int32_t)MIN(job_curve_point(&curve, best->timing_count - 1), ranks.count);
     return curve;
 }
 

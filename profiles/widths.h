@@ -20,8 +20,9 @@ typedef struct {
 /* Whether the first rank count is nearer to the wanted one than the second is, by their ratios. */
 bool ranks_are_nearer(int32_t a, int32_t b, int32_t wanted);
 
-/* The curve for a job of one of the profile's apps. */
-JobCurve job_curve(const Profile *profile, uint32_t app, int32_t cores, int32_t cores_per_node);
+/* The curve for a job of one of the profile's apps. Its `curve` is NULL if none has the job's
+ * threads, or those do not fit on a node. */
+JobCurve job_curve(const Profile *profile, uint32_t app, Ranks ranks, int32_t cores_per_node);
 /* K_s on N to most_nodes nodes: linear in K_f between the measured points. */
 double job_curve_speedup(const JobCurve *curve, int32_t nodes);
 /* The most nodes whose K_f does not pass that of one of the curve's measured points. */

@@ -38,7 +38,7 @@ static bool can_hold(Probe *probe, const Demand *demand)
 {
     const int64_t *capacity = probe->allotter.pools->capacity;
     return demand_may_fit(demand, capacity) &&
-           (!(demand->memory || demand->gpus) ||
+           (demand_is_for_cores(demand) ||
             allot(&probe->allotter, demand, capacity, probe->scratch));
 }
 
@@ -104,9 +104,11 @@ static bool add_shortage(Text *out, const Site *site, const Demand *demand)
 
 static void add_misfit(Text *out, const Demand *demand)
 {
-    text_format(out, "needs %d core%s with %d GPU%s and %g GiB, which no nodes offer together",
-                demand->ranks, plural(demand->ranks), demand->gpus, plural(demand->gpus),
-                (double)demand->memory / (1 << 30));
+    text_format(out, "needs %d core%s", demand->ranks, plural(demand->ranks));
+    if (demand->threads)
+        text_format(out, ", in ranks of %d threads,", demand->threads);
+    text_format(out, " with %d GPU%s and %g GiB, which no nodes offer together", demand->gpus,
+                plural(demand->gpus), (double)demand->memory / (1 << 30));
 }
 
 static void add_refusal(Text *out, const Site *site, size_t job, const Demand *demand,
@@ -183,8 +185,10 @@ bool site_may_share(const Site *site, size_t job)
 bool site_may_spread(const Site *site, size_t job)
 {
     Demand demand = demand_of(&site->demands, job);
-    int32_t on_a_node =
-        (demand.ranks - 1) / nodes_needed(demand.ranks, site->model.cluster->cores_per_node) + 1;
+    int32_t threads = MAX(demand.threads, 1);
+    int32_t nodes =
+        workload_nodes_needed(site->demands.workload, job, site->model.cluster->cores_per_node);
+    int32_t on_a_node = nodes_needed(demand.ranks / threads, nodes) * threads;
     for (const Pool *pool = site->pools.pools;
          demand.memory && pool < site->pools.pools + site->pools.count; pool++)
         if ((!site->admitted || partition_sets_meet(&pool->partitions, admitted_to(site, job))) &&

@@ -6,7 +6,7 @@
 static bool stated_nodes_suffice(const Workload *workload, int64_t cores_per_node)
 {
     for (size_t i = 0; i < workload->count; i++)
-        if (nodes_needed(workload->jobs[i].cores, (int32_t)cores_per_node) > workload->stated_nodes)
+        if (workload_nodes_needed(workload, i, (int32_t)cores_per_node) > workload->stated_nodes)
             return false;
     return true;
 }

@@ -17,6 +17,7 @@ typedef struct {
     JobCurve curve; /* in real nodes; all else is in those of a request */
     Footprint footprint;
     uint32_t app;
+    Ranks ranks;
     int32_t cores;
     bool keeps_estimate; /* at every width, as the limit rule has it */
     double belief;       /* the share of the curve's gain that the speed-ups hold */

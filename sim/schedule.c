@@ -105,7 +105,7 @@ bool schedule_allocate(Schedule *schedule, size_t capacity)
     return true;
 }
 
-HOT_INLINE void take_jobs_as(Schedule *schedule, Intake intake, Machine machine)
+HOT_INLINE void take_jobs_as(Schedule *schedule, Intake intake, Machine machine, bool has_threads)
 {
     const Job *jobs = schedule->workload->jobs;
     Request *requests = schedule->requests;
@@ -114,7 +114,9 @@ HOT_INLINE void take_jobs_as(Schedule *schedule, Intake intake, Machine machine)
     size_t killed = 0;
     for (size_t i = 0, end = schedule->workload->count; i < end; i++) {
         const Job *job = &jobs[i];
-        int32_t nodes = nodes_needed(job->cores, machine.cores_per_node);
+        int32_t nodes = has_threads
+                            ? workload_nodes_needed(schedule->workload, i, machine.cores_per_node)
+                            : nodes_needed(job->cores, machine.cores_per_node);
         Time limit = limit_of(job, intake);
         if (nodes > machine.nodes || (intake.rejected && intake.rejected[i]))
             continue;
@@ -136,9 +138,9 @@ static void take_jobs(Schedule *schedule)
     Machine machine = schedule->machine;
     if (intake.overrun == OVERRUN_KILL && intake.estimates == ESTIMATES_USER && !intake.rejected &&
         machine.cores_per_node == 1)
-        take_jobs_as(schedule, (Intake){0}, (Machine){machine.nodes, .cores_per_node = 1});
+        take_jobs_as(schedule, (Intake){0}, (Machine){machine.nodes, .cores_per_node = 1}, false);
     else
-        take_jobs_as(schedule, intake, machine);
+        take_jobs_as(schedule, intake, machine, schedule->workload->has_threads);
     while (schedule->adopted < schedule->count &&
            schedule->requests[schedule->adopted].job < intake.running)
         schedule->adopted++;

@@ -202,7 +202,8 @@ static inline Time schedule_limit_given(const Schedule *schedule, size_t request
 /* N */
 static inline int32_t schedule_base_nodes(const Schedule *schedule, size_t request)
 {
-    return nodes_needed(schedule_job(schedule, request)->cores, schedule->machine.cores_per_node);
+    return workload_nodes_needed(schedule->workload, schedule->requests[request].job,
+                                 schedule->machine.cores_per_node);
 }
 
 /* L */
@@ -217,7 +218,12 @@ static inline int32_t schedule_extra_nodes(const Schedule *schedule, size_t requ
 static inline int32_t schedule_extra_real_nodes(const Schedule *schedule, size_t request)
 {
     int32_t extra = schedule_extra_nodes(schedule, request);
-    return schedule->shared_node ? extra / schedule->shared_node : extra;
+    if (!schedule->shared_node || !extra)
+        return extra;
+    const Request *job = &schedule->requests[request];
+    return MAX(job->nodes / schedule->shared_node -
+                   workload_nodes_needed(schedule->workload, job->job, schedule->shared_node),
+               0);
 }
 
 /* In which it ran; where the cluster declares no partitions, what the log says, or "". */

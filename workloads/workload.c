@@ -103,6 +103,19 @@ bool workload_name_user(Workload *workload, Span text, JobDetail *detail)
     return (detail->user = names_add(&workload->users, text)) != NAME_NONE;
 }
 
+bool workload_add_extra(Workload *workload, JobSizes sizes, JobDetail *detail)
+{
+    if (!ARRAY_RESERVE(workload->extras, workload->extra_capacity, workload->extra_count + 1))
+        return false;
+    JobExtra *extra = &workload->extras[workload->extra_count];
+    extra->sizes = sizes;
+    for (size_t tag = 0; tag < JOB_TAG_COUNT; tag++)
+        extra->tags[tag] = NAME_NONE;
+    detail->extra = (uint32_t)workload->extra_count++;
+    workload->has_threads |= sizes.hybrid.threads > 1;
+    return true;
+}
+
 const char *workload_id_text(const Workload *workload, JobId id, IdBuffer *buffer)
 {
     if (id & JOB_ID_TEXT)

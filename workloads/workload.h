@@ -56,11 +56,12 @@ typedef enum {
     JOB_TAG_COUNT
 } Tag;
 
-/* Numbers that only a site and its indicators need. Each is 0 if unknown. */
+/* Numbers that few jobs have, or that only a site and its indicators need. Each is 0 if unknown. */
 typedef struct {
     int32_t nodes, gpus;
     double memory_gib, mpi_fraction, io_fraction;
     bool has_fractions; /* so that a measured 0 is told from none */
+    Ranks hybrid;       /* only if each rank has several threads; they may leave some cores idle */
 } JobSizes;
 
 typedef struct {
@@ -106,6 +107,7 @@ typedef struct {
     Time epoch;           /* when its clock read 0, from 1970; or 0 */
     bool names_apps;      /* it has an app column, so apps are not randomly assigned */
     bool marks_fragments; /* it has a fragment column */
+    bool has_threads;     /* some job is hybrid */
     bool is_mix;          /* a share picks an exact count */
     int64_t stated_processors, stated_nodes; /* by the header, or 0 */
     int32_t cores_per_node;                  /* as its jobs' node counts suggest, or 0 */
@@ -159,6 +161,30 @@ static inline bool workload_has_gpus(const Workload *workload, size_t job)
     FragmentMark mark = workload_detail(workload, job).fragment;
     return mark == FRAGMENT_HAS_GPUS || (extra && extra->sizes.gpus > 0);
 }
+
+/* A job that is not known to be hybrid has a rank on each core. */
+static inline Ranks workload_ranks(const Workload *workload, size_t job)
+{
+    const JobExtra *extra = workload->has_threads ? workload_extra(workload, job) : NULL;
+    return extra && extra->sizes.hybrid.threads ? extra->sizes.hybrid
+                                                : (Ranks){workload->jobs[job].cores, 1};
+}
+
+/* N. A job whose threads no node could hold is counted by its cores, as all are where a core stands
+ * for a node. */
+static inline int32_t workload_nodes_needed(const Workload *workload, size_t job,
+                                            int32_t cores_per_node)
+{
+    int32_t nodes = nodes_needed(workload->jobs[job].cores, cores_per_node);
+    if (!workload->has_threads)
+        return nodes;
+    Ranks ranks = workload_ranks(workload, job);
+    return ranks.threads > cores_per_node ? nodes
+                                          : MAX(nodes, ranks_nodes_needed(ranks, cores_per_node));
+}
+
+/* Gives the detail an extra with these sizes and no tags. False when memory ran out. */
+bool workload_add_extra(Workload *workload, JobSizes sizes, JobDetail *detail);
 
 /* "" if it has none, or the workload keeps no extras. */
 const char *workload_tag(const Workload *workload, size_t job, Tag tag);

@@ -120,8 +120,9 @@ void class_profile_apply(const ClassProfile *profile, const JobClass *class, Run
     if (app == NAME_NONE)
         return;
     EACH_RUN (run, runs) {
-        const Curve *curve =
-            job_curve(&profile->profile, app, (int32_t)run->np, (int32_t)run->cores_per_node).curve;
+        const Curve *curve = job_curve(&profile->profile, app, (Ranks){(int32_t)run->np, 1},
+                                       (int32_t)run->cores_per_node)
+                                 .curve;
         if (curve != last)
             placement = runs_keep(runs, span_of(placement_of(profile, last = curve)));
         run->placement = *placement && !class->multithreaded ? placement : NULL;

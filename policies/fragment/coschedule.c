@@ -30,7 +30,7 @@ static double speed_alone(const Coscheduling *own, const PairTable *table, uint3
     if (app == NAME_NONE)
         return found->best_speed;
     JobCurve curve =
-        job_curve(profile, app, ranks, own->widening->schedule->machine.cores_per_node);
+        job_curve(profile, app, (Ranks){ranks, 1}, own->widening->schedule->machine.cores_per_node);
     return curve.measured && nodes <= curve.most_nodes ? job_curve_speedup(&curve, nodes)
                                                        : found->best_speed;
 }
@@ -60,7 +60,9 @@ static bool may_be_halved(const Widening *widening, size_t job)
 {
     const Schedule *schedule = widening->schedule;
     int32_t half = schedule->machine.cores_per_node / 2;
-    if (!half || !widening->assignment->picked[job])
+    /* Pairs are measured with one thread a rank. */
+    if (!half || !widening->assignment->picked[job] ||
+        workload_ranks(schedule->workload, job).threads > 1)
         return false;
     int32_t nodes = nodes_needed(schedule->workload->jobs[job].cores, half);
     return nodes <= MIN(widening->settings.rule.most_nodes, schedule->machine.nodes) &&

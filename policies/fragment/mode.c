@@ -15,8 +15,10 @@ static KnownWidths *slot_for(const Widening *widening, WidthsKey key)
     for (;; at++) {
         KnownWidths *slot = &widening->known[at & (widening->slot_count - 1)];
         WidthsKey held = slot->key;
-        if (!slot->candidates || (held.cores == key.cores && held.app == key.app &&
-                                  held.most_nodes == key.most_nodes && held.shares == key.shares))
+        if (!slot->candidates ||
+            (held.cores == key.cores && held.app == key.app && held.most_nodes == key.most_nodes &&
+             held.shares == key.shares && held.ranks.count == key.ranks.count &&
+             held.ranks.threads == key.ranks.threads))
             return slot;
     }
 }
@@ -35,11 +37,25 @@ static bool double_slots(Widening *widening)
     return true;
 }
 
+/* A job that a log shows on more nodes than its ranks need is spread already. */
+static bool has_widths(const Widening *widening, uint32_t app, size_t job)
+{
+    const Workload *workload = widening->schedule->workload;
+    int32_t cores_per_node = schedule_node_cores(widening->schedule);
+    Ranks ranks = workload_ranks(workload, job);
+    return profile_has_curve(widening->assignment->profile, app, ranks.threads) &&
+           ranks.threads <= cores_per_node &&
+           ranks_nodes_needed(ranks, cores_per_node) ==
+               workload_nodes_needed(workload, job, cores_per_node);
+}
+
 static uint32_t app_of(const Widening *widening, RequestId request)
 {
     size_t job = widening->schedule->requests[request].job;
-    return widening->assignment->picked[job] ? assignment_app(widening->assignment, job)
-                                             : NAME_NONE;
+    const Assignment *assignment = widening->assignment;
+    uint32_t app = assignment->picked[job] ? assignment_app(assignment, job) : NAME_NONE;
+    bool is_plain = !assignment->workload->has_threads && !assignment->profile->has_threads;
+    return is_plain || app == NAME_NONE || has_widths(widening, app, job) ? app : NAME_NONE;
 }
 
 int32_t widening_most_nodes(const Widening *widening, RequestId request)
@@ -54,9 +70,10 @@ int32_t widening_most_nodes(const Widening *widening, RequestId request)
 static WidthsKey key_of(const Widening *widening, uint32_t app, RequestId request)
 {
     const Site *site = widening->site;
-    return (WidthsKey){app, schedule_job(widening->schedule, request)->cores,
-                       widening_most_nodes(widening, request),
-                       site && site_may_share(site, widening->schedule->requests[request].job)};
+    size_t job = widening->schedule->requests[request].job;
+    return (WidthsKey){app, workload_ranks(widening->schedule->workload, job),
+                       schedule_job(widening->schedule, request)->cores,
+                       widening_most_nodes(widening, request), site && site_may_share(site, job)};
 }
 
 /* False when memory ran out. */
@@ -89,7 +106,7 @@ static const KnownWidths *find_or_add(Widening *widening, uint32_t app, RequestI
     if (slot->candidates)
         return slot;
     JobCurve curve =
-        job_curve(widening->assignment->profile, app, key.cores, schedule_node_cores(schedule));
+        job_curve(widening->assignment->profile, app, key.ranks, schedule_node_cores(schedule));
     Footprint footprint = {schedule_node_size(schedule), schedule_base_nodes(schedule, request),
                            key.shares ? (double)key.cores / schedule_node_cores(schedule)
                                       : curve.base_nodes};
@@ -97,6 +114,7 @@ static const KnownWidths *find_or_add(Widening *widening, uint32_t app, RequestI
         return NULL;
     slot->key = key;
     slot->candidates->app = app;
+    slot->candidates->ranks = key.ranks;
     slot->candidates->cores = key.cores;
     slot->candidates->keeps_estimate = widening->settings.limit_rule == LIMIT_KEPT &&
                                        widening->schedule->intake.estimates != ESTIMATES_EXACT;

@@ -26,6 +26,7 @@ typedef struct {
 /* Jobs that agree in this have the same widths. */
 typedef struct {
     uint32_t app;
+    Ranks ranks;
     int32_t cores, most_nodes; /* the second as the job's partitions and limits have it */
     bool shares;               /* unwidened, it may run on shared nodes */
 } WidthsKey;

@@ -52,8 +52,8 @@ void trial_put(Trial *trial, size_t position, SimJob job)
     Checkpoints checkpoints = trial->widening->rules->checkpoints;
     /* Partitions and limits count a job's extra nodes only if it has a curve. */
     if (site && site_restricts(site) &&
-        job.request.nodes > nodes_needed(trial->schedule.workload->jobs[job.request.job].cores,
-                                         site->machine.cores_per_node))
+        job.request.nodes > workload_nodes_needed(trial->schedule.workload, job.request.job,
+                                                  site->machine.cores_per_node))
         job.request.curve = CURVE_MEASURED;
     if (site) {
         job.runtime = expected_length(site, checkpoints, job.request.nodes, job.runtime);

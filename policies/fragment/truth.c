@@ -31,12 +31,12 @@ void truth_find_speedups(Truth truth, const Profile *believed, const Candidates 
     uint32_t app = truth.profile ? true_app(truth.profile, believed, candidates->app) : NAME_NONE;
     JobCurve curve = {0};
     if (app != NAME_NONE)
-        curve = job_curve(truth.profile, app, candidates->cores, cores_per_node);
+        curve = job_curve(truth.profile, app, candidates->ranks, cores_per_node);
     for (size_t choice = 0; choice < candidates->count; choice++) {
         Width width = candidates->widths[choice];
         double speedup = truth.profile ? 1 : width.speedup;
         int32_t nodes = candidates_real_nodes(candidates, width.nodes);
-        if (app != NAME_NONE)
+        if (curve.curve)
             speedup = nodes <= curve.most_nodes ? job_curve_speedup(&curve, nodes)
                                                 : last_speedup(curve.curve);
         speedup = truth_scaled(speedup, truth.scale);
@@ -52,14 +52,24 @@ static bool is_missing(const Profile *truth, const Profile *believed, uint32_t a
     return true_app(truth, believed, app) == NAME_NONE;
 }
 
+static bool lacks_threads(const Profile *truth, const Profile *believed, uint32_t app)
+{
+    uint32_t twin = true_app(truth, believed, app);
+    for (size_t i = 0; twin != NAME_NONE && i < believed->curve_count; i++)
+        if (believed->curves[i].app == app &&
+            !profile_has_curve(truth, twin, believed->curves[i].threads))
+            return true;
+    return false;
+}
+
 static bool ends_sooner(const Profile *truth, const Profile *believed, uint32_t app)
 {
     uint32_t twin = true_app(truth, believed, app);
     for (size_t i = 0; twin != NAME_NONE && i < believed->curve_count; i++) {
         const Curve *curve = &believed->curves[i];
-        if (curve->app == app &&
-            job_curve(truth, twin, curve->ranks, curve->cores_per_node).most_nodes <
-                job_curve(believed, app, curve->ranks, curve->cores_per_node).most_nodes)
+        if (curve->app == app && profile_has_curve(truth, twin, curve->threads) &&
+            job_curve(truth, twin, curve_ranks(curve), curve->cores_per_node).most_nodes <
+                job_curve(believed, app, curve_ranks(curve), curve->cores_per_node).most_nodes)
             return true;
     }
     return false;
@@ -75,6 +85,7 @@ void truth_add_warnings(Text *warnings, const Profile *truth, const char *path,
 {
     static const Gap gaps[] = {
         {is_missing, "has no curve for", "such jobs gain nothing from extra nodes"},
+        {lacks_threads, "lacks some thread counts of", "jobs with those gain nothing"},
         {ends_sooner, "lacks the widest widths of", "past its last width a job gains no more"}};
     for (const Gap *gap = gaps; gap < gaps + COUNT_OF(gaps); gap++) {
         size_t count = 0;

@@ -60,6 +60,10 @@ static int survey_jobs(Demands *demands, const Cluster *cluster, uint64_t *sets,
 int demands_init(Demands *demands, const Workload *workload, const Cluster *cluster, Error *error)
 {
     *demands = (Demands){.workload = workload};
+    for (size_t i = 0; workload->has_threads && i < cluster->group_count; i++)
+        demands->most_threads = MAX(demands->most_threads, cluster->groups[i].cores);
+    if (demands->most_threads == 1)
+        demands->most_threads = 0;
     if (!cluster->path || !workload->extra_count)
         return 0;
     uint64_t *sets = calloc(workload->tags.count + 1, sizeof *sets);

@@ -24,6 +24,8 @@ typedef struct {
     bool asks_one_node;
     bool is_spread; /* it takes whole nodes, even where others share them */
     bool floats;    /* it is met by a count of shared cores, with no nodes named */
+    int32_t
+        threads; /* if not 0, its `ranks` are threads, which lie on a node in groups of so many */
 } Demand;
 
 typedef struct {
@@ -32,11 +34,25 @@ typedef struct {
     size_t count, capacity;
     uint32_t *first_licence;     /* by job, and then `count`; NULL if no job has extras */
     bool asks_memory, asks_gpus; /* some job does */
+    int32_t most_threads;        /* that a node can hold; 0 if no job is hybrid */
 } Demands;
 
 /* Call demands_free whether or not it fails. */
 int demands_init(Demands *demands, const Workload *workload, const Cluster *cluster, Error *error);
 void demands_free(Demands *demands);
+
+/* Cores that a hybrid job's threads leave idle may lie anywhere, so such a job is counted by its
+ * cores. */
+static inline int32_t demands_threads(const Demands *demands, size_t job)
+{
+    if (!demands->most_threads)
+        return 0;
+    Ranks ranks = workload_ranks(demands->workload, job);
+    bool fills_its_cores = ranks.count * ranks.threads == demands->workload->jobs[job].cores;
+    return ranks.threads > 1 && ranks.threads <= demands->most_threads && fills_its_cores
+               ? ranks.threads
+               : 0;
+}
 
 /* A machine without a cluster file has no limit but its cores. */
 static inline Demand demand_of(const Demands *demands, size_t job)
@@ -44,7 +60,7 @@ static inline Demand demand_of(const Demands *demands, size_t job)
     int32_t cores = demands->workload->jobs[job].cores;
     const JobExtra *extra = demands->first_licence ? workload_extra(demands->workload, job) : NULL;
     if (!extra)
-        return (Demand){cores, .ranks = cores};
+        return (Demand){cores, .ranks = cores, .threads = demands_threads(demands, job)};
     uint32_t first = demands->first_licence[job];
     size_t count = demands->first_licence[job + 1] - first;
     return (Demand){cores,
@@ -54,7 +70,8 @@ static inline Demand demand_of(const Demands *demands, size_t job)
                     count ? demands->licences + first : NULL,
                     count,
                     NULL,
-                    .asks_one_node = extra->sizes.nodes == 1};
+                    .asks_one_node = extra->sizes.nodes == 1,
+                    .threads = demands_threads(demands, job)};
 }
 
 /* A job with extra nodes covers as many cores as that many of the usual size have. */
@@ -80,13 +97,19 @@ static inline bool demand_may_fit(const Demand *demand, const int64_t *levels)
     return true;
 }
 
+/* Whether any cores will do, on whichever nodes they are. */
+static inline bool demand_is_for_cores(const Demand *demand)
+{
+    return !demand->memory && !demand->gpus && !demand->threads;
+}
+
 /* How many of its ranks fit in so many cores and bytes. */
 static inline int64_t demand_ranks_in(const Demand *demand, int64_t cores, int64_t memory)
 {
-    if (!demand->memory || memory >= demand->memory || cores <= 0)
-        return MAX(cores, 0);
-    int64_t ranks = (int64_t)((Wide)MAX(memory, 0) * demand->ranks / demand->memory);
-    return MIN(cores, ranks);
+    int64_t ranks = MAX(cores, 0);
+    if (demand->memory && memory < demand->memory && ranks)
+        ranks = MIN(ranks, (int64_t)((Wide)MAX(memory, 0) * demand->ranks / demand->memory));
+    return demand->threads ? ranks - ranks % demand->threads : ranks;
 }
 
 #endif

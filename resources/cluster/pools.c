@@ -73,7 +73,7 @@ bool pools_init(Pools *pools, const Cluster *cluster, const Demands *demands)
         return false;
     merge_groups(pools, cluster, demands);
     rank_pools(pools);
-    bool cores_differ = pools->layout || needs_each_node(pools);
+    bool cores_differ = pools->layout || needs_each_node(pools) || demands->most_threads;
     pools->floats &= pools->grain == GRAIN_CORES && !cores_differ;
     if (pools->grain == GRAIN_CORES && (cores_differ || pools->floats))
         pools->grain = GRAIN_EACH_NODE;

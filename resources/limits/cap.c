@@ -11,7 +11,8 @@ Charge charge_of(const Demand *demand, const Extent *partition, const Workload *
     const NodeGroup *node = partition->usual;
     bool shares = partition->shares_nodes && !demand->is_spread;
     const JobExtra *extra = shares ? workload_extra(workload, job) : NULL;
-    int64_t ranks = node->memory ? demand_ranks_in(demand, node->cores, node->memory) : node->cores;
+    int64_t ranks =
+        demand_ranks_in(demand, node->cores, node->memory ? node->memory : demand->memory);
     const int64_t needs[] = {
         parts_to_cover(demand->cores, node->cores), parts_to_cover(demand->ranks, ranks),
         parts_to_cover(demand->gpus, node->gpus), extra ? extra->sizes.nodes : 0};

@@ -90,7 +90,8 @@ static bool allot_from_pools(Allotter *allotter, const Demand *demand, size_t pa
     const Pools *pools = allotter->pools;
     bool by_pool = pools->grain == GRAIN_NODES;
     int64_t cores = demand->cores;
-    int64_t ranks = demand->memory ? demand->ranks : 0; /* else the cores cover them */
+    int64_t ranks =
+        demand->memory || demand->threads ? demand->ranks : 0; /* else the cores cover them */
     int64_t gpus = demand->gpus;
     for (size_t i = 0; i < pools->count; i++) {
         size_t index = pools->by_preference[i];
@@ -144,13 +145,13 @@ static bool allot_in(Allotter *allotter, const Demand *demand, size_t partition,
     allocation_clear(allocation);
     allocation->cores_asked = (int32_t)MIN(demand->cores, INT32_MAX);
     allocation->asks_only_cores =
-        !demand->memory && !demand->gpus && !demand->licence_count && !demand->partitions;
+        demand_is_for_cores(demand) && !demand->licence_count && !demand->partitions;
     allocation->partition = (uint16_t)partition;
     for (size_t i = 0; i < demand->licence_count; i++)
         allocation_add(&allotter->allocations, allocation, demand->licences[i].counter,
                        demand->licences[i].amount);
-    if (pools->grain == GRAIN_NODES && partition == NO_PARTITION && !demand->memory &&
-        !demand->gpus && demand->cores <= INT32_MAX)
+    if (pools->grain == GRAIN_NODES && partition == NO_PARTITION && demand_is_for_cores(demand) &&
+        demand->cores <= INT32_MAX)
         return allot_cores_from_pools(allotter, (uint32_t)demand->cores, levels, allocation);
     if (pools->grain == GRAIN_NODES ||
         (partition != NO_PARTITION && !pools->layout->extents[partition].shares_nodes))

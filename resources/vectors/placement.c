@@ -121,15 +121,16 @@ static int32_t take_gpus(Placement *placement, const Demand *demand, size_t coun
 {
     int32_t ranks = demand->ranks;
     int32_t gpus = demand->gpus;
+    int32_t threads = MAX(demand->threads, 1);
     for (size_t i = 0; gpus && i < count; i++) {
         NodeOffer node = placement->candidates[i];
-        if ((int64_t)node.gpus * ranks < gpus)
+        if ((int64_t)node.gpus * (ranks / threads) < gpus)
             continue;
         move_to_front(placement->candidates + placement->piece_count, i - placement->piece_count);
         placement->pieces[placement->piece_count++] =
-            (Piece){{node.node, node.node + 1}, 1, MIN(node.gpus, gpus), 0};
+            (Piece){{node.node, node.node + 1}, threads, MIN(node.gpus, gpus), 0};
         gpus -= MIN(node.gpus, gpus);
-        ranks--;
+        ranks -= threads;
     }
     return gpus ? -1 : ranks;
 }
@@ -154,7 +155,7 @@ bool placement_find(Placement *placement, const Demand *demand, size_t partition
                     const int64_t *node_levels)
 {
     const Pools *pools = placement->pools;
-    if (demand->ranks && !demand->gpus && !demand->memory && !stays_whole(pools, demand, partition))
+    if (demand->ranks && demand_is_for_cores(demand) && !stays_whole(pools, demand, partition))
         return (placement->piece_count =
                     runs_place((NodeRuns){pools, partition, node_levels, placement->runs},
                                demand->ranks, placement->pieces));

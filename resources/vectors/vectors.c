@@ -403,5 +403,7 @@ const char *vectors_obstacle(Vectors *vectors, RequestId request)
             return "enough nodes were free, but too few of a licence that it needs";
     if (demand.is_spread && vectors->settings.pools->grain == GRAIN_EACH_NODE)
         return "enough cores were free, but too few whole nodes";
+    if (demand.threads && !demand.gpus && !demand.memory)
+        return "enough cores were free, but not with each rank's threads on one node";
     return "enough nodes were free, but not with the GPUs or the memory that it needs";
 }

@@ -1,4 +1,5 @@
 #include "study/replay/explain.h"
+#include "profiles/rows.h"
 
 #include <string.h>
 
@@ -28,7 +29,7 @@ static int fail_rejected(const Schedule *schedule, const Site *site, size_t job,
     else
         text_format(
             &why, "needs %d nodes, and the machine has %d",
-            nodes_needed(schedule->workload->jobs[job].cores, schedule->machine.cores_per_node),
+            workload_nodes_needed(schedule->workload, job, schedule->machine.cores_per_node),
             schedule->machine.nodes);
     error_write(error, "job %s never starts: it %s", id, text_string(&why));
     text_free(&why);
@@ -211,6 +212,24 @@ static void add_widths(Text *out, const Candidates *candidates, int32_t taken)
     text_add_char(out, '.');
 }
 
+static void add_why_no_widths(Text *out, const Widening *widening, size_t job)
+{
+    const Assignment *assignment = widening->assignment;
+    int32_t threads = workload_ranks(assignment->workload, job).threads;
+    uint32_t app = assignment_app(assignment, job);
+    if (!assignment->picked[job])
+        text_add(out, "It is not among the jobs that may be fragmented.");
+    else if (app == NAME_NONE)
+        text_add(out, "The profile has no curve for its app.");
+    else if (!profile_has_curve(assignment->profile, app, threads))
+        text_format(out, "The profile has no curve for its app with %d thread%s a rank.", threads,
+                    plural(threads));
+    else if (threads > schedule_node_cores(widening->schedule))
+        text_format(out, "No node holds the %d threads of one of its ranks.", threads);
+    else
+        text_add(out, "It already has more nodes than its ranks need.");
+}
+
 void explanation_note_widths(Explanation *explanation, const Widening *widening)
 {
     const Candidates *candidates = widening_candidates(widening, explanation->request);
@@ -221,17 +240,16 @@ void explanation_note_widths(Explanation *explanation, const Widening *widening)
         return;
     }
     if (!candidates) {
-        text_add(out, widening->assignment->picked[request->job]
-                          ? "The profile has no curve for its app."
-                          : "It is not among the jobs that may be fragmented.");
+        add_why_no_widths(out, widening, request->job);
         return;
     }
     text_add(out, assignment_is_random(widening->assignment) ? "It was dealt the curve of "
                                                              : "It follows the curve of ");
     text_format(
-        out, "%s with %d ranks, %s. ",
+        out, "%s with %s, %s. ",
         span_excerpt(span_of(widening->assignment->profile->apps.spellings[candidates->app])).text,
-        candidates->curve.curve->ranks, candidates->curve.measured ? "as measured" : "transferred");
+        ranks_in_words(curve_ranks(candidates->curve.curve)).text,
+        candidates->curve.measured ? "as measured" : "transferred");
     explanation->has_choice = candidates->count > 1;
     if (explanation->has_choice && widening->site && site_may_share(widening->site, request->job))
         text_format(out, "Widened, it takes whole nodes, which E weighs against its %d cores. ",

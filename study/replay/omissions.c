@@ -53,11 +53,36 @@ static bool name_lacking_apps(Text *lines, const char *lead, const Workload *wor
     return lacking > 0;
 }
 
+/* Names the first job's app and threads for which the profile has curves of other threads only. */
+static void name_lacking_threads(Text *lines, const Workload *workload, const Profile *profile)
+{
+    size_t lacking = 0;
+    for (size_t job = 0; job < workload->count; job++) {
+        uint32_t own = workload_detail(workload, job).app;
+        uint32_t app = own == NAME_NONE
+                           ? own
+                           : names_find(&profile->apps, span_of(workload->apps.spellings[own]));
+        int32_t threads = workload_ranks(workload, job).threads;
+        if (app != NAME_NONE && !profile_has_curve(profile, app, threads) && !lacking++)
+            text_format(lines, "the profile has no curve of %s with %d thread%s a rank",
+                        span_excerpt(span_of(profile->apps.spellings[app])).text, threads,
+                        plural(threads));
+    }
+    if (lacking)
+        text_format(lines, "; a curve serves only its own threads, so %zu job%s never fragmented\n",
+                    lacking, lacking == 1 ? " is" : "s are");
+    else if (!workload->names_apps)
+        text_add(lines, "a curve serves only its own threads a rank, so a job that is assigned an "
+                        "app with none of its own is never fragmented\n");
+}
+
 void omissions_of_curves(Text *lines, const Workload *workload, const Profile *profile)
 {
     text_add_span(lines, text_span(&profile->warnings));
     if (name_lacking_apps(lines, "the profile has no app ", workload, &profile->apps, &(Names){0}))
         text_add(lines, "; jobs with no curve are never fragmented\n");
+    if (workload->has_threads || profile->has_threads)
+        name_lacking_threads(lines, workload, profile);
 }
 
 void omissions_of_pairs(Text *lines, const Workload *workload, const PairTable *table)
@@ -73,6 +98,8 @@ void omissions_of_pairs(Text *lines, const Workload *workload, const PairTable *
     if (name_lacking_apps(lines, "the pair table has no partner for ", workload, &table->programs,
                           &table->apps))
         text_add(lines, "; such jobs run compact\n");
+    if (workload->has_threads)
+        text_add(lines, "pairs are measured with one thread a rank, so hybrid jobs run compact\n");
 }
 
 void omissions_of_cluster(Text *lines, const Workload *workload)

@@ -285,14 +285,21 @@ Time replay_kill_time(const Replay *replay, size_t request)
 static const char *why_none_widened(const Assignment *assignment, bool chooses)
 {
     bool any_picked = false;
+    bool any_app = false;
     for (size_t job = 0; job < assignment->workload->count; job++) {
         any_picked |= assignment->picked[job];
-        if (assignment->picked[job] && assignment_app(assignment, job) != NAME_NONE)
+        uint32_t app = assignment->picked[job] ? assignment_app(assignment, job) : NAME_NONE;
+        any_app |= app != NAME_NONE;
+        if (app != NAME_NONE &&
+            profile_has_curve(assignment->profile, app,
+                              workload_ranks(assignment->workload, job).threads))
             return chooses ? "the mode found none worth widening here; 'always' widens every job "
                              "that has a width with E > 0"
                            : "no job has a width with E > 0, or with the least E asked for, within "
                              "its curve, its ranks and the machine";
     }
+    if (any_app)
+        return "no curve of the jobs' apps has their threads a rank";
     if (any_picked)
         return "the profile has none of the apps that the jobs name";
     if (assignment->workload->requests.gpus)

@@ -207,7 +207,8 @@ static void add_row(Text *out, const Writer *writer, size_t i)
         return;
     at = put_name(at, name);
     at = put_time(at, request.submit);
-    at = put_count(at, nodes_needed(job->cores, pair->machine.cores_per_node));
+    at = put_count(
+        at, workload_nodes_needed(schedule->workload, request.job, pair->machine.cores_per_node));
     at = put_time(at, is_cut ? schedule_limit_given(schedule, i) : request.estimate);
     at = put_small(at, !schedule_is_killed(schedule, i) & !is_cut &
                            !(attempt && attempt->is_interrupted));

@@ -298,7 +298,7 @@ static ModelJob model_job(const Replay *replay, const Assignment *assignment, si
                       schedule_user(&replay->schedule, i),
                       .speedup = 1};
     model.curve = job_curve(assignment->profile, assignment_app(assignment, request->job),
-                            job->cores, cores_per_node);
+                            (Ranks){job->cores, 1}, cores_per_node);
     if (is(mode_name((size_t)settings->fragment), "idle")) {
         model.may_widen = assignment->picked[request->job];
     } else if (request->nodes > model.nodes) {

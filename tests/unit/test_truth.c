@@ -30,7 +30,7 @@ static WidenedJob expected_times(const Replay *replay, const Assignment *assignm
         (settings->timeouts == TIMEOUTS_SAME && job->runtime >= job->estimate))
         return (WidenedJob){limit, work};
     JobCurve curve = job_curve(assignment->profile, assignment_app(assignment, request->job),
-                               job->cores, (int32_t)settings->cores_per_node);
+                               (Ranks){job->cores, 1}, (int32_t)settings->cores_per_node);
     double believed = job_curve_speedup(&curve, request->nodes);
     limit = settings->limit_rule == LIMIT_KEPT ? limit : divided(limit, believed);
     work = divided(work, MAX(1 + settings->speedup_scale * (believed - 1), 0.1));

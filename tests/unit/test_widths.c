@@ -15,7 +15,8 @@ static Profile profile_of(const char *text)
 static JobCurve curve_of(const Profile *profile, const char *app, int32_t cores,
                          int32_t cores_per_node)
 {
-    return job_curve(profile, names_find(&profile->apps, span_of(app)), cores, cores_per_node);
+    return job_curve(profile, names_find(&profile->apps, span_of(app)), (Ranks){cores, 1},
+                     cores_per_node);
 }
 
 static Width picked_width(const JobCurve *curve, WidthRule rule)
@@ -115,15 +116,17 @@ TEST(each_pick_of_a_transferred_width_equals_a_search_of_all)
     for (uint64_t seed = 0; seed < 9000; seed++) {
         Random random = {seed};
         Timing timings[6] = {{.nodes = (int32_t)random_between(&random, 1, 12), .seconds = 100}};
-        Curve curve = {0, timings[0].nodes * 16, 16, timings,
-                       (size_t)random_between(&random, 1, 6)};
+        Curve curve = {
+            0,           timings[0].nodes * 16, 16, timings, (size_t)random_between(&random, 1, 6),
+            .threads = 1};
         for (size_t i = 1; i < curve.timing_count; i++) {
             timings[i].nodes = timings[i - 1].nodes + (int32_t)random_between(&random, 1, 3);
             timings[i].seconds =
                 (double)random_between(&random, 70, 120) * timings[0].nodes / timings[i].nodes;
         }
         int32_t cores = (int32_t)random_between(&random, 1, 900);
-        JobCurve job = job_curve(&(Profile){.curves = &curve, .curve_count = 1}, 0, cores, 3);
+        JobCurve job =
+            job_curve(&(Profile){.curves = &curve, .curve_count = 1}, 0, (Ranks){cores, 1}, 3);
         int32_t machine = job.base_nodes + (int32_t)random_between(&random, 0, 300);
         WidthRule rule = {(Pick)(seed % 3),
                           seed % 2 ? 0 : (double)random_between(&random, 1, 20) / 100,

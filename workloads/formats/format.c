@@ -107,11 +107,10 @@ static bool needs_extra(const Workload *workload, const Record *record)
 /* One that is kept only for its tags to be shown has no sizes, so that it changes no result. */
 static bool keep_extra(Workload *workload, const Record *record, JobDetail *detail)
 {
-    if (!ARRAY_RESERVE(workload->extras, workload->extra_capacity, workload->extra_count + 1))
+    if (!workload_add_extra(workload, needs_extra(workload, record) ? record->sizes : (JobSizes){0},
+                            detail))
         return false;
-    JobExtra *extra = &workload->extras[workload->extra_count];
-    detail->extra = (uint32_t)workload->extra_count++;
-    extra->sizes = needs_extra(workload, record) ? record->sizes : (JobSizes){0};
+    JobExtra *extra = &workload->extras[detail->extra];
     for (size_t tag = 0; tag < JOB_TAG_COUNT; tag++) {
         Span text = record->tags[tag].size ? span_trim(record->tags[tag]) : record->tags[tag];
         if (tag == TAG_NODE_LIST && !workload->keeps_extras)
@@ -177,6 +176,31 @@ static bool take_note(const Reading *reading, const Record *record, JobDetail *d
     return true;
 }
 
+/* Where the ranks are not told, the cores may be those of whole nodes, with some left over on each.
+ */
+static int32_t ranks_that_fit(int32_t cores, int32_t nodes, int32_t threads)
+{
+    return nodes > 0 && cores % nodes == 0 ? nodes * (cores / nodes / threads) : cores / threads;
+}
+
+/* A request that the job's cores do not bear out is passed over. False when memory ran out. */
+static bool keep_threads(const Reading *reading, const Record *record, int32_t cores,
+                         JobDetail *detail)
+{
+    Workload *workload = reading->workload;
+    Ranks ranks = record->asked;
+    if (record->is_from_batch_system && reading->settings->threads_per_core > 1)
+        ranks.threads = nodes_needed(ranks.threads, (int32_t)reading->settings->threads_per_core);
+    if (ranks.threads < 2 || ranks.threads > cores)
+        return true;
+    if (!ranks.count || ranks.count > cores / ranks.threads)
+        ranks.count = MAX(ranks_that_fit(cores, record->sizes.nodes, ranks.threads), 1);
+    if (detail->extra == NAME_NONE && !workload_add_extra(workload, (JobSizes){0}, detail))
+        return false;
+    workload->extras[detail->extra].sizes.hybrid = ranks;
+    return workload->has_threads = true;
+}
+
 static int fill_nodes(Workload *workload, int32_t nodes, int32_t *cores, Error *error)
 {
     int64_t count = (int64_t)nodes * MAX(workload->given_cores_per_node, 1);
@@ -201,6 +225,7 @@ static int add_record(const Reading *reading, const Record *record, Error *error
         fill_nodes(workload, record->sizes.nodes, &job.cores, error) < 0)
         return -1;
     if (!describe(reading, record, &detail) || !take_note(reading, record, &detail) ||
+        (record->asked.threads > 1 && !keep_threads(reading, record, job.cores, &detail)) ||
         (record->sizes.nodes > 0 && job.cores > 0 && job.runtime > 0 &&
          !shapes_add(&workload->shapes, job.cores, record->sizes.nodes)))
         return FAIL_MEMORY(error);

@@ -82,6 +82,7 @@ typedef struct {
     Span app;
     Span tags[JOB_TAG_COUNT];
     JobSizes sizes;
+    Ranks asked; /* each is 0 if the file does not say */
     RecordHold hold;
 } Record;
 

@@ -29,6 +29,7 @@ typedef struct {
     uint32_t app;
     int32_t ranks, cores_per_node;
     Time runtime;
+    int32_t threads;
 } Kind;
 
 struct Mix {
@@ -128,12 +129,12 @@ static int weigh_kinds(Mix *mix, const StringList *items, Error *error)
 static Kind kind_of_curve(const Curve *curve)
 {
     return (Kind){curve->app, curve->ranks, curve->cores_per_node,
-                  llround(curve->timings[0].seconds * SECOND)};
+                  llround(curve->timings[0].seconds * SECOND), curve->threads};
 }
 
 static Kind kind_of_case(const PairTable *table, const PairCase *drawn)
 {
-    return (Kind){drawn->program, drawn->ranks, table->cores_per_node, drawn->compact};
+    return (Kind){drawn->program, drawn->ranks, table->cores_per_node, drawn->compact, 1};
 }
 
 static int list_kinds(Mix *mix, MixSource source, Error *error)
@@ -202,9 +203,13 @@ static int draw_jobs(const Mix *mix, const gsl_rng *random, Workload *workload, 
         if (submit > TIME_LIMIT)
             return FAIL(error,
                         "the mix's arrivals pass the limit of 10^11 s; shorten the mean gap");
-        Job job = {submit, kind->runtime, estimate, kind->ranks, (JobId)i + 1};
+        Job job = {submit, kind->runtime, estimate, kind->ranks * kind->threads, (JobId)i + 1};
         JobDetail detail = JOB_DETAIL_NONE;
         detail.app = kind->app;
+        if (kind->threads > 1 &&
+            !workload_add_extra(workload, (JobSizes){.hybrid = {kind->ranks, kind->threads}},
+                                &detail))
+            return FAIL_MEMORY(error);
         if (workload_add(workload, job, &detail, error) < 0)
             return -1;
         /* Drawn for a batch too, so that the gap does not change which jobs come. */

@@ -4,7 +4,8 @@ enum { MOST_CURVES = 14 };
 
 static bool starts_curve(const Table *curves, size_t row)
 {
-    static const char *const keys[] = {"app", "ranks", "cores_per_node", "class", "placement"};
+    static const char *const keys[] = {"app",   "ranks",    "threads", "cores_per_node",
+                                       "class", "placement"};
     for (size_t i = 0; row && i < COUNT_OF(keys); i++)
         if (!table_is(curves, row, keys[i], table_text(curves, row - 1, keys[i])))
             return true;
@@ -45,6 +46,8 @@ static Label profile_curve_label(const Table *curves, size_t row)
 {
     Label label = label_format("%s, %g ranks", short_name(table_text(curves, row, "app")).text,
                                table_number(curves, row, "ranks"));
+    if (table_number(curves, row, "threads") > 1)
+        label = label_format("%s of %g threads", label.text, table_number(curves, row, "threads"));
     if (!table_varies(curves, "cores_per_node"))
         return label;
     return label_format("%s, P = %g", label.text, table_number(curves, row, "cores_per_node"));

@@ -233,6 +233,7 @@ static int add_request(const Span *values, PbsAmounts *got, Error *error)
  */
 static int read_sizes(const Span *values, int64_t hosts, Record *job, Error *error)
 {
+    job->asked = pbs_ranks_asked(values[SELECT]);
     PbsAmounts got;
     PbsAmounts slots;
     if (!pbs_parse_vnodes(values[VNODES], &got))

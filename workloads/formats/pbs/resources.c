@@ -128,6 +128,32 @@ bool pbs_parse_request(Span text, PbsAmounts *amounts)
     return true;
 }
 
+/* The count that a chunk gives a resource, or `otherwise`. */
+static int64_t count_in_chunk(Span chunk, const char *key, int64_t otherwise)
+{
+    for (int64_t count; chunk.size;) {
+        Span part = span_take_until(&chunk, ':');
+        if (span_take(&part, key) && parse_number(part, &count))
+            return count;
+    }
+    return otherwise;
+}
+
+Ranks pbs_ranks_asked(Span select)
+{
+    int64_t ranks = 0;
+    int64_t threads = 0;
+    while (select.size) {
+        Span chunk = span_take_until(&select, '+');
+        int64_t own = count_in_chunk(chunk, "ompthreads=", 0);
+        if (!own || own > CORES_PER_NODE_LIMIT || (threads && own != threads))
+            return (Ranks){0};
+        threads = own;
+        add(&ranks, count_in_chunk(chunk, "", 1) * count_in_chunk(chunk, "mpiprocs=", 1));
+    }
+    return (Ranks){(int32_t)MIN(ranks, CORE_LIMIT), (int32_t)threads};
+}
+
 double pbs_gibibytes(Span text)
 {
     static const char *const prefixes[] = {"k", "m", "g", "t", "p"};

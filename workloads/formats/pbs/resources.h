@@ -4,6 +4,7 @@
 #define FRAGSIM_WORKLOADS_FORMATS_PBS_RESOURCES_H
 
 #include "base/names.h"
+#include "base/nodes.h"
 #include "base/number.h"
 
 /* Sums stop growing once they are above CORE_LIMIT. */
@@ -19,6 +20,8 @@ int64_t pbs_count_hosts(Span text);
 bool pbs_parse_vnodes(Span text, PbsAmounts *amounts);
 /* TORQUE's `2:ppn=8:gpus=1+n7:ppn=4`, or PBS Pro's `2:ncpus=8:ngpus=1+ncpus=4`. */
 bool pbs_parse_request(Span text, PbsAmounts *amounts);
+/* From `2:ncpus=8:mpiprocs=2:ompthreads=4`. Zeros unless every chunk names the same threads. */
+Ranks pbs_ranks_asked(Span select);
 /* A whole number. */
 bool pbs_parse_count(Span text, int64_t *count);
 

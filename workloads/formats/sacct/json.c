@@ -165,6 +165,7 @@ int sacct_json_parse(const cJSON *record, SacctJsonId *id, Record *job, Error *e
     job->tags[TAG_NAME] = json_word(record, "name");
     job->tags[TAG_QOS] = json_word(record, "qos");
     job->tags[TAG_NODE_LIST] = json_word(record, "nodes");
+    job->asked = sacct_ranks_asked(json_word(record, "submit_line"));
     return read_times(json_member(record, "time"), job, error) < 0 ? -1
                                                                    : read_sizes(record, job, error);
 }

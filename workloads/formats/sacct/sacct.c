@@ -241,6 +241,8 @@ static int parse_row(SacctReader *reader, Record *job, Error *error)
     job->tags[TAG_NAME] = cell(reader, SACCT_NAME);
     job->tags[TAG_QOS] = cell(reader, SACCT_QOS);
     job->tags[TAG_NODE_LIST] = cell(reader, SACCT_NODE_LIST);
+    if (!step && has(reader, SACCT_SUBMIT_LINE))
+        job->asked = sacct_ranks_asked(cell(reader, SACCT_SUBMIT_LINE));
     return !step && reader->has_holds && read_hold(reader, job, error) < 0 ? -1 : !step;
 }
 

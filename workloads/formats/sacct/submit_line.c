@@ -113,3 +113,50 @@ int sacct_read_submit_line(Span line, Text *buffer, Record *job, Error *error)
     }
     return text_check(buffer, error);
 }
+
+/* Whether the next word is this option's value. Few of sbatch's and srun's options take none. */
+static bool awaits_value(Span option)
+{
+    static const char *const flags[] = {
+        "contiguous", "exact",      "exclusive",     "hold",     "label", "no-kill", "no-requeue",
+        "overcommit", "overlap",    "oversubscribe", "parsable", "pty",   "quiet",   "requeue",
+        "spread-job", "unbuffered", "use-min-nodes", "verbose",  "wait"};
+    if (!span_take(&option, "--"))
+        return option.size == 2 && !strchr("HklOQsuvW", option.at[1]);
+    for (size_t i = 0; i < COUNT_OF(flags); i++)
+        if (span_is(option, flags[i]))
+            return false;
+    return !memchr(option.at, '=', option.size);
+}
+
+/* Sets the count if the word is the option in its short or its whole long form. */
+static void take_count(Span word, Span rest, char letter, const char *name, int32_t *count)
+{
+    int number;
+    if (word.size >= 2 && word.at[1] == letter)
+        word = span_after(word, 2);
+    else if (!span_take(&word, name) || (word.size && !span_take(&word, "=")))
+        return;
+    if (!word.size)
+        word = span_take_until(&rest, ' ');
+    if (take_digits(&word, 1, 9, &number) && !word.size)
+        *count = number;
+}
+
+/* A program's own `-c 4` has a value that sbatch would take, so this reads only up to its name. */
+Ranks sacct_ranks_asked(Span line)
+{
+    Ranks asked = {0};
+    line = span_trim(line);
+    span_take_until(&line, ' ');
+    while (line.size && *line.at == '-') {
+        Span word = span_take_until(&line, ' ');
+        if (span_take(&(Span){word.at, word.size}, "--wrap"))
+            break;
+        take_count(word, line, 'n', "--ntasks", &asked.count);
+        take_count(word, line, 'c', "--cpus-per-task", &asked.threads);
+        if (awaits_value(word))
+            span_take_until(&line, ' ');
+    }
+    return asked;
+}

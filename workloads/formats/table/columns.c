@@ -50,6 +50,8 @@ const CsvColumn table_columns[COLUMN_COUNT] = {
     {"after", .need = CSV_SPARE},
     {"array", .need = CSV_SPARE},
     {"throttle", .need = CSV_SPARE},
+    {"threads", CSV_SPARE, .other_names = "threads_per_rank,cpus_per_task,omp_num_threads"},
+    {"ranks", CSV_SPARE, .other_names = "ntasks,num_tasks"},
     {"start", CSV_SPARE,
      .other_names = "start_time,time_start,starting_time,started_at,started,start_date,sdt"},
     {"end", CSV_SPARE,

@@ -26,6 +26,8 @@ enum {
     AFTER,
     ARRAY,
     THROTTLE,
+    THREADS,
+    RANKS,
     WRITTEN_COLUMNS,
     START = WRITTEN_COLUMNS,
     END,

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/io/preamble.h"
+#include "profiles/rows.h"
 #include "workloads/formats/table/times.h"
 
 #define FRACTION_ROUNDING 0.011 /* of two cells with two decimals */
@@ -148,6 +149,29 @@ static int read_hold(TableReader *reader, RecordHold *hold, Error *error)
     return read_count(reader, THROTTLE, INT32_MAX, &hold->throttle, error);
 }
 
+/* `ranks` counts only for a hybrid job. */
+static int read_threads(TableReader *reader, Record *job, Error *error)
+{
+    Ranks *asked = &job->asked;
+    if (read_count(reader, THREADS, CORES_PER_NODE_LIMIT, &asked->threads, error) < 0 ||
+        (asked->threads > 1 && read_count(reader, RANKS, CORE_LIMIT, &asked->count, error) < 0))
+        return -1;
+    if (asked->threads < 2 || job->cores <= 0)
+        return 0;
+    if (!asked->count && job->cores % asked->threads)
+        return FAIL(
+            error,
+            "%d cores are no whole number of ranks of %d threads; count all the job's cores, add a "
+            "column 'ranks', or leave the threads out with --column-map threads=",
+            job->cores, asked->threads);
+    if (asked->count > job->cores / asked->threads)
+        return FAIL(error, "%s need more than the job's %d cores", ranks_in_words(*asked).text,
+                    job->cores);
+    if (!asked->count)
+        asked->count = job->cores / asked->threads;
+    return 0;
+}
+
 static TimeoutMark timeout_in(const TableReader *reader)
 {
     Span state = csv_cell(&reader->csv, reader->at[STATE]);
@@ -168,6 +192,7 @@ static int parse_row(TableReader *reader, Record *job, Error *error)
     job->takes_whole_nodes = !has_column(reader, CORES);
     if (refuse_step(reader, job->id, error) < 0 || table_read_times(reader, job, error) < 0 ||
         read_cores(reader, &job->cores, error) < 0 || read_hold(reader, &job->hold, error) < 0 ||
+        (has_column(reader, THREADS) && read_threads(reader, job, error) < 0) ||
         read_name_rule(reader, &job->has_unix_names, error) < 0 ||
         (reader->has_sizes && read_sizes(reader, &job->sizes, error) < 0) ||
         (reader->at[FIRST_TAG + TAG_RESOURCES] != CSV_ABSENT &&

@@ -23,6 +23,8 @@ static double size_of(const Workload *workload, size_t job, size_t column)
 static bool job_has(const Workload *workload, size_t job, size_t column)
 {
     JobHold hold = workload_hold(workload, job);
+    if (column >= THREADS)
+        return workload_ranks(workload, job).threads > 1;
     if (column >= ARRAY)
         return hold.throttle;
     if (column >= ELIGIBLE)
@@ -39,8 +41,10 @@ static bool workload_has(const Workload *workload, size_t column)
 {
     if (column == APP || column == FRAGMENT)
         return column == APP ? workload->names_apps : workload->marks_fragments;
+    if (column >= THREADS)
+        return workload->has_threads;
     bool found = column < WAIT;
-    /* A mix records only apps. */
+    /* A mix records only apps and threads. */
     bool may_have = (workload->details || workload->holds.jobs) && !workload->is_mix;
     for (size_t job = 0; !found && may_have && job < workload->count; job++)
         found = job_has(workload, job, column);
@@ -75,6 +79,9 @@ static void add_optional_cell(Text *out, const Workload *workload, size_t job, s
         return;
     else if (column == WAIT)
         text_add_time(out, detail.wait);
+    else if (column >= THREADS)
+        text_add_integer(out, column == THREADS ? workload_ranks(workload, job).threads
+                                                : workload_ranks(workload, job).count);
     else if (column >= ELIGIBLE)
         add_hold_cell(out, workload, job, column);
     else if (column < FIRST_TAG)

@@ -33,7 +33,8 @@ void width_table_free(WidthTable *table)
 static int probe_at(const Filling *filling, int32_t ranks, Probe *probe)
 {
     WidthTerms terms = filling->terms;
-    JobCurve curve = job_curve(filling->profile, filling->list.app, ranks, terms.cores_per_node);
+    JobCurve curve = job_curve(filling->profile, filling->list.app,
+                               (Ranks){ranks, filling->list.threads}, terms.cores_per_node);
     Footprint footprint = footprint_on_whole_nodes(&curve);
     if (terms.shares_nodes)
         footprint.real_nodes = (double)ranks * filling->list.threads / terms.cores_per_node;
@@ -121,8 +122,12 @@ static int add_list(Filling *filling)
 
 int width_table_fill(WidthTable *table, const Profile *profile, WidthTerms terms, Error *error)
 {
-    for (uint32_t app = 0; app < profile->apps.count; app++) {
-        Filling filling = {table, profile, terms, {app, 1, table->span_count, 0}, error};
+    for (size_t i = 0; i < profile->curve_count; i++) {
+        const Curve *curve = &profile->curves[i];
+        if (i && curve[-1].app == curve->app && curve[-1].threads == curve->threads)
+            continue;
+        Filling filling = {
+            table, profile, terms, {curve->app, curve->threads, table->span_count, 0}, error};
         if (add_list(&filling) < 0)
             return -1;
     }

@@ -152,8 +152,8 @@ local function read_set(glob, at)
             end
         end
     until glob:sub(at, at) == "]"
-    -- %z, the zero byte, is in none of Slurm's texts, and keeps the set from being empty.
-    return "[" .. negation .. "%z" .. table.concat(members) .. "]", at + 1
+    -- The range z-a holds nothing, but lets a set be empty.
+    return "[" .. negation .. "z-a" .. table.concat(members) .. "]", at + 1
 end
 
 ---@param glob string
@@ -214,7 +214,8 @@ end
 local LONGEST_SCRIPT = 65536 -- bytes; reading more would hold up the controller
 local LONGEST_VALUE = 256 -- of a shell variable that is followed
 
-local LAUNCHERS = set_of("srun mpirun mpiexec orterun prterun")
+local LAUNCHERS = set_of("srun mpirun mpiexec orterun prterun aprun ibrun mpprun")
+local LAUNCHER_HINTS = { "run", "mpiexec" } -- quicker to look for
 local RANK_OPTIONS = set_of("-n -np --n --np --ntasks")
 local THREAD_OPTIONS = set_of("-c --cpus-per-task")
 -- Options that move no rank to another node. Any other may.
@@ -222,7 +223,7 @@ local HARMLESS_FLAGS = set_of([[-l --label -u --unbuffered -v -vv --verbose -q -
     --kill-on-bad-exit --version --allow-run-as-root --report-bindings --display-map --tag-output
     -prepend-rank -genvall]])
 local HARMLESS_OPTIONS = set_of([[--mpi --cpu-bind --cpu_bind --mem-bind --bind-to -bind-to --export
-    -x -o --output -e --error -i --input -J --job-name -t --time -D --chdir -wdir --wdir --prefix
+    -o --output -e --error -i --input -J --job-name -t --time -D --chdir -wdir --wdir --prefix
     --kill-on-bad-exit --cpu-freq]])
 local HARMLESS_PAIRS = set_of("--mca -mca -genv -env")
 
@@ -237,7 +238,9 @@ local LAYOUT_VARIABLES = {
     "OMPI_MCA_rmaps_base_mapping_policy", "OMPI_MCA_orte_default_hostfile",
     "PRTE_MCA_rmaps_default_mapping_policy",
 }
-local LAYOUT_WORDS = { "rmaps", "hostfile", "HOSTFILE", "HOST_FILE", "PERHOST", "SLURM_DISTRIBUTION" }
+local LAYOUT_WORDS = {
+    "rmaps", "hostfile", "HOSTFILE", "HOST_FILE", "PERHOST", "SLURM_DISTRIBUTION", "SLURM_NTASKS=",
+}
 
 ---@param text string
 ---@param parts string[]
@@ -251,33 +254,47 @@ local function mentions(text, parts)
     return false
 end
 
--- Cuts a script into commands, without comments and quotes. A variable that the script sets once,
--- or that the job inherits, is replaced by its value; any other stays as it is written.
----@param job Job
----@return string[]
-local function read_commands(job)
-    local text = ("\n" .. job.script):gsub("\n[ \t]*#[^\n]*", "\n"):gsub("\\\r?\n", " ")
-    text = text:gsub("[ \t]#[^\n\"']*%f[\n%z]", "")
+---@param text string a script
+---@return table<string, string|false> # its variables; false for one whose value is not sure
+local function assignments_in(text)
     local values = {}
-    for name, at in text:gmatch("%f[%w_]([%w_]+)%+?=()") do
-        local head = text:sub(at, at + LONGEST_VALUE) .. "\0"
-        local value = head:match('^"([^"]*)"%s') or head:match("^([^%s;\"'`(]*)[%s;]")
+    for name, at in text:gmatch("[%s;&|(]([%w_]+)%+?=()") do
+        local head = text:sub(at, at + LONGEST_VALUE)
+        local value = head:match('^"([^"]*)"[%s;]') or head:match("^([^%s;\"'`(]*)[%s;]")
         values[name] = values[name] == nil and value or false
     end
     for name in text:gmatch("%f[%w]for[ \t]+([%w_]+)") do
         values[name] = false
     end
-    local environment = job.environment
-    local function value_of(name)
-        local value = values[name]
-        if value == nil and not find(name, "^SLURM_") then
-            value = environment[name]
+    return values
+end
+
+-- Puts in the variables that the script sets once, or that the job inherits. Others stay as written.
+---@param text string
+---@param environment table<string, string>
+---@return string
+local function with_variables(text, environment)
+    local values, room = assignments_in(text), LONGEST_SCRIPT
+    return (text:gsub("%$({?)([%w_]+)(}?)", function(opening, name, closing)
+        if values[name] == nil then
+            values[name] = not find(name, "^SLURM_") and environment[name] or false
         end
-        return value and #value <= LONGEST_VALUE and value
-    end
-    text = text:gsub("%${([%w_]+)}", value_of):gsub("%$([%w_]+)", value_of):gsub("[\"']", "")
+        local value = #opening == #closing and values[name]
+        if value and #value <= math.min(LONGEST_VALUE, room) then
+            room = room - #value
+            return value
+        end
+    end))
+end
+
+---@param job Job
+---@return string[] # its script's commands, without comments and quotes
+local function read_commands(job)
+    local text = ("\n" .. job.script .. "\n"):gsub("\n[ \t]*#[^\n]*", "\n"):gsub("\\\r?\n", " ")
+    -- Before a quote, a "#" may be inside a string.
+    text = text:gsub("[ \t]#[^\n]*", function(comment) return find(comment, "[\"']") and comment or "" end)
     local commands = {}
-    for command in text:gmatch("[^%s;&|][^\n;&|]*") do
+    for command in with_variables(text, job.environment):gsub("[\"']", ""):gmatch("[^%s;&|][^\n;&|]*") do
         commands[#commands + 1] = command
     end
     return commands
@@ -285,19 +302,22 @@ end
 
 ---@param command string
 ---@return string[]? words those after its launcher; nil if it has none
+---@return string? launcher
 local function launcher_arguments(command)
-    if not (find(command, "run", 1, true) or find(command, "mpiexec", 1, true)) then
+    local words, launcher
+    if not find(command, "^%$") and not mentions(command, LAUNCHER_HINTS) then
         return nil
     end
-    local words
     for word in command:gmatch("[^%s`()]+") do
         if words then
             words[#words + 1] = word
-        elseif LAUNCHERS[word:match("^.*/(%l*)") or word:match("^%l*")] then
-            words = {}
+        else
+            launcher = word:match("^.*[/=](%l*)") or word:match("^%l*")
+            -- A variable that starts a command may well hold a launcher.
+            words = (LAUNCHERS[launcher] or find(command, "^%$") and not find(word, "/", 1, true)) and {} or nil
         end
     end
-    return words
+    return words, launcher
 end
 
 ---@param value string?
@@ -310,9 +330,10 @@ local function stands_for(value, number, variables)
 end
 
 ---@param words string[] a launcher's arguments
+---@param launcher string
 ---@param request Request
 ---@return boolean # whether it starts all the ranks, and leaves their places to Slurm
-local function launches_plainly(words, request)
+local function launches_plainly(words, launcher, request)
     local at = 1
     while find(words[at] or "", "^%-") do
         local option, value = words[at]:match("^(%-%-[^=]+)=(.*)")
@@ -326,7 +347,7 @@ local function launches_plainly(words, request)
             if not value then
                 at, value = at + 1, words[at + 1]
             end
-            if not (HARMLESS_OPTIONS[option]
+            if not (HARMLESS_OPTIONS[option] or option == "-x" and launcher ~= "srun" -- its -x excludes nodes
                 or RANK_OPTIONS[option] and stands_for(value, request.ranks, "SLURM_NTASKS SLURM_NPROCS")
                 or THREAD_OPTIONS[option] and stands_for(value, request.threads, "SLURM_CPUS_PER_TASK"))
             then
@@ -347,8 +368,8 @@ local function script_follows_slurm(job, request)
         return false
     end
     for _, command in ipairs(read_commands(job)) do
-        local words = launcher_arguments(command)
-        if words and not launches_plainly(words, request) then
+        local words, launcher = launcher_arguments(command)
+        if words and not launches_plainly(words, launcher, request) then
             return false
         elseif not IDLE_COMMANDS[command:match("^%S+")]
             and (mentions(command, NODE_VARIABLES) or mentions(command, LAYOUT_WORDS))
@@ -620,10 +641,10 @@ end
 ---@param partition Partition
 ---@return boolean
 local function memory_fits(job, request, partition)
-    if (job.min_mem_per_node or job.min_mem_per_cpu or 0) == 0 then
-        return true
-    end
     local megabytes = node_megabytes(job, partition)
+    if (job.min_mem_per_node or job.min_mem_per_cpu or 0) == 0 then
+        return (megabytes or 0) <= (settings.node_megabytes or math.huge)
+    end
     local most_per_node, most_per_cpu = partition.max_mem_per_node or 0, partition.max_mem_per_cpu or 0
     -- Past MaxMemPerCPU, Slurm would give each rank more CPUs.
     local per_cpu = job.min_mem_per_cpu
@@ -667,7 +688,8 @@ local function limits_allow(job, request, partition)
             and request.to * megabytes <= (limit.megabytes or math.huge)
     end
     -- Only a Slurm with accounting knows a default account, and there every job has a QOS.
-    local names = filled(job.qos) or job.default_qos or job.default_account and "normal" or ""
+    local names = filled(job.qos) or job.default_qos or (job.assoc_qos or ""):match("^[^,]+$")
+        or job.default_account and "normal" or ""
     for name in (names .. "," .. (partition.qos or "")):gmatch("[^,]+") do
         if not allows("qos", name:lower(), false) then
             return false

@@ -66,6 +66,14 @@ install_file() {
 
 install_script() { script_with "${1:-}" | install_file; }
 
+# install_deployed: what fragsim writes for an app that is 1.6 times as fast on 3 nodes.
+install_deployed() {
+    printf '%s\n' app,ranks,cores_per_node,nodes,seconds BT,8,4,2,160 BT,8,4,3,100 >profile.csv
+    printf '%s\n' app,name 'BT,bt*' >apps.csv
+    fragsim deploy --profile profile.csv --app-map apps.csv --nodes 4 --cores-per-node 4 --control 0 --out deployed
+    install_file <deployed/job_submit.lua
+}
+
 # Each rank prints its node.
 RANK='printenv SLURMD_NODENAME'
 
@@ -90,15 +98,17 @@ request() {
 }
 
 @test "sbatch -n 8 runs 3, 3 and 2 ranks through srun, and says so in one line" {
+    install_deployed
     id=$(submit -n 8 -t 10 --wrap "srun $RANK")
     same "$(cat told)" "sbatch: fragsim: this BT job gets 3 nodes, not 2, for its 8 ranks. --comment=fragsim:off prevents that."
     same "$(layout "$id")" "3 3 2"
-    same "$(record "$id")" fragsim:v=1,did=widened,app=BT,ranks=8,threads=1,nodes=2,limit=10,to=3,speedup=1.25,control=0
+    same "$(record "$id")" fragsim:v=1,did=widened,app=BT,ranks=8,threads=1,nodes=2,limit=10,to=3,speedup=1.6,control=0
     same "$(field "$id" TimeLimit)" 00:10:00
 }
 
 @test "it runs 3, 3 and 2 ranks through mpirun, with and without -np" {
     command -v mpirun >/dev/null || missing "no mpirun"
+    install_deployed
     same "$(layout "$(submit -n 8 --wrap "mpirun $RANK")")" "3 3 2"
     same "$(layout "$(submit -N 2 --ntasks-per-node=4 --wrap "mpirun $RANK")")" "3 3 2"
     same "$(layout "$(submit -n 8 --ntasks-per-node=4 --wrap "mpirun -np 8 $RANK")")" "3 3 2"

@@ -161,6 +161,7 @@ bench:
 	@bench/site.sh $(BUILD)
 	@bench/slurm.sh $(BUILD)
 	@bench/fit.sh $(BUILD)
+	@bench/audit.sh $(BUILD)
 	@bench/adaptive.sh $(BUILD)
 	@bench/coschedule.sh $(BUILD)
 	@bench/advise.sh $(BUILD)

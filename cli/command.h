@@ -45,6 +45,7 @@ typedef struct {
 
 extern const Command command_advise;
 extern const Command command_deploy;
+extern const Command command_audit;
 extern const Command command_run;
 extern const Command command_sweep;
 extern const Command command_fit;

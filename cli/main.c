@@ -8,6 +8,7 @@ static const Command command_job = {"job", .summary = "Run real jobs on a batch 
 static const Command *const commands[] = {
     &command_advise,
     &command_deploy,
+    &command_audit,
     &command_run,
     &command_sweep,
     &command_fit,

@@ -11,14 +11,19 @@ void warn_each(const Text *lines)
     }
 }
 
+void warn_of_bad_lines(const Workload *workload)
+{
+    int64_t count = workload->left_out.bad_lines;
+    if (count)
+        warn("skipped %lld line%s that could not be read", (long long)count, plural(count));
+}
+
 void warn_of_reading(const Workload *workload, int64_t cores_per_node)
 {
-    int64_t bad_lines = workload->left_out.bad_lines;
     int32_t used = (int32_t)(cores_per_node ? cores_per_node : MAX(workload->cores_per_node, 1));
     int64_t misfits = shapes_count_misfits(&workload->shapes, used);
     Text lines = {0};
-    if (bad_lines)
-        warn("skipped %lld line%s that could not be read", (long long)bad_lines, plural(bad_lines));
+    warn_of_bad_lines(workload);
     warn_each(&workload->warnings);
     omissions_of_log(&lines, workload);
     warn_each(&lines);

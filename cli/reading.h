@@ -9,7 +9,8 @@
     "or a job table, plain or gzipped; - is standard input. " \
     "Several files, or a folder, are read as one log."
 
-/* `cores_per_node` is 0 if the user gave none. */
+void warn_of_bad_lines(const Workload *workload);
+/* That too, and more. `cores_per_node` is 0 if the user gave none. */
 void warn_of_reading(const Workload *workload, int64_t cores_per_node);
 
 typedef struct {

@@ -124,12 +124,24 @@ static size_t room_after(const Text *text, const ResultSettings *settings)
     return settings->verbose ? SIZE_MAX : MOST_BRIEF_LINES - MIN(lines_in(text), MOST_BRIEF_LINES);
 }
 
+static void add_brief_blocks(Text *out, const Report *report, const ResultSettings *settings)
+{
+    for (size_t i = 0; !settings->verbose && i < report->brief_blocks; i++) {
+        Text block = {0};
+        add_block(&block, &report->blocks[i]);
+        if (lines_in(&block) <= room_after(out, settings))
+            text_add_span(out, text_span(&block));
+        text_free(&block);
+    }
+}
+
 void results_add_report(Text *out, const Report *report, const ResultSettings *settings)
 {
     add_paragraphs(out, &report->answer.headline);
     add_paragraphs(out, &report->answer.sequel);
     bool is_brief = report->brief_table && !settings->verbose;
     add_table(out, is_brief ? report->brief_table : &report->main_table, room_after(out, settings));
+    add_brief_blocks(out, report, settings);
     bool lacks_lines = add_advice(out, &report->answer, room_after(out, settings));
     if (settings->verbose)
         add_details(out, report);

@@ -18,6 +18,7 @@ static int fill_for_command(Report *report, const char *manifest_path, Error *er
         {"run", report_of_run},
         {"sweep", report_of_sweep},
         {"advise", report_of_advice},
+        {"audit", report_of_audit},
         {"fit", report_of_fit},
         {"indicators", report_of_indicators},
         {"inspect", report_of_inspection},
@@ -29,11 +30,12 @@ static int fill_for_command(Report *report, const char *manifest_path, Error *er
     for (size_t i = 0; i < COUNT_OF(kinds); i++)
         if (span_is(command, kinds[i].command))
             return kinds[i].fill(report, error);
-    return FAIL_AT(error, manifest_path, 1,
-                   "command is '%s'; expected run, sweep, advise, fit, indicators, inspect, stats, "
-                   "calibrate or "
-                   "job history",
-                   span_excerpt(command).text);
+    return FAIL_AT(
+        error, manifest_path, 1,
+        "command is '%s'; expected run, sweep, advise, audit, fit, indicators, inspect, stats, "
+        "calibrate or "
+        "job history",
+        span_excerpt(command).text);
 }
 
 static int fill(Report *report, const char *manifest_path, Error *error)

@@ -31,26 +31,33 @@ static const char *eligible_name(size_t index)
 
 #define AT(member) offsetof(ReadSettings, member)
 
+/* clang-format off */
+#define DUMP_OPTIONS \
+    {"skip-bad-lines", OPTION_FLAG, AT(skip_bad_lines), \
+     .help = "count and leave out lines that cannot be read"}, \
+    {"columns", OPTION_TEXT, AT(columns), "LIST", \
+     .help = "sacct's --format, for a dump with no header"}, \
+    {"delimiter", OPTION_TEXT, AT(delimiter), "TEXT", .help = "sacct's, if it cannot be guessed"}, \
+    {"timezone", OPTION_TEXT, AT(timezone), "ZONE", \
+     .help = "of dates with no offset, such as Europe/Berlin (default: UTC)"}, \
+    {"threads-per-core", OPTION_INTEGER, AT(threads_per_core), "N", \
+     "sacct's or PBS's CPUs are hardware threads", .preset = "1", .least = 1, .most = 64}, \
+    {"from", OPTION_TEXT, AT(from), "TIME", \
+     .help = "only jobs submitted from this date, or time on the log's clock (indicators clips the " \
+             "period instead)"}, \
+    {"to", OPTION_TEXT, AT(to), "TIME", .help = "only jobs submitted before this"}, \
+    {"partition", OPTION_LIST, AT(partitions), "LIST", \
+     .help = "only jobs of these partitions or queues"}
+/* clang-format on */
+
+const Option dump_options[] = {DUMP_OPTIONS, {0}};
+
 const Option read_options[] = {
     {"format", OPTION_CHOICE, AT(format), "NAME", "the workload's format", .preset = "auto",
      .choices = format_name},
-    {"skip-bad-lines", OPTION_FLAG, AT(skip_bad_lines),
-     .help = "count and leave out lines that cannot be read"},
-    {"columns", OPTION_TEXT, AT(columns), "LIST",
-     .help = "sacct's --format, for a dump with no header"},
-    {"delimiter", OPTION_TEXT, AT(delimiter), "TEXT", .help = "sacct's, if it cannot be guessed"},
+    DUMP_OPTIONS,
     {"column-map", OPTION_LIST, AT(column_map), "NAME=HEADING[:min],...",
      .help = "the headings of a CSV trace that hold a job table's columns, start or end"},
-    {"timezone", OPTION_TEXT, AT(timezone), "ZONE",
-     .help = "of dates with no offset, such as Europe/Berlin (default: UTC)"},
-    {"threads-per-core", OPTION_INTEGER, AT(threads_per_core), "N",
-     "sacct's or PBS's CPUs are hardware threads", .preset = "1", .least = 1, .most = 64},
-    {"from", OPTION_TEXT, AT(from), "TIME",
-     .help = "only jobs submitted from this date, or time on the log's clock (indicators clips the "
-             "period instead)"},
-    {"to", OPTION_TEXT, AT(to), "TIME", .help = "only jobs submitted before this"},
-    {"partition", OPTION_LIST, AT(partitions), "LIST",
-     .help = "only jobs of these partitions or queues"},
     {"head", OPTION_INTEGER, AT(head), "N", "only the first N jobs that the other filters leave",
      .least = 1, .most = JOB_LIMIT},
     {"drop-duplicates", OPTION_FLAG, AT(drop_duplicates),

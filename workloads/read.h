@@ -6,6 +6,8 @@
 #include "workloads/formats/format.h"
 
 extern const Option read_options[];
+/* Those of them that say how to read sacct's output, and which part of it. */
+extern const Option dump_options[];
 
 /* Refuses options that cannot be read or do not go together. */
 int read_settings_check(const ReadSettings *settings, Error *error);

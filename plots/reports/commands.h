@@ -8,6 +8,7 @@
 int report_of_run(Report *report, Error *error);
 int report_of_sweep(Report *report, Error *error);
 int report_of_advice(Report *report, Error *error);
+int report_of_audit(Report *report, Error *error);
 int report_of_fit(Report *report, Error *error);
 int report_of_calibration(Report *report, Error *error);
 int report_of_indicators(Report *report, Error *error);

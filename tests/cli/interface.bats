@@ -41,6 +41,7 @@ list_keys() {
     keys advise advise examples/centre/sacct.txt --profile examples/centre/profile.csv --app-map examples/centre/apps.csv \
         --no-plots --out advise
     keys deploy deploy advise --out deploy
+    keys audit audit examples/audit/sacct.txt --profile examples/audit/profile.csv --no-plots --out audit
     keys halves sweep "$ROOT/tests/data/ways-1/study.yaml" --no-plots --out halves | grep -E '/(coschedule_checks|halves|pairs|slowed)[.]'
     keys fit fit examples/sacct.txt --no-plots --out fit
     keys what-if run fit --no-plots --out what-if | grep what_if
@@ -73,6 +74,7 @@ list_keys() {
     done <<'END'
 advise gone
 deploy gone --out out
+audit gone
 run gone
 sweep gone
 fit gone

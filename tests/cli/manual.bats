@@ -2,7 +2,7 @@
 # The manual and the help, against the product.
 load helpers
 
-COMMANDS=(advise deploy run sweep fit plot inspect convert generate indicators profile calibrate monitor stats)
+COMMANDS=(advise deploy audit run sweep fit plot inspect convert generate indicators profile calibrate monitor stats)
 
 @test "every command has help, and its examples work" {
     ln -s "$ROOT/examples" examples

@@ -22,12 +22,13 @@ pair_of_jobs() {
     local examples=$ROOT/examples
     brief run run "$examples/hybrid.csv" --cluster "$examples/cluster.yaml" --fragment always --compare-recorded
     brief fit fit "$examples/sacct.txt"
+    brief audit audit "$examples/audit/sacct.txt" --profile "$examples/audit/profile.csv"
     brief inspect inspect "$examples/sacct.txt"
     brief indicators indicators --fleet "$examples/fleet.yaml" --by month
     cp -r "$ROOT/tests/data/results-v1/"{calibration,pairs} .
     is_brief "$(fragsim plot calibration)"
     is_brief "$(fragsim plot pairs)"
-    local folders=(run fit inspect indicators calibration pairs)
+    local folders=(run fit audit inspect indicators calibration pairs)
     if [[ -x $BUILD/fragsim-stats && -x $BUILD/fragsim-job ]]; then
         brief stats stats "$examples/samples.csv"
         cp -r "$ROOT/tests/data/results-v1/history" .

@@ -244,6 +244,11 @@ int reading_add(const Reading *reading, const Record *record, Error *error)
         reading->workload->left_out.filtered++;
         return 0;
     }
+    const RecordWatcher *watcher = &reading->settings->watcher;
+    if (watcher->see && watcher->see(watcher->context, record, error) < 0) {
+        error_prepend(error, reading->input->name, reading->input->line);
+        return reading_bad_line(reading, error);
+    }
     return add_record(reading, record, error) < 0
                ? FAIL_HERE(error, reading->input->name, reading->input->line)
                : 0;

@@ -14,6 +14,15 @@
  */
 typedef enum { ELIGIBLE_RECORDED, ELIGIBLE_IGNORE, ELIGIBLE_ALL } EligibleRule;
 
+typedef struct Record Record;
+
+/* Sees each job that --partition leaves, usable or not. Its failure makes the line a bad one, and
+ * its error leaves file and line to the caller. */
+typedef struct {
+    int (*see)(void *context, const Record *record, Error *error);
+    void *context;
+} RecordWatcher;
+
 typedef struct {
     int64_t format; /* 0 to recognise it from the content */
     bool skip_bad_lines;
@@ -26,6 +35,7 @@ typedef struct {
     bool drop_duplicates;
     const char *app_map;
     int64_t eligible;
+    RecordWatcher watcher; /* or none */
 } ReadSettings;
 
 /* One file on its way into a workload. */
@@ -67,7 +77,7 @@ extern const Format format_swf, format_job_table, format_sacct, format_pbs, form
 
 /* One job as a file has it. Start from RECORD_EMPTY; what the file does not say stays so. The texts
  * need last only for the call of reading_add. */
-typedef struct {
+struct Record {
     Span id;
     Time submit, runtime, estimate; /* the last two are 0 if unknown */
     Time wait;
@@ -84,7 +94,8 @@ typedef struct {
     JobSizes sizes;
     Ranks asked; /* each is 0 if the file does not say */
     RecordHold hold;
-} Record;
+    Span state, admin_comment; /* Slurm's; only a watcher sees them */
+};
 
 #define RECORD_EMPTY ((Record){.id = {"", 0}, .wait = TIME_NONE})
 

@@ -45,6 +45,7 @@ typedef struct {
     const Figure *lead;      /* NULL for the gallery's first */
     ReportBlock blocks[MOST_REPORT_BLOCKS];
     size_t block_count;
+    size_t brief_blocks;         /* the first so many go to a terminal too, each if it fits */
     size_t blocks_before_advice; /* 0 for all */
     Gallery gallery;
     Text tables; /* HTML */

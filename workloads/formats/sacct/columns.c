@@ -46,7 +46,8 @@ static const struct {
     {"SubmitLine", CELL_FREE, SACCT_SUBMIT_LINE},
 };
 
-/* Those that help to tell where the others are. Only State is read, and a dump may lack it. */
+/* Those that help to tell where the others are. Only State and AdminComment are read, and a dump
+ * may lack them. */
 static const char *const unused[] = {
     [CELL_FREE] = "Comment,AdminComment,SystemComment,Constraints,WorkDir,Extra,"
                   "Container,WCKey,StdOut,StdErr,StdIn",
@@ -121,6 +122,8 @@ int sacct_columns_add(SacctColumns *columns, Span heading, bool may_be_cut, Erro
     columns->kinds[column] = (uint8_t)(name.size ? kind_of_unused(name, may_be_cut) : CELL_NONE);
     if (columns->kinds[column] == CELL_STATE)
         columns->at[SACCT_STATE] = column;
+    if (name.size && starts_name(name, span_of("AdminComment"), may_be_cut))
+        columns->at[SACCT_ADMIN_COMMENT] = column;
     if (columns->kinds[column] == CELL_WORD)
         note_near_miss(columns, name);
     return name.size && columns->kinds[column] != CELL_WORD;

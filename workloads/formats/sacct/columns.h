@@ -37,6 +37,7 @@ typedef enum {
     SACCT_NODE_LIST,
     SACCT_SUBMIT_LINE,
     SACCT_STATE,
+    SACCT_ADMIN_COMMENT,
     SACCT_UNUSED
 } SacctField;
 
@@ -68,7 +69,7 @@ typedef struct {
     "sacct --allusers --allocations --duplicates --parsable2 --starttime 2024-01-01 --endtime " \
     "now " \
     "--format=JobID,User,Account,Partition,QOS,Submit,Eligible,Start,End,Elapsed,Timelimit," \
-    "NNodes,NCPUS,AllocTRES,NodeList,State,JobName,SubmitLine"
+    "AdminComment,NNodes,NCPUS,AllocTRES,NodeList,State,JobName,SubmitLine"
 
 void sacct_columns_init(SacctColumns *columns);
 /* Names match in any letter case, with or without blanks, hyphens and underscores. One that

@@ -147,18 +147,20 @@ static Span owner_in(const cJSON *record, const char *key)
 }
 
 /* Newer versions of Slurm give a list of states. */
-static bool has_timed_out(const cJSON *state)
+static Span state_of(const cJSON *state)
 {
     const cJSON *current = json_member(state, "current");
     const char *word = cJSON_GetStringValue(cJSON_IsArray(current) ? current->child : current);
-    return word && span_is(span_of(word), "TIMEOUT");
+    return span_of(word ? word : "");
 }
 
 int sacct_json_parse(const cJSON *record, SacctJsonId *id, Record *job, Error *error)
 {
     job->id = id_of(record, id);
     job->is_from_batch_system = true;
-    job->timeout = has_timed_out(json_member(record, "state")) ? TIMEOUT_STATED : TIMEOUT_BY_TIMES;
+    job->state = state_of(json_member(record, "state"));
+    job->admin_comment = json_word(json_member(record, "comment"), "administrator");
+    job->timeout = span_is(job->state, "TIMEOUT") ? TIMEOUT_STATED : TIMEOUT_BY_TIMES;
     job->tags[TAG_USER] = owner_in(record, "user");
     job->tags[TAG_ACCOUNT] = owner_in(record, "account");
     job->tags[TAG_PARTITION] = json_word(record, "partition");

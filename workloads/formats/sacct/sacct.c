@@ -233,8 +233,9 @@ static int parse_row(SacctReader *reader, Record *job, Error *error)
     reader->untold_cpus = step ? reader->untold_cpus : job->cores;
     if (has(reader, SACCT_TASKS))
         note_tasks(reader);
-    job->timeout =
-        span_is(cell(reader, SACCT_STATE), "TIMEOUT") ? TIMEOUT_STATED : TIMEOUT_BY_TIMES;
+    job->state = cell(reader, SACCT_STATE);
+    job->admin_comment = cell(reader, SACCT_ADMIN_COMMENT);
+    job->timeout = span_is(job->state, "TIMEOUT") ? TIMEOUT_STATED : TIMEOUT_BY_TIMES;
     job->tags[TAG_USER] = cell(reader, has(reader, SACCT_USER) ? SACCT_USER : SACCT_UID);
     job->tags[TAG_ACCOUNT] = cell(reader, SACCT_ACCOUNT);
     job->tags[TAG_PARTITION] = cell(reader, SACCT_PARTITION);

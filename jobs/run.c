@@ -5,13 +5,15 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "base/nodes.h"
 
 #define TEXT(member) FIELD(Run, member, FIELD_TEXT, NULL)
 #define COUNT(member) FIELD(Run, member, FIELD_COUNT, NULL)
 #define TIME(member) FIELD(Run, member, FIELD_TIME, NULL)
 #define REAL(member) FIELD(Run, member, FIELD_REAL, NULL)
 
-/* Both tables are the history's columns too: a change to them is a new version of it. */
+/* Both tables are the history's columns too: a change to them is a new version of it.
+ * Only `is_exclusive` may be absent, so that releases with and without it share a history. */
 /* clang-format off */
 const Field run_fields[] = {
     TEXT(name), TEXT(table), TEXT(class), TEXT(user), TEXT(app), TEXT(job_id), TEXT(state),
@@ -27,7 +29,7 @@ const Field run_inner_fields[] = {
     COUNT(id), COUNT(threads), TEXT(system), TEXT(tag), COUNT(position), COUNT(batch_number),
     COUNT(batch_index), TEXT(submission), COUNT(order_sum), COUNT(input_sum), COUNT(is_confirmed),
     COUNT(is_cancelled), TEXT(speedups), TIME(base_time), TEXT(progress_file), TEXT(step_pattern),
-    TEXT(error_pattern), TEXT(result_file), TEXT(result_pattern), {0},
+    TEXT(error_pattern), TEXT(result_file), TEXT(result_pattern), COUNT(is_exclusive), {0},
 };
 /* clang-format on */
 
@@ -107,6 +109,16 @@ bool run_has_ended(const Run *run)
 bool run_is_cyclic(const Run *run)
 {
     return run->placement && strstr(run->placement, "cyclic");
+}
+
+int64_t run_charged_cores(const Run *run)
+{
+    /* An older history shows every reason for whole nodes but a class's `exclusive`. */
+    bool has_whole_nodes = run->is_exclusive > 0 || run->np >= run->cores_per_node ||
+                           (run->fragment && strcmp(run->fragment, "off") != 0);
+    int64_t nodes = MIN(MAX(run->nodes, 0), CORE_LIMIT);
+    int64_t whole = nodes * MIN(MAX(run->cores_per_node, 0), CORE_LIMIT);
+    return MAX(run->np, has_whole_nodes ? whole : 0);
 }
 
 size_t runs_count_unfinished(const Runs *runs)

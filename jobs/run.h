@@ -41,6 +41,7 @@ typedef struct {
     const char *speedups; /* for each width that it may get, up to `most_nodes`; parted by blanks */
     Time base_time;       /* the profile's on N nodes, if it has this very curve */
     const char *progress_file, *step_pattern, *error_pattern, *result_file, *result_pattern;
+    int64_t is_exclusive; /* it asked for whole nodes; older histories do not say */
 } Run;
 
 /* The first table is for users; the second has the members from `id` on. */
@@ -67,6 +68,8 @@ bool run_is(const Run *run, const char *state);
 bool run_has_ended(const Run *run);
 /* Whether its ranks go to the nodes in turn, not in blocks. */
 bool run_is_cyclic(const Run *run);
+/* The cores that it keeps from other jobs, and so is charged for: all those of whole nodes. */
+int64_t run_charged_cores(const Run *run);
 size_t runs_count_unfinished(const Runs *runs);
 
 /* Where a field's value lies. */

@@ -22,6 +22,7 @@ const Field usage_fields[] = {
     FIELD(UsageRow, node_seconds, FIELD_REAL, NULL),
     FIELD(UsageRow, mean_wait, FIELD_TIME, NULL),
     FIELD(UsageRow, mean_runtime, FIELD_TIME, NULL),
+    FIELD(UsageRow, rank_seconds, FIELD_REAL, NULL),
     {0},
 };
 
@@ -112,7 +113,8 @@ static void add_up(UsageRow *usage, const Member *first, const Member *end)
         usage->lost += run_is(run, STATE_LOST);
         usage->unfinished += !run_has_ended(run);
         usage->fragmented += run->nodes > run->base_nodes;
-        usage->core_seconds += seconds * (double)MAX(run->np, 0);
+        usage->core_seconds += seconds * (double)run_charged_cores(run);
+        usage->rank_seconds += seconds * (double)MAX(run->np, 0);
         usage->node_seconds += seconds * (double)MAX(run->nodes, 0);
         add_time(&runtime, run->runtime);
         if (run->start != TIME_NONE && run->submit != TIME_NONE)

@@ -8,7 +8,8 @@
 typedef struct {
     const char *by, *name;
     int64_t jobs, completed, failed, cancelled, timeout, lost, unfinished, fragmented;
-    double core_seconds, node_seconds; /* of the ranks; of the nodes given */
+    double core_seconds, node_seconds; /* as charged */
+    double rank_seconds;               /* of the cores that had a rank or a thread */
     Time mean_wait, mean_runtime;
 } UsageRow;
 

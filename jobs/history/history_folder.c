@@ -87,6 +87,7 @@ static void narrow(JobRow *row, const JobHistory *history, const Run *run)
     Time program = run->program_time == TIME_NONE ? run->runtime : run->program_time;
     if (speedup > 0)
         row->runtime += llround(fmin((double)program * (speedup - 1), (double)TIME_LIMIT));
+    row->cores = run->np;
     row->nodes = run->base_nodes;
     row->estimate = run->estimate;
 }
@@ -111,7 +112,7 @@ static int write_jobs(Folder *folder, const JobHistory *history, const Runs *run
                       MAX(run->start - run->submit, 0),
                       run->runtime,
                       run->time_limit,
-                      run->np,
+                      run_charged_cores(run),
                       run->nodes,
                       run->mpi_fraction,
                       run->io_fraction};

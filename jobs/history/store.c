@@ -8,6 +8,8 @@
 
 #define UNFINISHED "state IN ('" STATE_SUBMITTING "', '" STATE_PENDING "', '" STATE_RUNNING "')"
 
+#define LATE_COLUMN "is_exclusive" /* which the first release's tables lack */
+
 enum { PATIENCE_MS = 30000 };
 
 struct Store {
@@ -63,7 +65,15 @@ static const char *type_of(const Field *field)
     return field->kind == FIELD_COUNT ? " INTEGER" : " REAL";
 }
 
-typedef enum { AS_NAMES, AS_DEFINITIONS, AS_PLACES } Listing;
+/* 1, 0 or -1. */
+static int64_t has_late_column(Store *store, Error *error)
+{
+    return ask_number(
+        store, "SELECT count(*) FROM pragma_table_info('runs') WHERE name = '" LATE_COLUMN "'",
+        error);
+}
+
+typedef enum { AS_NAMES, AS_EARLY_NAMES, AS_DEFINITIONS, AS_PLACES } Listing;
 
 static void add_columns(Text *sql, Listing listing)
 {
@@ -72,8 +82,11 @@ static void add_columns(Text *sql, Listing listing)
             text_add(sql, field == tables[0] ? "" : ", ");
             if (listing == AS_PLACES)
                 text_add_char(sql, '?');
+            else if (listing == AS_EARLY_NAMES && span_is(span_of(field->key), LATE_COLUMN))
+                text_add(sql, "NULL");
             else
-                text_format(sql, "[%s]%s", field->key, listing == AS_NAMES ? "" : type_of(field));
+                text_format(sql, "[%s]%s", field->key,
+                            listing == AS_DEFINITIONS ? type_of(field) : "");
         }
 }
 
@@ -191,8 +204,11 @@ int store_load(Store *store, RunChoice choice, const char *key, Runs *runs, Erro
     Text sql = {0};
     if (store->is_empty)
         return 0;
+    int64_t is_current = has_late_column(store, error);
+    if (is_current < 0)
+        return -1;
     text_add(&sql, "SELECT ");
-    add_columns(&sql, AS_NAMES);
+    add_columns(&sql, is_current ? AS_NAMES : AS_EARLY_NAMES);
     text_format(&sql, " FROM runs WHERE %s ORDER BY %s", conditions[choice], key ? "[row]" : "id");
     sqlite3_stmt *rows = prepare(store, &sql, error);
     if (!rows)
@@ -234,20 +250,29 @@ static int write_rows(Store *store, sqlite3_stmt *statement, Run *runs, size_t c
     return execute(store, "DELETE FROM runs WHERE state IS NULL; COMMIT", error);
 }
 
-int store_save(Store *store, Run *runs, size_t count, Error *error)
+static sqlite3_stmt *prepare_insertion(Store *store, Error *error)
 {
     Text sql = {0};
-    if (!count)
-        return 0;
+    int64_t is_current = has_late_column(store, error);
+    if (is_current < 0 ||
+        (!is_current &&
+         execute(store, "ALTER TABLE runs ADD COLUMN " LATE_COLUMN " INTEGER", error) < 0))
+        return NULL;
     text_add(&sql, "INSERT OR REPLACE INTO runs (");
     add_columns(&sql, AS_NAMES);
     text_add(&sql, ") VALUES (");
     add_columns(&sql, AS_PLACES);
     text_add_char(&sql, ')');
-    sqlite3_stmt *statement = prepare(store, &sql, error);
-    int status = !statement || execute(store, "BEGIN IMMEDIATE", error) < 0
-                     ? -1
-                     : write_rows(store, statement, runs, count, error);
+    return prepare(store, &sql, error);
+}
+
+int store_save(Store *store, Run *runs, size_t count, Error *error)
+{
+    if (!count)
+        return 0;
+    sqlite3_stmt *statement =
+        execute(store, "BEGIN IMMEDIATE", error) < 0 ? NULL : prepare_insertion(store, error);
+    int status = statement ? write_rows(store, statement, runs, count, error) : -1;
     sqlite3_finalize(statement);
     if (status < 0)
         sqlite3_exec(store->db, "ROLLBACK", NULL, NULL, NULL);

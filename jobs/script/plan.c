@@ -148,6 +148,7 @@ static int describe(Plan *plan, Run *run, Error *error)
     run->cores_per_node = plan->settings.cores_per_node;
     run->base_nodes = nodes_needed((int32_t)run->np, (int32_t)run->cores_per_node);
     run->threads = class->multithreaded ? run->np : 1;
+    run->is_exclusive = plan_is_exclusive(plan, run);
     run->estimate = time ? time : TIME_NONE;
     run->is_confirmed = run->is_cancelled = run->checkpoints = run->restarts = 0;
     if (check_size(plan, run, error) < 0 || note_licences(plan, run, error) < 0)

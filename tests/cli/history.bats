@@ -29,10 +29,30 @@ setup() {
     for state in failed cancelled timeout; do same "$(cells out/summary.csv "$state")" "1 0 1 1 0 0 1"; done
     same "$(cells out/summary.csv fragmented)" "2 0 2 0 2 1 1"
     # 4 (110 + 150); and 4 * 90 + 8 * 100 + 40 + 60 + 30, the last from the record.
-    same "$(cells out/summary.csv core_seconds by=user)" "1040 1290"
+    same "$(cells out/summary.csv rank_seconds by=user)" "1040 1290"
+    # The widened jobs held 6 and 10 cores, and those of one rank shared their nodes.
+    same "$(cells out/summary.csv core_seconds by=user)" "1040 1670"
+    same "$(cells out/jobs.csv cores) / $(cells out/workload.csv cores)" "4 4 6 10 1 1 1 / 4 4 4 8 1 1 1"
     same "$(cells out/summary.csv node_seconds by=user)" "520 900"
     # (10 + 30) / 2; and (20 + 60 + 0 + 0 + 45) / 5, since the cancelled job never started.
     same "$(cells out/summary.csv mean_wait by=user)" "20 25"
+}
+
+@test "whole nodes are charged whole, and a stored history keeps its rows when it learns of them" {
+    local history columns='id, name, user, class, np, nodes, state, submit, runtime'
+    history=$(folder_of .fragsim)/history.db
+    sqlite3 "$history" "SELECT $columns FROM runs WHERE id < 8" >before
+    rm pbs/forgets
+    classes 'command: "true"' 'exclusive: true'
+    job submit c alone --np 1 --wait
+    classes 'command: "true"'
+    job submit c sharing --np 1 --wait
+    job submit c odd --np 3 --wait
+    sqlite3 "$history" "SELECT $columns FROM runs WHERE id < 8" | cmp - before
+    sqlite3 "$history" "UPDATE runs SET runtime = 100 WHERE class = 'c'"
+    job history --out out --no-plots
+    same "$(cells out/jobs.csv cores class=c)" "2 1 4"
+    same "$(cells out/summary.csv core_seconds name=c) $(cells out/summary.csv rank_seconds name=c)" "700 500"
 }
 
 @test "real times stand beside the predicted ones, and feed the next simulation" {
@@ -45,8 +65,8 @@ setup() {
     # K_s is 1.5 on 1.5 times the nodes, so E is 0.
     replay=(run out/workload.csv --profile out/profile.csv --nodes 5 --fragment always --min-efficiency=-0.1 --jobs -)
     same "$(fragsim "${replay[@]}" | cells - nodes cores=4)" "3 3 3"
-    # Only the third job was timed: 4 * 90 of the 2330 core-seconds.
-    near "$(fragsim indicators out/jobs.csv --json | jq .overhead_coverage)" 0.154506 1e-6
+    # Only the third job was timed: 6 * 90 of the 2710 core-seconds.
+    near "$(fragsim indicators out/jobs.csv --json | jq .overhead_coverage)" 0.199262 1e-6
 }
 
 @test "every chart is drawn, also from a stored folder and for no jobs" {

@@ -31,6 +31,24 @@ server_row() {
     stop_server "$work/$1"
 }
 
+# join_row MILLIONS: jobs of 100 samples each, on 2 nodes, and a dump that has them all.
+join_row() {
+    local figures
+    mawk -v jobs=$(($1 * 10000)) -v dump="$work/sacct.txt" 'BEGIN {
+        print "JobID|User|Submit|Start|ElapsedRaw|NNodes|NCPUS|JobName" >dump
+        print "format_version,time,kind,node,job,app,xtask,cpu_seconds,memory_stall_share"
+        for (job = 1; job <= jobs; job++) {
+            start = 1740000000 + 60 * job
+            printf "%d|user%d|%d|%d|600|2|10|name%d\n", job, job % 7, start, start, job % 1000 >dump
+            for (i = 0; i < 100; i++)
+                printf "1,%d,process,n%d,%d,app%d,1,59,0.%d\n", start + 60 * int(i / 10), (job + i % 2) % 500, job, job % 40, job % 40
+        }
+    }' >"$work/jobs.csv"
+    figures=$("$build/bench/measure" 1 "$build/fragsim" stats "$work/jobs.csv" --sacct "$work/sacct.txt" --no-plots --force --out "$work/joined")
+    awk -v n=$(($1 * 1000000)) '{ printf "%-9s %10d %8.2f %14.2f %8.0f\n", "joined", n, $1, 1e6 * $1 / n, $2 / 1e6 }' <<<"$figures"
+    rm "$work/jobs.csv"
+}
+
 # A million samples of 48 processes and 40 applications, with 8 metrics of 6 random digits.
 mawk 'BEGIN {
     srand(1)
@@ -62,5 +80,6 @@ for millions in 1 2 5 10; do
     row database "$work/samples.db" $millions
     row archive "$work/archive" $millions
 done
+for millions in 1 2 4; do join_row $millions; done
 ! command -v victoria-metrics >/dev/null || server_row victoria
 ! command -v influxd >/dev/null || server_row influx

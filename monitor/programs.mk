@@ -1,6 +1,6 @@
 # `fragsim monitor` and `fragsim stats`. Each is built only where its libraries are found.
 
-MONITOR_SOURCES := $(call under,monitor/agent monitor/stats monitor/store,%.c)
+MONITOR_SOURCES := $(call under,monitor/agent monitor/join monitor/stats monitor/store,%.c)
 SOURCES += $(MONITOR_SOURCES) $(call under,cli/observe tests/rigs,%.c)
 STORE_HEADERS := sqlite3.h curl/curl.h
 STORE_LIBRARIES := -lsqlite3 -lcurl
@@ -18,7 +18,7 @@ $(BUILD)/fragsim-monitor: $(BUILD)/cli/observe/monitor.o $(SAMPLER_OBJECTS) $(BU
 		$(BUILD)/libcli.a $(BUILD)/libfragsim.a
 	$(call SAY,LD) $(LINK) $(STORE_LIBRARIES) -lpfm -ldl
 
-$(BUILD)/fragsim-stats: $(BUILD)/cli/observe/stats.o \
+$(BUILD)/fragsim-stats: $(BUILD)/cli/observe/stats.o $(BUILD)/cli/observe/stats_join.o \
 		$(filter-out $(COUNTING_OBJECTS),$(SAMPLER_OBJECTS)) $(BUILD)/libmonitor.a \
 		$(BUILD)/libcli.a $(BUILD)/libfragsim.a
 	$(call SAY,LD) $(LINK) $(STORE_LIBRARIES)

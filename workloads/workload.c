@@ -108,7 +108,7 @@ bool workload_add_extra(Workload *workload, JobSizes sizes, JobDetail *detail)
     if (!ARRAY_RESERVE(workload->extras, workload->extra_capacity, workload->extra_count + 1))
         return false;
     JobExtra *extra = &workload->extras[workload->extra_count];
-    extra->sizes = sizes;
+    *extra = (JobExtra){.sizes = sizes};
     for (size_t tag = 0; tag < JOB_TAG_COUNT; tag++)
         extra->tags[tag] = NAME_NONE;
     detail->extra = (uint32_t)workload->extra_count++;

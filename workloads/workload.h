@@ -67,6 +67,7 @@ typedef struct {
 typedef struct {
     JobSizes sizes;
     uint32_t tags[JOB_TAG_COUNT]; /* in `tags`, or NAME_NONE */
+    uint32_t raw_id;              /* the number by which Slurm's nodes know it, or 0 */
 } JobExtra;
 
 /* What was read and is not among the jobs. */

@@ -5,6 +5,7 @@
 
 #include "base/align.h"
 #include "cli/observe.h"
+#include "cli/observe/stats_join.h"
 #include "cli/program.h"
 #include "cli/results.h"
 #include "cli/terminal.h"
@@ -17,6 +18,7 @@ enum { MOST_RANKED_SHOWN = 10 };
 
 typedef struct {
     SampleSelection selection;
+    JoinSettings join;
     bool rank;
     const char *out;
     ResultSettings results;
@@ -29,13 +31,14 @@ typedef struct {
     SampleQuery query;
     SampleSummary *summary;
     RankedGroup *ranking;
+    StatsJoin join;
     cJSON *manifest; /* only with --out */
     Digest digest;   /* of the samples of the source that is being read */
 } Work;
 
 static const Option options[] = {
     {"rank", OPTION_FLAG, offsetof(Settings, rank),
-     .help = "print only the ranking by memory stalls and bandwidth, and all of it"},
+     .help = "print only the ranking by the core-hours at stake, and all of it"},
     {"out", OPTION_TEXT, offsetof(Settings, out), "DIR",
      .help = "write the tables, box plots and a report"},
     {0},
@@ -56,13 +59,18 @@ static int take_sample(void *context, const Sample *sample, Error *error)
     Work *work = context;
     if (work->manifest)
         add_to_digest(&work->digest, sample);
+    if (work->join.samples && job_join_add(work->join.samples, sample, error) < 0)
+        return -1;
     return sample_summary_add(work->summary, sample, error);
 }
 
 static int summarise(Work *work, Error *error)
 {
     const SampleSelection *selection = &work->settings->selection;
-    if (catalog_init(&work->metrics, &(StringList){0}, error) < 0)
+    const JoinSettings *join = &work->settings->join;
+    if (catalog_init(&work->metrics, &(StringList){0}, error) < 0 ||
+        (join->dumps.count &&
+         stats_join_begin(&work->join, join, &work->metrics, work->manifest, error) < 0))
         return -1;
     if (!(work->summary = sample_summary_create(selection, &work->metrics, ranking_uses)))
         return FAIL_MEMORY(error);
@@ -75,7 +83,8 @@ static int summarise(Work *work, Error *error)
             return FAIL_MEMORY(error);
     }
     if (sample_selection_check_metrics(selection, &work->metrics, error) < 0 ||
-        sample_summary_finish(work->summary, error) < 0)
+        sample_summary_finish(work->summary, error) < 0 ||
+        (work->join.samples && stats_join_finish(&work->join, error) < 0))
         return -1;
     return (work->ranking = ranking_create(work->summary)) ? 0 : FAIL_MEMORY(error);
 }
@@ -97,17 +106,34 @@ static void warn_of_gaps(const Work *work)
              100 * facts->tolerance);
 }
 
+static int list_inputs(const Work *work, StringList *inputs, Error *error)
+{
+    const Words *dumps = &work->join.files.paths;
+    bool is_whole = true;
+    for (size_t i = 0; i < work->sources->count; i++)
+        is_whole &= string_list_add(inputs, work->sources->items[i]);
+    for (size_t i = 0; i < dumps->count; i++)
+        is_whole &= string_list_add(inputs, dumps->items[i]);
+    return is_whole ? 0 : FAIL_MEMORY(error);
+}
+
 static int write_folder(Work *work, Error *error)
 {
+    const StatsJoin *join = &work->join;
     const Settings *settings = work->settings;
     Folder *folder = folder_create(settings->out, work->manifest, settings->results.force, error);
+    StringList inputs = {0};
     work->manifest = NULL;
-    if (folder)
-        folder_protect(folder, work->sources);
-    bool written = folder &&
-                   summary_fill_folder(folder, work->summary, work->ranking, error) == 0 &&
-                   folder_commit(folder, error) == 0;
+    bool is_ready = folder && list_inputs(work, &inputs, error) == 0;
+    if (is_ready)
+        folder_protect(folder, &inputs);
+    bool written =
+        is_ready && summary_fill_folder(folder, work->summary, work->ranking, error) == 0 &&
+        (!join->samples ||
+         join_fill_folder(folder, join->programs, &join->rules, &join->plan, error) == 0) &&
+        folder_commit(folder, error) == 0;
     folder_destroy(folder);
+    free((void *)inputs.items);
     if (!written || settings->results.no_plots)
         return written ? 0 : -1;
     Report *report = report_load(settings->out, error);
@@ -132,10 +158,11 @@ static void add_tables(Text *out, const Work *work)
         text_clear(&rows);
     }
     if (groups && settings->results.verbose && (settings->rank || tag == SAMPLE_TAG_APP)) {
-        text_format(out, "%s%s\n", out->size ? "\n" : "",
-                    isnan(work->ranking[0].score)
-                        ? "Without memory counters in the samples, these are only by core time:"
-                        : "The most bound by memory, and so the most worth 'fragsim calibrate':");
+        text_format(
+            out, "%s%s\n", out->size ? "\n" : "",
+            isnan(work->ranking[0].score)
+                ? "Without memory counters in the samples, these are only by core time:"
+                : "The most core time at stake, and so the most worth 'fragsim calibrate':");
         ranking_add_rows(&rows, work->ranking,
                          settings->rank ? groups : MIN(groups, MOST_RANKED_SHOWN),
                          sample_tag_name(tag));
@@ -170,12 +197,32 @@ static int add_answer(Text *out, const Work *work, Error *error)
     return 0;
 }
 
+static int add_joined_answer(Text *out, const Work *work, Error *error)
+{
+    const Settings *settings = work->settings;
+    Report *report = report_load(settings->out, error);
+    if (!report)
+        return -1;
+    results_add_report(out, report, &settings->results);
+    report_destroy(report);
+    if (settings->results.verbose || settings->selection.metrics.count)
+        add_tables(out, work);
+    results_add_location(out, settings->out, &settings->results);
+    if (work->join.rules.mapped)
+        text_format(out, "App map: %s/" JOINED_MAP_FILE "\n", settings->out);
+    if (work->join.plan.files.count)
+        text_format(out, "Next: fragsim calibrate %s/%s --command 'PROGRAM ARGUMENTS'\n",
+                    settings->out, work->join.plan.files.items[0]);
+    return 0;
+}
+
 static int print_result(const Work *work, Error *error)
 {
     Output *output = output_create("-", error);
     int status = output ? 0 : -1;
     if (output && !work->settings->results.json)
-        status = add_answer(output_text(output), work, error);
+        status =
+            (work->join.samples ? add_joined_answer : add_answer)(output_text(output), work, error);
     else if (output && work->settings->rank)
         status = ranking_write_json(output, work->ranking,
                                     sample_summary_facts(work->summary)->groups, error);
@@ -217,12 +264,15 @@ static ExitCode run_command(void *given, const StringList *operands, Error *erro
     StringList usual = {(const char *[]){DEFAULT_DATABASE_FILE}, 1, 0};
     Work work = {settings, operands->count ? operands : &usual,
                  .query = {.metrics = &work.metrics, .take = take_sample, .context = &work}};
+    settings->join.reading.skip_bad_lines = settings->selection.skip_bad_lines;
     if (check_sources(operands, error) < 0 ||
+        join_settings_check(&settings->join, settings->out, error) < 0 ||
         sample_selection_apply(&settings->selection, &work.query, error) < 0 ||
         figure_formats_parse(&settings->results.figures, &settings->results.formats, error) < 0)
         return EXIT_WRONG_CALL;
     int status = perform(&work, error);
     free(work.ranking);
+    stats_join_free(&work.join);
     sample_summary_destroy(work.summary);
     catalog_free(&work.metrics);
     cJSON_Delete(work.manifest);
@@ -238,14 +288,17 @@ static const Command command = {
     .details = "A source is a database or an archive that 'fragsim monitor' wrote, or the URL to "
                "which it pushed (default: " DEFAULT_DATABASE_FILE
                "); a token comes from $" TOKEN_VARIABLE ". It gives each metric's "
-               "distribution in each group, and ranks applications by memory stalls and bandwidth: "
-               "those are the ones worth calibrating.",
+               "distribution in each group, and ranks applications by their core time, weighed by "
+               "memory stalls and bandwidth: those are the ones worth calibrating.",
     .examples =
         "  fragsim stats examples/samples.csv --by app --min-occupancy 0.5 --min-runtime 10m\n"
         "  fragsim stats examples/samples.csv --metric occupancy,memory_gb_s --out "
-        "results/stats\n",
+        "results/stats\n"
+        "  fragsim stats examples/centre/samples.csv --sacct examples/centre/sacct.txt --out "
+        "results/programs\n",
     .settings_size = sizeof(Settings),
     .groups = {{sample_selection_options, offsetof(Settings, selection)},
+               {join_options, offsetof(Settings, join)},
                {options, 0},
                {result_options, offsetof(Settings, results)},
                {figure_options, offsetof(Settings, results.figures)}},

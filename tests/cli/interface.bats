@@ -54,6 +54,8 @@ list_keys() {
     keys calibrate calibrate --import 11=mg.out --import 12=mg.out --cores-per-node 48 --no-plots --out calibrate
     keys monitor monitor --count 1 --interval 0.01s --db node.db
     keys stats stats examples/samples.csv --rank --no-plots --out stats
+    keys joined stats examples/centre/samples.csv --sacct examples/centre/sacct.txt --rank --no-plots --out joined |
+        grep -E '/(app_map|jobs|join|names|plan)[.]'
     pretend_pbs
     classes 'app: app' 'fragment: always' 'command: "true"'
     keys submit job submit c x --np 4 --wait

@@ -39,12 +39,22 @@ ODD=$'=a b,c="`é`" <i>\'s'
 
 @test "applications are ranked by stalls and bandwidth" {
     # cg: (0.5 / 0.5 + 2 / 4) / 2; python3: (0.1 / 0.5 + 4 / 4) / 2; CG has only bandwidth, 1 / 4.
-    same "$(figure '[.[] | [.rank, .score, .core_hours]]' "$ARCHIVE" --rank --metric runtime)" \
-        '[[1,0.75,1.25],[2,0.6,1],[3,0.25,2],[null,null,1e-05]]'
+    same "$(figure '[.[] | [.rank, .score, .core_hours, .core_hours_at_stake]]' "$ARCHIVE" --rank --metric runtime)" \
+        '[[1,0.75,1.25,0.9375],[2,0.6,1,0.6],[3,0.25,2,0.5],[null,null,1e-05,null]]'
     has "$(fragsim stats --verbose "$ARCHIVE")" "cg 1 0.75 50.00 % 2 1.25"
     cut -d, -f1-17 "$ARCHIVE" | grep -v '<i>' >plain.csv
     has "$(fragsim stats --verbose plain.csv --rank)" "Without memory counters"
     same "$(figure '[.[].group]' plain.csv --rank)" '["CG","cg","python3"]'
+}
+
+@test "a brief copy neither outranks a solver nor sets the scale" {
+    printf '%s\n' format_version,time,kind,app,cpu_seconds,memory_stall_share,memory_gb_s 1,1,process,cp,1,0.9,10 \
+        1,1,process,solver,3600000,0.3,2 1,1,process,stream,360000,0.6,4 1,1,process,unseen,720000,, >in.csv
+    same "$(figure '[.[] | [.group, .score, .core_hours_at_stake]]' in.csv --rank)" \
+        '[["solver",0.5,500],["stream",1,100],["cp",1,0.000277777777778],["unseen",null,null]]'
+    run -0 fragsim stats in.csv --verbose
+    has "$output" "solver has the most core time at stake"
+    has "$output" "unseen used 200 core hours, but has no memory counters"
 }
 
 @test "stores of version 1 open, in every form, and agree" {

@@ -111,6 +111,10 @@ static bool keep_extra(Workload *workload, const Record *record, JobDetail *deta
                             detail))
         return false;
     JobExtra *extra = &workload->extras[detail->extra];
+    int64_t raw_id;
+    bool has_raw_id = record->raw_id.size && workload->keeps_extras &&
+                      number_parse_integer(span_trim(record->raw_id), &raw_id) == NUMBER_OK;
+    extra->raw_id = has_raw_id && raw_id > 0 && raw_id <= UINT32_MAX ? (uint32_t)raw_id : 0;
     for (size_t tag = 0; tag < JOB_TAG_COUNT; tag++) {
         Span text = record->tags[tag].size ? span_trim(record->tags[tag]) : record->tags[tag];
         if (tag == TAG_NODE_LIST && !workload->keeps_extras)

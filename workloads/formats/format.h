@@ -79,6 +79,7 @@ extern const Format format_swf, format_job_table, format_sacct, format_pbs, form
  * need last only for the call of reading_add. */
 struct Record {
     Span id;
+    Span raw_id;                    /* Slurm's JobIDRaw */
     Time submit, runtime, estimate; /* the last two are 0 if unknown */
     Time wait;
     int32_t cores;

@@ -5,6 +5,7 @@
 #include "base/names.h"
 #include "plots/render/html.h"
 #include "plots/reports/commands.h"
+#include "plots/reports/stats/joined.h"
 
 #define IDLE_BELOW 0.5
 #define NOTABLE_SHARE 0.01     /* of the core time; a node's daemons are idle by design */
@@ -118,7 +119,8 @@ static void add_ranking(Text *rows, const Tables *tables, bool whole)
         const char *column, *heading;
         bool is_share;
         bool leads; /* it is in the table of the first screen */
-    } columns[] = {{"score", "Score", false, true},
+    } columns[] = {{"core_hours_at_stake", "At stake", false, true},
+                   {"score", "Score", false, true},
                    {"memory_stall_share", "Memory stalls", true, true},
                    {"memory_gb_s", "GB/s a core", false, true},
                    {"core_hours", "Core hours", false, true},
@@ -153,9 +155,22 @@ static void add_idlers(Text *out, const Table *ranking, const char *column, cons
     text_add(out, found ? ".\n" : "");
 }
 
+/* Only the first is named, which has the most core time. */
+static void add_unranked(Text *out, const Table *ranking, double least_hours)
+{
+    size_t row = 0;
+    while (row < ranking->rows && !isnan(table_number(ranking, row, "score")))
+        row++;
+    if (row < ranking->rows && table_number(ranking, row, "core_hours") >= least_hours)
+        text_format(out, "%s used %s core hours, but has no memory counters, and so no rank.\n",
+                    group_of(ranking, row).text,
+                    cell_label(ranking, row, "core_hours", false).text);
+}
+
 static void answer_samples(Answer *answer, const Tables *tables)
 {
     const Table *ranking = &tables->ranking;
+    bool has_stakes = ranking->rows && !isnan(table_number(ranking, 0, "core_hours_at_stake"));
     double hours = 0;
     for (size_t row = 0; row < ranking->rows; row++)
         hours += fmax(0, table_number(ranking, row, "core_hours"));
@@ -165,12 +180,15 @@ static void answer_samples(Answer *answer, const Tables *tables)
         text_format(&answer->headline,
                     "%s used the most core time; without memory counters, none can be ranked.",
                     group_of(ranking, 0).text);
-    else
-        text_format(&answer->headline, "%s is the most bound by memory%s.",
-                    group_of(ranking, 0).text,
+    else /* Older folders, and samples without CPU times, are ranked by the score alone. */
+        text_format(&answer->headline, "%s %s%s.", group_of(ranking, 0).text,
+                    has_stakes ? "has the most core time at stake" : "is the most bound by memory",
                     strcmp(tables->by, "app") == 0 ? ", and so the first to calibrate" : "");
-    if (ranking->rows && !isnan(table_number(ranking, 0, "score")))
-        text_add(&answer->sequel, "The score weighs memory stalls and memory traffic alike. ");
+    if (ranking->rows && !isnan(table_number(ranking, 0, "score"))) {
+        text_format(&answer->sequel, "%s weighs memory stalls and memory traffic alike. ",
+                    has_stakes ? "At stake are the core hours times a score that" : "The score");
+        add_unranked(&answer->findings, ranking, NOTABLE_SHARE * hours);
+    }
     text_format(&answer->sequel, "Of %s samples, %s count, with %s of core time.",
                 count_label(table_number(&tables->totals, 0, "read")).text,
                 count_label(table_number(&tables->totals, 0, "kept")).text,
@@ -225,6 +243,8 @@ int report_of_samples(Report *report, Error *error)
         html_add_table(&report->tables, &rows);
         text_free(&rows);
     }
+    if (status == 0)
+        status = report_add_join(report, error);
     table_free(&tables.summary);
     table_free(&tables.ranking);
     table_free(&tables.metrics);

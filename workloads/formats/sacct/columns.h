@@ -68,8 +68,8 @@ typedef struct {
 #define SACCT_COMMAND \
     "sacct --allusers --allocations --duplicates --parsable2 --starttime 2024-01-01 --endtime " \
     "now " \
-    "--format=JobID,User,Account,Partition,QOS,Submit,Eligible,Start,End,Elapsed,Timelimit," \
-    "AdminComment,NNodes,NCPUS,AllocTRES,NodeList,State,JobName,SubmitLine"
+    "--format=JobID,JobIDRaw,User,Account,Partition,QOS,Submit,Eligible,Start,End,Elapsed," \
+    "Timelimit,AdminComment,NNodes,NCPUS,AllocTRES,NodeList,State,JobName,SubmitLine"
 
 void sacct_columns_init(SacctColumns *columns);
 /* Names match in any letter case, with or without blanks, hyphens and underscores. One that

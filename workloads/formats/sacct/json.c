@@ -157,6 +157,7 @@ static Span state_of(const cJSON *state)
 int sacct_json_parse(const cJSON *record, SacctJsonId *id, Record *job, Error *error)
 {
     job->id = id_of(record, id);
+    job->raw_id = json_word(record, "job_id");
     job->is_from_batch_system = true;
     job->state = state_of(json_member(record, "state"));
     job->admin_comment = json_word(json_member(record, "comment"), "administrator");

@@ -237,6 +237,7 @@ static int parse_row(SacctReader *reader, Record *job, Error *error)
     job->admin_comment = cell(reader, SACCT_ADMIN_COMMENT);
     job->timeout = span_is(job->state, "TIMEOUT") ? TIMEOUT_STATED : TIMEOUT_BY_TIMES;
     job->tags[TAG_USER] = cell(reader, has(reader, SACCT_USER) ? SACCT_USER : SACCT_UID);
+    job->raw_id = cell(reader, SACCT_RAW_ID);
     job->tags[TAG_ACCOUNT] = cell(reader, SACCT_ACCOUNT);
     job->tags[TAG_PARTITION] = cell(reader, SACCT_PARTITION);
     job->tags[TAG_NAME] = cell(reader, SACCT_NAME);

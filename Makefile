@@ -165,6 +165,7 @@ bench:
 	@bench/adaptive.sh $(BUILD)
 	@bench/coschedule.sh $(BUILD)
 	@bench/advise.sh $(BUILD)
+	@bench/deploy.sh $(BUILD)
 	@bench/sampler.sh $(BUILD)
 	@bench/kernels.sh $(BUILD)
 	+@$(AGAIN) bench-monitor

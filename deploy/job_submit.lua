@@ -468,30 +468,98 @@ local function rule_matches(rule, texts)
     return true
 end
 
----@type CompiledRule[]? made at the first submission, where an error cannot stop the controller
-local compiled_rules
+-- A rule's clue is four bytes that every job which matches it has, so a job need be tried only on
+-- the rules whose clues it has.
+local CLUE = "...."
+local FEW_CLUES = 200 -- fewer are searched for; with more, it is quicker to look up the text's parts
+
+---@class RuleIndex
+---@field rules CompiledRule[]
+---@field by_clue table<string, table<string, integer[]>> the rules' numbers, by column and clue
+---@field clue_counts table<string, integer> by column
+---@field without_clue integer[]
+
+---@param rule CompiledRule
+---@param visit fun(column: string, clue: string)
+local function each_clue(rule, visit)
+    for _, test in ipairs(rule.tests) do
+        for _, piece in ipairs(test.glob) do
+            for at = 1, #(piece.literal or "") - #CLUE + 1 do
+                visit(test.column, piece.literal:sub(at, at + #CLUE - 1))
+            end
+        end
+    end
+end
+
+---@return RuleIndex # each rule under the one of its clues that is rarest among all rules
+local function index_rules()
+    local index, uses = { rules = {}, by_clue = {}, clue_counts = {}, without_clue = {} }, {}
+    for number, rule in ipairs(settings.rules) do
+        index.rules[number] = compile_rule(rule)
+        each_clue(index.rules[number], function(_, clue) uses[clue] = (uses[clue] or 0) + 1 end)
+    end
+    for number, rule in ipairs(index.rules) do
+        local column, rarest
+        each_clue(rule, function(its_column, clue)
+            if not rarest or uses[clue] < uses[rarest] then
+                column, rarest = its_column, clue
+            end
+        end)
+        if rarest then
+            local clues = index.by_clue[column] or {}
+            index.clue_counts[column] = (index.clue_counts[column] or 0) + (clues[rarest] and 0 or 1)
+            index.by_clue[column], clues[rarest] = clues, clues[rarest] or {}
+        end
+        table.insert(rarest and index.by_clue[column][rarest] or index.without_clue, number)
+    end
+    return index
+end
+
+---@param index RuleIndex
+---@param texts table<string, string[]>
+---@return table<integer[], boolean> # the lists of the rules that the job may match
+local function suspects_of(index, texts)
+    local suspects = { [index.without_clue] = true }
+    for column, clues in pairs(index.by_clue) do
+        local text = table.concat(texts[column], "\n")
+        if index.clue_counts[column] < FEW_CLUES then
+            for clue, numbers in pairs(clues) do
+                suspects[numbers] = find(text, clue, 1, true) and true
+            end
+        else
+            for offset = 1, #CLUE do
+                for part in text:sub(offset):gmatch(CLUE) do
+                    if clues[part] then
+                        suspects[clues[part]] = true
+                    end
+                end
+            end
+        end
+    end
+    return suspects
+end
+
+---@type RuleIndex? made at the first submission, where an error cannot stop the controller
+local rule_index
 
 ---@param job Job
 ---@param part_list table<string, Partition>
 ---@return string?
 local function mapped_app(job, part_list)
-    if not compiled_rules then
-        local rules = {}
-        for i, rule in ipairs(settings.rules) do
-            rules[i] = compile_rule(rule)
-        end
-        compiled_rules = rules
-    end
+    rule_index = rule_index or index_rules()
     local texts = setmetatable({}, { __index = function(known, column)
         known[column] = TEXTS_OF[column](job, part_list)
         return known[column]
     end })
-    for _, rule in ipairs(compiled_rules) do
-        if rule_matches(rule, texts) then
-            return rule.app
+    local rules, first = rule_index.rules, math.huge
+    for numbers in pairs(suspects_of(rule_index, texts)) do
+        for _, number in ipairs(numbers) do
+            if number < first and rule_matches(rules[number], texts) then
+                first = number
+            end
         end
     end
-    return nil
+    return rules[first] and rules[first].app
 end
 
 ---@param comment string

@@ -132,6 +132,16 @@ static void warn_of_inputs(const Work *work)
                                 .cluster = site->settings.cluster || site->is_fitted_here});
 }
 
+static void add_deploy_line(Text *out, const char *folder)
+{
+    Words command = {0};
+    WORDS_ADD(&command, "fragsim", "deploy", folder, "--out", "DIR");
+    text_add(out, "To let Slurm apply it: ");
+    words_add_quoted(out, &command);
+    text_add_char(out, '\n');
+    words_free(&command);
+}
+
 static int print_words(const Work *work, Error *error)
 {
     const Settings *settings = work->settings;
@@ -144,6 +154,8 @@ static int print_words(const Work *work, Error *error)
         results_add_report(&out, report, &settings->results);
     if (status == 0 && settings->out)
         results_add_location(&out, settings->out, &settings->results);
+    if (status == 0 && settings->out && advice_is_deployable(&work->advising))
+        add_deploy_line(&out, settings->out);
     report_destroy(report);
     return status < 0 ? -1 : print_and_free(&out, error);
 }

@@ -1,5 +1,6 @@
 #include "study/advice/folder.h"
 
+#include "study/advice/decided.h"
 #include "study/fit/folder.h"
 #include "study/replay/run_folder.h"
 
@@ -48,6 +49,12 @@ cJSON *advice_json(const Advising *advising)
             cJSON_AddNumberToObject(json, "cores_per_node", machine.cores_per_node) &&
             json_put_real(json, "judged_from", (double)advising->question.judged_from / SECOND) &&
             json_put(json, "ways", ways_json(advising->ways)));
+}
+
+bool advice_is_deployable(const Advising *advising)
+{
+    return decision_advice(advising->decision) >= ADVICE_TRIAL &&
+           !evidence_fails(advising->decision->evidence, CHECK_MEASURED);
 }
 
 int advice_add_tables(Folder *folder, const Advising *advising, Error *error)

@@ -14,6 +14,9 @@ cJSON *advice_manifest(const Advising *advising, const SourceSettings *files);
 /* What --json prints, and advice.json holds. */
 cJSON *advice_json(const Advising *advising);
 
+/* It recommends a rule, and is no what-if. */
+bool advice_is_deployable(const Advising *advising);
+
 /* The tables from which the report is made. */
 int advice_add_tables(Folder *folder, const Advising *advising, Error *error);
 /* The rest. `guarded` is as for fit_add_files. */

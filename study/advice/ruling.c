@@ -122,6 +122,16 @@ static const char *step_unless_it_kills(const Evidence *evidence, const char *st
                                      : step;
 }
 
+static const char *step_of_adopting(const Evidence *evidence)
+{
+    const ReplaySettings *setting = &evidence->candidate.setting;
+    bool is_fixed_rule = mode_at((size_t)setting->fragment)->options & TAKES_WIDTH;
+    return is_fixed_rule && setting->share == 100
+               ? "Apply the setting with 'fragsim deploy', and check it with 'fragsim audit' after "
+                 "a month."
+               : "Apply the setting, and compare the waits with this forecast after a month.";
+}
+
 static Ruling rule_on_gain(const Evidence *evidence, size_t failure)
 {
     const char *metric = metric_phrase(evidence->metric);
@@ -145,11 +155,8 @@ static Ruling rule_on_gain(const Evidence *evidence, size_t failure)
                 "The %s is %s, but %s.", metric, change.text,
                 check == CHECK_MODEL ? "the model could not be compared with recorded waits"
                                      : "not every check could be made");
-    return ruling_of(
-        ADVICE_ADOPT,
-        step_unless_it_kills(
-            evidence, "Apply the setting, and compare the waits with this forecast after a month."),
-        "The %s is %s, and every check passes.", metric, change.text);
+    return ruling_of(ADVICE_ADOPT, step_unless_it_kills(evidence, step_of_adopting(evidence)),
+                     "The %s is %s, and every check passes.", metric, change.text);
 }
 
 Ruling ruling_on(const Evidence *evidence)

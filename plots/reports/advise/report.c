@@ -60,6 +60,18 @@ static int add_match(Report *report, const DecisionTables *tables, Error *error)
     return status;
 }
 
+static void show_deployment(Report *report, const DecisionTables *tables)
+{
+    if (!verdict_recommends(tables) || check_has_failed(tables, "measured"))
+        return;
+    text_add(report_add(report, BLOCK_TEXT, "Letting Slurm apply it"),
+             "Users need not change their commands. In the folder that 'fragsim advise --out' "
+             "wrote, this makes a script for Slurm, with the steps to install and remove it. The "
+             "script leaves one job in ten as it was, so that 'fragsim audit' can later measure "
+             "the real gain.\n");
+    text_add(report_add(report, BLOCK_LINES, ""), "    fragsim deploy . --out deploy\n");
+}
+
 static int fill(Report *report, const DecisionTables *tables, Error *error)
 {
     if (!tables->decision.rows)
@@ -69,6 +81,7 @@ static int fill(Report *report, const DecisionTables *tables, Error *error)
     show_ways(report, tables);
     show_decision(report, tables,
                   nodes > 0 ? label_format("On %s", nodes_label(nodes).text).text : "The machine");
+    show_deployment(report, tables);
     add_limits(report, tables);
     if (add_match(report, tables, error) < 0 || show_coscheduling(report, tables, error) < 0)
         return -1;

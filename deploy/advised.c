@@ -114,12 +114,17 @@ static int take_rule(const Taking *taking)
     for (const Option *option = deploy_rule_options; option->name; option++) {
         OptionKey key = option_key(option->name);
         const cJSON *value = cJSON_GetObjectItem(rule, key.text);
+        if (!value && strcmp(key.text, "fragment") == 0)
+            continue; /* an early advice, when `always` was all there was */
         if ((strcmp(key.text, "sharing") == 0
                  ? take_sharing(taking, option)
                  : take_value(taking, option,
                               value ? value : cJSON_GetObjectItem(taking->advice, key.text))) < 0)
             return -1;
     }
+    /* A range is simulated with the limit kept, whatever the option said. */
+    if (deploy_is_range(taking->deployment->settings))
+        taking->deployment->settings->replay.limit_rule = LIMIT_KEPT;
     return 0;
 }
 

@@ -60,6 +60,11 @@ const Option deploy_options[] = {
     {0},
 };
 
+bool deploy_is_range(const DeploySettings *settings)
+{
+    return strcmp(mode_name((size_t)settings->replay.fragment), "range") == 0;
+}
+
 static int check_mode(const char *mode, Error *error)
 {
     static const char *const refusals[][2] = {
@@ -88,7 +93,7 @@ int deploy_settings_check(const DeploySettings *settings, Error *error)
                     !settings->profile.sources.count ? "profile, --nodes and --cores-per-node"
                     : replay->nodes                  ? "cores-per-node too"
                                                      : "nodes too");
-    if (strcmp(mode, "range") == 0 && replay->limit_rule == LIMIT_SCALED)
+    if (deploy_is_range(settings) && replay->limit_rule == LIMIT_SCALED)
         return FAIL(error, "--limit-rule scaled does not go with --fragment range: the job may "
                            "start without extra nodes, and would then be killed");
     return 0;

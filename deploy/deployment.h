@@ -41,6 +41,7 @@ typedef struct {
     Text warnings; /* one a line */
 } Deployment;
 
+bool deploy_is_range(const DeploySettings *settings);
 /* Refuses a mode that Slurm cannot run as it is simulated, and what else cannot be deployed. */
 int deploy_settings_check(const DeploySettings *settings, Error *error);
 

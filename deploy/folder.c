@@ -33,7 +33,7 @@ static int32_t widest(const WidthTable *table)
 void deployment_add_summary(Text *out, const Deployment *deployment)
 {
     const DeploySettings *settings = deployment->settings;
-    bool is_range = strcmp(mode_name((size_t)settings->replay.fragment), "range") == 0;
+    bool is_range = deploy_is_range(settings);
     int64_t apps = (int64_t)deployment->profile.apps.count;
     text_add(out, settings->shadow ? "The script changes no job. It only records where it would "
                                    : "The script will ");

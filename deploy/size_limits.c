@@ -73,7 +73,8 @@ static void tighten_all(SizeLimit *limit, const SizeLimit *other)
 static bool parse_amount(Span text, bool is_memory, int64_t *amount)
 {
     const char *units = is_memory ? "MGTP" : "KMGT";
-    const char *unit = text.size ? memchr(units, text.at[text.size - 1], strlen(units)) : NULL;
+    const char *unit =
+        text.size && text.at[text.size - 1] ? strchr(units, text.at[text.size - 1]) : NULL;
     int64_t scale = unit ? (int64_t)1 << 10 * (unit - units + !is_memory) : 1;
     double value;
     text.size -= unit != NULL;

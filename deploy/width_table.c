@@ -6,7 +6,7 @@
 #include "base/nodes.h"
 
 /* A function of Lua 5.1 holds 262,143 constants, and a span may take four. */
-enum { MOST_IN_LIST = 60000, MOST_SPANS = 1000000 };
+enum { WIDEST = 50000, MOST_IN_LIST = 60000, MOST_SPANS = 1000000 };
 
 typedef struct {
     WidthTable *table;
@@ -122,6 +122,8 @@ static int add_list(Filling *filling)
 
 int width_table_fill(WidthTable *table, const Profile *profile, WidthTerms terms, Error *error)
 {
+    if (terms.rule.most_nodes > WIDEST)
+        return FAIL(error, "a script widens jobs to 50,000 nodes at most; lower --max-width");
     for (size_t i = 0; i < profile->curve_count; i++) {
         const Curve *curve = &profile->curves[i];
         if (i && curve[-1].app == curve->app && curve[-1].threads == curve->threads)

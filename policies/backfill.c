@@ -37,11 +37,13 @@ static void *create(const Scheduler *scheduler)
 }
 
 /* Whether anything has happened but that jobs have arrived, started and ended. Where jobs run on
- * halves, each of those changes the partners that a plan can count on. */
+ * halves, each of those changes the partners that a plan can count on, and where they have ranges,
+ * what is reserved for them. */
 static inline bool is_upset(const Scheduler *scheduler, const Plan *plan)
 {
     return plan->news.disrupted != scheduler->news.disrupted ||
-           plan->news.unsettled != scheduler->news.unsettled || scheduler->guests;
+           plan->news.unsettled != scheduler->news.unsettled || scheduler->guests ||
+           scheduler->rules->ranges;
 }
 
 /* Whether planning afresh, in the same order, would give the same. Most ends leave a lone
@@ -87,7 +89,8 @@ static void reserve(Scheduler *scheduler, Plan *plan, Place head)
     Reservation *added = &plan->reservations[plan->count];
     if (!precedents_reserve(&plan->precedents, scheduler, head.request, &added->booking))
         return;
-    if (scheduler->rules->order || scheduler->guests)
+    ranges_fill_reservation(scheduler, &added->booking);
+    if (scheduler->rules->order || scheduler->guests || scheduler->rules->ranges)
         added->blockage = (Blockage){0};
     else if (plan->count && bookings_are_twins(&added[-1].booking, &added->booking))
         added->blockage = added[-1].blockage;

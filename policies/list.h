@@ -19,6 +19,7 @@ MODE(off)
 MODE(always)
 MODE(idle)
 MODE(adaptive)
+MODE(range)
 MODE(coschedule)
 
 #undef POLICY

@@ -72,10 +72,19 @@ static inline bool try_start(Scheduler *scheduler, RequestId request)
     return true;
 }
 
+/* For a job that has started, once it is out of the queue. */
+static inline void fill_range(Scheduler *scheduler, RequestId request)
+{
+    if (scheduler->rules->ranges && !ranges_wait_for_pass(scheduler->policy))
+        ranges_fill(scheduler, request);
+}
+
 void scheduler_start(Scheduler *scheduler, Place place)
 {
     queue_remove(scheduler->queue, place);
-    if (!try_start(scheduler, place.request))
+    if (try_start(scheduler, place.request))
+        fill_range(scheduler, place.request);
+    else
         scheduler_list_request(scheduler, &scheduler->passed_over, place.request);
 }
 
@@ -90,7 +99,9 @@ static void refuse(Scheduler *scheduler, RequestId request)
 
 void scheduler_start_request(Scheduler *scheduler, RequestId request)
 {
-    if (!try_start(scheduler, request))
+    if (try_start(scheduler, request))
+        fill_range(scheduler, request);
+    else
         refuse(scheduler, request);
 }
 
@@ -98,8 +109,10 @@ RequestId scheduler_start_from_head(Scheduler *scheduler)
 {
     Place head;
     while ((head = queue_head(scheduler->queue)).request != NO_REQUEST &&
-           try_start(scheduler, head.request))
+           try_start(scheduler, head.request)) {
         queue_remove(scheduler->queue, head);
+        fill_range(scheduler, head.request);
+    }
     return head.request;
 }
 
@@ -177,6 +190,7 @@ void scheduler_start_reserved(Scheduler *scheduler, const Booking *reservation)
     }
     resources_begin(&scheduler->resources, reservation);
     scheduler_note_start(scheduler, reservation);
+    fill_range(scheduler, reservation->request);
 }
 
 bool scheduler_start_early(Scheduler *scheduler, const Booking *reservation)

@@ -6,6 +6,7 @@
 
 #include "sched/claims.h"
 #include "sched/offers.h"
+#include "sched/ranges.h"
 #include "sched/restrictions.h"
 #include "sched/scheduler.h"
 

@@ -67,6 +67,8 @@ typedef struct Policy {
     bool sets_jobs_aside;                    /* its queue is always a tree */
 } Policy;
 
+typedef struct Ranges Ranges;
+
 typedef struct {
     const Policy *policy;
     const Order *order, *backfill_order; /* NULL for arrival */
@@ -76,6 +78,7 @@ typedef struct {
     bool simd;
     const Cluster *cluster;        /* for a policy that takes its parameters from there */
     const struct Halving *halving; /* NULL unless jobs may run on halves */
+    const Ranges *ranges;          /* NULL unless jobs may ask for a range of nodes */
 } Rules;
 
 #endif

@@ -57,6 +57,7 @@ struct Scheduler {
     void *state;
     Time wake; /* a pass is wanted then even if nothing happens */
     const char *failure;
+    Time resolution; /* a range is filled as if its job ended at the next multiple of this */
     /* The scheduler's own: */
     const Policy *policy;
     Resources resources;

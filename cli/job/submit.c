@@ -26,7 +26,7 @@ static const Option options[] = {
     {"time", OPTION_DURATION, AT(submission.time), "TIME",
      "the limit without extra nodes (default: the class's)", .least = 1},
     {"fragment", OPTION_TEXT, AT(submission.fragment), "MODE",
-     .help = "off, always, idle or adaptive (default: the class's)"},
+     .help = "off, always, range, idle or adaptive (default: the class's)"},
     {"partition", OPTION_TEXT, AT(submission.partition), "NAME",
      .help = "or PBS queue (default: the class's)"},
     {"account", OPTION_TEXT, AT(submission.account), "NAME",
@@ -111,7 +111,7 @@ static int check_call(const Settings *settings, const StringList *operands, Erro
                     settings->waits ? "wait" : "json");
     if (submission->fragment && strcmp(submission->fragment, mode_coschedule.name) == 0)
         return FAIL(error, "--fragment coschedule is only for replays; a real job takes off, "
-                           "always, idle or adaptive");
+                           "always, range, idle or adaptive");
     return submission->fragment &&
                    name_lookup(mode_name, submission->fragment, "--fragment", error) < 0
                ? -1

@@ -179,7 +179,7 @@ static const char *fault_in_needs(const JobClass *class, Error *error)
          "expected cores_per_node, in the class or at the top"},
         {class->time > LONGEST_JOB, "time", "time is over the limit of 366 days"},
         {replay_coschedules(&class->replay), "fragment",
-         "coschedule is only for replays; a real job takes off, always, idle or adaptive"},
+         "coschedule is only for replays; a real job takes off, always, range, idle or adaptive"},
         {widens && class->multithreaded, "multithreaded",
          "a multithreaded job has one node, so it needs 'fragment: off'"},
         {widens && !class->app, "fragment",

@@ -240,6 +240,9 @@ static int choose_widths(Plan *plan, Error *error)
                 width_choose(&question, &plan->runs, error) == 0;
     if (done && plan->class->app)
         class_profile_apply(&profile, plan->class, &plan->runs, &plan->warnings);
+    if (done && question.takes_ranges && mode_at((size_t)plan->settings.fragment) == &mode_idle)
+        text_add(&plan->warnings, "Slurm runs idle as a node range, which may lose where simulated "
+                                  "idle gains; simulate and use the mode range\n");
     class_profile_free(&profile);
     free(queue.items);
     return done ? 0 : -1;

@@ -76,17 +76,22 @@ static WidthsKey key_of(const Widening *widening, uint32_t app, RequestId reques
                        widening_most_nodes(widening, request), site && site_may_share(site, job)};
 }
 
+static double true_speedup_at(const Widening *widening, const Candidates *candidates, Width width)
+{
+    return truth_speedup(widening->settings.truth, widening->assignment->profile, candidates,
+                         schedule_node_cores(widening->schedule), width);
+}
+
 /* False when memory ran out. */
 static bool add_truth(const Widening *widening, KnownWidths *known)
 {
     const Candidates *candidates = known->candidates;
     if (!(known->true_speedups = calloc(candidates->count, sizeof(double))))
         return false;
-    truth_find_speedups(widening->settings.truth, widening->assignment->profile, candidates,
-                        schedule_node_cores(widening->schedule), known->true_speedups);
     known->cheapest = candidates->widths[0];
     for (size_t choice = 1; choice < candidates->count; choice++) {
-        Width width = {candidates->widths[choice].nodes, known->true_speedups[choice]};
+        Width width = candidates->widths[choice];
+        width.speedup = known->true_speedups[choice] = true_speedup_at(widening, candidates, width);
         if (width.nodes * known->cheapest.speedup < known->cheapest.nodes * width.speedup)
             known->cheapest = width;
     }
@@ -181,12 +186,17 @@ Time widening_limit(const Widening *widening, Time base_limit, Width width)
 
 /* A curve marks the request as widened, so that a site gives it the nodes and not only its cores.
  */
+static void mark_widened(Request *request, const Candidates *candidates)
+{
+    request->curve = candidates->curve.measured ? CURVE_MEASURED : CURVE_TRANSFERRED;
+}
+
 SimJob job_at_choice(SimJob base, const Candidates *candidates, size_t choice)
 {
     if (!choice)
         return base;
     Width width = candidates->widths[choice];
-    base.request.curve = candidates->curve.measured ? CURVE_MEASURED : CURVE_TRANSFERRED;
+    mark_widened(&base.request, candidates);
     base.request.nodes = width.nodes;
     base.runtime = time_shortened(base.runtime, width.speedup);
     if (!candidates->keeps_estimate)
@@ -220,23 +230,37 @@ static Time planned_time(const Schedule *schedule, RequestId request, Time estim
                : longest;
 }
 
+static SimJob realise(Widening *widening, RequestId request, SimJob job, Width believed,
+                      double true_speedup)
+{
+    Schedule *schedule = widening->schedule;
+    schedule->widened[request] = true_times(widening, request, believed, true_speedup);
+    job.runtime = schedule->widened[request].work;
+    job.request.nodes = believed.nodes;
+    job.request.estimate = planned_time(schedule, request, job.request.estimate, believed.speedup);
+    if (assignment_is_random(widening->assignment))
+        job.request.curve = CURVE_RANDOM;
+    if (schedule->speedups)
+        schedule->speedups[request] = believed.speedup;
+    return job;
+}
+
 SimJob widening_realise(Widening *widening, RequestId request, SimJob base, size_t choice)
 {
     if (!choice)
         return base;
-    Schedule *schedule = widening->schedule;
     const KnownWidths *known = known_for(widening, app_of(widening, request), request);
-    double speedup = known->candidates->widths[choice].speedup;
-    SimJob real = job_at_choice(base, known->candidates, choice);
-    schedule->widened[request] = true_times(widening, request, (Width){real.request.nodes, speedup},
-                                            known->true_speedups[choice]);
-    real.runtime = schedule->widened[request].work;
-    real.request.estimate = planned_time(schedule, request, base.request.estimate, speedup);
-    if (assignment_is_random(widening->assignment))
-        real.request.curve = CURVE_RANDOM;
-    if (schedule->speedups)
-        schedule->speedups[request] = speedup;
-    return real;
+    mark_widened(&base.request, known->candidates);
+    return realise(widening, request, base, known->candidates->widths[choice],
+                   known->true_speedups[choice]);
+}
+
+SimJob widening_realise_on(Widening *widening, RequestId request, SimJob base, int32_t nodes)
+{
+    const Candidates *candidates = widening_candidates(widening, request);
+    Width width = {nodes, candidates_speedup(candidates, nodes)};
+    mark_widened(&base.request, candidates);
+    return realise(widening, request, base, width, true_speedup_at(widening, candidates, width));
 }
 
 SeenRun widening_seen(const Widening *widening, RequestId request)

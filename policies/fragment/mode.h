@@ -53,6 +53,7 @@ typedef struct {
     /* One that puts jobs on halves sets these: */
     const Halving *halving;
     const Speeds *speeds;
+    Ranges *ranges;     /* for one that gives jobs ranges to set */
     void *state;        /* the mode's own */
     KnownWidths *known; /* by key, with open addressing */
     size_t known_count, slot_count;
@@ -63,7 +64,8 @@ typedef enum {
     TAKES_OBJECTIVE = 1,
     TAKES_WIDTH = 2,
     TAKES_MIN_EFFICIENCY = 4,
-    TAKES_PAIRING = 8
+    TAKES_PAIRING = 8,
+    KEEPS_LIMIT = 16 /* whatever the limit rule says */
 } ModeOptions;
 
 /* All but the name may be NULL. An Observer's functions get the Widening. */
@@ -95,6 +97,8 @@ SimJob job_at_choice(SimJob base, const Candidates *candidates, size_t choice);
 /* The same as it really runs, for the schedule; a mode must not learn from it. A job that outruns
  * its limit is booked for its whole run time. */
 SimJob widening_realise(Widening *widening, RequestId request, SimJob base, size_t choice);
+/* The same on any nodes within its curve, whether or not they make it faster. */
+SimJob widening_realise_on(Widening *widening, RequestId request, SimJob base, int32_t nodes);
 
 /* What a site saw of a job, without the time of its checkpoints and of the work that it lost. */
 typedef struct {

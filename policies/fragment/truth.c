@@ -25,24 +25,20 @@ double truth_scaled(double speedup, double scale)
                       : MAX(1 + scale * (speedup - 1), MIN(speedup, LEAST_SCALED_SPEEDUP));
 }
 
-void truth_find_speedups(Truth truth, const Profile *believed, const Candidates *candidates,
-                         int32_t cores_per_node, double *speedups)
+double truth_speedup(Truth truth, const Profile *believed, const Candidates *candidates,
+                     int32_t cores_per_node, Width width)
 {
     uint32_t app = truth.profile ? true_app(truth.profile, believed, candidates->app) : NAME_NONE;
     JobCurve curve = {0};
     if (app != NAME_NONE)
         curve = job_curve(truth.profile, app, candidates->ranks, cores_per_node);
-    for (size_t choice = 0; choice < candidates->count; choice++) {
-        Width width = candidates->widths[choice];
-        double speedup = truth.profile ? 1 : width.speedup;
-        int32_t nodes = candidates_real_nodes(candidates, width.nodes);
-        if (curve.curve)
-            speedup = nodes <= curve.most_nodes ? job_curve_speedup(&curve, nodes)
-                                                : last_speedup(curve.curve);
-        speedup = truth_scaled(speedup, truth.scale);
-        speedups[choice] =
-            fabs(speedup - width.speedup) < ROUNDING * width.speedup ? width.speedup : speedup;
-    }
+    double speedup = truth.profile ? 1 : width.speedup;
+    int32_t nodes = candidates_real_nodes(candidates, width.nodes);
+    if (curve.curve)
+        speedup = nodes <= curve.most_nodes ? job_curve_speedup(&curve, nodes)
+                                            : last_speedup(curve.curve);
+    speedup = truth_scaled(speedup, truth.scale);
+    return fabs(speedup - width.speedup) < ROUNDING * width.speedup ? width.speedup : speedup;
 }
 
 typedef bool AppTest(const Profile *truth, const Profile *believed, uint32_t app);

@@ -17,10 +17,10 @@ typedef struct {
 /* A speed-up whose gain is so many times as large. */
 double truth_scaled(double speedup, double scale);
 
-/* The true K_s at each of the candidate widths that `believed` gave. An app that the true profile
+/* The true K_s at a width on the curve that `believed` gave. An app that the true profile
  * lacks gains nothing, and past the last width of its curve it gains no more. */
-void truth_find_speedups(Truth truth, const Profile *believed, const Candidates *candidates,
-                         int32_t cores_per_node, double *speedups);
+double truth_speedup(Truth truth, const Profile *believed, const Candidates *candidates,
+                     int32_t cores_per_node, Width width);
 
 /* Adds a line for the apps that the true profile lacks, and one for those whose curves in it end
  * sooner than the believed ones. */

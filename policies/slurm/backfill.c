@@ -123,11 +123,13 @@ static void reserve(Controller *controller, Scheduler *scheduler, QueuedJob job)
     Booking reservation = scheduler_wanted(scheduler, job.request);
     reservation.until += parameters->bf_resolution;
     scheduler_confine(scheduler, job.request, job.partition);
-    if (scheduler_reserve_by(scheduler, &reservation, scheduler->now + parameters->bf_window))
+    if (scheduler_reserve_by(scheduler, &reservation, scheduler->now + parameters->bf_window)) {
+        ranges_fill_reservation(scheduler, &reservation);
         scheduler_list_booking(scheduler, &controller->plan, &reservation);
-    else
+    } else {
         controller->window_opens =
             MIN(controller->window_opens, reservation.from - parameters->bf_window);
+    }
 }
 
 /* It stops once no job fits, since the rest of the plan would change nothing. */
@@ -148,7 +150,9 @@ static void start_jobs(Controller *controller, Scheduler *scheduler)
             reserve(controller, scheduler, job);
             continue;
         }
+        scheduler->resolution = controller->plan.count ? parameters->bf_resolution : 0;
         controller_start(controller, scheduler, job);
+        scheduler->resolution = 0;
         if (controller->started_count == (size_t)parameters->bf_max_job_start)
             return;
     }

@@ -269,6 +269,10 @@ Time vectors_reserve(Vectors *vectors, Booking *booking, Time hint)
     Demand demand = demand_for(vectors, booking->request);
     Time length = booking->until - booking->from;
     bool is_alone = vectors->settings.ahead == AHEAD_ONE;
+    if (booking->nodes > vectors->settings.requests[booking->request].nodes) { /* for a range */
+        demand.cores = (int64_t)booking->nodes * vectors->settings.cores_per_node;
+        demand.is_spread = true;
+    }
     floating_prepare(&vectors->floating, &vectors->availability, &demand);
     Time from = is_alone
                     ? availability_reserve_alone(&vectors->availability, &demand, vectors->scratch)

@@ -66,6 +66,7 @@ static int prepare_mode(Work *work, const Mode *mode, Widening *widening, Error 
         (mode->prepare && mode->prepare(widening, error) < 0))
         return -1;
     work->rules.halving = widening->halving;
+    work->rules.ranges = widening->ranges;
     work->speeds = widening->speeds;
     return 0;
 }
@@ -246,6 +247,7 @@ int replay_run(Replay *replay, ReplayInputs inputs, ReplaySettings settings, Mac
     settings.cores_per_node = machine.cores_per_node;
     replay_settings_settle(&settings,
                            site_files_cluster(inputs.files, settings.cluster, settings.set));
+    replay_settings_fix_limit(&settings);
     if (settings.objective == OBJECTIVE_AUTO &&
         replay_option_matters(&settings, REPLAY_OPTION(objective)))
         settings.objective =

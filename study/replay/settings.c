@@ -251,6 +251,7 @@ bool replay_option_matters(const ReplaySettings *settings, size_t option)
     case REPLAY_OPTION(pairing):
         return mode_halves(mode);
     case REPLAY_OPTION(limit_rule):
+        return replay_fragments(settings) && !mode_halves(mode) && !(mode->options & KEEPS_LIMIT);
     case REPLAY_OPTION(true_profile):
     case REPLAY_OPTION(timeouts):
         return replay_fragments(settings) && !mode_halves(mode);
@@ -279,11 +280,23 @@ static void append_meaningful_choices(Error *error, ReplaySettings settings, siz
         error_append(error, "%s%s", *separator == ',' ? " or " : " ", pending);
 }
 
+static bool keeps_limit(const ReplaySettings *settings)
+{
+    return mode_at((size_t)settings->fragment)->options & KEEPS_LIMIT;
+}
+
+void replay_settings_fix_limit(ReplaySettings *settings)
+{
+    if (keeps_limit(settings))
+        settings->limit_rule = LIMIT_KEPT;
+}
+
 void replay_settings_simplify(ReplaySettings *settings, const ReplaySettings *preset)
 {
     for (size_t option = 0; option < REPLAY_OPTION_COUNT; option++)
         if (!replay_option_matters(settings, option))
             replay_setting_put(settings, option, replay_setting(preset, option));
+    replay_settings_fix_limit(settings);
 }
 
 int replay_option_check(const ReplaySettings *settings, const ReplaySettings *preset, size_t option,
@@ -305,6 +318,7 @@ int replay_option_check(const ReplaySettings *settings, const ReplaySettings *pr
                     lead, lead);
     /* A share under `off` is a sweep's baseline, and `run` only warns of it. */
     if (replay_option_matters(settings, option) || option == REPLAY_OPTION(share) ||
+        (option == REPLAY_OPTION(limit_rule) && keeps_limit(settings)) ||
         replay_setting(settings, option) == replay_setting(preset, option))
         return 0;
     if (option == REPLAY_OPTION(max_slowdown) && !replay_coschedules(settings))

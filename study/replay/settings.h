@@ -69,6 +69,8 @@ ReplaySettings replay_settings_off(ReplaySettings settings);
 
 /* Whether the other settings give this option a meaning. */
 bool replay_option_matters(const ReplaySettings *settings, size_t option);
+/* Under a mode that never cuts a limit, makes the limit rule say so. */
+void replay_settings_fix_limit(ReplaySettings *settings);
 /* Sets each option that does not matter back to its default, so that equal replays have equal
  * bytes. */
 void replay_settings_simplify(ReplaySettings *settings, const ReplaySettings *preset);

@@ -49,9 +49,11 @@ asks() { script "${@:2}" | sed -n "s/^#SBATCH --$1=//p"; }
 END
 }
 
-@test "idle asks for a range and keeps the whole limit; an app that the profile lacks is not widened" {
-    classes 'app: app' 'fragment: idle' 'time: 10m' 'command: ./a'
+@test "range and idle ask for a range and keep the whole limit; an app that the profile lacks is not widened" {
+    classes 'app: app' 'fragment: range' 'time: 10m' 'command: ./a'
     same "$(asks nodes --np 4) $(asks time --np 4)" "2-3 10"
+    same "$(asks nodes --np 4 --fragment idle 2>err) $(asks time --np 4 --fragment idle)" "2-3 10"
+    has "$(cat err)" "Slurm runs idle as a node range"
     same "$(asks nodes --np 4 --fragment always) $(asks time --np 4 --fragment always)" "3 6"
     classes 'app: app' 'fragment: always' 'limit_rule: kept' 'time: 10m' 'command: ./a'
     same "$(asks nodes --np 4) $(asks time --np 4)" "3 10"
@@ -207,7 +209,7 @@ END
     classes 'app: MG' 'cores_per_node: 48' 'command: ./a' "${lines[@]}"
     same "$(asks nodes --np 128)" 5
     study 'workload: {mix: {jobs: 30}}' 'nodes: 16' 'fragment: idle' 'repeats: 8'
-    has "$(fragsim sweep study.yaml --no-plots --force)" "fragment: idle # Real jobs only approximate this mode"
+    has "$(fragsim sweep study.yaml --no-plots --force)" "Slurm cannot run idle as it is simulated, so no class is given"
     study 'workload: {mix: {jobs: 30}}' 'nodes: 16' 'policy: fcfs' 'fragment: adaptive' 'repeats: 8'
     has "$(fragsim sweep study.yaml --no-plots --force)" "fragment: adaptive policy: fcfs #"
 }

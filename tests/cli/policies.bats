@@ -193,9 +193,9 @@ explained() {
 --order fairshare --half-life 0|--half-life is '0'
 --fragment always --objective makespan|only with --fragment adaptive
 --fragment idle --width widest|only with --fragment always
---fragment adaptive --min-efficiency 0.1|only with --fragment always or idle
---max-width 4|only with --fragment always, idle or adaptive
---speedup-scale 0.5|only with --fragment always, idle or adaptive
+--fragment adaptive --min-efficiency 0.1|only with --fragment always, idle or range
+--max-width 4|only with --fragment always, idle, adaptive, range or coschedule
+--speedup-scale 0.5|only with --fragment always, idle, adaptive, range or coschedule
 --fragment always --max-width 120%|or a percentage such as 25%
 --load 0|--load is '0'
 END

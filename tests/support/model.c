@@ -8,7 +8,8 @@ typedef struct {
     int32_t nodes;
     uint32_t user;
     double speedup, rank;
-    bool arrived, may_widen;
+    int32_t most, added; /* the top of its range, and what is reserved beyond its nodes */
+    bool arrived, may_widen, keeps_limit;
     JobCurve curve;
 } ModelJob;
 
@@ -47,7 +48,8 @@ static Time estimate(const Model *model, const ModelJob *job)
 {
     Time predicted = divided(MIN(job->prediction, job->base_limit), job->speedup);
     bool outlived = job->start != TIME_NONE && job->start + predicted <= model->now;
-    return outlived ? divided(job->base_limit, job->speedup) : predicted;
+    Time limit = divided(job->base_limit, job->keeps_limit ? 1 : job->speedup);
+    return outlived || job->prediction >= job->base_limit ? limit : predicted;
 }
 
 /* From when a job holds its nodes in the plan; TIME_NONE if it does not. */
@@ -64,7 +66,7 @@ static int32_t free_at(const Model *model, Time time)
     EACH_JOB (job, model) {
         Time from = held_from(model, job);
         if (from != TIME_NONE && from <= time && time < from + estimate(model, job))
-            nodes -= job->nodes;
+            nodes -= job->nodes + job->added;
     }
     return nodes;
 }
@@ -174,12 +176,25 @@ static void admit(Model *model)
     list_queue(model);
 }
 
+/* One node at a time, beside the job as it is placed. */
+static void fill_range(const Model *model, ModelJob *job)
+{
+    Time from = held_from(model, job);
+    while (job->nodes + job->added < job->most && fits(model, 1, from, estimate(model, job)))
+        job->added++;
+    if (job->start == TIME_NONE)
+        return;
+    job->nodes += job->added;
+    job->added = 0;
+}
+
 static void start_reserved(Model *model)
 {
     for (size_t i = 0; i < model->waiting; i++)
         if (model->queue[i]->reserved == model->now) {
             model->queue[i]->start = model->now;
             model->queue[i]->reserved = TIME_NONE;
+            fill_range(model, model->queue[i]);
         }
 }
 
@@ -200,14 +215,18 @@ static void pass_conservative(Model *model)
 static void pass_afresh(Model *model)
 {
     int64_t left = is(model->policy, "first-fit") ? 0 : model->settings->reservations;
-    EACH_JOB (job, model)
+    EACH_JOB (job, model) {
         job->reserved = TIME_NONE;
+        job->added = 0;
+    }
     for (size_t i = 0; i < model->waiting; i++) {
         ModelJob *job = model->queue[i];
         if (fits(model, job->nodes, model->now, estimate(model, job))) {
             job->start = model->now;
+            fill_range(model, job);
         } else if (left) {
             reserve(model, job);
+            fill_range(model, job);
             if (is(model->policy, "fcfs"))
                 return;
             if (!--left && model->settings->backfill_order)
@@ -222,21 +241,30 @@ typedef struct {
     double saving;
 } ModelStep;
 
+static double most_width(const ReplaySettings *settings)
+{
+    return settings->max_width < 0 ? floor((double)settings->nodes * -settings->max_width / 100)
+                                   : MIN(settings->max_width, (double)settings->nodes);
+}
+
+static bool is_width_of(const JobCurve *curve, int32_t nodes)
+{
+    bool is_measured = false;
+    for (size_t point = 0; point < curve->curve->timing_count; point++)
+        is_measured |= curve->curve->timings[point].nodes == nodes;
+    return is_measured || !curve->measured;
+}
+
 static void consider_widths(const Model *model, ModelJob *job, ModelStep *best)
 {
     const ReplaySettings *settings = model->settings;
-    double most = settings->max_width < 0
-                      ? floor((double)settings->nodes * -settings->max_width / 100)
-                      : settings->max_width;
+    double most = most_width(settings);
     Time length = MIN(job->prediction, job->base_limit);
     for (int32_t nodes = job->nodes + 1; nodes <= job->curve.most_nodes && nodes <= most; nodes++) {
-        bool is_measured = false;
-        for (size_t point = 0; point < job->curve.curve->timing_count; point++)
-            is_measured |= job->curve.curve->timings[point].nodes == nodes;
         double speedup = job_curve_speedup(&job->curve, nodes);
         double saving =
             ((double)length / job->speedup - (double)length / speedup) / (nodes - job->nodes);
-        if ((is_measured || !job->curve.measured) &&
+        if (is_width_of(&job->curve, nodes) &&
             speedup - (double)nodes / job->curve.base_nodes > settings->min_efficiency + 1e-12 &&
             saving > best->saving &&
             fits(model, nodes - job->nodes, model->now, divided(length, speedup)))
@@ -263,6 +291,33 @@ static void share_idle_nodes(Model *model, const Schedule *schedule)
                 model->settings->reservations == 1)
                 reserve(model, job);
     }
+}
+
+/* No speed is known to a pass. */
+static void speed_up_ranges(Model *model)
+{
+    EACH_JOB (job, model)
+        if (job->start == model->now && job->most)
+            job->speedup = job_curve_speedup(&job->curve, job->nodes);
+}
+
+static int32_t top_of_range(const ReplaySettings *settings, const JobCurve *curve)
+{
+    int32_t top = 0;
+    double best = 0;
+    for (int32_t nodes = curve->base_nodes + 1;
+         nodes <= curve->most_nodes && nodes <= most_width(settings); nodes++) {
+        double speedup = job_curve_speedup(curve, nodes);
+        double efficiency = speedup - (double)nodes / curve->base_nodes;
+        if (is_width_of(curve, nodes) && speedup > 1 &&
+            efficiency > settings->min_efficiency + 1e-12 &&
+            (!top || settings->width == PICK_WIDEST ||
+             (settings->width == PICK_BEST && efficiency > best + 1e-12))) {
+            top = nodes;
+            best = efficiency;
+        }
+    }
+    return top;
 }
 
 static Time next_instant(const Model *model)
@@ -301,6 +356,9 @@ static ModelJob model_job(const Replay *replay, const Assignment *assignment, si
                             (Ranks){job->cores, 1}, cores_per_node);
     if (is(mode_name((size_t)settings->fragment), "idle")) {
         model.may_widen = assignment->picked[request->job];
+    } else if (is(mode_name((size_t)settings->fragment), "range")) {
+        model.most = assignment->picked[request->job] ? top_of_range(settings, &model.curve) : 0;
+        model.keeps_limit = settings->estimates != ESTIMATES_EXACT;
     } else if (request->nodes > model.nodes) {
         model.nodes = request->nodes;
         model.speedup = job_curve_speedup(&model.curve, request->nodes);
@@ -326,12 +384,14 @@ void assert_equals_model(const Replay *replay, ReplayInputs inputs)
         admit(&model);
         (is(model.policy, "conservative") ? pass_conservative : pass_afresh)(&model);
         share_idle_nodes(&model, schedule);
+        speed_up_ranges(&model);
     }
     for (size_t i = 0; i < schedule->count; i++)
         if (schedule->starts[i] != model.jobs[i].start ||
             schedule->requests[i].nodes != model.jobs[i].nodes ||
             schedule->requests[i].estimate !=
-                divided(model.jobs[i].base_limit, model.jobs[i].speedup))
+                divided(model.jobs[i].base_limit,
+                        model.jobs[i].keeps_limit ? 1 : model.jobs[i].speedup))
             fail_msg("seed %lld, %s, %s, %s: job %zu starts at %lld on %d nodes, and in the model "
                      "at %lld on %d",
                      (long long)settings->seed, model.policy, order_name((size_t)settings->order),

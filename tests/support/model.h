@@ -1,5 +1,5 @@
-/* Every rule of docs/scheduling.md, and the mode `idle`, by plain scans over all jobs. It shares no
- * code with the engine, and is far too slow for more than some hundred jobs. */
+/* Every rule of docs/scheduling.md, and the modes `idle` and `range`, by plain scans over all jobs.
+ * It shares no code with the engine, and is far too slow for more than some hundred jobs. */
 #ifndef FRAGSIM_TESTS_SUPPORT_MODEL_H
 #define FRAGSIM_TESTS_SUPPORT_MODEL_H
 

@@ -123,7 +123,8 @@ static void begin_run(Reference *state)
 /* A job takes what it can of the first group, and then of the second. */
 static bool find_nodes(const Reference *state, Line line, int from, int length, int *nodes)
 {
-    int lacking = state->site->jobs[line.job].nodes;
+    const SlurmJob *job = &state->site->jobs[line.job];
+    int lacking = MAX(job->nodes, job->most);
     REQUIRE(from + length <= HORIZON);
     for (int group = 0; group < SLURM_GROUPS; group++) {
         nodes[group] = group < line.partition ? 0 : lacking;
@@ -133,7 +134,7 @@ static bool find_nodes(const Reference *state, Line line, int from, int length, 
         nodes[group] = MAX(nodes[group], 0);
         lacking -= nodes[group];
     }
-    return !lacking;
+    return nodes[0] + nodes[1] >= job->nodes;
 }
 
 static bool try_start(Reference *state, Line line, int length)
@@ -142,6 +143,7 @@ static bool try_start(Reference *state, Line line, int length)
     if (!find_nodes(state, line, 0, length, job->held))
         return false;
     job->start = state->now;
+    job->nodes = job->held[0] + job->held[1];
     take(state, job->held, 0, job->limit);
     return true;
 }

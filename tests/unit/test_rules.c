@@ -7,7 +7,7 @@
 
 extern const Policy released_policy;
 
-enum { PLAIN_POLICIES = 4, MODES = 4 };
+enum { PLAIN_POLICIES = 4, MODES = 5 };
 
 static Replay replayed_on(const RuledSite *site)
 {
@@ -193,7 +193,7 @@ TEST(every_policy_order_and_mode_keeps_the_rules_through_failures)
         replay_free(&replay);
         sources_free(&site.sources);
     }
-    assert_true(fragmented[1] && fragmented[2] && fragmented[3] && interrupted);
+    assert_true(fragmented[1] && fragmented[2] && fragmented[3] && fragmented[4] && interrupted);
 }
 
 TEST(so_does_co_scheduling)

@@ -4,7 +4,7 @@
 #include "tests/support/reference.h"
 #include "tests/support/sites.h"
 
-enum { POLICIES = 4, MODES = 4, MOST_NODES = 18 };
+enum { POLICIES = 4, MODES = 5, MOST_NODES = 18 };
 
 static Replay replayed_on(const TestSite *site)
 {
@@ -132,12 +132,13 @@ static void read_licensed_site(TestSite *site, Random *random)
 
 TEST(resources_by_vector_give_the_schedule_of_those_by_count)
 {
-    for (uint64_t seed = 0; seed < SEEDS(36); seed++) {
+    static const char *const modes[] = {"range", "always", "idle", "off"};
+    for (uint64_t seed = 0; seed < SEEDS(48); seed++) {
         Random random = {seed};
         TestSite site;
         read_licensed_site(&site, &random);
         site.settings.policy = (int64_t)(seed % POLICIES);
-        site.settings.fragment = (int64_t)(seed % 3);
+        set_option(&site.settings, "fragment", modes[seed / POLICIES % COUNT_OF(modes)]);
         site.settings.mtbf = random_between(&random, 0, 1) * 200000 * SECOND;
         site.settings.repair_time = 300 * SECOND;
         site.settings.events = random_chance(&random, 50) ? site.settings.events : NULL;

@@ -123,11 +123,12 @@ static void write_cluster(Text *out, const SlurmCase *site)
     text_format(
         out,
         "format_version: 2\n"
-        "nodes: [{name: a, count: %d, cpu: {cores: 1}}, {name: b, count: %d, cpu: {cores: 1}}]\n"
+        "nodes: [{name: a, count: %d, cpu: {cores: %d}}, {name: b, count: %d, cpu: {cores: %d}}]\n"
         "priority: {age: %d, fairshare: %d, size: %d, partition: %d, qos: %d, max_age: %d, "
         "half_life: %d, period: %d}\n",
-        site->nodes[0], site->nodes[1], site->age, site->fairshare, site->size, site->partition,
-        site->qos, site->max_age, site->half_life, site->period);
+        site->nodes[0], site->cores_per_node, site->nodes[1], site->cores_per_node, site->age,
+        site->fairshare, site->size, site->partition, site->qos, site->max_age, site->half_life,
+        site->period);
     text_format(out,
                 "scheduler: {sched_interval: %d, default_queue_depth: %d, bf_interval: %d, "
                 "bf_window: %d, bf_resolution: %d, bf_max_job_test: %d}\npartitions:\n",
@@ -155,8 +156,19 @@ static void write_jobs(Text *out, const SlurmCase *site)
     text_add(out, "job_id,submit,cores,runtime,estimate,user,account,qos,partition\n");
     for (const SlurmJob *job = site->jobs; job < site->jobs + SLURM_JOBS; job++)
         text_format(out, "%td,%d,%d,%d,%d,u%d,a%d,q%d,%s\n", job - site->jobs, job->submit,
-                    job->nodes, job->runtime, job->limit, job->user, job->user % SLURM_ACCOUNTS,
-                    job->qos, partitions[job->partitions]);
+                    job->nodes * site->cores_per_node, job->runtime, job->limit, job->user,
+                    job->user % SLURM_ACCOUNTS, job->qos, partitions[job->partitions]);
+}
+
+/* Each job may take up to twice its nodes, and then truly runs no faster. */
+static void ask_for_ranges(ReplaySettings *settings, Profile *profile)
+{
+    Error error;
+    REQUIRE(profile_from_text(profile,
+                              "app,ranks,cores_per_node,nodes,seconds\nA,2,2,1,30\nA,2,2,2,10\n",
+                              NULL, &error) == 0);
+    set_option(settings, "fragment", "range");
+    settings->speedup_scale = 0;
 }
 
 static void compare(const SlurmCase *site, const char *cluster, const char *log)
@@ -171,28 +183,39 @@ static void compare(const SlurmCase *site, const char *cluster, const char *log)
     if (site_files_add(&sources.site, FILE_CLUSTER, &settings.cluster, cluster, &error) < 0 ||
         sources_read(&sources, &reading, false, &error) < 0)
         fail_msg("%s", error.text);
-    Replay replay = replayed(sources_inputs(&sources), settings,
-                             (Machine){site->nodes[0] + site->nodes[1], 1, SIZE_FROM_CLUSTER});
+    Profile profile = {0};
+    ReplayInputs inputs = sources_inputs(&sources);
+    inputs.profile = &profile;
+    if (site->jobs->most)
+        ask_for_ranges(&settings, &profile);
+    Replay replay = replayed(
+        inputs, settings,
+        (Machine){site->nodes[0] + site->nodes[1], site->cores_per_node, SIZE_FROM_CLUSTER});
     REQUIRE(replay.schedule.count == SLURM_JOBS);
     for (size_t turn = 0; turn < SLURM_JOBS; turn++) {
         RequestId job = replay.schedule.start_order[turn];
         if (replay.schedule.starts[job] != site->jobs[job].start * SECOND)
             fail_msg("%s on %s: job %u starts at %lld, and in the reference at %d", log, cluster,
                      job, (long long)(replay.schedule.starts[job] / SECOND), site->jobs[job].start);
+        assert_int_equal(replay.schedule.requests[job].nodes, site->jobs[job].nodes);
     }
     replay_free(&replay);
+    profile_free(&profile);
     sources_free(&sources);
     options_release(profile_options, &reading.profile);
 }
 
 TEST(replays_equal_the_reference)
 {
-    for (uint64_t seed = 1; seed <= SEEDS(300); seed++) {
+    for (uint64_t seed = 1; seed <= SEEDS(390); seed++) {
         Random random = {seed};
-        SlurmCase site = {0};
+        bool has_ranges = seed % 3 == 0;
+        SlurmCase site = {.cores_per_node = 1 + has_ranges};
         Text texts[2] = {{0}};
         draw_site(&site, &random);
         draw_jobs(&site, &random);
+        for (SlurmJob *job = site.jobs; has_ranges && job < site.jobs + SLURM_JOBS; job++)
+            job->most = 2 * job->nodes;
         write_cluster(&texts[0], &site);
         write_jobs(&texts[1], &site);
         slurm_reference(&site);

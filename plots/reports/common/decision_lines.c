@@ -13,9 +13,6 @@ static void add_key(Text *out, const Table *decision, const char *key, const cha
 
 static void add_differences(Text *out, const Table *decision)
 {
-    if (table_is(decision, 0, "fragment", "idle"))
-        text_add(out, INDENT
-                 "# Real jobs only approximate this mode, and may lose (docs/validation.md).\n");
     if (table_is(decision, 0, "fragment", "adaptive"))
         text_add(out,
                  INDENT "# Real jobs only approximate this mode: each is planned just once.\n");
@@ -30,6 +27,12 @@ void add_class_lines(Report *report, const Table *decision)
                 {"limit_rule", "scaled"}};
     Text *out = &report->answer.class_lines;
     bool has_profile = manifest_lists(report->manifest, "profile.csv");
+    if (table_is(decision, 0, "fragment", "idle")) {
+        text_add(out,
+                 INDENT "# Slurm cannot run idle as it is simulated, so no class is given.\n" INDENT
+                        "# Simulate the mode range in its place, which Slurm can run.\n");
+        return;
+    }
     text_format(out, INDENT "# For 'fragsim job', give each class its app%s and these lines:\n",
                 has_profile ? "" : ", the profile");
     if (has_profile) {

@@ -12,6 +12,7 @@ Label widening_phrase(const Table *table, size_t row)
     if (is_coscheduled(table, row))
         return label_format("pairing %s on half nodes", jobs.text);
     const char *when = table_is(table, row, "fragment", "idle") ? ", when nodes would stand idle,"
+                       : table_is(table, row, "fragment", "range") ? ", when those are free,"
                        : table_is(table, row, "fragment", "adaptive")
                            ? ", when that helps the queue,"
                            : "";
@@ -87,6 +88,12 @@ void describe_setting(Text *out, const Table *decision)
     else
         describe_rule(out, decision);
     text_add(out, ".");
+    if (table_is(decision, 0, "fragment", "range"))
+        text_add(out, " It does not wait for them, but starts with as many of them as are free.");
+    if (table_is(decision, 0, "fragment", "idle"))
+        text_add(
+            out,
+            " Slurm cannot do this as it was simulated; the mode range shows what it would do.");
     if (*most && strcmp(most, "100%") != 0)
         text_format(out, " No job grows beyond %s %s.", span_excerpt(span_of(most)).text,
                     strchr(most, '%') ? "of the machine" : "nodes");

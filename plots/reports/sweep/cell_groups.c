@@ -73,6 +73,7 @@ Label plain_option(const char *axis, const char *value)
         {"fragment", "always", "extra nodes if the job gains"},
         {"fragment", "idle", "extra nodes if they are idle"},
         {"fragment", "adaptive", "extra nodes if the queue gains"},
+        {"fragment", "range", "a range of nodes"},
         {"fragment", "coschedule", "pairs on half nodes"},
         {"pairing", "first", "the first partner"},
         {"pairing", "adaptive", "chosen partners"}};

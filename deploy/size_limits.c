@@ -170,6 +170,20 @@ static void inherit(Reading *reading, const Printed *row, SizeLimit *limit)
     reading->at_depth[depth] = *limit;
 }
 
+/* A user who is allowed one QOS gets it unasked, which an older Slurm hides from a script. So its
+ * limits are the account's too. */
+static int heed_sole_qos(Reading *reading, const Printed *row)
+{
+    SizeLimits *limits = reading->limits;
+    Span name = span_trim(printed_value(row, "QOS"));
+    uint32_t qos = names_find(&limits->qos.names, name);
+    if (qos == NAME_NONE || span_is(name, "normal") ||
+        span_trim(printed_value(row, "Def QOS")).size)
+        return 0;
+    return add_owner(&limits->accounts, printed_value(row, "Account"), &limits->qos.limits[qos],
+                     reading->error);
+}
+
 /* An account whose place does not show may be above any other. */
 static int read_associations(Reading *reading, const PrintedList *rows)
 {
@@ -184,6 +198,8 @@ static int read_associations(Reading *reading, const PrintedList *rows)
             return -1;
         if (!user.size)
             inherit(reading, row, &limit);
+        else if (heed_sole_qos(reading, row) < 0)
+            return -1;
         if (add_owner(user.size ? &limits->users : &limits->accounts,
                       user.size ? user : printed_value(row, "Account"), &limit, reading->error) < 0)
             return -1;

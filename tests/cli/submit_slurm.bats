@@ -4,7 +4,7 @@
 load helpers
 
 setup_file() {
-    [ "$(id -u)" = 0 ] && command -v slurmctld slurmd munged >/dev/null || return 0
+    [ "$(id -u)" = 0 ] && command -v slurmctld slurmd munged >/dev/null && runs_slow_tests || return 0
     SLURM=$(mktemp -d)
     export SLURM
     chmod 755 "$SLURM"
@@ -28,12 +28,14 @@ teardown_file() {
 
 setup() {
     cd "$BATS_TEST_TMPDIR" || return
+    too_slow_to_sanitize
     [ -n "${SLURM:-}" ] || missing "a private Slurm needs root and the packages of 'make deps'"
     install_script
 }
 
 teardown() {
     [ -z "${SLURM:-}" ] || slurm scancel --user=root
+    [ -z "${HAS_OWN_SLURM:-}" ] || teardown_file
 }
 
 export OMPI_MCA_btl=self,tcp OMPI_MCA_btl_tcp_if_include=lo OMPI_MCA_oob_tcp_if_include=lo
@@ -66,11 +68,12 @@ install_file() {
 
 install_script() { script_with "${1:-}" | install_file; }
 
-# install_deployed: what fragsim writes for an app that is 1.6 times as fast on 3 nodes.
+# install_deployed OPTION...: what fragsim writes for an app that is 1.6 times as fast on 3 nodes.
 install_deployed() {
     printf '%s\n' app,ranks,cores_per_node,nodes,seconds BT,8,4,2,160 BT,8,4,3,100 >profile.csv
     printf '%s\n' app,name 'BT,bt*' >apps.csv
-    fragsim deploy --profile profile.csv --app-map apps.csv --nodes 4 --cores-per-node 4 --control 0 --out deployed
+    fragsim deploy --profile profile.csv --app-map apps.csv --nodes 4 --cores-per-node 4 --control 0 \
+        --force --out deployed "$@"
     install_file <deployed/job_submit.lua
 }
 
@@ -114,6 +117,14 @@ request() {
     same "$(layout "$(submit -n 8 --ntasks-per-node=4 --wrap "mpirun -np 8 $RANK")")" "3 3 2"
 }
 
+@test "so it does through MPICH's mpirun" {
+    command -v mpirun.mpich >/dev/null || missing "no mpirun.mpich"
+    # That gives every rank the first node's variables, but tells it how many share its node.
+    id=$(HYDRA_IFACE=lo submit -N 2 --ntasks-per-node=4 --wrap "mpirun.mpich printenv MPI_LOCALNRANKS")
+    await has_left_queue "$id"
+    same "$(sort "$id.out" | xargs)" "2 2 3 3 3 3 3 3"
+}
+
 @test "these forms of request are widened evenly, with the same ranks" {
     local ids=() layouts=() forms=() expected options command i
     while IFS='|' read -r expected options command; do
@@ -128,6 +139,7 @@ request() {
 2 2 2|-N 2 --ntasks-per-node=3
 3 3 2 2|-n 10 --ntasks-per-node=4
 2 1 1|-n 4 -c 2
+2 1 1|-n 4 -c 2|mpirun
 2 1 1|-N 2 --ntasks-per-node=2 -c 2|srun -c $SLURM_CPUS_PER_TASK
 3 3 2|-n 8 --mem=3000
 3 3 2|-n 8 --mem=0
@@ -268,4 +280,38 @@ END
     same "$(cat results)" "3 3 2 the site's fragsim:v=1,did=widened
 4 4 the site's"
     grep -q 'fragsim left a job as it was' "$SLURM/slurmctld.log"
+}
+
+@test "with accounting, a job that a limit would hold back for ever runs as it asked" {
+    is_thorough || skip "a database is slow to start; set FRAGSIM_SLOW_TESTS=1"
+    hash slurmdbd mariadbd 2>/dev/null || skip "needs 'tools/packages.sh validate'"
+    SLURM=$(mktemp -d) HAS_OWN_SLURM=1
+    install_script
+    RIG_CORES=4 RIG_ACCOUNTING=1 RIG_SETTINGS='JobSubmitPlugins=lua
+AccountingStorageEnforce=limits,qos
+SchedulerParameters=batch_sched_delay=0,sched_interval=1' "$ROOT/tests/support/slurm.sh" start "$SLURM"
+    slurm sacctmgr -i add qos small MaxTRES=node=2
+    slurm sacctmgr -i add qos brief MaxTRESMins=cpu=100
+    slurm sacctmgr -i add account poor GrpTRES=cpu=8
+    slurm sacctmgr -i add account confined
+    slurm sacctmgr -i add user root account=poor
+    slurm sacctmgr -i add user root account=confined qos=small
+    slurm sacctmgr -i modify user root where account=root set qos=normal,small,brief
+    await slurm sbatch --test-only -q brief -t 1 --wrap true
+    mkdir limits
+    slurm sacctmgr -P show qos >limits/qos.txt
+    slurm sacctmgr -P show assoc tree >limits/associations.txt
+    same "$(layout "$(submit -n 8 --wrap "srun $RANK")")" "4 4"
+    install_deployed --slurm-limits limits
+    while IFS='|' read -r expected options; do
+        # shellcheck disable=SC2086 # several options
+        same "$options: $(layout "$(submit -n 8 $options --wrap "srun $RANK")")" "$options: $expected"
+    done <<'END'
+3 3 2|-t 10
+4 4|-q small
+3 3 2|-q brief -t 8
+4 4|-q brief -t 9
+4 4|-A poor
+4 4|-A confined
+END
 }

@@ -26,3 +26,14 @@ luas() {
             (($? != verdict)) || echo "$glob $name $verdict"; done <cases'
     done
 }
+
+@test "the limits of a user's only QOS become the account's, since Slurm 22.05 does not name that QOS" {
+    luas
+    mkdir limits
+    printf '%s\n' 'Name|Priority|UsageFactor|MaxTRES' 'normal|0|1|' 'small|0|1|node=2' >limits/qos.txt
+    printf '%s\n' 'Cluster|Account|User|Share|QOS|Def QOS' 'c|root||1|normal|' 'c| confined||1|normal|' \
+        'c|  confined|ann|1|small|' 'c| free||1|normal|' 'c|  free|ann|1|normal,small|' >limits/associations.txt
+    fragsim deploy --profile "$ROOT/examples/centre/profile.csv" --nodes 48 --cores-per-node 64 --slurm-limits limits --out out
+    same "$("${LUAS[0]}" -e 'local accounts = dofile("out/job_submit.lua").settings.limits.accounts
+        print(accounts.confined.nodes .. " " .. tostring((accounts.free or {}).nodes))')" "2 nil"
+}

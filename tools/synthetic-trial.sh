@@ -65,7 +65,7 @@ function submission(name, id,    limit, shorter, task) {
     given = scaled && !is_control ? shorter : limit
     mark = "fragsim:v=1,did=" (is_control ? "control" : range ? "range" : "widened") ",app=" name \
         ",ranks=" 32 * base ",threads=1,nodes=" base ",limit=" limit ",to=" to \
-        (scaled ? ",newlimit=" shorter : "") ",speedup=" promised \
+        (scaled ? ",newlimit=" shorter : "") ",speedup=" promised * (to == 2 * base ? wider / speedup : 1) \
         (is_control ? ",mode=" (range ? "range" : "always") : "")
     submit += int(2 * 2592000 / jobs * uniform())
     shared = 0

@@ -11,6 +11,7 @@
 /* A program that watches the clock stops a little before its limit, whatever its speed. */
 #define NEAR_LIMIT 0.95
 #define HARM_P_VALUE 0.005
+#define DOUBT_P_VALUE 0.05
 
 /* The runs that one row is made from. */
 typedef struct {
@@ -31,6 +32,8 @@ static const struct {
     [DROP_FAILURES] = {"drop", "failures"},
     [DROP_LIMITS] = {"drop", "limits"},
     [WATCH_UNSURE] = {"watch", "unsure"},
+    [WATCH_FAILURES] = {"watch", "failures"},
+    [WATCH_LIMITS] = {"watch", "limits"},
     [WATCH_TOO_FEW] = {"watch", "too_few"},
     [WATCH_CUT] = {"watch", "cut"},
     [WATCH_LOAD] = {"watch", "load"},
@@ -199,6 +202,15 @@ static double count_runs(const Slice *slice, AuditRow *row)
     return counts[0] + counts[1] > 0 ? exp(logs[counts[1] > 0] / counts[counts[1] > 0]) : NAN;
 }
 
+static AuditFinding judge_gain(const AuditRow *row)
+{
+    if (row->failure_p < DOUBT_P_VALUE)
+        return WATCH_FAILURES;
+    if (row->limit_p < DOUBT_P_VALUE)
+        return WATCH_LIMITS;
+    return row->narrow && !(row->drawn.low > 1) ? WATCH_LOAD : KEEP_GAINS;
+}
+
 static AuditFinding judge(const AuditRow *row, double least_speedup)
 {
     const Effect *effect = &row->effect;
@@ -213,7 +225,7 @@ static AuditFinding judge(const AuditRow *row, double least_speedup)
     if (effect->high < least_speedup)
         return DROP_NO_GAIN;
     if (effect->low >= least_speedup)
-        return row->narrow && !(row->drawn.low > 1) ? WATCH_LOAD : KEEP_GAINS;
+        return judge_gain(row);
     return isnan(effect->low) && isnan(effect->high) && row->is_mostly_cut ? WATCH_CUT
                                                                            : WATCH_UNSURE;
 }

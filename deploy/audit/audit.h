@@ -12,6 +12,8 @@ typedef enum {
     DROP_FAILURES,
     DROP_LIMITS,
     WATCH_UNSURE,
+    WATCH_FAILURES, /* it gains, but may do harm */
+    WATCH_LIMITS,
     WATCH_TOO_FEW,
     WATCH_CUT,  /* the limits hide the times */
     WATCH_LOAD, /* the gain may be that of a quiet machine, and not of the width */

@@ -13,9 +13,10 @@
 #define FARTHEST (2 * M_LN10) /* speed-ups are sought from 1/100 to 100 */
 #define PRECISION 1e-6
 #define Z_95 1.959963984540054
-#define Z_NONE 1e-4        /* steps over a stretch on which the arms are just alike */
-#define LEAST_SPREAD 1e-18 /* of a variance, so that rounding errors do not count as a difference \
-                            */
+#define Z_NONE 1e-4 /* steps over a stretch on which the arms are just alike */
+#define LEAST_SPREAD \
+    1e-18 /* of a variance, so that rounding errors do not count as a difference \
+           */
 
 typedef struct {
     Observation *observations;

@@ -81,7 +81,8 @@ static bool describe(MarkReader *reader, const Record *record, const Mark *mark,
                            names_add(&experiment->words, span_trim(record->tags[TAG_PARTITION])),
                            names_add(&experiment->words, span_trim(record->tags[TAG_USER])),
                            names_add(&experiment->words, span_trim(record->tags[TAG_NAME])),
-                           mark->limit};
+                           mark->limit,
+                           mark->control_share};
     return !reader->app.failed && likeness->app != NAME_NONE && likeness->partition != NAME_NONE &&
            likeness->user != NAME_NONE && likeness->name != NAME_NONE;
 }

@@ -22,6 +22,8 @@ typedef struct {
     uint32_t is_range, is_array;
     uint32_t partition, user, name; /* in the experiment's `words` */
     int32_t limit;                  /* minutes, or 0 */
+    int32_t
+        control_share; /* so that a period with more controls is not set against one with fewer */
 } Likeness;
 
 /* One draw: a job, or all the tasks of an array. */

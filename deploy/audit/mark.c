@@ -57,6 +57,15 @@ static int read_count(Span key, Span value, Mark *mark, Error *error)
     return 0;
 }
 
+static int read_share(Span percent, Mark *mark, Error *error)
+{
+    int64_t share;
+    if (number_parse_scaled(percent, 10000, 1000000, &share) != NUMBER_OK)
+        return fail_field(percent, "AdminComment's control", "a percentage", error);
+    mark->control_share = (int32_t)share;
+    return 0;
+}
+
 /* A key that we do not know may be a later script's, and is passed over. */
 static int read_item(Span key, Span value, Mark *mark, Error *error)
 {
@@ -65,6 +74,8 @@ static int read_item(Span key, Span value, Mark *mark, Error *error)
     if (span_is(key, "speedup") &&
         (number_parse_real(value, &mark->speedup) != NUMBER_OK || !(mark->speedup > 0)))
         return fail_field(value, "AdminComment's speedup", "a number above 0", error);
+    if (span_is(key, "control"))
+        return read_share(value, mark, error);
     mark->app = span_is(key, "app") ? value : mark->app;
     mark->why = span_is(key, "why") ? value : mark->why;
     mark->is_range |= span_is(key, "mode") && span_is(value, "range");

@@ -13,6 +13,7 @@ typedef struct {
     int32_t ranks, threads, nodes, to;
     int32_t limit, new_limit; /* minutes, or 0 */
     double speedup;           /* the profile's, or NAN */
+    int32_t control_share;    /* in millionths; 0 if it is not told */
     bool is_range;            /* it asks, or would ask, for `nodes` to `to` */
     bool is_updated;          /* its size was changed afterwards */
 } Mark;

@@ -90,14 +90,12 @@ static void answer(Answer *answer, const Table *apps)
 
 static void add_speedups(Text *out, const Table *table, Label (*name)(const Table *, size_t))
 {
-    text_add(out, table->rows ? "App\tVerdict\tSpeed-up (95%)\tProfile\tWidened\tControls\n" : "");
+    text_add(out, table->rows ? "App\tVerdict\tReal speed-up (95%)\tProfile's\n" : "");
     for (size_t row = 0; row < table->rows; row++)
-        text_format(out, "%s\t%s\t%s\t%s\t%s\t%s\n", name(table, row).text,
+        text_format(out, "%s\t%s\t%s\t%s\n", name(table, row).text,
                     short_name(table_text(table, row, "verdict")).text,
                     interval_label(table, row, "speedup").text,
-                    ratio_label(table, row, "profile_speedup").text,
-                    count_in(table, row, "widened_jobs").text,
-                    count_in(table, row, "control_jobs").text);
+                    ratio_label(table, row, "profile_speedup").text);
 }
 
 /* "3 of 120" */
@@ -113,7 +111,8 @@ static void add_reason(Text *out, const Table *table, size_t row, double least)
     const char *reason = table_text(table, row, "reason");
     bool fails = strcmp(reason, "failures") == 0;
     if (fails || strcmp(reason, "limits") == 0)
-        text_format(out, "widened jobs %s more often: %s, against %s controls.",
+        text_format(out, "widened jobs %s%s more often: %s, against %s controls.",
+                    table_is(table, row, "verdict", "drop") ? "" : "may ",
                     fails ? "fail" : "hit their limit",
                     ending_label(table, row, "widened", fails ? "failed" : "at_limit").text,
                     ending_label(table, row, "control", fails ? "failed" : "at_limit").text);
@@ -242,8 +241,7 @@ static void add_figure(Gallery *gallery, const Table *table, const char *stem,
         return;
     Figure *figure = gallery_add(gallery, "audit", stem, "");
     text_format(&figure->caption,
-                "Real speed-ups with their 95%% intervals, beside the profile's. At the dashed "
-                "line, extra nodes change nothing.%s",
+                "Real speed-ups with their 95%% intervals, beside the profile's. At 1, " "extra nodes change nothing.%s",
                 count < MOST_DRAWN ? "" : " The table has those after the first 20.");
     figure_set_number(figure, "height", (double)(FRAME_PIXELS + ROW_PIXELS * count));
     figure_declare_array(figure, "labels", count);
@@ -274,9 +272,9 @@ static void fill(Report *report, const Table *apps, const Table *widths, const T
         add_endings(report_add(report, BLOCK_TABLE, "How the jobs ended"), apps);
         add_ranges(&report->answer.findings, apps);
         add_limits(&report->answer.limits, apps);
-        report->brief_blocks = 2;
     }
     add_left_alone(report_add(report, BLOCK_TABLE, "Jobs that the script left alone"), left);
+    report->brief_blocks = MIN(report->block_count, 2);
 }
 
 int report_of_audit(Report *report, Error *error)

@@ -30,7 +30,7 @@ static bool awaits_block(const Submission *submission)
 static bool form_some(Experiment *experiment, Looseness looseness, uint32_t *groups,
                       uint32_t *sizes)
 {
-    Interner alike = {sizeof(Likeness), .count = 0};
+    Interner alike = {.key_size = sizeof(Likeness)};
     bool whole = true;
     memset(sizes, 0, experiment->submission_count * sizeof *sizes);
     for (size_t i = 0; whole && i < experiment->submission_count; i++) {

@@ -175,9 +175,9 @@ static int see_record(void *context, const Record *record, Error *error)
 int experiment_read(Experiment *experiment, Workload *workload, const StringList *paths,
                     const ReadSettings *settings, ReadFiles *files, Error *error)
 {
-    MarkReader reader = {experiment,
-                         .threads_per_core = (int32_t)MAX(settings->threads_per_core, 1),
-                         .submissions = {sizeof(JobKey)}, .jobs = {sizeof(JobKey)}};
+    MarkReader reader = {
+        experiment, .threads_per_core = (int32_t)MAX(settings->threads_per_core, 1),
+        .submissions = {.key_size = sizeof(JobKey)}, .jobs = {.key_size = sizeof(JobKey)}};
     ReadSettings watched = *settings;
     Zone *zone;
     watched.watcher = (RecordWatcher){see_record, &reader};

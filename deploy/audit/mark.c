@@ -17,7 +17,8 @@ static Span find_word(Span comment)
          comment.size && (at = memmem(comment.at, comment.size, MARK_START, strlen(MARK_START)));) {
         comment = span_after(comment, (size_t)(at - comment.at));
         for (word = (Span){at, 0}; word.size < comment.size; word.size++)
-            if (!isalnum((unsigned char)at[word.size]) && !memchr(":=,._+-%", at[word.size], 8))
+            if (!isalnum((unsigned char)at[word.size]) &&
+                (!at[word.size] || !strchr(":=,._+-%", at[word.size])))
                 break;
         comment = span_after(comment, word.size);
     }

@@ -153,6 +153,17 @@ profile() {
     fails 1 "profile.csv" audit dump --profile out/profile.csv --out out --force
 }
 
+@test "a hybrid program's curve is found by its threads, and keeps them" {
+    printf '%s\n' app,ranks,threads,cores_per_node,nodes,seconds x,4,2,4,2,160 x,4,2,4,3,125 >p.csv
+    gainers
+    sed -i 's/ranks=8,threads=1/ranks=4,threads=2/' dump
+    no_warnings fragsim audit dump --profile p.csv --no-plots --out out
+    same "$(cells out/widths.csv profile_speedup threads=2)" 1.28
+    near "$(cells out/profile.csv seconds threads=2 nodes=3)" 106.667 0.001
+    sed -i 's/^x,4,2,/x,8,1,/' p.csv
+    has "$(fragsim audit dump --profile p.csv 2>&1)" "the profile has no curve that takes 'x' with 4 ranks from 2 to 3 nodes"
+}
+
 @test "advise and deploy take the corrected profile" {
     fragsim audit "$ROOT/examples/audit/sacct.txt" --profile "$ROOT/examples/audit/profile.csv" --no-plots --out out
     printf '%s\n' app,name solver,case0 mesher,case1 >apps.csv

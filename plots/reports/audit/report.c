@@ -241,7 +241,8 @@ static void add_figure(Gallery *gallery, const Table *table, const char *stem,
         return;
     Figure *figure = gallery_add(gallery, "audit", stem, "");
     text_format(&figure->caption,
-                "Real speed-ups with their 95%% intervals, beside the profile's. At 1, " "extra nodes change nothing.%s",
+                "Real speed-ups with their 95%% intervals, beside the profile's. At 1, "
+                "extra nodes change nothing.%s",
                 count < MOST_DRAWN ? "" : " The table has those after the first 20.");
     figure_set_number(figure, "height", (double)(FRAME_PIXELS + ROW_PIXELS * count));
     figure_declare_array(figure, "labels", count);

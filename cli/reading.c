@@ -26,6 +26,8 @@ void warn_of_reading(const Workload *workload, int64_t cores_per_node)
     warn_of_bad_lines(workload);
     warn_each(&workload->warnings);
     omissions_of_log(&lines, workload);
+    if (cores_per_node > 1)
+        omissions_of_threads(&lines, workload, used);
     warn_each(&lines);
     text_free(&lines);
     /* One core a node is how a machine whose jobs share nodes is modelled. */

@@ -3,6 +3,7 @@
 #define FRAGSIM_JOBS_RUN_H
 
 #include "base/field.h"
+#include "base/nodes.h"
 #include "base/words.h"
 
 #define COUNT_NONE TIME_NONE
@@ -20,7 +21,8 @@
 typedef struct {
     const char *name, *table, *class, *user, *app, *job_id, *state, *reason;
     int64_t row; /* in its table, from 1 */
-    int64_t np, cores_per_node, base_nodes, nodes, most_nodes;
+    int64_t np;  /* the threads of all its ranks */
+    int64_t cores_per_node, base_nodes, nodes, most_nodes;
     const char *fragment, *placement, *resources;
     double speedup;
     Time estimate, time_limit; /* on N nodes; as asked for */
@@ -63,6 +65,12 @@ Run *runs_add(Runs *runs);
 /* A copy that lasts as long as the runs. When memory runs out it is "", and runs_check says so. */
 const char *runs_keep(Runs *runs, Span text);
 int runs_check(const Runs *runs, Error *error);
+
+static inline Ranks run_ranks(const Run *run)
+{
+    int64_t threads = MAX(run->threads, 1);
+    return (Ranks){(int32_t)(run->np / threads), (int32_t)threads};
+}
 
 bool run_is(const Run *run, const char *state);
 bool run_has_ended(const Run *run);

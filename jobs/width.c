@@ -63,6 +63,9 @@ static int add_ours(Workload *workload, const WidthQuestion *question, const Run
         return FAIL_MEMORY(error);
     EACH_RUN (run, runs) {
         Time time = run->estimate == TIME_NONE ? ASSUMED_TIME : run->estimate;
+        if (run->threads > 1 &&
+            !workload_add_extra(workload, (JobSizes){.hybrid = run_ranks(run)}, &detail))
+            return FAIL_MEMORY(error);
         if (workload_add(workload, (Job){submit, time, time, .cores = (int32_t)run->np}, &detail,
                          error) < 0)
             return -1;
@@ -77,7 +80,7 @@ static ReplaySettings settings_for(const WidthQuestion *question, const Runs *ru
     ReplaySettings settings = question->settings;
     EACH_RUN (run, runs)
         if (!question->settings.nodes)
-            settings.nodes = MAX(settings.nodes, MIN(run->np, NODE_LIMIT));
+            settings.nodes = MAX(settings.nodes, MIN(run_ranks(run).count, NODE_LIMIT));
     int64_t most = replay_mode_settings(&settings).rule.most_nodes;
     settings.max_width = (double)MAX(MIN(most, question->most_nodes), 1);
     return settings;
@@ -124,7 +127,7 @@ static int replay_widths(const WidthQuestion *question, Runs *runs, Error *error
 static void note_curve(const WidthQuestion *question, uint32_t app, Run *run, Runs *runs)
 {
     Text speedups = {0};
-    JobCurve curve = job_curve(question->profile, app, (Ranks){(int32_t)run->np, 1},
+    JobCurve curve = job_curve(question->profile, app, run_ranks(run),
                                (int32_t)question->settings.cores_per_node);
     for (int64_t nodes = run->nodes; nodes <= run->most_nodes; nodes++) {
         text_add(&speedups, speedups.size ? " " : "");
@@ -150,7 +153,7 @@ int width_choose(const WidthQuestion *question, Runs *runs, Error *error)
         replay_widths(question, runs, error) < 0)
         return -1;
     EACH_RUN (run, runs) {
-        if (app != NAME_NONE)
+        if (app != NAME_NONE && profile_has_curve(question->profile, app, run_ranks(run).threads))
             note_curve(question, app, run, runs);
         width_settle(run);
     }

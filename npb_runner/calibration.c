@@ -100,6 +100,9 @@ static bool describe_subject(const Plan *plan, CalibrationSettings settings, cJS
     bool whole = options_add_json(options, calibration_subject_options, &settings) &&
                  list_counts(options, "ranks", &plan->ranks) &&
                  list_counts(options, "extra_nodes", &plan->extra_nodes);
+    /* So that a folder of a release without the option goes on. */
+    if (!settings.threads_per_rank)
+        cJSON_DeleteItemFromObject(options, "threads_per_rank");
     if (settings.pairs)
         whole = whole && options_add_json(options, calibration_pair_options, &settings);
     for (size_t i = 0; whole && i < plan->count && !plan->series[i].line; i++)

@@ -6,21 +6,27 @@
 
 #include "base/io/csv.h"
 #include "base/memory.h"
+#include "base/nodes.h"
 #include "base/words.h"
+#include "profiles/cells.h"
 
 enum { MOST_RULES = 10000, LONGEST_PATTERN = 256 };
 enum { APP, NAME, USER, ACCOUNT, EXECUTABLE, PARTITION, SCRIPT, COLUMN_COUNT };
+enum { THREADS = COLUMN_COUNT, HEADING_COUNT }; /* after the texts, one number */
 
-static const CsvColumn columns[COLUMN_COUNT] = {{"app", .need = CSV_REQUIRED},
-                                                {"name", CSV_GUARDED, .other_names = "job_name"},
-                                                {"user", CSV_GUARDED, .other_names = "user_name"},
-                                                {"account", .need = CSV_GUARDED},
-                                                {"executable", .need = CSV_GUARDED},
-                                                {"partition", CSV_GUARDED, .other_names = "queue"},
-                                                {"script", .need = CSV_GUARDED}};
+static const CsvColumn columns[HEADING_COUNT] = {
+    {"app", .need = CSV_REQUIRED},
+    {"name", CSV_GUARDED, .other_names = "job_name"},
+    {"user", CSV_GUARDED, .other_names = "user_name"},
+    {"account", .need = CSV_GUARDED},
+    {"executable", .need = CSV_GUARDED},
+    {"partition", CSV_GUARDED, .other_names = "queue"},
+    {"script", .need = CSV_GUARDED},
+    {"threads", CSV_GUARDED, .other_names = "threads_per_rank"}};
 
 typedef struct {
     size_t line;
+    int32_t threads;
     bool has_matched;
 } Rule;
 
@@ -48,13 +54,19 @@ void app_map_destroy(AppMap *map)
     free(map);
 }
 
-static int add_rule(AppMap *map, const CsvReader *csv, const size_t *at, Error *error)
+static int add_rule(AppMap *map, CsvNumbers *numbers, const size_t *at, Error *error)
 {
+    const CsvReader *csv = numbers->reader;
+    Rule rule = {.line = csv->line};
+    if (csv_cell(csv, at[THREADS]).size &&
+        cell_read_count(numbers, at[THREADS], columns[THREADS].name, CORES_PER_NODE_LIMIT,
+                        &rule.threads, error) < 0)
+        return FAIL_HERE(error, map->file, csv->line);
     if (map->count == MOST_RULES)
         return FAIL_IN_ROW(error, csv, "the map has more than the limit of 10,000 rules");
     if (!ARRAY_RESERVE(map->rules, map->capacity, map->count + 1))
         return FAIL_MEMORY(error);
-    map->rules[map->count++] = (Rule){.line = csv->line};
+    map->rules[map->count++] = rule;
     for (size_t i = 0; i < COLUMN_COUNT; i++) {
         Span cell = csv_text_cell(csv, at[i]);
         if (cell.size > LONGEST_PATTERN)
@@ -71,7 +83,7 @@ static void note_unused_column(AppMap *map, const CsvReader *csv, const size_t *
 {
     for (size_t cell = csv->width; cell--;) {
         bool is_known = !csv->cells[cell].size || span_is(csv->cells[cell], "comment");
-        for (size_t i = 0; i < COLUMN_COUNT; i++)
+        for (size_t i = 0; i < HEADING_COUNT; i++)
             is_known |= at[i] == cell;
         if (!is_known)
             map->unused_column = span_excerpt(csv->cells[cell]);
@@ -81,18 +93,19 @@ static void note_unused_column(AppMap *map, const CsvReader *csv, const size_t *
 
 static int read_rules(AppMap *map, CsvReader *csv, Input *input, Error *error)
 {
-    size_t at[COLUMN_COUNT];
+    size_t at[HEADING_COUNT];
+    CsvNumbers numbers = {.reader = csv};
     CsvStatus status;
-    if (csv_open_columns(csv, input, columns, COLUMN_COUNT, at, error) < 0)
+    if (csv_open_columns(csv, input, columns, HEADING_COUNT, at, error) < 0)
         return -1;
     note_unused_column(map, csv, at);
     while ((status = csv_next(csv, error)) == CSV_ROW)
-        if (add_rule(map, csv, at, error) < 0)
+        if (add_rule(map, &numbers, at, error) < 0)
             return -1;
     if (status == CSV_END && !map->count)
         return FAIL_IN_ROW(error, csv,
                            "the map has no rule; add a row such as 'MG,lammps*' under 'app,name'");
-    return status == CSV_END ? 0 : -1;
+    return status == CSV_END ? csv_numbers_check(&numbers, error) : -1;
 }
 
 AppMap *app_map_read(Input *input, Error *error)
@@ -155,6 +168,11 @@ Span app_map_find(AppMap *map, const MappedJob *job)
         return job->app;
     map->rules[map->found].has_matched = true;
     return span_of(map->cells.items[map->found * COLUMN_COUNT + APP]);
+}
+
+int32_t app_map_threads(const AppMap *map)
+{
+    return map->found < map->count ? map->rules[map->found].threads : 0;
 }
 
 void app_map_add_reading_warnings(const AppMap *map, Text *warnings)

@@ -27,6 +27,8 @@ AppRule app_map_rule(const AppMap *map, size_t index);
 /* The app of the first rule that the job matches; if there is none, the one that it names itself.
  */
 Span app_map_find(AppMap *map, const MappedJob *job);
+/* The threads a rank that the last job's rule states, or 0. */
+int32_t app_map_threads(const AppMap *map);
 /* Adds a line for a column that was passed over. */
 void app_map_add_reading_warnings(const AppMap *map, Text *warnings);
 /* Adds that, and lines for the rules that matched no job, if there are any. */

@@ -116,10 +116,14 @@ static void add_width(Text *rows, const Run *run)
 
 static void add_cells(Text *rows, const Run *run)
 {
-    text_format(rows, "%s\t%s\t%s\t%s\t%lld\t", span_excerpt(span_of(run->name)).text,
+    text_format(rows, "%s\t%s\t%s\t%s\t", span_excerpt(span_of(run->name)).text,
                 span_excerpt(span_of(run->class)).text,
                 span_excerpt(span_of(run->job_id ? run->job_id : "-")).text,
-                span_excerpt(span_of(run->state)).text, (long long)run->np);
+                span_excerpt(span_of(run->state)).text);
+    if (run->threads > 1 && run_ranks(run).count > 1)
+        text_format(rows, "%dx%d\t", run_ranks(run).count, run_ranks(run).threads);
+    else
+        text_format(rows, "%lld\t", (long long)run->np);
     add_width(rows, run);
     text_add_char(rows, '\t');
     if (run->runtime == TIME_NONE)

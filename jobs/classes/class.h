@@ -16,6 +16,7 @@ typedef struct {
     const char *app, *partition, *account, *include;
     const char *stage_in, *command, *stage_out;
     bool time_mpi, multithreaded, exclusive;
+    int64_t threads_per_rank; /* 0 if not given */
     Time time;
     StringList resources, options, results;
     ProfileSettings profile; /* as written */

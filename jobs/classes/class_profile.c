@@ -100,7 +100,8 @@ static const char *placement_of(const ClassProfile *profile, const Curve *curve)
 {
     for (size_t i = 0; i < profile->rows.count; i++) {
         const ProfileRow *row = &profile->rows.rows[i];
-        if (row->ranks == curve->ranks && row->cores_per_node == curve->cores_per_node &&
+        if (row->ranks == curve->ranks && row->threads == curve->threads &&
+            row->cores_per_node == curve->cores_per_node &&
             names_find(&profile->profile.apps, span_of(row->app)) == curve->app)
             return row->tags[TAG_PLACEMENT];
     }
@@ -117,15 +118,23 @@ void class_profile_apply(const ClassProfile *profile, const JobClass *class, Run
     if (app == NAME_NONE && replay_fragments(&class->replay))
         text_format(warnings, "the profile has no app '%s', so no job is widened\n",
                     span_excerpt(span_of(class->app)).text);
-    if (app == NAME_NONE)
+    if (app == NAME_NONE || class->multithreaded)
         return;
+    int32_t threads = (int32_t)MAX(class->threads_per_rank, 1);
+    if (!profile_has_curve(&profile->profile, app, threads)) {
+        if (replay_fragments(&class->replay))
+            text_format(
+                warnings,
+                "the profile has no curve of '%s' with %d thread%s a rank, so no job is widened\n",
+                span_excerpt(span_of(class->app)).text, threads, plural(threads));
+        return;
+    }
     EACH_RUN (run, runs) {
-        const Curve *curve = job_curve(&profile->profile, app, (Ranks){(int32_t)run->np, 1},
-                                       (int32_t)run->cores_per_node)
-                                 .curve;
+        const Curve *curve =
+            job_curve(&profile->profile, app, run_ranks(run), (int32_t)run->cores_per_node).curve;
         if (curve != last)
             placement = runs_keep(runs, span_of(placement_of(profile, last = curve)));
-        run->placement = *placement && !class->multithreaded ? placement : NULL;
+        run->placement = *placement ? placement : NULL;
         widened |= run->most_nodes > run->base_nodes;
     }
     if (widened && profile->profile.emulated)

@@ -39,6 +39,7 @@ const Field prediction_fields[] = {
     FIELD(Prediction, time_ratio, FIELD_REAL, NULL),
     FIELD(Prediction, predicted_speedup, FIELD_REAL, NULL),
     FIELD(Prediction, speedup, FIELD_REAL, NULL),
+    FIELD(Prediction, threads, FIELD_COUNT, NULL),
     {0},
 };
 
@@ -148,7 +149,7 @@ static int group(JobHistory *history, const Runs *runs, Member *members, int gro
 bool run_is_timing(const Run *run)
 {
     return run_is(run, STATE_COMPLETED) && run->restarts == 0 && run->program_time > 0 &&
-           run->threads == 1;
+           (run->threads == 1 || run_ranks(run).count > 1);
 }
 
 static int by_curve(const Run *a, const Run *b)
@@ -156,6 +157,8 @@ static int by_curve(const Run *a, const Run *b)
     int order = strcmp(a->class, b->class);
     if (order)
         return order;
+    if (a->threads != b->threads)
+        return COMPARE(a->threads, b->threads);
     return a->np != b->np ? COMPARE(a->np, b->np) : COMPARE(a->cores_per_node, b->cores_per_node);
 }
 
@@ -194,7 +197,8 @@ static Prediction predict(const Member *first, const Member *end)
         mean_of(real),
         predicted.sum > 0 ? (double)real_of_predicted.sum / (double)predicted.sum : NAN,
         last->speedup,
-        NAN};
+        NAN,
+        last->threads};
 }
 
 static int compare_times(JobHistory *history, const Runs *runs, Member *members, Error *error)

@@ -20,6 +20,7 @@ typedef struct {
     Time predicted, program_time;      /* means */
     double time_ratio;                 /* real over predicted */
     double predicted_speedup, speedup; /* the second against the class's jobs on N nodes */
+    int64_t threads;
 } Prediction;
 
 extern const Field usage_fields[], prediction_fields[];

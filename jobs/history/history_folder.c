@@ -12,6 +12,7 @@ typedef struct {
     Time submit, wait, runtime, estimate;
     int64_t cores, nodes;
     double mpi_fraction, io_fraction;
+    int64_t threads, ranks;
 } JobRow;
 
 static const Field job_fields[] = {
@@ -22,7 +23,8 @@ static const Field job_fields[] = {
     FIELD(JobRow, user, FIELD_TEXT, NULL),        FIELD(JobRow, name, FIELD_TEXT, NULL),
     FIELD(JobRow, class, FIELD_TEXT, NULL),       FIELD(JobRow, state, FIELD_TEXT, NULL),
     FIELD(JobRow, resources, FIELD_TEXT, NULL),   FIELD(JobRow, mpi_fraction, FIELD_REAL, NULL),
-    FIELD(JobRow, io_fraction, FIELD_REAL, NULL), {0},
+    FIELD(JobRow, io_fraction, FIELD_REAL, NULL), FIELD(JobRow, threads, FIELD_COUNT, NULL),
+    FIELD(JobRow, ranks, FIELD_COUNT, NULL),      {0},
 };
 
 static const Field profile_fields[] = {
@@ -33,6 +35,7 @@ static const Field profile_fields[] = {
     {"seconds", NULL, FIELD_TIME, offsetof(Run, program_time)},
     FIELD(Run, class, FIELD_TEXT, NULL),
     FIELD(Run, placement, FIELD_TEXT, NULL),
+    FIELD(Run, threads, FIELD_COUNT, NULL),
     {0},
 };
 
@@ -71,7 +74,7 @@ static const Prediction *row_of(const JobHistory *history, const Run *run)
 {
     for (size_t i = 0; i < history->prediction_count; i++) {
         const Prediction *row = &history->predictions[i];
-        if (row->np == run->np && row->nodes == run->nodes &&
+        if (row->np == run->np && row->threads == run->threads && row->nodes == run->nodes &&
             row->cores_per_node == run->cores_per_node && strcmp(row->class, run->class) == 0)
             return row;
     }
@@ -115,7 +118,9 @@ static int write_jobs(Folder *folder, const JobHistory *history, const Runs *run
                       run_charged_cores(run),
                       run->nodes,
                       run->mpi_fraction,
-                      run->io_fraction};
+                      run->io_fraction,
+                      run_ranks(run).threads,
+                      run_ranks(run).count};
         if (at_base)
             narrow(&row, history, run);
         if (add_row(output, job_fields, &row, error) < 0)
@@ -134,6 +139,7 @@ static int write_profile(Folder *folder, const JobHistory *history, const Runs *
         const Prediction *known = run_is_timing(run) ? row_of(history, run) : NULL;
         Run timed = *run;
         timed.app = app_of(run);
+        timed.np = run_ranks(run).count;
         if (known && known->speedup > 0 && add_row(output, profile_fields, &timed, error) < 0)
             return -1;
     }

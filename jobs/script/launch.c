@@ -1,5 +1,6 @@
 #include "jobs/script/launch.h"
 
+#include <stdio.h>
 #include <string.h>
 
 #include "base/os/process.h"
@@ -17,6 +18,7 @@ static void warn_once(Plan *plan, const char *line)
 static void add_binding(Text *out, Plan *plan, const Run *run)
 {
     Path binder;
+    char threads[32] = "";
     if (!process_find_companion(RANK_PROGRAM, &binder) || !is_plain(run->placement)) {
         warn_once(plan, "ranks are not bound to cores as they were measured, since " RANK_PROGRAM
                         " was not built or the placement is not one of calibrate's\n");
@@ -24,12 +26,14 @@ static void add_binding(Text *out, Plan *plan, const Run *run)
     }
     text_add(out, "    local -x SLURM_TASK_PROLOG=$record.bind FRAGSIM_BINDER=");
     add_shell_word(out, binder.text);
+    if (run->threads > 1)
+        snprintf(threads, sizeof threads, " threads=%lld", (long long)run->threads);
     text_format(
         out,
         "\n    printf '%%s\\n' '#!/bin/sh' 'unset LD_PRELOAD' '\"$FRAGSIM_BINDER\" slurm=1 "
-        "placement=%s ranks=$FRAGSIM_NP nodes=$FRAGSIM_NODES bind=$SLURM_TASK_PID 2>&1 | sed "
+        "placement=%s%s ranks=$FRAGSIM_NP nodes=$FRAGSIM_NODES bind=$SLURM_TASK_PID 2>&1 | sed "
         "\"s/^/print not bound: /\"' >\"$record.bind\"\n    chmod +x \"$record.bind\"\n",
-        run->placement);
+        run->placement, threads);
 }
 
 /* Open MPI 4 and 5 each read one of the two names. The user's own value stays, and an option of
@@ -41,13 +45,14 @@ static void add_open_mpi_default(Text *out, const char *in_4, const char *in_5, 
 }
 
 /* Open MPI takes from a machine file only how many ranks each node gets, and fills the nodes in
- * turn. It also binds from a node's first core on, whoever else has that. */
+ * turn. It also binds from a node's first core on, whoever else has that, and may give all of a
+ * rank's threads one core. */
 static void add_open_mpi_defaults(Text *out, const Plan *plan, const Run *run)
 {
     if (run_is_cyclic(run))
         add_open_mpi_default(out, "OMPI_MCA_rmaps_base_mapping_policy",
                              "PRTE_MCA_rmaps_default_mapping_policy", "node");
-    if (!plan_is_exclusive(plan, run))
+    if (!plan_is_exclusive(plan, run) || run->threads > 1)
         add_open_mpi_default(out, "OMPI_MCA_hwloc_base_binding_policy",
                              "PRTE_MCA_hwloc_default_binding_policy", "none");
 }

@@ -14,11 +14,12 @@ void plan_free(Plan *plan)
     text_free(&plan->warnings);
 }
 
-int run_macros_init(RunMacros *known, const Run *run, Error *error)
+int run_macros_init(RunMacros *known, const JobClass *class, const Run *run, Error *error)
 {
     Macro *items = known->macros.items;
     macros_init(&known->macros);
-    snprintf(known->np, sizeof known->np, "%lld", (long long)run->np);
+    snprintf(known->np, sizeof known->np, "%lld",
+             class->multithreaded ? (long long)run->np : run_ranks(run).count);
     items[MACRO_USER].value = run->user;
     items[MACRO_JOB].value = run->name;
     items[MACRO_NP].value = known->np;
@@ -96,7 +97,7 @@ static int note_outputs(Plan *plan, Run *run, Error *error)
     run->error_pattern = class->progress.error;
     run->result_pattern = class->result.value;
     bool done =
-        run_macros_init(&known, run, error) == 0 &&
+        run_macros_init(&known, class, run, error) == 0 &&
         name_file(plan, &known, "progress", class->progress.file, &run->progress_file, error) ==
             0 &&
         name_file(plan, &known, "result", class->result.file, &run->result_file, error) == 0;
@@ -117,7 +118,7 @@ static int check_size(const Plan *plan, const Run *run, Error *error)
             error,
             "np %lld needs %lld nodes of %lld cores, but a job can have at most %lld in the "
             "partition; it would wait for ever",
-            (long long)run->np, (long long)run->base_nodes, (long long)cores,
+            (long long)run_ranks(run).count, (long long)run->base_nodes, (long long)cores,
             (long long)MIN(most, NODE_LIMIT));
     if (cores > limits->cpus)
         return FAIL_AT(error, plan->file->path,
@@ -131,12 +132,14 @@ static int describe(Plan *plan, Run *run, Error *error)
 {
     const JobClass *class = plan->class;
     Time time = plan->submission.time ? plan->submission.time : class->time;
+    int64_t threads = MAX(class->threads_per_rank, 1);
     Path folder;
     if (check_job_name("the job's name", run->name, error) < 0 ||
         path_format(&folder, error, "%s/%s", plan->home->folder.text, run->name) < 0)
         return -1;
-    if (run->np < 1 || run->np > CORE_LIMIT || time < 0 || time > LONGEST_JOB)
-        return FAIL(error, "np must be from 1 to %d, and the time at most 366 days", CORE_LIMIT);
+    if (run->np < 1 || run->np > CORE_LIMIT / threads || time < 0 || time > LONGEST_JOB)
+        return FAIL(error, "np must be from 1 to %lld, and the time at most 366 days",
+                    (long long)(CORE_LIMIT / threads));
     run->folder = runs_keep(&plan->runs, span_of(folder.text));
     run->table = plan->submission.table;
     run->class = class->name;
@@ -146,8 +149,10 @@ static int describe(Plan *plan, Run *run, Error *error)
     run->state = STATE_SUBMITTING;
     run->fragment = mode_name((size_t)plan->settings.fragment);
     run->cores_per_node = plan->settings.cores_per_node;
-    run->base_nodes = nodes_needed((int32_t)run->np, (int32_t)run->cores_per_node);
-    run->threads = class->multithreaded ? run->np : 1;
+    run->base_nodes = ranks_nodes_needed((Ranks){(int32_t)run->np, (int32_t)threads},
+                                         (int32_t)run->cores_per_node);
+    run->np *= threads;
+    run->threads = class->multithreaded ? run->np : threads;
     run->is_exclusive = plan_is_exclusive(plan, run);
     run->estimate = time ? time : TIME_NONE;
     run->is_confirmed = run->is_cancelled = run->checkpoints = run->restarts = 0;

@@ -49,6 +49,6 @@ typedef struct {
     char np[24];
 } RunMacros;
 
-int run_macros_init(RunMacros *known, const Run *run, Error *error);
+int run_macros_init(RunMacros *known, const JobClass *class, const Run *run, Error *error);
 
 #endif

@@ -95,7 +95,7 @@ static int add_values(Script *script, const Run *run, Error *error)
 {
     Macros *all = &script->known.macros;
     RunMacros own;
-    int status = run_macros_init(&own, run, error);
+    int status = run_macros_init(&own, script->plan->class, run, error);
     if (status == 0 && own.macros.count != all->count)
         status = FAIL(error, "the table's jobs differ in their parameters");
     text_add(script->out, "export");
@@ -145,13 +145,13 @@ static int add_variables(Script *script, Error *error)
         return -1;
     if (!is_plain(record.text))
         script->known.macros.items[MACRO_MACHINE_FILE].odd = home->folder.text;
-    text_format(out, "\nexport FRAGSIM_USER=%s FRAGSIM_NP=%lld", home->user, (long long)run->np);
+    text_format(out, "\nexport FRAGSIM_USER=%s FRAGSIM_NP=%s", home->user, script->known.np);
     add_variable(out, "FRAGSIM_DIR", home->folder.text);
     text_add(out, "/$FRAGSIM_JOB\nrecord=");
     add_shell_word(out, record.text);
     text_format(out, "%s\nranks=%lld across=%s\n", script->copies > 1 ? "$position" : "0",
                 (long long)(run->np / run->threads), run_is_cyclic(run) ? "cyclic" : "block");
-    if (script->plan->class->multithreaded)
+    if (script->plan->class->multithreaded || script->plan->class->threads_per_rank)
         text_format(out, "export OMP_NUM_THREADS=%lld SRUN_CPUS_PER_TASK=%lld\n",
                     (long long)run->threads, (long long)run->threads);
     return 0;
@@ -274,7 +274,7 @@ int script_add(Text *out, Plan *plan, const Run *first, Error *error)
     Script script = {out, plan, .first = first};
     EACH_RUN (run, &plan->runs)
         script.copies += run->tag == first->tag;
-    bool done = run_macros_init(&script.known, first, error) == 0 &&
+    bool done = run_macros_init(&script.known, plan->class, first, error) == 0 &&
                 add_head(&script, error) == 0 && add_variables(&script, error) == 0 &&
                 add_functions(&script, error) == 0 && add_fresh_start(&script, error) == 0;
     add_steps(out, plan->class);

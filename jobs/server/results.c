@@ -54,8 +54,9 @@ static int add_named(cJSON *files, const ClassFile *file, const JobClass *class,
     RunMacros known;
     Words kept = {0};
     Text pattern = {0};
-    int status =
-        run_macros_init(&known, run, error) < 0 ? -1 : escape_values(&known.macros, &kept, error);
+    int status = run_macros_init(&known, class, run, error) < 0
+                     ? -1
+                     : escape_values(&known.macros, &kept, error);
     for (size_t i = 0; status == 0 && i < class->results.count; i++) {
         text_clear(&pattern);
         status = macros_expand_name(&pattern, class->results.items[i], &known.macros, error);

@@ -130,14 +130,15 @@ static bool is_first_with_its_ranks(const Plan *plan, const Series *series)
     return first == series;
 }
 
-/* The ceilings depend on the layout, and not on the program. */
+/* The ceilings depend on the layout, and not on the program. Their loops have one thread, so they
+ * say nothing of a rank with several. */
 static int visit_ceilings(Walk *walk, const Series *series, Error *error)
 {
     const Launchpad *pad = &walk->campaign->pad;
     Words program = {0};
     int status = 0;
-    if (pad->plan->settings->no_roofline || !*pad->companions->kernels.text ||
-        !is_first_with_its_ranks(pad->plan, series))
+    if (pad->plan->settings->no_roofline || pad->plan->threads > 1 ||
+        !*pad->companions->kernels.text || !is_first_with_its_ranks(pad->plan, series))
         return 0;
     WORDS_ADD(&program, pad->companions->kernels.text, "ceilings");
     for (size_t cell = 0; status == 0 && cell < plan_cell_count(pad->plan, series); cell++) {

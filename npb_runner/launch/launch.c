@@ -85,6 +85,8 @@ int launch_command(const Launchpad *pad, const Launch *launch, Words *command, W
         words_add(command, settings->launch_options.items[i]);
     add_rank_program(pad, command);
     words_format(command, "ranks=%d", launch->key.ranks);
+    if (settings->threads_per_rank)
+        words_format(command, "threads=%d", launch->key.threads);
     words_format(command, "nodes=%d", launch->key.nodes);
     words_format(command, "placement=%s", launch->key.placement);
     if (launch->half)

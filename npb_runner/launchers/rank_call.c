@@ -10,6 +10,7 @@ const Option rank_options[] = {
     {"timer", OPTION_TEXT, AT(timer), .operand = "FILE"},
     {"ranks", OPTION_INTEGER, AT(ranks), .least = 1, .most = INT32_MAX},
     {"nodes", OPTION_INTEGER, AT(nodes), .least = 1, .most = INT32_MAX},
+    {"threads", OPTION_INTEGER, AT(threads), .most = CORES_PER_NODE_LIMIT},
     {"emulated", OPTION_INTEGER, AT(emulated), .most = INT32_MAX},
     {"first", OPTION_INTEGER, AT(first), .most = NODE_LIMIT},
     {"half", OPTION_INTEGER, AT(half), .most = 2},

@@ -4,7 +4,7 @@
  *
  * It leaves RANK.json in the folder. With `emulated=N` and no program, it prints what the largest
  * part of this machine is of which there are N, after the number of cores in one. With
- * `bind=PID` and no program, it only binds that process to its rank's core. */
+ * `bind=PID` and no program, it only binds that process to its rank's cores. */
 #ifndef FRAGSIM_NPB_RUNNER_LAUNCHERS_RANK_CALL_H
 #define FRAGSIM_NPB_RUNNER_LAUNCHERS_RANK_CALL_H
 
@@ -18,6 +18,7 @@ typedef struct {
     const char *folder, *placement;
     const char *timer; /* the library to preload, or NULL */
     int64_t ranks, nodes;
+    int64_t threads;  /* of each rank, or 0 for one core and no OMP_NUM_THREADS */
     int64_t emulated; /* the nodes that this machine is cut into, or 0 */
     int64_t first;    /* the emulated node that is this launch's first */
     int64_t half;     /* of each node: 1 or 2, or 0 for all of it */

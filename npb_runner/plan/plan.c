@@ -172,19 +172,26 @@ static int add_programs(Plan *plan, Error *error)
 int plan_programs(Plan *plan, const CalibrationSettings *settings, Error *error)
 {
     plan->settings = settings;
+    plan->threads = (int32_t)MAX(settings->threads_per_rank, 1);
     if (counts_parse_set(&plan->ranks, &settings->ranks, "2", 1, "--ranks", error) < 0 ||
         counts_parse(&plan->extra_nodes, "0", 0, "", error) < 0 ||
         counts_parse_set(&plan->extra_nodes, &settings->extra_nodes, settings->pairs ? "0" : "1", 0,
                          "--extra-nodes", error) < 0 ||
-        placements_parse(&plan->placements, &settings->placement, 1, error) < 0 ||
+        placements_parse(&plan->placements, &settings->placement, (Ranks){1, plan->threads},
+                         error) < 0 ||
         (settings->time_pattern && compile_pattern(plan, settings->time_pattern, error) < 0))
         return -1;
     return add_programs(plan, error);
 }
 
+static int32_t base_nodes(const Plan *plan, const Series *series)
+{
+    return ranks_nodes_needed((Ranks){series->ranks, plan->threads}, plan->cores_per_node);
+}
+
 static size_t width_count(const Plan *plan, const Series *series)
 {
-    int32_t most_extra = series->ranks - nodes_needed(series->ranks, plan->cores_per_node);
+    int32_t most_extra = series->ranks - base_nodes(plan, series);
     size_t count = plan->extra_nodes.count;
     while (plan->extra_nodes.items[count - 1] > most_extra)
         count--;
@@ -206,8 +213,8 @@ RunKey plan_cell(const Plan *plan, const Series *series, size_t cell)
                     plan->placements.items[cell % placements],
                     series->ranks,
                     plan->cores_per_node,
-                    nodes_needed(series->ranks, plan->cores_per_node) +
-                        plan->extra_nodes.items[cell / placements]};
+                    base_nodes(plan, series) + plan->extra_nodes.items[cell / placements],
+                    plan->threads};
 }
 
 RunKey plan_halved(const Plan *plan, const Series *series)
@@ -277,8 +284,14 @@ int plan_fit(Plan *plan, const Site *site, Error *error)
 {
     int32_t fullest = 1;
     plan->launcher = site->launcher->name;
-    plan->cores_per_node = site->cores_per_node ? (int32_t)site->cores_per_node
-                                                : plan->ranks.items[plan->ranks.count - 1];
+    int64_t most_cores = (int64_t)plan->ranks.items[plan->ranks.count - 1] * plan->threads;
+    if (most_cores > CORE_LIMIT)
+        return FAIL(error, "the ranks' threads take more cores than the limit of 2,147,483,647");
+    plan->cores_per_node = (int32_t)(site->cores_per_node ? site->cores_per_node : most_cores);
+    if (plan->threads > plan->cores_per_node)
+        return FAIL(error,
+                    "--threads-per-rank is %d, but a rank's threads must fit on a node's %d core%s",
+                    plan->threads, plan->cores_per_node, plural(plan->cores_per_node));
     if (plan->settings->pairs)
         return fit_pairs(plan, site, error);
     for (const Series *series = plan->series; series < plan->series + plan->count; series++) {
@@ -287,7 +300,8 @@ int plan_fit(Plan *plan, const Site *site, Error *error)
         fullest = MAX(fullest, nodes_needed(series->ranks, plan_cell(plan, series, 0).nodes));
     }
     words_free(&plan->placements);
-    if (placements_parse(&plan->placements, &plan->settings->placement, fullest, error) < 0)
+    if (placements_parse(&plan->placements, &plan->settings->placement,
+                         (Ranks){fullest, plan->threads}, error) < 0)
         return -1;
     return check_widths(plan, site, error);
 }

@@ -23,6 +23,7 @@ typedef struct {
 typedef struct {
     const CalibrationSettings *settings;
     Counts ranks, extra_nodes;
+    int32_t threads; /* of each rank */
     Series *series;
     size_t count, capacity;
     Words left_out; /* what was asked for and will not run, with the reasons */

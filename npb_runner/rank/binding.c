@@ -81,49 +81,86 @@ static int64_t cores_in(hwloc_topology_t topology, hwloc_obj_t part)
     return hwloc_get_nbobjs_inside_cpuset_by_depth(topology, part->cpuset, core_depth(topology));
 }
 
-/* Each socket, cache and so on takes its share of the ranks, by its cores. hwloc_distrib weighs
- * hardware threads instead, and would put two ranks on a large core beside an idle small one. */
-static hwloc_obj_t spread(hwloc_topology_t topology, hwloc_obj_t part, int64_t slot, int64_t ranks)
+static int64_t ranks_whole_in_children(hwloc_topology_t topology, hwloc_obj_t part, int32_t threads)
 {
-    if (part->depth >= core_depth(topology))
-        return part;
-    int64_t all = cores_in(topology, part);
-    int64_t passed = 0;
-    int64_t seated = 0;
-    for (hwloc_obj_t child = part->first_child; all && child; child = child->next_sibling) {
-        passed += cores_in(topology, child);
-        int64_t until = (ranks * passed + all - 1) / all;
-        if (slot < until)
-            return spread(topology, child, slot - seated, until - seated);
-        seated = until;
-    }
-    return part;
+    int64_t ranks = 0;
+    for (hwloc_obj_t child = part->first_child; child; child = child->next_sibling)
+        ranks += cores_in(topology, child) / threads;
+    return ranks;
 }
 
-static int32_t listed_core(Span list, int32_t slot, Error *error)
+/* The rank's first core. Each socket, cache and so on takes its share of the ranks, by how many it
+ * holds whole. Where those parts are too small, the ranks are spaced evenly across them.
+ * hwloc_distrib weighs hardware threads instead, and would put two ranks on a large core beside an
+ * idle small one. */
+static int32_t spread(hwloc_topology_t topology, hwloc_obj_t part, int64_t slot, Ranks ranks)
+{
+    int depth = core_depth(topology);
+    int64_t all = part->depth < depth ? ranks_whole_in_children(topology, part, ranks.threads) : 0;
+    int64_t passed = 0;
+    int64_t seated = 0;
+    bool descends = all && (ranks.threads == 1 || all >= ranks.count);
+    for (hwloc_obj_t child = part->first_child; descends && child; child = child->next_sibling) {
+        passed += cores_in(topology, child) / ranks.threads;
+        int64_t until = (ranks.count * passed + all - 1) / all;
+        if (slot < until)
+            return spread(topology, child, slot - seated,
+                          (Ranks){(int32_t)(until - seated), ranks.threads});
+        seated = until;
+    }
+    hwloc_obj_t first = hwloc_get_obj_inside_cpuset_by_depth(
+        topology, part->cpuset, depth, (unsigned)(slot * cores_in(topology, part) / ranks.count));
+    return first ? (int32_t)first->logical_index : 0;
+}
+
+static int add_core(hwloc_topology_t topology, int64_t core, hwloc_bitmap_t cpus, Error *error)
+{
+    int32_t count = binding_core_count(topology);
+    if (core >= count)
+        return FAIL(error, "the core list names core %lld, but a node's cores are 0 to %d",
+                    (long long)core, count - 1);
+    hwloc_obj_t found = hwloc_get_obj_by_depth(topology, core_depth(topology), (unsigned)core);
+    return hwloc_bitmap_or(cpus, cpus, found->cpuset) < 0 ? FAIL_MEMORY(error) : 0;
+}
+
+static int add_listed_cores(hwloc_topology_t topology, Span list, int32_t slot, int32_t threads,
+                            hwloc_bitmap_t cpus, Error *error)
 {
     Counts cores = {0};
     Text text = {0};
+    size_t first = (size_t)slot * (size_t)threads;
     text_add_span(&text, list);
-    int32_t core = counts_parse(&cores, text_string(&text), 0, "the core list", error);
-    if (core == 0)
-        core = (size_t)slot < cores.count ? cores.items[slot]
-                                          : FAIL(error, "the core list is too short");
+    int status = counts_parse(&cores, text_string(&text), 0, "the core list", error);
+    for (size_t i = first; status == 0 && i < first + (size_t)threads; i++)
+        status = i < cores.count ? add_core(topology, cores.items[i], cpus, error)
+                                 : FAIL(error, "the core list is too short");
     free(cores.items);
     text_free(&text);
-    return core;
+    return status;
 }
 
-hwloc_obj_t binding_core(hwloc_topology_t topology, const char *placement, Seat seat, Error *error)
+static int add_cores(hwloc_topology_t topology, const char *placement, Seat seat, int32_t threads,
+                     hwloc_bitmap_t cpus, Error *error)
 {
     Span within = placement_within(placement);
-    int32_t count = binding_core_count(topology);
-    if (span_is(within, "spread"))
-        return spread(topology, hwloc_get_root_obj(topology), seat.slot, seat.neighbours);
-    int32_t core = placement_lists_cores(placement) ? listed_core(within, seat.slot, error)
-                                                    : seat.slot % count;
-    if (core >= count)
-        core = FAIL(error, "the core list names core %d, but a node's cores are 0 to %d", core,
-                    count - 1);
-    return core < 0 ? NULL : hwloc_get_obj_by_depth(topology, core_depth(topology), (unsigned)core);
+    if (placement_lists_cores(placement))
+        return add_listed_cores(topology, within, seat.slot, threads, cpus, error);
+    int64_t first = span_is(within, "spread") ? spread(topology, hwloc_get_root_obj(topology),
+                                                       seat.slot, (Ranks){seat.neighbours, threads})
+                                              : (int64_t)seat.slot * threads;
+    for (int64_t core = first; core < first + threads; core++)
+        if (add_core(topology, core % binding_core_count(topology), cpus, error) < 0)
+            return -1;
+    return 0;
+}
+
+hwloc_bitmap_t binding_cpus(hwloc_topology_t topology, const char *placement, Seat seat,
+                            int32_t threads, Error *error)
+{
+    hwloc_bitmap_t cpus = hwloc_bitmap_alloc();
+    if ((cpus ? add_cores(topology, placement, seat, threads, cpus, error) : FAIL_MEMORY(error)) ==
+        0)
+        return cpus;
+    hwloc_bitmap_free(cpus);
+    return NULL;
 }

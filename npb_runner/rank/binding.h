@@ -1,4 +1,4 @@
-/* Which core a rank gets. */
+/* Which cores a rank gets. */
 #ifndef FRAGSIM_NPB_RUNNER_RANK_BINDING_H
 #define FRAGSIM_NPB_RUNNER_RANK_BINDING_H
 
@@ -15,7 +15,9 @@ const char *binding_emulate(hwloc_topology_t topology, int32_t count, int32_t in
 int binding_halve(hwloc_topology_t topology, int32_t half, Error *error);
 
 int32_t binding_core_count(hwloc_topology_t topology);
-/* The core, which belongs to the topology; or NULL. */
-hwloc_obj_t binding_core(hwloc_topology_t topology, const char *placement, Seat seat, Error *error);
+/* The CPUs of a core for each of the rank's threads, which the caller frees; or NULL. On a node
+ * with too few cores, ranks share them. */
+hwloc_bitmap_t binding_cpus(hwloc_topology_t topology, const char *placement, Seat seat,
+                            int32_t threads, Error *error);
 
 #endif

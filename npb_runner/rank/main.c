@@ -21,6 +21,7 @@ typedef struct {
     hwloc_topology_t topology;
     int64_t number;
     Seat seat;
+    hwloc_bitmap_t cpus;
     cJSON *record;
 } Rank;
 
@@ -97,7 +98,28 @@ static int take_half(Rank *rank, Error *error)
     return cJSON_AddTrueToObject(rank->record, "on_partners_core") ? 0 : FAIL_MEMORY(error);
 }
 
-static int bind_to_core(Rank *rank, Error *error)
+static int find_cpus(Rank *rank, Error *error)
+{
+    rank->cpus = binding_cpus(rank->topology, rank->call.placement, rank->seat,
+                              (int32_t)MAX(rank->call.threads, 1), error);
+    return rank->cpus ? 0 : -1;
+}
+
+/* It is set here, beside the rank, since not every launcher hands variables on to other nodes. */
+static int set_threads(Rank *rank, Error *error)
+{
+    char count[24];
+    if (!rank->call.threads)
+        return 0;
+    snprintf(count, sizeof count, "%lld", (long long)rank->call.threads);
+    bool has_cores = binding_core_count(rank->topology) >= rank->call.threads;
+    return setenv("OMP_NUM_THREADS", count, true) == 0 &&
+                   (has_cores || cJSON_AddTrueToObject(rank->record, "threads_share_cores"))
+               ? 0
+               : FAIL_MEMORY(error);
+}
+
+static int bind_to_cores(Rank *rank, Error *error)
 {
     const RankCall *call = &rank->call;
     if (call->emulated && !binding_emulate(rank->topology, (int32_t)call->emulated,
@@ -105,13 +127,12 @@ static int bind_to_core(Rank *rank, Error *error)
         return -1;
     if (call->half && take_half(rank, error) < 0)
         return -1;
-    hwloc_obj_t core = binding_core(rank->topology, call->placement, rank->seat, error);
-    if (!core)
+    if (find_cpus(rank, error) < 0 || set_threads(rank, error) < 0)
         return -1;
-    if (hwloc_set_cpubind(rank->topology, core->cpuset, 0) < 0)
+    if (hwloc_set_cpubind(rank->topology, rank->cpus, 0) < 0)
         return FAIL_SYSTEM(error, "hwloc", "bind the rank to its core");
     cJSON *cpus = cJSON_AddArrayToObject(rank->record, "planned_cpus");
-    for (int cpu = -1; (cpu = hwloc_bitmap_next(core->cpuset, cpu)) >= 0;)
+    for (int cpu = -1; (cpu = hwloc_bitmap_next(rank->cpus, cpu)) >= 0;)
         if (!json_put_real(cpus, NULL, cpu))
             return FAIL_MEMORY(error);
     return 0;
@@ -202,9 +223,9 @@ static int run_rank(Rank *rank, Error *error)
 {
     rank->record = cJSON_CreateObject();
     /* The record is written first too, so that a rank that is killed has said where it was. */
-    if (find_seat(rank, error) < 0 || note_node(rank, error) < 0 || bind_to_core(rank, error) < 0 ||
-        note_time(rank, "began", error) < 0 || write_record(rank, error) < 0 ||
-        preload_timer(rank, error) < 0)
+    if (find_seat(rank, error) < 0 || note_node(rank, error) < 0 ||
+        bind_to_cores(rank, error) < 0 || note_time(rank, "began", error) < 0 ||
+        write_record(rank, error) < 0 || preload_timer(rank, error) < 0)
         return -1;
     int code = watch_rank(&rank->call, rank->seat.slot == 0, rank->command, rank->record, error);
     if (code < 0 || note_time(rank, "ended", error) < 0)
@@ -215,12 +236,11 @@ static int run_rank(Rank *rank, Error *error)
 
 static int bind_other(Rank *rank, Error *error)
 {
-    hwloc_obj_t core = find_seat(rank, error) < 0
-                           ? NULL
-                           : binding_core(rank->topology, rank->call.placement, rank->seat, error);
-    if (core && hwloc_set_proc_cpubind(rank->topology, (pid_t)rank->call.bind, core->cpuset, 0) < 0)
+    if (find_seat(rank, error) < 0 || find_cpus(rank, error) < 0)
+        return -1;
+    if (hwloc_set_proc_cpubind(rank->topology, (pid_t)rank->call.bind, rank->cpus, 0) < 0)
         return FAIL_SYSTEM(error, "hwloc", "bind the rank to its core");
-    return core ? 0 : -1;
+    return 0;
 }
 
 static int serve(Rank *rank, Error *error)
@@ -242,6 +262,7 @@ int main(int argc, char **argv)
         fprintf(stderr, "%s%s\n", rank.command ? RANK_PROGRAM ": " : "", error.text);
     if (rank.topology)
         hwloc_topology_destroy(rank.topology);
+    hwloc_bitmap_free(rank.cpus);
     cJSON_Delete(rank.record);
     options_release(rank_options, &rank.call);
     return code < 0 ? 1 : code;

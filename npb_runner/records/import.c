@@ -49,7 +49,8 @@ static int add_run(const NpbSummary *summary, Import import, int32_t cores_per_n
                   "",
                   (int32_t)summary->ranks,
                   cores_per_node,
-                  (int32_t)import.nodes};
+                  (int32_t)import.nodes,
+                  1};
     int32_t needed = nodes_needed(key.ranks, cores_per_node);
     if (key.nodes < needed || key.nodes > key.ranks)
         return FAIL(error, "%d ranks at %d cores a node take from %d to %d nodes, not %d",

@@ -186,23 +186,26 @@ static bool add_shares(const RankRecords *ranks, cJSON *run)
 
 /* Of the ranks that said where they were. */
 typedef struct {
-    Names hosts, kernels, cores;
-    size_t ranks;
-    bool on_partners_core, failed;
+    Names hosts, kernels, cpus;
+    size_t cpus_given; /* counted for each rank that has it */
+    bool lacks_cores, failed;
 } Places;
 
 static void note_place(Places *places, const cJSON *record)
 {
-    const cJSON *cpu = cJSON_GetArrayItem(cJSON_GetObjectItem(record, "planned_cpus"), 0);
-    Text core = {0};
-    text_format(&core, "%s %g", json_text(record, "kernel"), cpu ? cpu->valuedouble : 0);
-    places->ranks++;
-    places->on_partners_core |= cJSON_HasObjectItem(record, "on_partners_core");
+    Text name = {0};
+    JSON_EACH (cpu, cJSON_GetObjectItem(record, "planned_cpus")) {
+        text_clear(&name);
+        text_format(&name, "%s %g", json_text(record, "kernel"), cpu->valuedouble);
+        places->cpus_given++;
+        places->failed |= name.failed || names_add(&places->cpus, text_span(&name)) == NAME_NONE;
+    }
+    places->lacks_cores |= cJSON_HasObjectItem(record, "on_partners_core") ||
+                           cJSON_HasObjectItem(record, "threads_share_cores");
     places->failed |=
-        core.failed || names_add(&places->cores, text_span(&core)) == NAME_NONE ||
         names_add(&places->hosts, span_of(json_text(record, "node"))) == NAME_NONE ||
         names_add(&places->kernels, span_of(json_text(record, "kernel"))) == NAME_NONE;
-    text_free(&core);
+    text_free(&name);
 }
 
 static bool add_places(const RankRecords *ranks, cJSON *run)
@@ -219,10 +222,10 @@ static bool add_places(const RankRecords *ranks, cJSON *run)
         cJSON_AddBoolToObject(run, "emulated",
                               ranks->emulated || places.kernels.count < places.hosts.count) &&
         cJSON_AddBoolToObject(run, "shared_cores",
-                              places.cores.count < places.ranks || places.on_partners_core);
+                              places.cpus.count < places.cpus_given || places.lacks_cores);
     names_free(&places.hosts);
     names_free(&places.kernels);
-    names_free(&places.cores);
+    names_free(&places.cpus);
     return whole;
 }
 

@@ -14,6 +14,7 @@ cJSON *run_create(size_t number, const char *kind, const RunKey *key, int64_t re
                  json_put_text(run, "launcher", key->launcher) &&
                  json_put_text(run, "placement", key->placement) &&
                  json_put_real(run, "ranks", key->ranks) &&
+                 (key->threads < 2 || json_put_real(run, "threads", key->threads)) &&
                  json_put_real(run, "cores_per_node", key->cores_per_node) &&
                  json_put_real(run, "nodes", key->nodes) &&
                  json_put_real(run, "repeat", (double)repeat));
@@ -40,7 +41,8 @@ RunKey run_key(const cJSON *run)
     return (RunKey){json_text(run, "app"),           json_text(run, "class"),
                     json_text(run, "source"),        json_text(run, "launcher"),
                     json_text(run, "placement"),     count_in(run, "ranks"),
-                    count_in(run, "cores_per_node"), count_in(run, "nodes")};
+                    count_in(run, "cores_per_node"), count_in(run, "nodes"),
+                    MAX(count_in(run, "threads"), 1)};
 }
 
 bool run_name_partner(cJSON *run, const RunKey *partner)
@@ -100,7 +102,7 @@ int runs_add_line(void *runs, Span line, Error *error)
     cJSON *run = cJSON_ParseWithOpts(line.at, NULL, true);
     RunKey key = run_key(run);
     double seconds = json_number(run, "seconds");
-    if (!key.ranks || !key.cores_per_node || !key.nodes ||
+    if (!key.ranks || key.cores_per_node < key.threads || !key.nodes ||
         ((run_is_good(run, KIND_TIMED) || run_is_good(run, KIND_SHARED)) &&
          !(seconds > 0 && seconds * SECOND <= (double)TIME_LIMIT))) {
         cJSON_Delete(run);

@@ -31,6 +31,7 @@ typedef enum {
 typedef struct {
     const char *app, *class, *source, *launcher, *placement;
     int32_t ranks, cores_per_node, nodes;
+    int32_t threads; /* of each rank; a record names them only if they are several */
 } RunKey;
 
 /* A record that names the run, for the rest to be added to; NULL when memory ran out. */

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/counts.h"
+#include "profiles/rows.h"
 
 enum { COMPACT, SPREAD, BLOCK, CYCLIC, ALL };
 
@@ -51,15 +52,15 @@ static void add_once(Words *words, const char *word)
     words_add(words, word);
 }
 
-static int add_core_list(Words *within, const char *value, int32_t most_neighbours, Error *error)
+static int add_core_list(Words *within, const char *value, Ranks on_a_node, Error *error)
 {
     Counts cores = {0};
     Text name = {0};
     int status = counts_parse(&cores, value, 0, "--placement", error);
-    if (status == 0 && cores.count < (size_t)most_neighbours)
-        status = FAIL(error, "--placement %s lists %zu core%s, but a node gets up to %d ranks",
+    if (status == 0 && cores.count < (size_t)on_a_node.count * (size_t)on_a_node.threads)
+        status = FAIL(error, "--placement %s lists %zu core%s, but a node gets up to %s",
                       span_excerpt(span_of(value)).text, cores.count, plural((int64_t)cores.count),
-                      most_neighbours);
+                      ranks_in_words(on_a_node).text);
     for (; *value; value++)
         if (!is_blank(*value))
             text_add_char(&name, (char)(*value == ',' ? '+' : *value));
@@ -87,15 +88,14 @@ static int add_choices(Words *within, Words *across, const char *value, Error *e
     return 0;
 }
 
-int placements_parse(Words *placements, const StringList *values, int32_t most_neighbours,
-                     Error *error)
+int placements_parse(Words *placements, const StringList *values, Ranks on_a_node, Error *error)
 {
     Words within = {0};
     Words across = {0};
     int status = 0;
     for (size_t i = 0; status == 0 && i < values->count; i++)
         status = placement_lists_cores(values->items[i])
-                     ? add_core_list(&within, values->items[i], most_neighbours, error)
+                     ? add_core_list(&within, values->items[i], on_a_node, error)
                      : add_choices(&within, &across, values->items[i], error);
     if (!within.count)
         words_add(&within, choice_name(SPREAD));

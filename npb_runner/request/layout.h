@@ -2,6 +2,7 @@
 #ifndef FRAGSIM_NPB_RUNNER_REQUEST_LAYOUT_H
 #define FRAGSIM_NPB_RUNNER_REQUEST_LAYOUT_H
 
+#include "base/nodes.h"
 #include "base/options/option.h"
 #include "base/words.h"
 
@@ -34,7 +35,6 @@ static inline bool placement_lists_cores(const char *placement)
 
 /* Names every combination of the choices in the values of --placement. A core list must serve
  * this many ranks on a node. */
-int placements_parse(Words *placements, const StringList *values, int32_t most_neighbours,
-                     Error *error);
+int placements_parse(Words *placements, const StringList *values, Ranks on_a_node, Error *error);
 
 #endif

@@ -22,6 +22,9 @@ const Option calibration_subject_options[] = {
     {"time-pattern", OPTION_TEXT, AT(time_pattern), "REGEX",
      .help = "its first group finds the seconds in the command's output (default: wall time)"},
     {"ranks", OPTION_LIST, AT(ranks), "LIST", .help = "rank counts (default: 2)"},
+    {"threads-per-rank", OPTION_INTEGER, AT(threads_per_rank), "T",
+     "bind each rank of the command to so many cores, and set OMP_NUM_THREADS (default: one core)",
+     .least = 1, .most = CORES_PER_NODE_LIMIT},
     {"extra-nodes", OPTION_LIST, AT(extra_nodes), "LIST",
      .help = "values of L, such as 0-5; 0 always runs (default: 0,1)"},
     {"cores-per-node", OPTION_INTEGER, AT(cores_per_node), "P",
@@ -119,14 +122,18 @@ static int check_program(const CalibrationSettings *s, Error *error)
         return FAIL(error, "--command needs --app NAME, its name in the profile");
     if (!s->command && (s->app || (s->time_pattern && !s->partners.count)))
         return FAIL(error, "--%s belongs with --command", s->app ? "app" : "time-pattern");
+    if (!s->command && s->threads_per_rank && !s->pairs)
+        return FAIL(
+            error, "--threads-per-rank belongs with --command; the kernels have one thread a rank");
     return 0;
 }
 
 static int check_pairs(const CalibrationSettings *s, Error *error)
 {
-    static const char *const names[] = {"import", "extra-nodes", "placement", "precision"};
+    static const char *const names[] = {"import", "extra-nodes", "placement", "precision",
+                                        "threads-per-rank"};
     const bool given[] = {s->imports.count, s->extra_nodes.count, s->placement.count,
-                          s->precision > 0};
+                          s->precision > 0, s->threads_per_rank};
     const char *extra = first_given(names, given, COUNT_OF(names));
     if (!s->pairs)
         return s->partners.count ? FAIL(error, "--partner belongs with --pairs") : 0;

@@ -11,7 +11,8 @@ typedef struct {
     StringList kernels, classes;
     const char *command, *app, *time_pattern;
     StringList ranks, extra_nodes, placement;
-    int64_t cores_per_node; /* 0 to ask the launcher */
+    int64_t threads_per_rank; /* 0 if not given: a rank gets one core, and its own environment */
+    int64_t cores_per_node;   /* 0 to ask the launcher */
     const char *partition;
     StringList launch_options;
     bool no_mpi_timer;

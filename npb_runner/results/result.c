@@ -39,6 +39,7 @@ const Field result_fields[] = {
     RESULT(gflops, FIELD_REAL),
     RESULT(point, FIELD_TEXT),
     RESULT(bound_by, FIELD_TEXT),
+    RESULT(threads, FIELD_COUNT),
     {0},
 };
 

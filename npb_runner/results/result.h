@@ -11,7 +11,7 @@ typedef struct {
     const cJSON *const *runs;
     Timing timing;
     /* As summary.csv has them: */
-    int64_t ranks, cores_per_node, base_nodes, nodes;
+    int64_t ranks, threads, cores_per_node, base_nodes, nodes;
     Time seconds;
     double deviation, node_ratio;
     Speedup speedup;

@@ -42,8 +42,10 @@ static Result summarise(const cJSON *const *runs, size_t most, double *scratch)
         scratch[count] = json_number(runs[count], "seconds");
     result.timing = timing_of(result.key.nodes, scratch, 1, count);
     result.ranks = result.key.ranks;
+    result.threads = result.key.threads;
     result.cores_per_node = result.key.cores_per_node;
-    result.base_nodes = nodes_needed(result.key.ranks, result.key.cores_per_node);
+    result.base_nodes = ranks_nodes_needed((Ranks){result.key.ranks, result.key.threads},
+                                           result.key.cores_per_node);
     result.nodes = result.key.nodes;
     result.node_ratio = (double)result.nodes / (double)result.base_nodes;
     result.seconds = llround(result.timing.seconds * SECOND);

@@ -27,7 +27,8 @@ static void add_profile_rows(Text *out, const Result *result)
         text_format(out, "%d,%d,%d,", key->ranks, key->cores_per_node, key->nodes);
         add_number(out, json_number(result->runs[i], "seconds"));
         ADD_TEXTS(out, key->class, key->source, key->launcher, key->placement);
-        text_add(out, result->emulated ? "1\n" : "0\n");
+        text_add(out, result->emulated ? "1" : "0");
+        text_format(out, ",%d\n", key->threads);
     }
 }
 
@@ -123,7 +124,7 @@ enum { PROFILE, SUMMARY, COUNTERS, TIMELINE, CEILINGS, FAILURES, TABLE_COUNT };
 
 static const TableHead tables[TABLE_COUNT] = {
     {"profile.csv",
-     "app,ranks,cores_per_node,nodes,seconds,class,source,launcher,placement,emulated\n"},
+     "app,ranks,cores_per_node,nodes,seconds,class,source,launcher,placement,emulated,threads\n"},
     {"summary.csv", ""},
     {"counters.csv", CELL_COLUMNS ",metric,label,mean,absent\n"},
     {"timeline.csv", CELL_COLUMNS ",metric,time,value\n"},

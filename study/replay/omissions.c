@@ -69,7 +69,9 @@ static void name_lacking_threads(Text *lines, const Workload *workload, const Pr
                         plural(threads));
     }
     if (lacking)
-        text_format(lines, "; a curve serves only its own threads, so %zu job%s never fragmented\n",
+        text_format(lines,
+                    "; a curve serves only its own threads, so %zu job%s never fragmented; a job's "
+                    "go under 'threads' in the job table or the app map\n",
                     lacking, lacking == 1 ? " is" : "s are");
     else if (!workload->names_apps)
         text_add(lines, "a curve serves only its own threads a rank, so a job that is assigned an "
@@ -100,6 +102,18 @@ void omissions_of_pairs(Text *lines, const Workload *workload, const PairTable *
         text_add(lines, "; such jobs run compact\n");
     if (workload->has_threads)
         text_add(lines, "pairs are measured with one thread a rank, so hybrid jobs run compact\n");
+}
+
+void omissions_of_threads(Text *lines, const Workload *workload, int32_t cores_per_node)
+{
+    size_t count = 0;
+    for (size_t job = 0; workload->has_threads && job < workload->count; job++)
+        count += workload_ranks(workload, job).threads > cores_per_node;
+    if (count)
+        text_format(lines,
+                    "%zu job%s more threads a rank than a node of %d core%s holds; such a job is "
+                    "counted by its cores, and never fragmented\n",
+                    count, count == 1 ? " has" : "s have", cores_per_node, plural(cores_per_node));
 }
 
 void omissions_of_cluster(Text *lines, const Workload *workload)

@@ -13,6 +13,8 @@ void omissions_of_log(Text *lines, const Workload *workload);
 void omissions_of_curves(Text *lines, const Workload *workload, const Profile *profile);
 /* The programs that have no partner, or that the workload names none. */
 void omissions_of_pairs(Text *lines, const Workload *workload, const PairTable *table);
+/* The jobs whose ranks no node could hold. */
+void omissions_of_threads(Text *lines, const Workload *workload, int32_t cores_per_node);
 /* For a replay with no cluster file. */
 void omissions_of_cluster(Text *lines, const Workload *workload);
 

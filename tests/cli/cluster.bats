@@ -219,6 +219,25 @@ END
     done
 }
 
+@test "under each launcher, a hybrid program's threads run on their rank's cores" {
+    needs_slurm
+    needs_hosts
+    mpicc -fopenmp -o program "$ROOT/tests/data/mpi/threads.c"
+    printf '%s\n' alpha beta >hosts
+    call=(calibrate --command ./program --app a --ranks 2 --threads-per-rank 2 --cores-per-node 3 --placement compact
+        --extra-nodes 0 --repeats 1 --no-plots)
+    export OMP_NUM_THREADS=7
+    slurm fragsim "${call[@]}" --launcher slurm --out slurm
+    # Left alone, the ranks would inherit this one processor.
+    taskset -c "$(grep -oP 'Cpus_allowed_list:\s\K\d+' /proc/self/status)" fragsim "${call[@]}" --hostfile hosts --out mpirun
+    for out in slurm mpirun; do
+        same "$(cells $out/profile.csv nodes) $(cells $out/profile.csv threads)" "2 2"
+        cpus=$(timed $out '.bindings[0].cpus[]')
+        (($(wc -w <<<"$cpus") >= 2))
+        same "$(grep '^rank' "$out/$(timed $out .log)" | sort | xargs)" "$(echo rank\ {0,1}\ thread\ {0,1}" of 2 on $cpus")"
+    done
+}
+
 @test "two names for one host make a run misplaced, and it enters no profile" {
     needs_hosts
     printf '%s\n' alpha alias-of-alpha >hosts

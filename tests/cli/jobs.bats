@@ -246,6 +246,19 @@ check_session() {
     [[ $first == [0-9]* && $first != "$all" ]]
 }
 
+@test "a hybrid class's ranks each get their cores and their threads" {
+    needs_mpi
+    printf '%s\n' app,ranks,threads,cores_per_node,nodes,seconds,placement app,2,2,2,2,1,compact/block >profile.csv
+    printf '%s\n' '#!/bin/sh' 'echo "$SLURMD_NODENAME $OMP_NUM_THREADS $(env -u OMP_NUM_THREADS nproc)" >>ranks' >rank
+    chmod +x rank
+    for launcher in srun 'mpirun --allow-run-as-root -np %np'; do
+        classes 'app: app' 'threads_per_rank: 2' "command: $launcher ./rank"
+        job submit c x --np 2 rank --wait
+        same "$(awk '{ nodes[$1] } $2 == 2 && $3 >= 2 { good++ } END { print length(nodes), good, NR }' "$(folder_of x)/ranks")" "2 2 2"
+        rm "$(folder_of x)/ranks"
+    done
+}
+
 @test "mpirun with the machine file keeps a cyclic placement" {
     needs_mpi
     printf '%s\n' app,ranks,cores_per_node,nodes,seconds,placement app,4,2,2,1,compact/cyclic >profile.csv

@@ -44,14 +44,23 @@ TEST(ranks_are_distributed_evenly)
         }
 }
 
+/* Of a rank with one thread, or -1. */
+static int first_cpu(hwloc_topology_t topology, const char *placement, int32_t slot, int32_t ranks)
+{
+    Error error;
+    hwloc_bitmap_t cpus = binding_cpus(topology, placement, (Seat){0, slot, ranks}, 1, &error);
+    int first = cpus ? hwloc_bitmap_first(cpus) : -1;
+    hwloc_bitmap_free(cpus);
+    return first;
+}
+
 static void check_cores(const char *placement, int32_t ranks, const char *expected)
 {
     hwloc_topology_t topology = machine(TWO_SOCKETS);
     Text cores = {0};
-    Error error;
     for (int32_t slot = 0; slot < ranks; slot++) {
-        hwloc_obj_t core = binding_core(topology, placement, (Seat){0, slot, ranks}, &error);
-        text_format(&cores, "%s%d", slot ? " " : "", core ? (int)core->logical_index : -1);
+        int cpu = first_cpu(topology, placement, slot, ranks);
+        text_format(&cores, "%s%d", slot ? " " : "", cpu < 0 ? -1 : cpu / 2);
     }
     assert_string_equal(text_string(&cores), expected);
     text_free(&cores);
@@ -66,6 +75,60 @@ TEST(spread_takes_sockets_then_caches_and_compact_takes_neighbours)
     check_cores("compact/block", 4, "0 1 2 3");
     check_cores("5+0+20-21/block", 4, "5 0 20 21");
     check_cores("23+24/block", 2, "23 -1");
+}
+
+static void check_teams(const char *placement, Ranks ranks, const char *expected)
+{
+    hwloc_topology_t topology = machine("pack:2 numa:2 l3:2 core:3 pu:1");
+    Text teams = {0};
+    Error error;
+    for (int32_t slot = 0; slot < ranks.count; slot++) {
+        char list[64] = "none";
+        hwloc_bitmap_t cpus =
+            binding_cpus(topology, placement, (Seat){0, slot, ranks.count}, ranks.threads, &error);
+        if (cpus)
+            hwloc_bitmap_list_snprintf(list, sizeof list, cpus);
+        text_format(&teams, "%s%s", slot ? " " : "", list);
+        hwloc_bitmap_free(cpus);
+    }
+    assert_string_equal(text_string(&teams), expected);
+    text_free(&teams);
+    hwloc_topology_destroy(topology);
+}
+
+TEST(a_ranks_threads_stay_in_the_smallest_part_that_holds_them)
+{
+    check_teams("spread/block", (Ranks){4, 2}, "0-1 6-7 12-13 18-19");
+    check_teams("spread/block", (Ranks){2, 4}, "0-3 12-15");
+    check_teams("spread/block", (Ranks){4, 4}, "0-3 6-9 12-15 18-21");
+    check_teams("spread/block", (Ranks){6, 4}, "0-3 4-7 8-11 12-15 16-19 20-23");
+    check_teams("spread/block", (Ranks){3, 7}, "0-6 8-14 16-22");
+    check_teams("compact/block", (Ranks){3, 7}, "0-6 7-13 14-20");
+    check_teams("5+0+20-21+9/block", (Ranks){3, 2}, "0,5 20-21 none");
+}
+
+static void check_own_cores(hwloc_topology_t topology, Ranks ranks)
+{
+    hwloc_bitmap_t taken = hwloc_bitmap_alloc();
+    Error error;
+    for (int32_t slot = 0; slot < ranks.count; slot++) {
+        hwloc_bitmap_t cpus = binding_cpus(topology, "spread/block", (Seat){0, slot, ranks.count},
+                                           ranks.threads, &error);
+        REQUIRE(cpus && hwloc_bitmap_or(taken, taken, cpus) == 0);
+        assert_int_equal(hwloc_bitmap_weight(cpus), 2 * ranks.threads);
+        hwloc_bitmap_free(cpus);
+    }
+    assert_int_equal(hwloc_bitmap_weight(taken), 2 * ranks.threads * ranks.count);
+    hwloc_bitmap_free(taken);
+}
+
+TEST(ranks_that_fit_on_a_node_share_no_core)
+{
+    hwloc_topology_t topology = machine(TWO_SOCKETS);
+    for (int32_t threads = 1; threads <= 24; threads++)
+        for (int32_t ranks = 1; ranks * threads <= 24; ranks++)
+            check_own_cores(topology, (Ranks){ranks, threads});
+    hwloc_topology_destroy(topology);
 }
 
 TEST(an_emulated_node_is_the_largest_domain_of_which_there_are_enough)
@@ -98,10 +161,9 @@ static void check_half(const char *description, int32_t half, int32_t ranks, con
     Text cpus = {0};
     Error error;
     REQUIRE(binding_halve(topology, half, &error) == 0);
-    for (int32_t slot = 0; slot < ranks; slot++) {
-        hwloc_obj_t core = binding_core(topology, "spread/block", (Seat){0, slot, ranks}, &error);
-        text_format(&cpus, "%s%d", slot ? " " : "", core ? hwloc_bitmap_first(core->cpuset) : -1);
-    }
+    for (int32_t slot = 0; slot < ranks; slot++)
+        text_format(&cpus, "%s%d", slot ? " " : "",
+                    first_cpu(topology, "spread/block", slot, ranks));
     assert_string_equal(text_string(&cpus), expected);
     text_free(&cpus);
     hwloc_topology_destroy(topology);
@@ -132,9 +194,8 @@ static void check_halves(int sockets, int caches, int cores)
         hwloc_topology_t topology = machine(description);
         REQUIRE(binding_halve(topology, half + 1, &error) == 0);
         for (int slot = 0; slot < ranks; slot++) {
-            hwloc_obj_t core =
-                binding_core(topology, "spread/block", (Seat){0, slot, ranks}, &error);
-            int cpu = hwloc_bitmap_first(core->cpuset);
+            int cpu = first_cpu(topology, "spread/block", slot, ranks);
+            REQUIRE(cpu >= 0);
             assert_false(is_given[cpu]);
             is_given[cpu] = true;
             taken[half][cpu / cores]++;
@@ -181,6 +242,8 @@ TEST(each_benchmark_takes_its_own_rank_counts)
 
 RUN_TESTS(CASE(ranks_are_distributed_evenly),
           CASE(spread_takes_sockets_then_caches_and_compact_takes_neighbours),
+          CASE(a_ranks_threads_stay_in_the_smallest_part_that_holds_them),
+          CASE(ranks_that_fit_on_a_node_share_no_core),
           CASE(an_emulated_node_is_the_largest_domain_of_which_there_are_enough),
           CASE(a_half_has_half_of_each_socket),
           CASE(full_halves_share_no_core_and_are_even_in_every_socket_and_cache),

@@ -187,17 +187,20 @@ static int32_t ranks_that_fit(int32_t cores, int32_t nodes, int32_t threads)
     return nodes > 0 && cores % nodes == 0 ? nodes * (cores / nodes / threads) : cores / threads;
 }
 
-/* A request that the job's cores do not bear out is passed over. False when memory ran out. */
+/* The app map stands in where the log is silent. Threads that the job's cores do not bear out are
+ * passed over. False when memory ran out. */
 static bool keep_threads(const Reading *reading, const Record *record, int32_t cores,
                          JobDetail *detail)
 {
     Workload *workload = reading->workload;
     Ranks ranks = record->asked;
-    if (record->is_from_batch_system && reading->settings->threads_per_core > 1)
+    if (!ranks.threads)
+        ranks.threads = app_map_threads(reading->app_map);
+    else if (record->is_from_batch_system && reading->settings->threads_per_core > 1)
         ranks.threads = nodes_needed(ranks.threads, (int32_t)reading->settings->threads_per_core);
-    if (ranks.threads < 2 || ranks.threads > cores)
+    if (ranks.threads < 2 || MAX(ranks.count, 1) > cores / ranks.threads)
         return true;
-    if (!ranks.count || ranks.count > cores / ranks.threads)
+    if (!ranks.count)
         ranks.count = MAX(ranks_that_fit(cores, record->sizes.nodes, ranks.threads), 1);
     if (detail->extra == NAME_NONE && !workload_add_extra(workload, (JobSizes){0}, detail))
         return false;
@@ -229,7 +232,8 @@ static int add_record(const Reading *reading, const Record *record, Error *error
         fill_nodes(workload, record->sizes.nodes, &job.cores, error) < 0)
         return -1;
     if (!describe(reading, record, &detail) || !take_note(reading, record, &detail) ||
-        (record->asked.threads > 1 && !keep_threads(reading, record, job.cores, &detail)) ||
+        ((record->asked.threads || reading->app_map) &&
+         !keep_threads(reading, record, job.cores, &detail)) ||
         (record->sizes.nodes > 0 && job.cores > 0 && job.runtime > 0 &&
          !shapes_add(&workload->shapes, job.cores, record->sizes.nodes)))
         return FAIL_MEMORY(error);

@@ -83,8 +83,10 @@ static Label label_of(const char *app, const char *class, double ranks)
 
 Label program_label(const Table *table, size_t row)
 {
-    return label_of(table_text(table, row, "app"), table_text(table, row, "class"),
-                    table_number(table, row, "ranks"));
+    Label label = label_of(table_text(table, row, "app"), table_text(table, row, "class"),
+                           table_number(table, row, "ranks"));
+    double threads = table_number(table, row, "threads");
+    return threads > 1 ? label_format("%s of %g threads", label.text, threads) : label;
 }
 
 Label partner_label(const Table *table, size_t row)

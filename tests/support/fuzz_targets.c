@@ -8,6 +8,7 @@
 #include "analysis/inspection.h"
 #include "base/os/path.h"
 #include "batch/pbs_listing.h"
+#include "deploy/audit/mark.h"
 #include "jobs/client/run_table.h"
 #include "jobs/script/script.h"
 #include "monitor/agent/dmon_output.h"
@@ -226,6 +227,20 @@ static bool parse_formula(const char *path, Span content)
     return taken;
 }
 
+static bool parse_mark(const char *path, Span content)
+{
+    Error error;
+    Mark mark;
+    Text app = {0};
+    (void)path;
+    if (mark_parse(content, &mark, &error) <= 0)
+        return false;
+    mark_add_app(&app, &mark);
+    require(mark.did == DID_LEAVE || (app.size && mark.to > mark.nodes));
+    text_free(&app);
+    return true;
+}
+
 static bool parse_npb(const char *path, Span content)
 {
     Error error;
@@ -348,6 +363,7 @@ const FuzzTarget fuzz_targets[] = {{"swf", parse_swf},
                                    {"app_map", parse_app_map},
                                    {"study", parse_study},
                                    {"formula", parse_formula},
+                                   {"mark", parse_mark},
                                    {"npb", parse_npb},
                                    {"counters", parse_counters},
                                    {"classes", parse_classes},

@@ -12,8 +12,14 @@ all: $(if $(call has_header,$(CC),sqlite3.h),$(BUILD)/fragsim-job)
 $(BUILD)/fragsim-job: $(call objects,$(JOB_SOURCES)) $(BUILD)/libcli.a $(BUILD)/libfragsim.a
 	$(call SAY,LD) $(LINK) -lsqlite3
 
-.PHONY: validate
+.PHONY: validate validate-stream
 validate:
 	@tools/packages.sh build fast jobs cluster validate
 	++@$(AGAIN) all
 	@tools/validate.sh $(BUILD) results/validation
+
+validate-stream:
+	@tools/packages.sh build fast jobs cluster validate
+	+@$(AGAIN) all
+	@tools/stream/record.sh $(BUILD) results/validation/stream
+	@PATH="$(abspath $(BUILD)):$$PATH" tools/stream/compare.sh results/validation/stream

@@ -1,11 +1,13 @@
 #!/usr/bin/env bash
 # usage: validate.sh BUILD OUT, as root
 # Runs one mix on two private Slurms, FCFS and backfilling, each with a partition for every mode, and
-# compares their sacct dumps with the simulation (docs/validation.md).
+# compares their sacct dumps with the simulation (docs/validation.md). Then it does the same for
+# a stream of plain sbatch jobs, with and without job_submit.lua (stream/).
 # JOBS, NODES and SEED change the mix and the machine; SCALE multiplies the profile's times.
 set -euo pipefail
 tools=$(cd "$(dirname "$0")" && pwd)
-PATH=$(cd "$1" && pwd):$PATH
+build=$(cd "$1" && pwd)
+PATH=$build:$PATH
 jobs=${JOBS:-30} nodes=${NODES:-24} seed=${SEED:-1} scale=${SCALE:-1}
 modes=(off always idle adaptive)
 tolerance=5
@@ -63,7 +65,8 @@ start_and_submit() {
     for mode in "${modes[@]}"; do
         tail -n +2 mix.csv | while IFS=, read -r id _ cores _ limit app; do
             "$rigs/$1/enter" fragsim job submit "$app" "$mode-$id" --np "$cores" --time "$limit" \
-                --fragment "$mode" --partition "$mode" --classes "$rigs/$1/classes.yaml" >/dev/null
+                --fragment "$mode" --partition "$mode" --classes "$rigs/$1/classes.yaml" \
+                >/dev/null 2> >(grep -v "runs idle as a node range" >&2)
         done
     done
 }
@@ -124,5 +127,11 @@ echo scheduler,mode,real_makespan,simulated_makespan,mean_start_difference,same_
 for policy in fcfs backfill; do
     for mode in "${modes[@]}"; do compare "$policy" "$mode" >>summary.csv; done
 done
+stop_rigs
+"$tools/stream/record.sh" "$build" stream
 echo "The dumps and schedules are in $PWD."
-print_summary
+status=0
+print_summary || status=1
+echo
+"$tools/stream/compare.sh" stream || status=1
+exit "$status"

@@ -14,6 +14,7 @@ typedef struct {
 #define SET(member, value) {REPLAY_OPTION(member), value}
 #define ALWAYS SET(fragment, "always")
 #define WIDEST ALWAYS, SET(width, "widest")
+#define RANGE SET(fragment, "range")
 
 /* `idle` is not among them, since Slurm cannot run it as it is simulated. */
 static const RuleOption rules[][MOST_RULE_OPTIONS] = {
@@ -40,6 +41,11 @@ static const RuleOption rules[][MOST_RULE_OPTIONS] = {
     {WIDEST, SET(min_efficiency, "-0.5"), SET(max_width, "10%")},
     {WIDEST, SET(min_efficiency, "-1"), SET(max_width, "10%")},
     {WIDEST, SET(min_efficiency, "-1"), SET(max_width, "3%")},
+    /* With these no job waits for its extra nodes. */
+    {RANGE},
+    {RANGE, SET(max_width, "25%")},
+    {RANGE, SET(min_efficiency, "-0.25")},
+    {RANGE, SET(width, "widest"), SET(min_efficiency, "-0.5"), SET(max_width, "10%")},
     {SET(fragment, "adaptive")},
 };
 /* clang-format on */
@@ -60,6 +66,7 @@ int advice_rule_apply(Candidate *candidate, size_t rule, ReplaySettings site, Ma
         if (option_set(option, &candidate->setting, rules[rule][i].value, option->name, error) < 0)
             return -1;
     }
+    replay_settings_fix_limit(&candidate->setting);
     return 0;
 }
 

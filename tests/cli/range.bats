@@ -48,6 +48,24 @@ stays() {
     same "$(stays --nodes 3 --sharing cores | cut -d' ' -f4)" "50:3:85"
 }
 
+@test "on a recorded Slurm the gains are the simulated ones, and the audit drops the app that has none" {
+    run -0 "$ROOT/tools/stream/compare.sh" "$ROOT/tests/data/stream"
+    has "$output" "always turnaround 60.7 s"
+    has "$output" "range turnaround 60.0 s"
+    has "$output" "right for 4 of 4 apps"
+}
+
+@test "that comparison fails for a script that changed nothing, and for a wrong audit" {
+    cp "$ROOT"/tests/data/stream/* .
+    cp sacct-off.txt sacct-range.txt
+    run -1 "$ROOT/tools/stream/compare.sh" .
+    has "$output" "NOT within 5%"
+    cp "$ROOT"/tests/data/stream/* .
+    sed -i 's/app=dense/app=was/; s/app=stencil/app=dense/; s/app=was/app=stencil/' sacct-always.txt
+    run -1 "$ROOT/tools/stream/compare.sh" .
+    has "$output" "right for 2 of 4 apps"
+}
+
 @test "an explanation gives the range and what was free" {
     table 1,0,4,70,100,A 2,0,4,70,100,A
     has "$(ranged --nodes 7 --explain 1)" "It asked for 2 to 4 nodes and kept its limit. It got all of them."

@@ -54,7 +54,7 @@ PriorityType=priority/basic"
     mkdir "$rigs/$1"
     if [ "$1" != off ]; then
         fragsim deploy --profile "$here/profile.csv" --app-map "$here/app-map.csv" --cores-per-node "$cores" --nodes "$nodes" \
-            --fragment "$1" --slurm-limits none --control "$control" --out "deployed-$1" >/dev/null
+            --fragment "$1" --slurm-limits none --control "$control" --force --out "deployed-$1" >/dev/null
         cp "deployed-$1/job_submit.lua" "$rigs/$1"
         settings+=$'\nJobSubmitPlugins=lua'
     fi

@@ -123,23 +123,24 @@ static void warn_of_unjoined(const StatsJoin *join)
 static void warn_of_names(const NameRules *rules)
 {
     const NameRule *first = NULL;
-    size_t several = 0;
-    for (size_t i = rules->count; i--;)
-        if (rules->items[i].other_app) {
+    bool lacks_names = rules->count > 0;
+    for (size_t i = 0; i < rules->count; i++) {
+        lacks_names &= !*rules->items[i].name;
+        if (!first && rules->items[i].other_app)
             first = &rules->items[i];
-            several++;
-        }
+    }
     if (first)
         warn("the name '%s'%s%s gets no rule, since it ran both %s and %s",
              span_excerpt(span_of(first->name)).text, *first->user ? " of " : "",
              span_excerpt(span_of(first->user)).text, span_excerpt(span_of(first->app)).text,
              span_excerpt(span_of(first->other_app)).text);
-    size_t others = rules->count - rules->mapped - MIN(several, 1);
+    size_t others = rules->count - rules->mapped - (first != NULL);
     if (others)
         warn("no rule for %zu %sname%s; names.csv says why", others, first ? "more " : "",
              plural((int64_t)others));
     if (!rules->mapped)
-        warn("no job name stands for one program, so there is no app map; see jobs.csv");
+        warn("no job name stands for one program, so there is no app map; %s",
+             lacks_names ? "add JobName to sacct's --format" : "see jobs.csv");
 }
 
 int stats_join_finish(StatsJoin *join, Error *error)

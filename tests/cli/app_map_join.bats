@@ -149,6 +149,16 @@ mapped() {
     fragsim run sacct.txt --profile "$centre/profile.csv" --app-map out/app_map.csv --fragment always
 }
 
+@test "a stored join opens, and its map and plan are still taken" {
+    cp -r "$ROOT/tests/data/joined-1" out
+    has "$(fragsim plot out)" "Calibrate solver at 8 ranks first."
+    logged 1 1 ana 'run*' && logged 2 2 ana run2
+    same "$(mapped solver)" 1
+    needs_mpi
+    printf '%s slots=4\n' n1 n2 n3 n4 >hosts
+    has "$(fragsim calibrate out/plan-1.yaml --command true --hostfile hosts --dry-run)" "ranks=8 nodes=4"
+}
+
 @test "a join that finds nothing says why, and leaves the earlier results" {
     logged 1 1 ana a 13
     fails 1 "no sample names a job" stats samples.csv --sacct sacct.txt --out out
@@ -161,6 +171,8 @@ mapped() {
     cut -d'|' -f1-5,7- sacct.txt >short.txt
     fails 1 "add Start" stats samples.csv --sacct short.txt --out out --force
     same "$(cells out/app_map.csv app)" solver
+    cut -d'|' -f1-10 sacct.txt >short.txt
+    has "$(fragsim stats samples.csv --sacct short.txt --timezone Europe/Berlin --no-plots --out nameless 2>&1)" "add JobName"
     seen 1 20 4 other
     has "$(join --timezone Europe/Berlin 2>&1)" "there is no app map"
     [ ! -e out/app_map.csv ]

@@ -20,13 +20,12 @@ static Label hours_of(const Table *table, size_t row, const char *column)
 static void add_plan(Text *rows, const Table *plan)
 {
     for (size_t row = 0; row < plan->rows && *table_text(plan, row, "file"); row++)
-        text_format(rows, "%s%s\t%s\t%s\t%s\t%s\t%s\t%s\n",
+        text_format(rows, "%s%s\t%s\t%s\t%s\t%s\t%s\t%zu\n",
                     row ? "" : "Program\tRanks\tThreads\tJobs\tCore hours\tAt stake\tPlan\n",
                     cell_of(plan, row, "app").text, cell_of(plan, row, "ranks").text,
                     cell_of(plan, row, "threads").text, cell_of(plan, row, "jobs").text,
                     hours_of(plan, row, "core_hours").text,
-                    hours_of(plan, row, "core_hours_at_stake").text,
-                    cell_of(plan, row, "file").text);
+                    hours_of(plan, row, "core_hours_at_stake").text, row + 1);
 }
 
 static Label programs_of(const Table *names, size_t row)

@@ -162,7 +162,7 @@ void calibration_plan_add_yaml(Text *out, const CalibrationPlan *plan, size_t it
     add_quoted(out, "app", size->app);
     text_format(out, "ranks: %lld\n", (long long)size->ranks);
     if (size->threads > 1)
-        text_format(out, "threads: %lld\n", (long long)size->threads);
+        text_format(out, "threads_per_rank: %lld\n", (long long)size->threads);
     add_extra_nodes(out, size);
     if (*size->partition)
         add_quoted(out, "partition", size->partition);

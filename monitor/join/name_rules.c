@@ -63,6 +63,8 @@ static void add_job(NameRule *rule, const JobProgram *found)
     rule->core_hours += job->core_hours;
     if (!found->app)
         return;
+    int64_t threads = found->ranks * found->threads == job->cores ? found->threads : 0;
+    rule->threads = !rule->jobs_seen || rule->threads == threads ? threads : 0;
     rule->jobs_seen++;
     rule->app = rule->app ? rule->app : found->app;
     if (found->app != rule->app)
@@ -136,13 +138,16 @@ static void add_literal(Text *out, const char *text)
 
 void name_rules_add_map(Text *out, const NameRules *rules)
 {
-    text_add(out, "app,name,user,comment\n");
+    text_add(out, "app,name,user,threads,comment\n");
     for (const NameRule *rule = rules->items; rule < rules->items + rules->count; rule++) {
         if (strcmp(rule->outcome, MAPPED) != 0)
             continue;
         csv_add_text(out, rule->app);
         add_literal(out, rule->name);
         add_literal(out, rule->user);
+        text_add_char(out, ',');
+        if (rule->threads > 1)
+            text_add_integer(out, rule->threads);
         text_format(out, ",seen in %lld of %lld job%s\n", (long long)rule->jobs_seen,
                     (long long)rule->jobs, plural(rule->jobs));
     }

@@ -10,6 +10,7 @@ typedef struct {
     const char *app, *other_app; /* the latter is one more that the name ran, or NULL */
     const char *outcome;         /* mapped, several, unfit_name or no_room */
     int64_t jobs, jobs_seen;
+    int64_t threads;   /* a rank, if they filled the cores of every job seen; else 0 */
     double core_hours; /* of all its jobs */
 } NameRule;
 

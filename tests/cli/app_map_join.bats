@@ -127,14 +127,16 @@ mapped() {
     has "$(join)" "Calibrate hybrid at 16 ranks first."
     same "$(cells out/plan.csv ranks) / $(cells out/plan.csv threads) / $(cells out/plan.csv jobs)" "16 6 4 / 2 1 1 / 1 2 1"
     same "$(cells out/plan.csv core_hours_at_stake) / $(echo out/*.yaml)" "32 8 0.4 / out/plan-1.yaml out/plan-2.yaml"
-    has "$(cat out/plan-1.yaml)" 'ranks: 16 threads: 2 extra_nodes: [0, 2, 4, 8] partition: "batch"'
+    has "$(cat out/plan-1.yaml)" 'ranks: 16 threads_per_rank: 2 extra_nodes: [0, 2, 4, 8] partition: "batch"'
+    same "$(cells out/app_map.csv app threads=2)" hybrid
     cp -r out ordered
     { head -n 1 samples.csv && tail -n +2 samples.csv | shuf --random-source=samples.csv; } >shuffled.csv
     mv shuffled.csv samples.csv && join
     cmp out/plan.csv ordered/plan.csv
     needs_mpi
-    sed -i /^partition/d out/plan-2.yaml
-    printf '%s slots=4\n' n1 n2 n3 n4 >hosts
+    sed -i /^partition/d out/plan-*.yaml
+    printf '%s slots=4\n' n{1..16} >hosts
+    has "$(fragsim calibrate out/plan-1.yaml --command true --hostfile hosts --dry-run)" "on up to 16 nodes"
     run -0 fragsim calibrate out/plan-2.yaml --command true --hostfile hosts --dry-run
     same "$(grep -o 'ranks=[0-9]* nodes=[0-9]*' <<<"$output" | sort -u | xargs)" "ranks=6 nodes=2 ranks=6 nodes=3 ranks=6 nodes=4"
 }

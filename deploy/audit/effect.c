@@ -192,26 +192,28 @@ static void find_interval(const Sample *sample, double clock_error, Effect *effe
     effect->speedup = isnan(low) || isnan(high) ? NAN : exp(middle);
 }
 
-static bool reserve(Sample *sample)
+/* 1 if there is enough to compare, and then the caller frees `values`; else 0, or -1. */
+static int prepare(Sample *sample, int64_t arms[2], Error *error)
 {
+    keep_mixed_blocks(sample, arms);
+    if (MIN(arms[0], arms[1]) < FEWEST_IN_ARM)
+        return 0;
     sample->values = calloc(sample->count + 1, 2 * sizeof(double) + sizeof(bool));
     if (!sample->values)
-        return false;
+        return FAIL_MEMORY(error);
     sample->sorted = sample->values + sample->count;
     sample->are_widened = (bool *)(sample->sorted + sample->count);
-    return true;
+    return 1;
 }
 
 int effect_estimate(Observation *observations, size_t count, Effect *effect, Error *error)
 {
     Sample sample = {observations, .count = count};
     int64_t arms[2];
-    keep_mixed_blocks(&sample, arms);
+    int status = prepare(&sample, arms, error);
     *effect = (Effect){arms[1], arms[0], NAN, NAN, NAN, NAN, NAN};
-    if (MIN(arms[0], arms[1]) < FEWEST_IN_ARM)
-        return 0;
-    if (!reserve(&sample))
-        return FAIL_MEMORY(error);
+    if (status <= 0)
+        return status;
     find_interval(&sample, weigh(&sample, effect), effect);
     free(sample.values);
     return 0;
@@ -220,13 +222,10 @@ int effect_estimate(Observation *observations, size_t count, Effect *effect, Err
 int effect_test_excess(Observation *observations, size_t count, double *p_value, Error *error)
 {
     Sample sample = {observations, .count = count};
-    int64_t arms[2];
-    keep_mixed_blocks(&sample, arms);
+    int status = prepare(&sample, (int64_t[2]){0}, error);
     *p_value = NAN;
-    if (MIN(arms[0], arms[1]) < FEWEST_IN_ARM)
-        return 0;
-    if (!reserve(&sample))
-        return FAIL_MEMORY(error);
+    if (status <= 0)
+        return status;
     Score score = score_at(&sample, 0, INFINITY);
     /* Counts move in steps of one, so half of one is taken off. */
     *p_value = gsl_cdf_ugaussian_Q((score.sum - 0.5) / sqrt(score.pooled));

@@ -129,7 +129,7 @@ const Command command_calibrate = {
         "the finished runs.",
     .examples =
         "  fragsim calibrate --kernels mg --class S --ranks 2 --extra-nodes 0,1 --repeats 2\n"
-        "  fragsim calibrate --pairs --kernels cg,mg --class S --repeats 2 --out results/pairs\n"
+        "  fragsim calibrate --pairs --kernels cg,mg --class W --repeats 2 --dry-run\n"
         "  fragsim calibrate --command './solver in.dat' --app solver --precision 2% --dry-run\n",
     .settings_size = sizeof(Settings),
     .groups = {{calibration_subject_options, offsetof(Settings, calibration)},

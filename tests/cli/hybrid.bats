@@ -162,3 +162,10 @@ column() { replay "${@:2}" --jobs - 2>/dev/null | cells - "$1"; }
     same "$(for name in cores ranks threads nodes; do cells out/workload.csv $name && echo; done | xargs)" "6 3 2 3"
     same "$(cells out/profile.csv ranks) $(cells out/profile.csv threads) $(cells out/profile.csv nodes)" "3 2 3"
 }
+
+@test "hybrid jobs are not halved" {
+    printf '%s\n' app,ranks,partner,partner_ranks,cores_per_node,seconds_compact,seconds_shared H,20,H,20,10,100,50 >pairs.csv
+    table 1,0,20,100,100,H, 2,0,20,100,100,H, 3,0,20,100,100,H,4 4,0,20,100,100,H,4
+    profile
+    same "$(column nodes 64 --fragment coschedule --pairing first --pairs pairs.csv)" "4 4 3 3"
+}

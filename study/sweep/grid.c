@@ -204,6 +204,7 @@ ReplaySettings grid_settings(const Grid *grid, size_t cell)
     replay_settings_settle(
         &settings, site_files_cluster(&grid->study->sources.site, settings.cluster, settings.set));
     settings.nodes = grid->variants.items[grid->cells[cell].own].settings.nodes;
+    replay_settings_fix_limit(&settings);
     return settings;
 }
 

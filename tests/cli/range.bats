@@ -66,6 +66,12 @@ stays() {
     has "$output" "right for 2 of 4 apps"
 }
 
+@test "a sweep says that a range keeps its limit" {
+    table 1,0,4,70,100,A 2,0,4,70,100,A
+    study 'workload: {trace: jobs.csv}' 'profile: profile.csv' 'cores_per_node: 2' 'nodes: 7' 'fragment: [always, range]'
+    same "$(fragsim sweep study.yaml --no-plots --json | jq -c '[.cells[] | [.fragment, .limit_rule]]')" '[["always","scaled"],["range","kept"]]'
+}
+
 @test "an explanation gives the range and what was free" {
     table 1,0,4,70,100,A 2,0,4,70,100,A
     has "$(ranged --nodes 7 --explain 1)" "It asked for 2 to 4 nodes and kept its limit. It got all of them."

@@ -87,7 +87,7 @@ TEST(ranges_leave_a_policys_own_account_right)
         Machine machine = random_workload(&workload, seed, 50);
         Rules rules = {&policy, .reservations = 1};
         ModeSettings settings = {
-            {.most_nodes = machine.nodes}, .limit_rule = LIMIT_KEPT, .truth = {1}};
+            {.most_nodes = machine.nodes}, .limit_rule = LIMIT_KEPT, .truth.scale = 1};
         Widening widening = {&schedule,   &rules,   NULL,
                              &assignment, settings, .explained = NO_REQUEST};
         Observer observer = {.passed = mode_range.passed, .context = &widening};

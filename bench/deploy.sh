@@ -25,3 +25,4 @@ time_rules "a part of the name" name '*case%d-*'
 time_rules "name and user" name,user 'run*,user%d'
 time_rules "the script" script '*program%d.x*'
 time_rules "the executable" executable 'program%d.x'
+figure "    with a batch script of 400 lines: ms" "$(lua5.1 bench/submit.lua "$work/deploy/job_submit.lua" 400 | cut -d' ' -f3)"

@@ -122,9 +122,7 @@ static int take_rule(const Taking *taking)
                               value ? value : cJSON_GetObjectItem(taking->advice, key.text))) < 0)
             return -1;
     }
-    /* A range is simulated with the limit kept, whatever the option said. */
-    if (deploy_is_range(taking->deployment->settings))
-        taking->deployment->settings->replay.limit_rule = LIMIT_KEPT;
+    replay_settings_fix_limit(&taking->deployment->settings->replay);
     return 0;
 }
 

@@ -4,7 +4,7 @@ load helpers
 load ../support/advice_logs.sh
 
 CENTRE=$ROOT/examples/centre
-# A copy of a stored advice: `adopt` on 48 nodes of 64 cores.
+# A stored advice: `adopt` on 48 nodes of 64 cores.
 ADVICE=$ROOT/tests/data/advice-1
 SMALL=(--profile profile.csv --nodes 10 --cores-per-node 4)
 
@@ -81,12 +81,13 @@ agrees_with_replay() {
 
 @test "the script's widths are a replay's for every rank count, on random profiles" {
     local picks=(best narrowest widest) least=(0 -0.3 0.1 -1 -0.1) caps=(100% 100% 50% 17) sharing=(nodes cores) seed
+    local modes=(always always range)
     # From 130 nodes on, the simulator looks at only a sample of a job's widths.
     local machines=("24 4" "30 16" "200 4" "13 7" "140 3" "40 6" "9 48")
     for ((seed = 1; seed <= $(is_thorough && echo 420 || echo 21); seed++)); do
         read -ra machine <<<"${machines[seed % 7]}"
         random_profile $seed "${machine[1]}" >profile.csv
-        agrees_with_replay "${machine[@]}" --fragment always --width "${picks[seed % 3]}" --min-efficiency "${least[seed % 5]}" \
+        agrees_with_replay "${machine[@]}" --fragment "${modes[seed / 3 % 3]}" --width "${picks[seed % 3]}" --min-efficiency "${least[seed % 5]}" \
             --max-width "${caps[seed / 2 % 4]}" --sharing "${sharing[seed % 2]}"
     done
     (($(wc -l <widened) > 5000))
@@ -162,6 +163,8 @@ agrees_with_replay() {
     deploy "${SMALL[@]}" --limit-rule scaled
     has "$(submit 10 4 $job) $(cat said.txt)" "3 30 fragsim:v=1,did=widened"
     has "$(cat said.txt)" "may be killed"
+    deploy "${SMALL[@]}" --fragment range
+    has "$(submit 10 4 $job)" "3 60 fragsim:v=1,did=range"
     deploy "${SMALL[@]}" --shadow
     has "$(submit 10 4 $job)" "- 60 fragsim:v=1,did=shadow"
     fragsim deploy "${SMALL[@]}" --out out --force
@@ -217,6 +220,7 @@ printouts() {
     fails 2 "use --fragment range" deploy "${SMALL[@]}" --fragment idle --out out
     fails 2 "use 'fragsim advise'" deploy "${SMALL[@]}" --fragment adaptive --out out
     fails 2 "use always or range" deploy "${SMALL[@]}" --fragment coschedule --out out
+    fails 2 "does not go with --fragment range" deploy "${SMALL[@]}" --fragment range --limit-rule scaled --out out
     fails 2 "use --shadow" deploy "${SMALL[@]}" --fragment off --out out
     fails 2 "or else --profile" deploy --nodes 10 --cores-per-node 4 --out out
     fails 2 "--cores-per-node too" deploy --profile profile.csv --nodes 10 --out out
@@ -304,7 +308,9 @@ settings_in() {
     has "$(fragsim deploy advice --shadow --out shadow)" "changes no job"
     edit advice.json '.rule.max_width = 0'
     fails 1 "advice.json: has no valid max_width" deploy advice --shadow --out out
-    edit advice.json '.rule += {max_width: 9, fragment: "idle"}'
+    edit advice.json '.rule += {max_width: 9, fragment: "range", limit_rule: "scaled"}'
+    same "$(fragsim deploy advice --shadow --out range --json | jq -c '[.fragment, .limit_rule]')" '["range","kept"]'
+    edit advice.json '.rule.fragment = "idle"'
     fails 1 "cannot run --fragment idle" deploy advice --shadow --out out
     for verdict in keep unknown; do
         edit advice.json ".verdict = \"$verdict\" | .reason = \"Nothing gains.\""

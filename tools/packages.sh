@@ -29,7 +29,7 @@ needs_of() {
     validate) echo slurmdbd:slurmdbd mariadb-server:mariadbd jq:jq ;;
     browser) echo chromium:chromium ;;
     deb) echo dpkg-dev:dpkg-shlibdeps ;;
-    bench) echo jq:jq mawk:mawk ;;
+    bench) echo jq:jq mawk:mawk lua5.1:lua5.1 ;;
     fuzz) echo clang:clang libclang-rt-dev:fuzzer ;;
     lint) echo clang-format:clang-format clang-tidy:clang-tidy shellcheck:shellcheck \
         node-typescript:tsc lua-check:luacheck ;;

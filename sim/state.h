@@ -86,4 +86,10 @@ struct Simulation {
     RequestList partners; /* of one that ends */
 };
 
+/* Only for the scheduler of a replay. */
+static inline Simulation *simulation_of(Scheduler *scheduler)
+{
+    return (Simulation *)(void *)((char *)scheduler - offsetof(Simulation, scheduler));
+}
+
 #endif

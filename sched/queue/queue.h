@@ -113,6 +113,17 @@ static inline Place queue_head(const Queue *queue)
                    (uint32_t)queue->front};
 }
 
+/* Of a job that is in the queue. The packed jobs and their holes are in order of arrival. */
+static inline Place queue_place_of(const Queue *queue, RequestId request)
+{
+    size_t first = queue->front;
+    if (queue->indexed || queue->waiting[first] == request)
+        return (Place){request, (uint32_t)first};
+    for (size_t count = queue->back - first; count > 1; count -= count / 2)
+        first += queue->waiting[first + count / 2] <= request ? count / 2 : 0;
+    return (Place){request, (uint32_t)first};
+}
+
 /* One whose scan takes so few rounds that it is cheaper than a wrong guess at its result. */
 static inline bool queue_is_short(const Queue *queue)
 {

@@ -13,7 +13,7 @@ workloads base profiles workloads
 resources base workloads resources
 sched base profiles resources sched
 sim base workloads resources sched sim
-policies base profiles workloads resources sched sim policies
+policies base profiles workloads resources sched sim policies include
 compat resources sched sim policies
 analysis base workloads resources sim analysis
 study base profiles workloads resources sched sim policies analysis study

@@ -1,0 +1,228 @@
+/* A decision's life, and the calls of include/fragsim/decision.h that search the queue or act. */
+#include "policies/plugin/decision.h"
+
+#include <stdlib.h>
+
+#include "sched/pass.h"
+
+void decision_open_to_look(FragsimDecision *decision, Simulation *simulation)
+{
+    decision->simulation = simulation;
+    decision->phase = DECISION_ONLY_LOOKS;
+    decision->error.text[0] = '\0';
+}
+
+void decision_open(FragsimDecision *decision, Scheduler *scheduler)
+{
+    Bookings *reservations = &decision->reservations;
+    decision_open_to_look(decision, simulation_of(scheduler));
+    decision->phase = DECISION_OPEN;
+    while (reservations->count)
+        scheduler_cancel(scheduler, &reservations->items[--reservations->count]);
+}
+
+static void put_back(Scheduler *scheduler, RequestId request)
+{
+    if (!queue_push(scheduler->queue, request))
+        scheduler->failure = OUT_OF_MEMORY;
+}
+
+void decision_close(FragsimDecision *decision)
+{
+    for (size_t i = decision->reservations.count; decision->phase == DECISION_OPEN && i--;) {
+        RequestId request = decision->reservations.items[i].request;
+        decision->is_reserved[request] = false;
+        put_back(&decision->simulation->scheduler, request);
+    }
+    decision->phase = DECISION_CLOSED;
+}
+
+void decision_free(FragsimDecision *decision)
+{
+    free(decision->waiting.items);
+    free(decision->running.items);
+    free(decision->widths);
+    free(decision->reservations.items);
+    free(decision->is_reserved);
+}
+
+/* NULL, with the decision's error, unless it may act. */
+static inline Scheduler *acting(FragsimDecision *decision)
+{
+    if (decision && decision->phase == DECISION_OPEN && !decision->simulation->scheduler.failure)
+        return &decision->simulation->scheduler;
+    if (decision_check_open(decision) == 0)
+        error_write(&decision->error, "only a policy may search the queue, start, reserve or wake");
+    return NULL;
+}
+
+/* The same, and only for a job that waits. */
+static inline Scheduler *acting_on(FragsimDecision *decision, int64_t job)
+{
+    Scheduler *scheduler = acting(decision);
+    if (!scheduler || decision_check_job(decision, job) < 0)
+        return NULL;
+    JobState state = scheduler_job_state(scheduler, (RequestId)job);
+    if (state == JOB_PENDING)
+        return scheduler;
+    decision_refuse(decision, (RequestId)job,
+                    state == JOB_RUNNING ? "has already started"
+                    : state == JOB_DONE  ? "has ended"
+                                         : "is held");
+    return NULL;
+}
+
+static int64_t job_at(Place place)
+{
+    return place.request == NO_REQUEST ? FRAGSIM_NONE : (int64_t)place.request;
+}
+
+int64_t fragsim_first(FragsimDecision *decision)
+{
+    Scheduler *scheduler = acting(decision);
+    if (!scheduler)
+        return FRAGSIM_ERROR;
+    return scheduler->queue->length ? job_at(queue_head(scheduler->queue)) : FRAGSIM_NONE;
+}
+
+int64_t fragsim_first_to_fit(FragsimDecision *decision)
+{
+    Scheduler *scheduler = acting(decision);
+    return scheduler ? job_at(scheduler_first_to_fit(scheduler, scheduler->rules->order))
+                     : FRAGSIM_ERROR;
+}
+
+static bool is_reserved(const FragsimDecision *decision, int64_t job)
+{
+    return decision->is_reserved && decision->is_reserved[job];
+}
+
+static void take_out(Scheduler *scheduler, RequestId request)
+{
+    queue_remove(scheduler->queue, queue_place_of(scheduler->queue, request));
+}
+
+/* For a job that is out of the queue. Its partitions and its class go with its size. */
+static void replace(Simulation *simulation, RequestId request, SimJob job)
+{
+    Scheduler *scheduler = &simulation->scheduler;
+    schedule_put(simulation->schedule, request, job);
+    Booking wanted = scheduler_wanted(scheduler, request);
+    if (scheduler->admission)
+        restrictions_enter(scheduler, request, wanted.until - wanted.from);
+    else
+        resources_admit(&scheduler->resources, request, wanted.until - wanted.from);
+}
+
+/* Whether the job fits at a width that is not its own. Unless it is started, it stays as it was. */
+static bool try_wider(FragsimDecision *decision, RequestId request, size_t choice, bool starts)
+{
+    Simulation *simulation = decision->simulation;
+    Scheduler *scheduler = &simulation->scheduler;
+    double *speedups = simulation->schedule->speedups;
+    double speedup = speedups ? speedups[request] : 1;
+    SimJob base = schedule_get(simulation->schedule, request);
+    SimJob wider = widening_realise(decision->widening, request, base, choice);
+    if (checkpoints_overflow(scheduler->rules->checkpoints, wider.request.estimate)) {
+        scheduler->failure = CHECKPOINTS_OVERFLOW;
+        return false;
+    }
+    take_out(scheduler, request);
+    replace(simulation, request, wider);
+    bool fits = !scheduler->failure && scheduler_fits_now(scheduler, request);
+    if (fits && starts) {
+        scheduler_start_request(scheduler, request);
+        return true;
+    }
+    if (speedups)
+        speedups[request] = speedup;
+    replace(simulation, request, base);
+    if (!scheduler->failure)
+        put_back(scheduler, request);
+    return fits;
+}
+
+int decision_widen_arrival(FragsimDecision *decision, RequestId request, int64_t nodes)
+{
+    Schedule *schedule = decision->simulation->schedule;
+    int64_t choice = decision_choice(decision, request, nodes);
+    if (choice > 0)
+        schedule_put(schedule, request,
+                     widening_realise(decision->widening, request, schedule_get(schedule, request),
+                                      (size_t)choice));
+    return choice < 0 ? -1 : 0;
+}
+
+int fragsim_fits(FragsimDecision *decision, int64_t job, int64_t nodes)
+{
+    Scheduler *scheduler = acting_on(decision, job);
+    int64_t choice = !scheduler ? -1 : nodes ? decision_choice(decision, (RequestId)job, nodes) : 0;
+    if (choice < 0)
+        return FRAGSIM_ERROR;
+    if (is_reserved(decision, job))
+        return 0;
+    return choice ? try_wider(decision, (RequestId)job, (size_t)choice, false)
+                  : scheduler_fits_now(scheduler, (RequestId)job);
+}
+
+int fragsim_start(FragsimDecision *decision, int64_t job, int64_t nodes)
+{
+    RequestId request = (RequestId)job;
+    Scheduler *scheduler = acting_on(decision, job);
+    int64_t choice = !scheduler ? -1 : nodes ? decision_choice(decision, request, nodes) : 0;
+    if (choice < 0)
+        return FRAGSIM_ERROR;
+    if (is_reserved(decision, job))
+        return decision_refuse(decision, request, "has a reservation, and cannot also start");
+    if (choice ? !try_wider(decision, request, (size_t)choice, true)
+               : !scheduler_fits_now(scheduler, request))
+        return decision_refuse(decision, request, "does not fit now");
+    if (!choice)
+        scheduler_start(scheduler, queue_place_of(scheduler->queue, request));
+    return scheduler->failure ? decision_check_open(decision) : 0;
+}
+
+static int check_reservation(FragsimDecision *decision, Scheduler *scheduler, RequestId request)
+{
+    if (is_reserved(decision, request))
+        return decision_refuse(decision, request, "already has a reservation");
+    if (scheduler->admission && !restrictions_allow(scheduler, request))
+        return decision_refuse(decision, request, "is at a limit");
+    if (decision->reservations.count && scheduler->policy->reserves == RESERVES_ONE)
+        return decision_refuse(decision, request,
+                               "would have a second reservation, which takes `reserves_several`");
+    if (!decision->is_reserved &&
+        !(decision->is_reserved = calloc(scheduler->table->count, sizeof(bool))))
+        return FAIL_MEMORY(&decision->error);
+    return 0;
+}
+
+int64_t fragsim_reserve(FragsimDecision *decision, int64_t job)
+{
+    RequestId request = (RequestId)job;
+    Scheduler *scheduler = acting_on(decision, job);
+    Booking booking;
+    if (!scheduler || check_reservation(decision, scheduler, request) < 0)
+        return FRAGSIM_ERROR;
+    if (scheduler_reserve(scheduler, request, 0, &booking)) {
+        ranges_fill_reservation(scheduler, &booking);
+        scheduler_list_booking(scheduler, &decision->reservations, &booking);
+    }
+    if (scheduler->failure)
+        return decision_check_open(decision);
+    decision->is_reserved[request] = true;
+    take_out(scheduler, request);
+    return booking.from;
+}
+
+int fragsim_wake(FragsimDecision *decision, int64_t time)
+{
+    Scheduler *scheduler = acting(decision);
+    if (!scheduler)
+        return FRAGSIM_ERROR;
+    if (time <= scheduler->now || time > CLOCK_LIMIT)
+        return FAIL(&decision->error,
+                    "the time to wake must be later than now, and within 9 x 10^12 s");
+    scheduler->wake = MIN(scheduler->wake, time);
+    return 0;
+}

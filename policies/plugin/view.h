@@ -1,0 +1,45 @@
+/* A decision's state, and what it shows of the jobs. */
+#ifndef FRAGSIM_POLICIES_PLUGIN_VIEW_H
+#define FRAGSIM_POLICIES_PLUGIN_VIEW_H
+
+#include "include/fragsim/decision.h"
+#include "policies/fragment/mode.h"
+
+typedef struct {
+    int64_t *items;
+    size_t count, capacity;
+} JobList;
+
+typedef enum { DECISION_CLOSED, DECISION_ONLY_LOOKS, DECISION_OPEN } DecisionPhase;
+
+/* Start from {0}, and keep it for a whole simulation. */
+struct FragsimDecision {
+    /* NULL unless jobs may start wider. The simulation must then have an observer with `passed` or
+     * `arriving`, which tells the queue that requests change. */
+    Widening *widening;
+    /* Its own: */
+    Simulation *simulation;
+    DecisionPhase phase;
+    Error error;
+    IdBuffer id;
+    RequestId oldest; /* all before it have ended */
+    JobList waiting, running;
+    FragsimWidth *widths;
+    size_t width_capacity;
+    /* They stand until the next decision, for `idle` to heed. While this one is open their jobs are
+     * out of the queue. */
+    Bookings reservations;
+    bool *is_reserved; /* by request; NULL until one is */
+};
+
+FragsimJob decision_describe(const Simulation *simulation, RequestId request);
+
+/* These give -1 with the decision's error. */
+int decision_check_open(FragsimDecision *decision);
+int decision_check_job(FragsimDecision *decision, int64_t job);
+/* Which of a job's candidates has so many nodes, its own for 0. */
+int64_t decision_choice(FragsimDecision *decision, RequestId request, int64_t nodes);
+/* "job ID", and then the words. */
+int decision_refuse(FragsimDecision *decision, RequestId request, const char *words);
+
+#endif

@@ -13,8 +13,16 @@ typedef struct {
     Machine machine;
     const JobDetail *details; /* by a request's `job`, or NULL */
     size_t user_count;
-    const Holds *holds; /* likewise, or NULL if no job is held */
+    const Holds *holds;  /* likewise, or NULL if no job is held */
+    const Job *jobs;     /* likewise, or NULL; for their cores alone */
+    int32_t shared_node; /* a real node in those of a request if all cores are shared, else 0 */
 } JobTable;
+
+static inline int32_t job_table_cores(const JobTable *table, RequestId request)
+{
+    const Request *job = &table->requests[request];
+    return table->jobs ? table->jobs[job->job].cores : job->nodes * table->machine.cores_per_node;
+}
 
 /* NAME_NONE if the workload does not say. */
 static inline uint32_t job_table_user(const JobTable *table, RequestId request)

@@ -1,6 +1,7 @@
 #include "sched/pass.h"
 
 #include "sched/guest_gaps.h"
+#include "sched/ranking.h"
 
 /* The queue knows a job's estimate of its work, and a gap is time on the machine. */
 static inline void find_gaps(Scheduler *scheduler, size_t class_id, Search *search)
@@ -259,6 +260,5 @@ Priority scheduler_priority(Scheduler *scheduler, RequestId request)
     const Order *order = scheduler->rules->order;
     if (!order)
         return (Priority){(double)-scheduler_tier(scheduler, request), request};
-    JobRange job = job_range_of(scheduler->table, request, order->by_user);
-    return (Priority){order->rank(scheduler, &job), request};
+    return (Priority){ranking_of(order, scheduler, request), request};
 }

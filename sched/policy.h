@@ -76,6 +76,7 @@ typedef struct {
     Time half_life;
     Checkpoints checkpoints;
     bool simd;
+    bool needs_usages;             /* even if no order is by user */
     const Cluster *cluster;        /* for a policy that takes its parameters from there */
     const struct Halving *halving; /* NULL unless jobs may run on halves */
     const Ranges *ranges;          /* NULL unless jobs may ask for a range of nodes */

@@ -16,6 +16,12 @@ static size_t most_reservations(const Scheduler *scheduler)
                : SIZE_MAX;
 }
 
+static bool sorts_by_user(const Rules *rules)
+{
+    return (rules->order && rules->order->by_user) ||
+           (rules->backfill_order && rules->backfill_order->by_user);
+}
+
 static void open_queue(Scheduler *scheduler, bool requests_change)
 {
     const Rules *rules = scheduler->rules;
@@ -26,7 +32,7 @@ static void open_queue(Scheduler *scheduler, bool requests_change)
                (QueueSettings){scheduler, rules->order, rules->backfill_order,
                                scheduler->policy->sets_jobs_aside,
                                requests_change || vectors || guests, rules->simd,
-                               scheduler->usages.of_user ? &scheduler->usages : NULL,
+                               sorts_by_user(rules) ? &scheduler->usages : NULL,
                                vectors ? vectors->classes.of_request : classes,
                                scheduler->admission ? &scheduler->admission->sections : NULL});
 }
@@ -42,11 +48,10 @@ static bool equip(Scheduler *scheduler, SchedulerSettings settings)
                                            table->count, scheduler->reservations_left,
                                            policy->reserves == RESERVES_EVERY_JOB,
                                            rules->halving != NULL}) ||
-        (rules->order && rules->order->by_user &&
+        ((rules->needs_usages || sorts_by_user(rules)) &&
          !usages_init(&scheduler->usages, table->user_count, rules->half_life)) ||
         (settings.site && site_restricts(settings.site) &&
-         !(scheduler->admission =
-               admission_create(settings.site, table, scheduler->usages.of_user))) ||
+         !(scheduler->admission = admission_create(settings.site, table, sorts_by_user(rules)))) ||
         (rules->halving && !(scheduler->guests = guests_create(scheduler))) ||
         !(scheduler->states = calloc(table->count + 1, sizeof *scheduler->states)) ||
         !(scheduler->positions = BULK_NEW(uint32_t, table->count)) ||
@@ -65,6 +70,7 @@ void scheduler_init(Scheduler *scheduler, SchedulerSettings settings)
                              .rules = settings.rules,
                              .site = settings.site,
                              .wake = TIME_NEVER,
+                             .culprit = NO_REQUEST,
                              .policy = settings.site && policy->on_site ? policy->on_site : policy};
     scheduler->reservations_left = most_reservations(scheduler);
     eligibility_init(&scheduler->eligibility, settings.table, settings.origin);

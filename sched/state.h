@@ -57,7 +57,8 @@ struct Scheduler {
     void *state;
     Time wake; /* a pass is wanted then even if nothing happens */
     const char *failure;
-    Time resolution; /* a range is filled as if its job ended at the next multiple of this */
+    RequestId culprit; /* the job that the failure is about, or NO_REQUEST */
+    Time resolution;   /* a range is filled as if its job ended at the next multiple of this */
     /* The scheduler's own: */
     const Policy *policy;
     Resources resources;
@@ -90,6 +91,15 @@ static inline const Booking *scheduler_booking(const Scheduler *scheduler, Reque
 static inline size_t scheduler_partition_of(const Scheduler *scheduler, RequestId request)
 {
     return scheduler->admission ? scheduler->admission->tickets[request].partition : 0;
+}
+
+/* Fails the replay with a message that names the job, unless it has failed already. */
+static inline void scheduler_blame(Scheduler *scheduler, RequestId request, const char *failure)
+{
+    if (scheduler->failure)
+        return;
+    scheduler->failure = failure;
+    scheduler->culprit = request;
 }
 
 /* These set `failure` when memory runs out. */

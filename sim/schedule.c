@@ -62,7 +62,8 @@ JobTable schedule_job_table(const Schedule *schedule)
     const Workload *workload = schedule->workload;
     return (JobTable){schedule->requests,    schedule->count,
                       schedule->machine,     workload->details,
-                      workload->users.count, workload->holds.jobs ? &workload->holds : NULL};
+                      workload->users.count, workload->holds.jobs ? &workload->holds : NULL,
+                      workload->jobs,        schedule->shared_node};
 }
 
 static int scale_arrivals(Schedule *schedule, Error *error)

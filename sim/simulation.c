@@ -153,7 +153,18 @@ static void complete_schedule(const Simulation *simulation)
         schedule->eligible[i] = holds[i].begin;
 }
 
-static const char *run_in_general(const SimSetup *setup)
+/* 0 if there is no failure. */
+static int report(const Schedule *schedule, const char *failure, RequestId culprit, Error *error)
+{
+    IdBuffer buffer;
+    if (!failure || culprit == NO_REQUEST)
+        return failure ? FAIL(error, "%s", failure) : 0;
+    const char *id =
+        workload_id_text(schedule->workload, schedule_job(schedule, culprit)->id, &buffer);
+    return FAIL(error, "job %s: %s", span_excerpt(span_of(id)).text, failure);
+}
+
+static int run_in_general(const SimSetup *setup, Error *error)
 {
     Schedule *schedule = setup->schedule;
     Simulation simulation = {schedule, .setup = *setup, .table = schedule_job_table(schedule)};
@@ -173,7 +184,7 @@ static const char *run_in_general(const SimSetup *setup)
     outages_free(&outages);
     executions_free(&simulation);
     scheduler_free(scheduler);
-    return scheduler->failure;
+    return report(schedule, scheduler->failure, scheduler->culprit, error);
 }
 
 /* The short cut starts adopted jobs like any that fit, which on counted nodes is the same. */
@@ -196,7 +207,8 @@ int simulation_run(const SimSetup *setup, Error *error)
     schedule->idle_with_queue = schedule->checkpoint_time = 0;
     if (!schedule->count)
         return 0;
-    const char *failure = has_shortcut(setup) ? shortcut_run(schedule, setup->rules, &setup->ticker)
-                                              : run_in_general(setup);
-    return failure ? FAIL(error, "%s", failure) : 0;
+    if (!has_shortcut(setup))
+        return run_in_general(setup, error);
+    return report(schedule, shortcut_run(schedule, setup->rules, &setup->ticker), NO_REQUEST,
+                  error);
 }

@@ -7,4 +7,4 @@ static double rank(Scheduler *scheduler, const JobRange *jobs)
                                        : usage_now(&scheduler->usages, jobs->user);
 }
 
-const Order order_fairshare = {"fairshare", rank, .by_user = true};
+const Order order_fairshare = {"fairshare", rank, .by_user = true, .bounds = true};

@@ -7,4 +7,4 @@ static double rank(Scheduler *scheduler, const JobRange *jobs)
     return -(double)jobs->longest;
 }
 
-const Order order_ljf = {"ljf", .rank = rank};
+const Order order_ljf = {"ljf", .rank = rank, .bounds = true};

@@ -7,4 +7,4 @@ static double rank(Scheduler *scheduler, const JobRange *jobs)
     return jobs->narrowest;
 }
 
-const Order order_narrow = {"narrow", .rank = rank};
+const Order order_narrow = {"narrow", .rank = rank, .bounds = true};

@@ -7,4 +7,4 @@ static double rank(Scheduler *scheduler, const JobRange *jobs)
     return (double)jobs->narrowest * (double)jobs->shortest;
 }
 
-const Order order_saf = {"saf", .rank = rank};
+const Order order_saf = {"saf", .rank = rank, .bounds = true};

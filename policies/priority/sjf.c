@@ -7,4 +7,4 @@ static double rank(Scheduler *scheduler, const JobRange *jobs)
     return (double)jobs->shortest;
 }
 
-const Order order_sjf = {"sjf", .rank = rank};
+const Order order_sjf = {"sjf", .rank = rank, .bounds = true};

@@ -8,4 +8,4 @@ static double rank(Scheduler *scheduler, const JobRange *jobs)
     return -(ratio * ratio * ratio * jobs->widest);
 }
 
-const Order order_wfp = {"wfp", .rank = rank};
+const Order order_wfp = {"wfp", .rank = rank, .bounds = true};

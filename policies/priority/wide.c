@@ -7,4 +7,4 @@ static double rank(Scheduler *scheduler, const JobRange *jobs)
     return -jobs->widest;
 }
 
-const Order order_wide = {"wide", .rank = rank};
+const Order order_wide = {"wide", .rank = rank, .bounds = true};

@@ -160,7 +160,9 @@ static bool make_place(Queue *queue, RequestId request)
     const QueueSettings *settings = &queue->settings;
     if (settings->always_tree || settings->needs_tree) {
         if (!queue->tree)
-            queue->tree = queue_tree_create(queue->table, settings->usages, settings->classes);
+            queue->tree = queue_tree_create(
+                queue->table, settings->usages, settings->classes,
+                (TreeOrders){settings->scheduler, {settings->order, settings->backfill_order}});
         return queue->tree;
     }
     RequestId head = queue_head(queue).request;

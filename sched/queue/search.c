@@ -1,6 +1,7 @@
 #include "sched/queue/search.h"
 
 #include "sched/queue/tree_nodes.h"
+#include "sched/ranking.h"
 
 /* A few users whose keys mislead cost a search less than it would cost to move them. */
 enum { MISLEADING_TOLERATED = 4, MOST_SUSPECTS = 256 };
@@ -9,12 +10,13 @@ typedef struct {
     const QueueTree *tree;
     const Search *search;
     Priority best;
+    size_t slot; /* of the order among the tree's, or TREE_ORDERS */
     /* The users with old keys whose jobs it has looked at: */
     uint32_t suspects[MOST_SUSPECTS];
     size_t suspect_count;
 } Descent;
 
-/* No job of the range that fits goes before this. */
+/* No job of the range that fits goes before this. For arrival, or an order that `bounds`. */
 static inline Priority bound_of(const Search *search, const JobRange *jobs)
 {
     if (!jobs->widest || !search_may_fit(search, jobs->narrowest, jobs->shortest))
@@ -71,6 +73,73 @@ static void descend(Descent *descent, Link at)
         descend(descent, node->child[!first]);
 }
 
+/* As bound_below, for any other order. */
+static Priority floor_below(const Descent *descent, Link at)
+{
+    const QueueTree *tree = descent->tree;
+    const Search *search = descent->search;
+    const Order *order = search->order;
+    const TreeNode *node = &tree->nodes[at];
+    if (!may_fit_below(descent, at) ||
+        !search_may_fit(search, node->all.narrowest, node->all.shortest))
+        return LAST_OF_ALL;
+    if (descent->slot < TREE_ORDERS && order->is_fixed)
+        return tree->scores[at].first[descent->slot];
+    /* For a few jobs, a floor costs more than their scores. */
+    if (descent->slot < TREE_ORDERS && order->floor && node->child[0] && node->child[1])
+        return (Priority){
+            order->floor(order, search->scheduler, &node->all, &tree->scores[at].spread),
+            node->all.oldest};
+    return (Priority){-INFINITY, node->all.oldest};
+}
+
+static void consider_alone(Descent *descent, Link at)
+{
+    const Search *search = descent->search;
+    const JobRange *job = &descent->tree->nodes[at].own;
+    if (!search_may_fit(search, job->narrowest, job->shortest))
+        return;
+    Priority own = {descent->slot < TREE_ORDERS && search->order->is_fixed
+                        ? descent->tree->scores[at].own[descent->slot]
+                        : ranking_of(search->order, search->scheduler, job->oldest),
+                    job->oldest};
+    if (goes_before(own, descent->best) &&
+        (!search->accepts || search->accepts(search->scheduler, own.request)))
+        descent->best = own;
+}
+
+static void descend_by_floors(Descent *descent, Link at)
+{
+    const Link *child = descent->tree->nodes[at].child;
+    Priority floors[] = {floor_below(descent, child[0]), floor_below(descent, child[1])};
+    bool first = goes_before(floors[1], floors[0]);
+    consider_alone(descent, at);
+    if (goes_before(floors[first], descent->best))
+        descend_by_floors(descent, child[first]);
+    if (goes_before(floors[!first], descent->best))
+        descend_by_floors(descent, child[!first]);
+}
+
+static bool has_bounds(const Search *search)
+{
+    return !search->order || search->order->bounds;
+}
+
+static Priority find_without_bounds(const QueueTree *tree, Link root, const Search *search,
+                                    Priority best)
+{
+    Descent descent; /* not cleared, for it is large */
+    descent.tree = tree;
+    descent.search = search;
+    descent.best = best;
+    descent.slot = 0;
+    while (descent.slot < TREE_ORDERS && tree->orders.items[descent.slot] != search->order)
+        descent.slot++;
+    if (goes_before(floor_below(&descent, root), best))
+        descend_by_floors(&descent, root);
+    return descent.best;
+}
+
 static void suspect(Descent *descent, uint32_t user)
 {
     size_t count = descent->suspect_count;
@@ -121,7 +190,9 @@ static void renew_misleading_keys(QueueTree *tree, const Descent *descent)
 Priority queue_tree_find_in_class(QueueTree *tree, size_t class_id, const Search *search,
                                   Priority best)
 {
-    Descent descent; /* not cleared, for it is large */
+    if (!has_bounds(search))
+        return find_without_bounds(tree, tree->roots[class_id].link, search, best);
+    Descent descent; /* as above */
     descent.tree = tree;
     descent.search = search;
     descent.best = best;
@@ -138,6 +209,8 @@ Priority queue_tree_find_in_class(QueueTree *tree, size_t class_id, const Search
 Priority queue_tree_find_under(const QueueTree *tree, QueueRoot root, const Search *search,
                                Priority best)
 {
+    if (!has_bounds(search))
+        return find_without_bounds(tree, root, search, best);
     if (!goes_before(bound_of(search, &tree->nodes[root].all), best))
         return best;
     Descent descent; /* as above */

@@ -28,6 +28,4 @@ Priority queue_tree_find_in_class(QueueTree *tree, size_t class_id, const Search
 Priority queue_tree_find_under(const QueueTree *tree, QueueRoot root, const Search *search,
                                Priority best);
 
-#define LAST_OF_ALL ((Priority){INFINITY, NO_REQUEST})
-
 #endif

@@ -248,7 +248,8 @@ static Finding bound_at(const Descent *descent, size_t at)
         return NOTHING_FOUND;
     double rank = 0;
     if (order)
-        rank = order->by_user ? -INFINITY : order->rank(search->scheduler, &summary->jobs);
+        rank = order->bounds && !order->by_user ? order->rank(search->scheduler, &summary->jobs)
+                                                : -INFINITY;
     return (Finding){summary->tier, {rank, summary->jobs.oldest}};
 }
 

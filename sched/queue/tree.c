@@ -4,6 +4,7 @@
 
 #include "base/memory.h"
 #include "sched/queue/tree_nodes.h"
+#include "sched/ranking.h"
 
 void queue_tree_destroy(QueueTree *tree)
 {
@@ -11,11 +12,29 @@ void queue_tree_destroy(QueueTree *tree)
         return;
     bulk_free(tree->nodes);
     bulk_free(tree->frontiers);
+    bulk_free(tree->scores);
     free(tree->roots);
     free(tree);
 }
 
-QueueTree *queue_tree_create(const JobTable *table, Usages *usages, const uint8_t *classes)
+/* False when memory ran out. */
+static bool prepare_scores(QueueTree *tree, TreeOrders orders)
+{
+    const Order **items = orders.items;
+    for (size_t slot = 0; slot < TREE_ORDERS; slot++)
+        if (items[slot] && (!items[slot]->score || (slot && items[slot] == items[0])))
+            items[slot] = NULL;
+    tree->orders = orders;
+    if (!items[0] && !items[1])
+        return true;
+    if (!(tree->scores = BULK_NEW(Scores, tree->table->count + 1)))
+        return false;
+    tree->scores[0] = (Scores){{INT32_MAX, 0, 0}, .first = {LAST_OF_ALL, LAST_OF_ALL}};
+    return true;
+}
+
+QueueTree *queue_tree_create(const JobTable *table, Usages *usages, const uint8_t *classes,
+                             TreeOrders orders)
 {
     QueueTree *tree = malloc(sizeof *tree);
     if (!tree)
@@ -24,11 +43,12 @@ QueueTree *queue_tree_create(const JobTable *table, Usages *usages, const uint8_
                         usages,
                         BULK_NEW(TreeNode, table->count + 1),
                         usages ? BULK_NEW(Frontier, table->count + 1) : NULL,
-                        classes,
+                        .classes = classes,
                         .roots = calloc(MOST_CLASSES, sizeof(ClassRoot)),
                         .root_capacity = MOST_CLASSES,
                         .class_count = 1};
-    if (!tree->nodes || !tree->roots || (usages && !tree->frontiers)) {
+    if (!tree->nodes || !tree->roots || (usages && !tree->frontiers) ||
+        !prepare_scores(tree, orders)) {
         queue_tree_destroy(tree);
         return NULL;
     }
@@ -42,7 +62,7 @@ QueueTree *queue_tree_create(const JobTable *table, Usages *usages, const uint8_
 
 QueueTree *queue_tree_create_beside(const QueueTree *tree)
 {
-    return queue_tree_create(tree->table, tree->usages, NULL);
+    return queue_tree_create(tree->table, tree->usages, NULL, tree->orders);
 }
 
 uint32_t queue_tree_add_class(QueueTree *tree)
@@ -126,11 +146,37 @@ static void summarise_frontier(QueueTree *tree, Link at)
     tree->frontiers[at] = all;
 }
 
+static inline void widen_scores(const QueueTree *tree, Scores *scores, const Scores *more)
+{
+    JobSpread *spread = &scores->spread;
+    spread->fewest_cores = MIN(spread->fewest_cores, more->spread.fewest_cores);
+    spread->most_cores = MAX(spread->most_cores, more->spread.most_cores);
+    spread->newest = MAX(spread->newest, more->spread.newest);
+    for (size_t slot = 0; slot < TREE_ORDERS; slot++)
+        if (keeps_scores(tree, slot) && goes_before(more->first[slot], scores->first[slot]))
+            scores->first[slot] = more->first[slot];
+}
+
+static void summarise_scores(QueueTree *tree, Link at)
+{
+    const TreeNode *node = &tree->nodes[at];
+    Scores *scores = &tree->scores[at];
+    RequestId request = node->own.oldest;
+    int32_t cores = job_table_cores(tree->table, request);
+    scores->spread = (JobSpread){cores, cores, request};
+    for (size_t slot = 0; slot < TREE_ORDERS; slot++)
+        scores->first[slot] = (Priority){scores->own[slot], request};
+    widen_scores(tree, scores, &tree->scores[node->child[0]]);
+    widen_scores(tree, scores, &tree->scores[node->child[1]]);
+}
+
 static Link summarised(QueueTree *tree, Link at)
 {
     TreeNode *nodes = tree->nodes;
     if (tree->frontiers)
         summarise_frontier(tree, at);
+    if (tree->scores)
+        summarise_scores(tree, at);
     JobRange all = nodes[at].own;
     widen_range(&all, &nodes[nodes[at].child[0]].all);
     widen_range(&all, &nodes[nodes[at].child[1]].all);
@@ -190,6 +236,8 @@ static void graft(QueueTree *tree, Link *link, Link added)
         JobRange *all = &nodes[*link].all;
         bool side = side_of(tree, &node->own, &nodes[*link].own);
         widen_range(all, &node->all);
+        if (tree->scores)
+            widen_scores(tree, &tree->scores[*link], &tree->scores[added]);
         if (tree->frontiers) {
             widen_frontier(&tree->frontiers[*link], &tree->frontiers[added]);
             if (!side && is_heavier(tree, all->lightest_user, node->own.user))
@@ -208,6 +256,11 @@ void queue_tree_insert_under(QueueTree *tree, QueueRoot *root, RequestId request
     tree->spare = tree->spare ? node->child[0] : 0;
     node->own = job_range_of(tree->table, request, tree->usages);
     node->child[0] = node->child[1] = 0;
+    for (size_t slot = 0; tree->scores && slot < TREE_ORDERS; slot++)
+        tree->scores[added].own[slot] =
+            keeps_scores(tree, slot)
+                ? ranking_of(tree->orders.items[slot], tree->orders.scheduler, request)
+                : 0;
     graft(tree, root, summarised(tree, added));
 }
 
@@ -225,7 +278,7 @@ static bool summary_changes(QueueTree *tree, Link at)
     bool changes = !are_equal(&range, &tree->nodes[summarised(tree, at)].all);
     for (int i = 0; tree->frontiers && i < OCTAVES; i++)
         changes |= frontier.shortest[i] != tree->frontiers[at].shortest[i];
-    return changes;
+    return changes || tree->scores;
 }
 
 /* Gives whether the subtree's summary has changed. */

@@ -18,10 +18,20 @@
 
 typedef struct QueueTree QueueTree;
 
+enum { TREE_ORDERS = 2 };
+
+/* The orders in which it will be searched, which may be NULL. Only those that have a `score` need
+ * be named. */
+typedef struct {
+    Scheduler *scheduler;
+    const Order *items[TREE_ORDERS];
+} TreeOrders;
+
 /* With room for every request; NULL when memory ran out. `usages` is NULL unless the order is by
  * user. `classes` gives each request's by the time that it is inserted, or is NULL for one class.
  */
-QueueTree *queue_tree_create(const JobTable *table, Usages *usages, const uint8_t *classes);
+QueueTree *queue_tree_create(const JobTable *table, Usages *usages, const uint8_t *classes,
+                             TreeOrders orders);
 void queue_tree_destroy(QueueTree *tree);
 
 /* A request must not change while it is in the tree. */

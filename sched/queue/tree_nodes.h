@@ -2,10 +2,7 @@
 #ifndef FRAGSIM_SCHED_QUEUE_TREE_NODES_H
 #define FRAGSIM_SCHED_QUEUE_TREE_NODES_H
 
-#include "resources/gap.h"
-#include "sched/job_table.h"
-#include "sched/order.h"
-#include "sched/usage.h"
+#include "sched/queue/tree.h"
 
 typedef uint32_t Link; /* a place in `nodes`; 0 is none */
 
@@ -24,6 +21,14 @@ typedef struct {
     float shortest[OCTAVES];
 } Frontier;
 
+/* For the orders that have a `score`. Those that are fixed have a job's own, and the first below.
+ */
+typedef struct {
+    JobSpread spread;
+    double own[TREE_ORDERS];
+    Priority first[TREE_ORDERS];
+} Scores;
+
 typedef struct {
     Link link;
     Link moving; /* a user's jobs, while their key is renewed */
@@ -34,6 +39,8 @@ struct QueueTree {
     Usages *usages;
     TreeNode *nodes;
     Frontier *frontiers; /* beside them, if there are usages */
+    Scores *scores;      /* beside them, if an order has a `score` */
+    TreeOrders orders;
     const uint8_t *classes;
     size_t class_count; /* that have been used */
     ClassRoot *roots;
@@ -41,6 +48,11 @@ struct QueueTree {
     Link used;
     Link spare; /* a list of nodes to use again, through child[0] */
 };
+
+static inline bool keeps_scores(const QueueTree *tree, size_t slot)
+{
+    return tree->orders.items[slot] && tree->orders.items[slot]->is_fixed;
+}
 
 static inline int octave_of(int32_t nodes)
 {

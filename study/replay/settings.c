@@ -357,7 +357,7 @@ Rules replay_rules(const ReplaySettings *settings, bool vectors)
     const Policy *policy = policy_at((size_t)settings->policy);
     const Order *order = order_at((size_t)settings->order);
     Rules rules = {policy,
-                   order->rank ? order : NULL,
+                   order_is_arrival(order) ? NULL : order,
                    .reservations =
                        policy->reserves == RESERVES_TO_DEPTH ? settings->reservations : 1,
                    .half_life = settings->half_life,

@@ -92,10 +92,10 @@ TEST(a_plan_that_is_kept_equals_one_that_is_made_afresh)
     }
 }
 
-/* Gives no bound for several jobs, so that a search looks at each. */
+/* It promises no bound, so that a search looks at each job. */
 static double rank_by_usage_alone(Scheduler *scheduler, const JobRange *jobs)
 {
-    return jobs->user == SEVERAL_USERS ? 0 : usage_now(&scheduler->usages, jobs->user);
+    return usage_now(&scheduler->usages, jobs->user);
 }
 
 TEST(fair_share_by_old_keys_equals_a_look_at_every_user)

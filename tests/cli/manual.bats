@@ -38,7 +38,7 @@ COMMANDS=(advise deploy audit run sweep fit plot inspect convert generate indica
     ln -s "$ROOT/examples" examples
     ln -s "$BUILD" build
     for page in "$ROOT/README.md" "$ROOT"/docs/*.md; do
-        sed -n '/^\x60\{3\}sh/,/^\x60\{3\}/p' "$page" | grep -E '^(build/)?fragsim |^mpirun ' >>commands.sh || true
+        sed -n '/^\x60\{3\}sh/,/^\x60\{3\}/p' "$page" | grep -E '^(build/)?fragsim |^mpirun |^printf ' >>commands.sh || true
     done
     [ "$(wc -l <commands.sh)" -ge 30 ]
     OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 bash -e -o pipefail commands.sh

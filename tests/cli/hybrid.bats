@@ -77,8 +77,13 @@ column() { replay "${@:2}" --jobs - 2>/dev/null | cells - "$1"; }
     fragsim generate mix --profile profile.csv --jobs 2 --weights H:20=0 --out jobs.csv
     same "$(cells jobs.csv cores) / $(cells jobs.csv threads) / $(cells jobs.csv ranks)" "20 20 / 4 4 / 5 5"
     same "$(column execution_time 64 --fragment always)" "32 32"
-    table 1,0,10,100,100,H,4
-    fails 1 "jobs.csv:2: 10 cores are no whole number of ranks of 4 threads" run jobs.csv --nodes 9
+}
+
+@test "a table whose threads mean something else still opens, with a warning" {
+    profile
+    table 1,0,10,100,100,H,4 2,0,10,100,100,H,many
+    has "$(replay 9 2>&1)" "jobs.csv:2: threads is passed over for 2 jobs"
+    same "$(column nodes 9)" "1 1"
 }
 
 @test "sacct's SubmitLine and PBS's select tell the threads" {

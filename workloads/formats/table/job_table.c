@@ -149,27 +149,41 @@ static int read_hold(TableReader *reader, RecordHold *hold, Error *error)
     return read_count(reader, THROTTLE, INT32_MAX, &hold->throttle, error);
 }
 
-/* `ranks` counts only for a hybrid job. */
-static int read_threads(TableReader *reader, Record *job, Error *error)
+/* `ranks` counts only for a hybrid job. False unless its cores hold them and their threads. */
+static bool find_ranks(TableReader *reader, int32_t cores, Ranks *asked)
 {
-    Ranks *asked = &job->asked;
-    if (read_count(reader, THREADS, CORES_PER_NODE_LIMIT, &asked->threads, error) < 0 ||
-        (asked->threads > 1 && read_count(reader, RANKS, CORE_LIMIT, &asked->count, error) < 0))
-        return -1;
-    if (asked->threads < 2 || job->cores <= 0)
-        return 0;
-    if (!asked->count && job->cores % asked->threads)
-        return FAIL(
-            error,
-            "%d cores are no whole number of ranks of %d threads; count all the job's cores, add a "
-            "column 'ranks', or leave the threads out with --column-map threads=",
-            job->cores, asked->threads);
-    if (asked->count > job->cores / asked->threads)
-        return FAIL(error, "%s need more than the job's %d cores", ranks_in_words(*asked).text,
-                    job->cores);
-    if (!asked->count)
-        asked->count = job->cores / asked->threads;
-    return 0;
+    Error unused;
+    if (read_count(reader, THREADS, CORES_PER_NODE_LIMIT, &asked->threads, &unused) < 0 ||
+        (asked->threads > 1 && read_count(reader, RANKS, CORE_LIMIT, &asked->count, &unused) < 0))
+        return false;
+    if (asked->threads < 2 || cores <= 0)
+        return true;
+    if (asked->count)
+        return asked->count <= cores / asked->threads;
+    asked->count = cores / asked->threads;
+    return cores % asked->threads == 0;
+}
+
+/* A table may use these headings for something else, and must still open. */
+static void read_threads(TableReader *reader, Record *job)
+{
+    if (find_ranks(reader, job->cores, &job->asked))
+        return;
+    job->asked = (Ranks){0};
+    if (!reader->doubts.unread_threads++)
+        reader->doubts.threads_line = reader->csv.line;
+}
+
+static void warn_of_threads(const TableReader *reader)
+{
+    size_t count = reader->doubts.unread_threads;
+    if (count)
+        text_format(
+            &reader->reading->workload->warnings,
+            "%s:%zu: %s is passed over for %zu job%s whose cores are no whole number of such "
+            "ranks; count all of a job's cores, or add a column 'ranks'\n",
+            reader->reading->input->name, reader->doubts.threads_line,
+            reader->headings[THREADS].text, count, plural((int64_t)count));
 }
 
 static TimeoutMark timeout_in(const TableReader *reader)
@@ -192,12 +206,13 @@ static int parse_row(TableReader *reader, Record *job, Error *error)
     job->takes_whole_nodes = !has_column(reader, CORES);
     if (refuse_step(reader, job->id, error) < 0 || table_read_times(reader, job, error) < 0 ||
         read_cores(reader, &job->cores, error) < 0 || read_hold(reader, &job->hold, error) < 0 ||
-        (has_column(reader, THREADS) && read_threads(reader, job, error) < 0) ||
         read_name_rule(reader, &job->has_unix_names, error) < 0 ||
         (reader->has_sizes && read_sizes(reader, &job->sizes, error) < 0) ||
         (reader->at[FIRST_TAG + TAG_RESOURCES] != CSV_ABSENT &&
          read_licences(reader, &job->tags[TAG_RESOURCES], error) < 0))
         return -1;
+    if (has_column(reader, THREADS))
+        read_threads(reader, job);
     return read_mark(reader, &job->fragment, error);
 }
 
@@ -279,6 +294,7 @@ static int read_rows(TableReader *reader, Error *error)
                                : reading_bad_line(reader->reading, error)) < 0)
             return -1;
     table_warn_of_times(reader);
+    warn_of_threads(reader);
     return status == CSV_END ? csv_numbers_check(&reader->numbers, error) : -1;
 }
 

@@ -14,6 +14,7 @@ typedef struct {
     size_t in_minutes, past_even; /* of those, far past it in seconds; past it in minutes too */
     size_t waited, with_wait; /* that waited and have an end; whose run time includes the wait */
     size_t unread_start;      /* the first line whose start was passed over, or 0 */
+    size_t unread_threads, threads_line; /* that were passed over, and the first of them */
 } TableDoubts;
 
 typedef struct {

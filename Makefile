@@ -40,6 +40,8 @@ objects = $(patsubst %.c,$(BUILD)/%.o,$(1))
 
 # $(BUILD)/config holds the flags of the libraries found; it changes only when they or the
 # compiler's flags do, and then everything is built again.
+# The programs and libfragsim.so share their objects. Only what include/ declares is visible.
+SHAREABLE := -fPIC -fvisibility=hidden -fno-semantic-interposition
 COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $$(sed -n 1p $(BUILD)/config) $(CPPFLAGS) $(CFLAGS)
 LINK = $(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $$(sed -n 2p $(BUILD)/config) $(LIBRARIES) $(LDLIBS)
 SAY = @$(if $(V),set -x;,echo '  $(1) $@';)
@@ -61,18 +63,18 @@ $(BUILD)/config: FORCE
 
 $(BUILD)/%.o: %.c $(BUILD)/config Makefile
 	@mkdir -p $(@D)
-	$(call SAY,CC) $(COMPILE) -MMD -MP -c -o $@ $<
+	$(call SAY,CC) $(COMPILE) $(SHAREABLE) -MMD -MP -c -o $@ $<
 
 $(BUILD)/embedded.o: $(EMBEDDED) tools/embed.sh $(BUILD)/config Makefile
 	@tools/embed.sh $(EMBEDDED) >$(BUILD)/embedded.c
-	$(call SAY,CC) $(COMPILE) -c -o $@ $(BUILD)/embedded.c
+	$(call SAY,CC) $(COMPILE) $(SHAREABLE) -c -o $@ $(BUILD)/embedded.c
 
 # What decides a replay's results. A sweep keeps no runs that were made by other code.
 REPLAY_SOURCES := $(call under,$(REPLAY_FOLDERS),%.c %.h)
 
 $(BUILD)/replay_digest.o: $(REPLAY_SOURCES) $(BUILD)/config
 	$(call SAY,CC) echo "const unsigned replay_source_digest = $$(cat $(REPLAY_SOURCES) | cksum | cut -d' ' -f1)U;" | \
-		$(CC) $(CFLAGS) -x c -c -o $@ -
+		$(CC) $(CFLAGS) $(SHAREABLE) -x c -c -o $@ -
 
 $(BUILD)/libfragsim.a: $(call objects,$(LIBRARY_SOURCES)) $(BUILD)/embedded.o $(BUILD)/replay_digest.o
 	$(call SAY,AR) rm -f $@ && $(AR) rcs $@ $^

@@ -80,7 +80,8 @@ static int64_t idle_cores(const Resources *resources)
            (int64_t)resources->open_halves * (resources->cores_per_node / 2);
 }
 
-static void step(Simulation *simulation, Outages *outages, Time now)
+/* All of an instant that comes before its pass. Gives what make_pass takes. */
+HOT_INLINE size_t take_events(Simulation *simulation, Outages *outages, Time now)
 {
     Scheduler *scheduler = &simulation->scheduler;
     if (scheduler->waiting)
@@ -96,27 +97,49 @@ static void step(Simulation *simulation, Outages *outages, Time now)
         take_arrivals(simulation);
     if (scheduler_next_timer(scheduler) == now)
         scheduler_release_due(scheduler);
-    if (!scheduler->failure)
-        make_pass(simulation, first_start);
+    return first_start;
+}
+
+struct EventLoop {
+    Simulation simulation;
+    Outages outages;
+    bool is_before_pass;
+    size_t first_start; /* for that pass */
+};
+
+HOT_INLINE Time next_instant(const EventLoop *loop)
+{
+    const Simulation *simulation = &loop->simulation;
+    const Scheduler *scheduler = &simulation->scheduler;
+    const Time sources[] = {next_arrival(simulation), ends_next(&simulation->ends),
+                            loop->outages.next, scheduler->wake, scheduler_next_timer(scheduler)};
+    return MIN(MIN(sources[0], sources[1]), MIN(MIN(sources[2], sources[3]), sources[4]));
 }
 
 enum { STEPS_A_TICK = 32 };
 
-static void run_events(Simulation *simulation, Outages *outages)
+/* To the end, or if it `stops`, to just before the next pass in which a job could start. */
+static void run_events(EventLoop *loop, bool stops)
 {
+    Simulation *simulation = &loop->simulation;
     Scheduler *scheduler = &simulation->scheduler;
+    const SimSetup *setup = &simulation->setup;
     size_t count = simulation->schedule->count;
     for (size_t steps = 1; simulation->finished < count && !scheduler->failure; steps++) {
-        const Time sources[] = {next_arrival(simulation), ends_next(&simulation->ends),
-                                outages->next, scheduler->wake, scheduler_next_timer(scheduler)};
-        Time now = MIN(MIN(sources[0], sources[1]), MIN(MIN(sources[2], sources[3]), sources[4]));
+        Time now = next_instant(loop);
         /* Past the limit, jobs may only run out. */
-        if (now > CLOCK_LIMIT && (scheduler->waiting || scheduler->held || simulation->progress))
+        if (now > CLOCK_LIMIT && (scheduler->waiting || scheduler->held || simulation->progress)) {
             scheduler->failure = now == TIME_NEVER ? JOBS_LEFT_WAITING : CLOCK_OVERFLOW;
-        else
-            step(simulation, outages, now);
-        if (steps % STEPS_A_TICK == 0)
-            ticker_show(&simulation->setup.ticker, simulation->started, count);
+            return;
+        }
+        loop->first_start = take_events(simulation, &loop->outages, now);
+        loop->is_before_pass =
+            stops && scheduler->waiting && !pauses_hold(&simulation->pauses, setup->site, now);
+        if (scheduler->failure || loop->is_before_pass)
+            return;
+        make_pass(simulation, loop->first_start);
+        if (steps % STEPS_A_TICK == 0 && !ticker_show(&setup->ticker, simulation->started, count))
+            scheduler->failure = INTERRUPTED;
     }
 }
 
@@ -164,27 +187,84 @@ static int report(const Schedule *schedule, const char *failure, RequestId culpr
     return FAIL(error, "job %s: %s", span_excerpt(span_of(id)).text, failure);
 }
 
-static int run_in_general(const SimSetup *setup, Error *error)
+static void open_loop(EventLoop *loop, const SimSetup *setup)
 {
     Schedule *schedule = setup->schedule;
-    Simulation simulation = {schedule, .setup = *setup, .table = schedule_job_table(schedule)};
-    Scheduler *scheduler = &simulation.scheduler;
-    Outages outages = {&simulation, TIME_NEVER, NULL};
-    scheduler_init(scheduler, (SchedulerSettings){&simulation.table, setup->rules, setup->site,
+    Simulation *simulation = &loop->simulation;
+    Scheduler *scheduler = &simulation->scheduler;
+    *loop = (EventLoop){{schedule, .setup = *setup, .table = schedule_job_table(schedule)},
+                        .outages = {simulation, TIME_NEVER, NULL}};
+    if (!schedule->count)
+        return;
+    scheduler_init(scheduler, (SchedulerSettings){&simulation->table, setup->rules, setup->site,
                                                   requests_change(setup), hold_origin(setup)});
     if (!scheduler->failure && setup->original) {
         scheduler_advance(scheduler, schedule->requests[0].submit);
         scheduler_clone_downtime(scheduler, setup->original);
     }
-    if (!scheduler->failure && !(executions_init(&simulation, has_outages(setup)) &&
-                                 outages_init(&outages, has_outages(setup))))
+    if (!scheduler->failure && !(executions_init(simulation, has_outages(setup)) &&
+                                 outages_init(&loop->outages, has_outages(setup))))
         scheduler->failure = OUT_OF_MEMORY;
-    run_events(&simulation, &outages);
-    complete_schedule(&simulation);
-    outages_free(&outages);
-    executions_free(&simulation);
-    scheduler_free(scheduler);
-    return report(schedule, scheduler->failure, scheduler->culprit, error);
+}
+
+static void close_loop(EventLoop *loop)
+{
+    outages_free(&loop->outages);
+    executions_free(&loop->simulation);
+    scheduler_free(&loop->simulation.scheduler);
+}
+
+static int run_in_general(const SimSetup *setup, Error *error)
+{
+    EventLoop loop;
+    open_loop(&loop, setup);
+    run_events(&loop, false);
+    complete_schedule(&loop.simulation);
+    const Scheduler *scheduler = &loop.simulation.scheduler;
+    int status = report(setup->schedule, scheduler->failure, scheduler->culprit, error);
+    close_loop(&loop);
+    return status;
+}
+
+EventLoop *event_loop_create(const SimSetup *setup)
+{
+    EventLoop *loop = malloc(sizeof *loop);
+    if (loop)
+        open_loop(loop, setup);
+    return loop;
+}
+
+void event_loop_destroy(EventLoop *loop)
+{
+    if (loop)
+        close_loop(loop);
+    free(loop);
+}
+
+Simulation *event_loop_simulation(EventLoop *loop)
+{
+    return &loop->simulation;
+}
+
+bool event_loop_is_stuck(const EventLoop *loop)
+{
+    const Scheduler *scheduler = &loop->simulation.scheduler;
+    return scheduler->waiting && !scheduler->running.count && next_instant(loop) == TIME_NEVER;
+}
+
+int event_loop_advance(EventLoop *loop, Error *error)
+{
+    Simulation *simulation = &loop->simulation;
+    if (loop->is_before_pass && !simulation->scheduler.failure)
+        make_pass(simulation, loop->first_start);
+    loop->is_before_pass = false;
+    run_events(loop, true);
+    if (simulation->scheduler.failure)
+        return report(simulation->schedule, simulation->scheduler.failure,
+                      simulation->scheduler.culprit, error);
+    if (!loop->is_before_pass)
+        complete_schedule(simulation);
+    return loop->is_before_pass;
 }
 
 /* The short cut starts adopted jobs like any that fit, which on counted nodes is the same. */

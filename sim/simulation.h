@@ -9,4 +9,18 @@
  */
 int simulation_run(const SimSetup *setup, Error *error);
 
+/* The same replay, for a caller that starts the jobs itself. */
+typedef struct EventLoop EventLoop;
+
+/* NULL when memory ran out. What the setup points to must outlive it. */
+EventLoop *event_loop_create(const SimSetup *setup);
+void event_loop_destroy(EventLoop *loop);
+Simulation *event_loop_simulation(EventLoop *loop);
+
+/* Makes the pass before which it stands, and goes on to just before the next in which jobs wait: 1,
+ * 0 once all have ended, or -1. After the last two it only needs to be destroyed. */
+int event_loop_advance(EventLoop *loop, Error *error);
+/* True if jobs wait, none runs, and nothing more will happen. */
+bool event_loop_is_stuck(const EventLoop *loop);
+
 #endif

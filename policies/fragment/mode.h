@@ -38,6 +38,8 @@ typedef struct {
     Width cheapest;        /* in true node time */
 } KnownWidths;
 
+typedef struct Mode Mode;
+
 /* A mode at work on one replay. Set the first group, and the rest to zero. */
 typedef struct {
     Schedule *schedule;
@@ -48,6 +50,7 @@ typedef struct {
     RequestId explained;    /* or NO_REQUEST */
     Text *why;              /* for a sentence on that job's width */
     const PairTable *pairs; /* or NULL */
+    const Mode *mode;
 
     WidthRule final_rule; /* a mode that learns one sets it */
     /* One that puts jobs on halves sets these: */
@@ -69,7 +72,7 @@ typedef enum {
 } ModeOptions;
 
 /* All but the name may be NULL. An Observer's functions get the Widening. */
-typedef struct {
+struct Mode {
     const char *name;
     int (*prepare)(Widening *widening, Error *error);
     void (*arriving)(void *widening, Simulation *simulation, RequestId first);
@@ -77,7 +80,7 @@ typedef struct {
     void (*destroy)(void *state);
     unsigned options; /* ModeOptions */
     void (*met)(void *widening, RequestId request, RequestId partner);
-} Mode;
+};
 
 /* Works out every job's widths, and the schedule's areas. Call widening_free whether or not it
  * fails. */

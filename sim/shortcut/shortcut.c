@@ -179,8 +179,9 @@ HOT_INLINE const char *run(Stores *stores, Shortcut rule, bool simd)
                                                     : arrive(&loop, (RequestId)i);
         if (failure)
             return failure;
-        if (i % ARRIVALS_A_TICK == ARRIVALS_A_TICK - 1)
-            ticker_show(stores->ticker, stores->running.started, count);
+        if (i % ARRIVALS_A_TICK == ARRIVALS_A_TICK - 1 &&
+            !ticker_show(stores->ticker, stores->running.started, count))
+            return INTERRUPTED;
     }
     if (rule != SHORTCUT_FCFS)
         serve_line(&loop, CLOCK_LIMIT);

@@ -11,16 +11,20 @@
 
 enum { MOST_REJECTIONS_NAMED = 5 };
 
-/* A replay under way. */
-typedef struct {
+struct Replaying {
     Replay *replay;
     ReplayInputs inputs;
     Rules rules;
     Cluster cluster;
+    NodeGroup group; /* which the cluster may borrow */
     Site site;
     bool has_site;
-    const Speeds *speeds;
-} Work;
+    const Mode *mode; /* NULL unless it is at work */
+    Assignment assignment;
+    Widening widening;
+    Observer observers[2];
+    size_t observer_count;
+};
 
 const char *metric_name(size_t metric)
 {
@@ -37,21 +41,31 @@ static int assign(Assignment *assignment, ReplayInputs inputs, const ReplaySetti
 }
 
 /* NULL where the schedule's machine is all that there is. */
-static const Site *site_of(const Work *work)
+static const Site *site_of(const Replaying *work)
 {
     return work->replay->schedule.on_site ? &work->site : NULL;
 }
 
-static int run_engine(Work *work, const Observer *observers, size_t count, Error *error)
+SimSetup replaying_setup(Replaying *work)
 {
     Replay *replay = work->replay;
-    return simulation_run(&(SimSetup){&replay->schedule, &work->rules, site_of(work),
-                                      &replay->record, work->inputs.wants_nodes, observers, count,
-                                      .ticker = work->inputs.ticker, .speeds = work->speeds},
-                          error);
+    return (SimSetup){&replay->schedule,
+                      &work->rules,
+                      site_of(work),
+                      &replay->record,
+                      work->inputs.wants_nodes,
+                      work->observers,
+                      work->observer_count,
+                      .ticker = work->inputs.ticker,
+                      .speeds = work->widening.speeds};
 }
 
-static int assign_on_site(Assignment *assignment, const Work *work, Error *error)
+Widening *replaying_widening(Replaying *work)
+{
+    return work->mode ? &work->widening : NULL;
+}
+
+static int assign_on_site(Assignment *assignment, const Replaying *work, Error *error)
 {
     if (assign(assignment, work->inputs, &work->replay->settings, error) < 0)
         return -1;
@@ -60,69 +74,75 @@ static int assign_on_site(Assignment *assignment, const Work *work, Error *error
     return 0;
 }
 
-static int prepare_mode(Work *work, const Mode *mode, Widening *widening, Error *error)
-{
-    if ((!mode_halves(mode) && widening_init(widening, error) < 0) ||
-        (mode->prepare && mode->prepare(widening, error) < 0))
-        return -1;
-    work->rules.halving = widening->halving;
-    work->rules.ranges = widening->ranges;
-    work->speeds = widening->speeds;
-    return 0;
-}
-
-static int run_fragmenting(Work *work, Error *error)
+static Widening widening_for(Replaying *work)
 {
     ReplaySettings settings = work->replay->settings;
-    const Mode *mode = mode_at((size_t)settings.fragment);
     Explanation *explanation = work->inputs.explanation;
-    Assignment assignment;
     settings.nodes = work->cluster.cores / settings.cores_per_node;
     Widening widening = {&work->replay->schedule,
                          &work->rules,
                          site_of(work),
-                         &assignment,
+                         &work->assignment,
                          replay_mode_settings(&settings),
-                         .explained = NO_REQUEST,
+                         .explained = explanation ? explanation->request : NO_REQUEST,
+                         .why = explanation ? &explanation->width_reason : NULL,
                          .pairs = work->inputs.pairs};
     widening.settings.truth.profile =
         site_files_true_profile(work->inputs.files, settings.true_profile);
     widening.settings.truth.pairs = site_files_true_pairs(work->inputs.files, settings.true_pairs);
-    int32_t node_size = schedule_node_size(widening.schedule);
-    widening.settings.rule.most_nodes *= node_size;
-    Observer observers[2] = {{mode->arriving, mode->passed, &widening, mode->met}};
-    size_t count = mode->arriving || mode->passed || mode->met;
-    if (explanation) {
-        observers[count++] = explanation_observer(explanation);
-        widening.explained = explanation->request;
-        widening.why = &explanation->width_reason;
-    }
-    bool done = assign_on_site(&assignment, work, error) == 0 &&
-                prepare_mode(work, mode, &widening, error) == 0 &&
-                run_engine(work, observers, count, error) == 0;
-    if (done && explanation)
-        (mode_halves(mode) ? explanation_note_halves : explanation_note_widths)(explanation,
-                                                                                &widening);
-    work->replay->final_rule = widening.final_rule;
-    work->replay->final_rule.most_nodes /= node_size;
-    if (widening.state)
-        mode->destroy(widening.state);
-    widening_free(&widening);
-    assignment_free(&assignment);
-    return done ? 0 : -1;
+    widening.settings.rule.most_nodes *= schedule_node_size(widening.schedule);
+    return widening;
 }
 
-static int run_unfragmented(Work *work, Error *error)
+static int prepare_mode(Replaying *work, Error *error)
+{
+    Widening *widening = &work->widening;
+    const Mode *mode = work->mode =
+        work->inputs.mode ? work->inputs.mode : mode_at((size_t)work->replay->settings.fragment);
+    *widening = widening_for(work);
+    widening->mode = mode;
+    if (mode->arriving || mode->passed || mode->met)
+        work->observers[work->observer_count++] =
+            (Observer){mode->arriving, mode->passed, widening, mode->met};
+    if (assign_on_site(&work->assignment, work, error) < 0 ||
+        (!mode_halves(mode) && widening_init(widening, error) < 0) ||
+        (mode->prepare && mode->prepare(widening, error) < 0))
+        return -1;
+    work->rules.halving = widening->halving;
+    work->rules.ranges = widening->ranges;
+    return 0;
+}
+
+static void note_widths(Replaying *work)
+{
+    const Widening *widening = &work->widening;
+    if (work->inputs.explanation)
+        (mode_halves(work->mode) ? explanation_note_halves
+                                 : explanation_note_widths)(work->inputs.explanation, widening);
+    work->replay->final_rule = widening->final_rule;
+    work->replay->final_rule.most_nodes /= schedule_node_size(widening->schedule);
+}
+
+static void dismiss_mode(Replaying *work)
+{
+    if (!work->mode)
+        return;
+    if (work->widening.state)
+        work->mode->destroy(work->widening.state);
+    widening_free(&work->widening);
+    assignment_free(&work->assignment);
+    work->mode = NULL;
+}
+
+/* Afterwards the run times hold checkpoints and what was lost, too. */
+static void note_plain_areas(Replaying *work)
 {
     Schedule *schedule = &work->replay->schedule;
-    Observer observer = explanation_observer(work->inputs.explanation);
-    /* Afterwards the run times hold checkpoints and what was lost, too. */
     bool runtimes_change =
         work->rules.checkpoints.interval || (work->has_site && site_has_outages(&work->site));
     for (size_t i = 0; runtimes_change && i < schedule->count; i++)
         schedule->least_area = schedule->base_area +=
             (Wide)schedule->runtimes[i] * schedule->requests[i].nodes;
-    return run_engine(work, &observer, work->inputs.explanation != NULL, error);
 }
 
 static void name_rejections(Text *out, const Site *site, const Workload *workload)
@@ -141,7 +161,7 @@ static void name_rejections(Text *out, const Site *site, const Workload *workloa
     }
 }
 
-static int fill_schedule(Work *work, Machine machine, Error *error)
+static int fill_schedule(Replaying *work, Machine machine, Error *error)
 {
     Replay *replay = work->replay;
     const ReplaySettings *settings = &replay->settings;
@@ -192,17 +212,31 @@ static int find_costs(Replay *replay, const Cluster *cluster, bool wants_breakdo
     return status;
 }
 
-static int simulate(Work *work, Machine machine, Error *error)
+static int prepare(Replaying *work, Machine machine, Error *error)
+{
+    Replay *replay = work->replay;
+    Explanation *explanation = work->inputs.explanation;
+    if (fill_schedule(work, machine, error) < 0 ||
+        (explanation && explanation_find_job(explanation, &replay->schedule,
+                                             work->has_site ? &work->site : NULL, error) < 0))
+        return -1;
+    if (!replay_fragments(&replay->settings))
+        note_plain_areas(work);
+    else if (prepare_mode(work, error) < 0)
+        return -1;
+    if (explanation)
+        work->observers[work->observer_count++] = explanation_observer(explanation);
+    return 0;
+}
+
+int replaying_conclude(Replaying *work, Error *error)
 {
     Replay *replay = work->replay;
     ReplayInputs inputs = work->inputs;
-    if (fill_schedule(work, machine, error) < 0 ||
-        (inputs.explanation &&
-         explanation_find_job(inputs.explanation, &replay->schedule,
-                              work->has_site ? &work->site : NULL, error) < 0) ||
-        (replay_fragments(&replay->settings) ? run_fragmenting(work, error)
-                                             : run_unfragmented(work, error)) < 0 ||
-        metrics_compute(&replay->metrics, &replay->schedule,
+    if (work->mode)
+        note_widths(work);
+    dismiss_mode(work);
+    if (metrics_compute(&replay->metrics, &replay->schedule,
                         (ReplaySite){site_of(work), &replay->record}, inputs.as_fragmented,
                         error) < 0 ||
         find_costs(replay, &work->cluster, inputs.wants_breakdown, error) < 0)
@@ -224,7 +258,7 @@ Cluster replay_cluster(const Replay *replay, ReplayInputs inputs, NodeGroup *gro
                                      (int32_t)settings->cores_per_node);
 }
 
-static int change_jobs(Work *work, Error *error)
+static int change_jobs(Replaying *work, Error *error)
 {
     Replay *replay = work->replay;
     const ReplaySettings *settings = &replay->settings;
@@ -239,10 +273,14 @@ static int change_jobs(Work *work, Error *error)
     return 0;
 }
 
-int replay_run(Replay *replay, ReplayInputs inputs, ReplaySettings settings, Machine machine,
-               Error *error)
+Replaying *replaying_create(Replay *replay, ReplayInputs inputs, ReplaySettings settings,
+                            Machine machine, Error *error)
 {
-    NodeGroup group;
+    Replaying *work = calloc(1, sizeof *work);
+    if (!work) {
+        (void)FAIL_MEMORY(error);
+        return NULL;
+    }
     settings.nodes = machine.nodes;
     settings.cores_per_node = machine.cores_per_node;
     replay_settings_settle(&settings,
@@ -253,13 +291,39 @@ int replay_run(Replay *replay, ReplayInputs inputs, ReplaySettings settings, Mac
         settings.objective =
             workload_is_batch(inputs.workload) ? OBJECTIVE_MAKESPAN : OBJECTIVE_TURNAROUND;
     replay->settings = settings;
-    Work work = {replay, inputs, replay_rules(&settings, inputs.vectors),
-                 .cluster = replay_cluster(replay, inputs, &group)};
-    work.rules.cluster = &work.cluster;
-    work.inputs.wants_nodes |=
-        energy_is_known(&work.cluster) || (inputs.explanation && replay_coschedules(&settings));
-    int status = change_jobs(&work, error) < 0 ? -1 : simulate(&work, machine, error);
-    site_free(&work.site);
+    work->replay = replay;
+    work->inputs = inputs;
+    work->cluster = replay_cluster(replay, inputs, &work->group);
+    work->rules = replay_rules(&settings, inputs.vectors);
+    work->rules.cluster = &work->cluster;
+    if (inputs.policy)
+        work->rules.policy = inputs.policy;
+    work->inputs.wants_nodes |=
+        energy_is_known(&work->cluster) || (inputs.explanation && replay_coschedules(&settings));
+    if (change_jobs(work, error) == 0 && prepare(work, machine, error) == 0)
+        return work;
+    replaying_destroy(work);
+    return NULL;
+}
+
+void replaying_destroy(Replaying *work)
+{
+    if (!work)
+        return;
+    dismiss_mode(work);
+    site_free(&work->site);
+    free(work);
+}
+
+int replay_run(Replay *replay, ReplayInputs inputs, ReplaySettings settings, Machine machine,
+               Error *error)
+{
+    Replaying *work = replaying_create(replay, inputs, settings, machine, error);
+    if (!work)
+        return -1;
+    SimSetup setup = replaying_setup(work);
+    int status = simulation_run(&setup, error) < 0 ? -1 : replaying_conclude(work, error);
+    replaying_destroy(work);
     return status;
 }
 

@@ -53,6 +53,9 @@ typedef struct {
     const PairTable *pairs;
     Explanation *explanation;
     const bool *as_fragmented; /* by request: the jobs that the metrics set against the others */
+    /* In the place of the settings' own; the mode, only if they fragment: */
+    const Policy *policy;
+    const Mode *mode;
 } ReplayInputs;
 
 /* Call replay_free whether or not it fails. */
@@ -60,6 +63,19 @@ int replay_run(Replay *replay, ReplayInputs inputs, ReplaySettings settings, Mac
                Error *error);
 /* Frees the schedule; the settings, metrics and indicators stay. */
 void replay_free(Replay *replay);
+
+/* The parts of replay_run, for a caller that steps through the simulation between them. */
+typedef struct Replaying Replaying;
+
+/* Call replay_free whether or not it fails. */
+Replaying *replaying_create(Replay *replay, ReplayInputs inputs, ReplaySettings settings,
+                            Machine machine, Error *error);
+void replaying_destroy(Replaying *work);
+SimSetup replaying_setup(Replaying *work);
+/* NULL unless the replay fragments. */
+Widening *replaying_widening(Replaying *work);
+/* Fills in the replay's results, once all jobs have ended. */
+int replaying_conclude(Replaying *work, Error *error);
 
 /* The replay's cluster, or else its equal nodes, which borrow `group`. */
 Cluster replay_cluster(const Replay *replay, ReplayInputs inputs, NodeGroup *group);

@@ -15,7 +15,7 @@ CFLAGS ?= -O2 -g
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion
 # Fused multiply-add would round differently from one processor to the next.
 LANGUAGE := -std=c11 -D_GNU_SOURCE -I. -Icompat -ffp-contract=off
-LIBRARIES := -lgslcblas -lyaml -lcjson -lyajl -lz -lm -pthread
+LIBRARIES := -lgslcblas -lyaml -lcjson -lyajl -lz -lm -ldl -pthread
 COMPANION_PACKAGES := calibrate monitor jobs
 JOBS = $(if $(findstring -j,$(MAKEFLAGS)),,-j$(shell nproc 2>/dev/null || echo 2))
 AGAIN = $(MAKE) --no-print-directory $(JOBS)
@@ -34,7 +34,7 @@ EMBEDDED := $(call under,profiles,%.csv) $(call under,plots,%.css %.gp) $(wildca
 UNIT_SOURCES := $(wildcard tests/unit/*.c)
 SUPPORT_SOURCES := $(call under,tests/support,%.c)
 SOURCES := $(LIBRARY_SOURCES) $(CLI_SOURCES) $(UNIT_SOURCES) $(SUPPORT_SOURCES) \
-	$(wildcard bench/*.c tests/fuzz/*.c tests/data/*/*.c)
+	$(wildcard bench/*.c examples/*.c tests/fuzz/*.c tests/data/*/*.c)
 HEADERS = $(call under,$(sort $(foreach file,$(SOURCES),$(firstword $(subst /, ,$(file))))) include,%.h)
 objects = $(patsubst %.c,$(BUILD)/%.o,$(1))
 
@@ -83,7 +83,7 @@ $(BUILD)/libcli.a: $(call objects,$(filter-out cli/main.c,$(CLI_SOURCES)))
 	$(call SAY,AR) rm -f $@ && $(AR) rcs $@ $^
 
 $(BUILD)/fragsim: $(BUILD)/cli/main.o $(BUILD)/libcli.a $(BUILD)/libfragsim.a
-	$(call SAY,LD) $(LINK)
+	$(call SAY,LD) $(LINK) -Wl,--dynamic-list=cli/plugin_calls.txt
 
 $(BUILD)/tests/unit/test_%: $(BUILD)/tests/unit/test_%.o $(call objects,$(SUPPORT_SOURCES)) \
 		$(BUILD)/libmonitor.a $(BUILD)/libsampler.a $(BUILD)/libfragsim.a
@@ -150,7 +150,7 @@ fuzz:
 
 lint:
 	@tools/packages.sh build fast $(COMPANION_PACKAGES) test lint
-	@tools/lint.sh '$(LANGUAGE) $(WARNINGS)' $(SOURCES) $(HEADERS)
+	@tools/lint.sh '$(LANGUAGE) -Iinclude $(WARNINGS)' $(SOURCES) $(HEADERS)
 
 format:
 	clang-format -i $(SOURCES) $(HEADERS)
@@ -160,6 +160,7 @@ bench:
 	+@$(AGAIN) all $(BUILD)/bench/measure
 	@bench/run.sh $(BUILD)
 	@bench/targets.sh $(BUILD)
+	@bench/plugin.sh $(BUILD)
 	@bench/site.sh $(BUILD)
 	@bench/slurm.sh $(BUILD)
 	@bench/fit.sh $(BUILD)

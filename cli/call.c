@@ -14,6 +14,7 @@ typedef struct {
     StringList operands;
     StringList given; /* the names of the options among the arguments */
     YamlTree *plan;
+    Plugins plugins;
     Words joined;       /* the values of options that were repeated */
     char **next, **end; /* the arguments not yet read */
     HelpForm help;
@@ -37,10 +38,14 @@ static int set_option(Call *call, const Option *option, void *settings, const ch
     }
     if (!string_list_add(&call->given, option->name))
         return FAIL_MEMORY(error);
+    if (value && added_choice_set(call->plugins.choices, option, settings, value))
+        return 0;
     text_format(&spelling, "--%s", option->name);
     int status =
         option_set(option, settings, value ? value : "true", text_string(&spelling), error);
     text_free(&spelling);
+    if (status < 0)
+        added_choices_append(call->plugins.choices, option, error);
     return status;
 }
 
@@ -121,9 +126,26 @@ static int read_plan(Call *call, const char *path, Error *error)
     return 0;
 }
 
+/* Before the other options, which may name what a plug-in adds. No value starts with two dashes. */
+static int load_plugins(Call *call, Error *error)
+{
+    for (char **at = call->next; at < call->end && strcmp(*at, "--") != 0; at++) {
+        Span rest = span_of(*at);
+        const char *path = span_take(&rest, "--plugin=") ? rest.at : "";
+        if (span_is(span_of(*at), "--plugin") && at + 1 < call->end && strncmp(at[1], "--", 2) != 0)
+            path = at[1];
+        if (*path && plugins_load(&call->plugins, path, error) < 0)
+            return -1;
+    }
+    call->command->take_plugins(call->settings, &call->plugins);
+    return 0;
+}
+
 static ExitCode perform(Call *call, Error *error)
 {
     Text help = {0};
+    if (call->command->take_plugins && load_plugins(call, error) < 0)
+        return EXIT_FAILED;
     if (read_arguments(call, error) < 0)
         return EXIT_WRONG_CALL;
     if (call->help) {
@@ -152,6 +174,7 @@ ExitCode command_call(const Command *command, int count, char **arguments, Error
     for (const OptionGroup *group = command->groups; group->options; group++)
         options_release(group->options, call.settings + group->offset);
     yaml_tree_destroy(call.plan);
+    plugins_free(&call.plugins);
     words_free(&call.joined);
     free(call.given.items);
     free(call.operands.items);

@@ -3,6 +3,7 @@
 #define FRAGSIM_CLI_COMMAND_H
 
 #include "base/options/option.h"
+#include "study/replay/plugins.h"
 
 typedef enum { EXIT_DONE, EXIT_FAILED, EXIT_WRONG_CALL } ExitCode;
 
@@ -11,6 +12,13 @@ typedef struct {
     const Option *options;
     size_t offset;
 } OptionGroup;
+
+/* The row of --plugin, for a StringList at this offset. */
+#define PLUGIN_OPTION(offset) \
+    { \
+        "plugin", OPTION_LIST, offset, "FILE", \
+            .help = "load a shared library that adds a policy, an order or a mode" \
+    }
 
 enum { MOST_GROUPS = 8 };
 
@@ -33,6 +41,8 @@ typedef struct {
     int (*check_given)(const StringList *given, const StringList *operands, Error *error);
     /* May be NULL. Sees the same, for a default that depends on what the command reads. */
     void (*note_given)(void *settings, const StringList *given);
+    /* For a command with PLUGIN_OPTION: gets what that has loaded, before any option is read. */
+    void (*take_plugins)(void *settings, const Plugins *plugins);
     /* On failure the error says why. */
     ExitCode (*run)(void *settings, const StringList *operands, Error *error);
 } Command;

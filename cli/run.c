@@ -15,10 +15,12 @@
 typedef struct {
     RunSettings run;
     const char *jobs, *out;
+    StringList plugin_files;
     ResultSettings results;
 } Settings;
 
 static const Option options[] = {
+    PLUGIN_OPTION(offsetof(Settings, plugin_files)),
     {"jobs", OPTION_TEXT, offsetof(Settings, jobs), "FILE",
      .help = "write the schedule as CSV; - prints it in place of the summary"},
     {"out", OPTION_TEXT, offsetof(Settings, out), "DIR",
@@ -43,6 +45,11 @@ static bool prints_schedule(const Settings *settings)
 static int fail_replacing(const Settings *settings, Error *error)
 {
     return FAIL(error, "--jobs %s would replace an input; choose another file", settings->jobs);
+}
+
+static void take_plugins(void *settings, const Plugins *plugins)
+{
+    ((Settings *)settings)->run.sources.plugins = *plugins;
 }
 
 static void note_given(void *given_settings, const StringList *given)
@@ -75,7 +82,8 @@ static int check_call(Settings *settings, Error *error)
     StringList pairs = {&settings->run.sources.pairs.file, settings->run.sources.pairs.file != NULL,
                         0};
     const StringList *inputs[] = {&settings->run.sources.logs,
-                                  &settings->run.sources.profile.sources, &pairs};
+                                  &settings->run.sources.profile.sources, &pairs,
+                                  &settings->plugin_files};
     if (run_check_options(&settings->run, error) < 0)
         return -1;
     if (prints_schedule(settings) &&
@@ -276,5 +284,6 @@ const Command command_run = {
                {result_options, offsetof(Settings, results)},
                {figure_options, offsetof(Settings, results.figures)}},
     .note_given = note_given,
+    .take_plugins = take_plugins,
     .run = run_command,
 };

@@ -22,6 +22,8 @@ typedef struct {
     int64_t threads;
     ResultSettings results;
     SlurmSettings slurm;
+    StringList plugin_files;
+    const Plugins *plugins;
 } Settings;
 
 static const Option options[] = {
@@ -35,6 +37,7 @@ static const Option options[] = {
      .help = "how much worse another metric or a group may get (default: the study's, or 10)"},
     {"out", OPTION_TEXT, offsetof(Settings, out), "DIR",
      .help = "the result folder (default: results/ and the study's name)"},
+    PLUGIN_OPTION(offsetof(Settings, plugin_files)),
     {0},
 };
 
@@ -162,7 +165,7 @@ static int perform(const Settings *settings, const char *path, Error *error)
 {
     Study study;
     SweepResult result = {0};
-    int status = study_read(&study, path, error) < 0 ||
+    int status = study_read(&study, path, settings->plugins, error) < 0 ||
                          read_tolerance(settings, &study.tolerance, error) < 0 ||
                          simulate(settings, &study, &result, error) < 0
                      ? -1
@@ -190,6 +193,11 @@ static int read_shard(Settings *settings, Error *error)
                 span_excerpt(span_of(settings->shard_text)).text);
 }
 
+static void take_plugins(void *settings, const Plugins *plugins)
+{
+    ((Settings *)settings)->plugins = plugins;
+}
+
 static ExitCode run_command(void *given, const StringList *operands, Error *error)
 {
     Settings settings = *(Settings *)given;
@@ -203,7 +211,8 @@ static ExitCode run_command(void *given, const StringList *operands, Error *erro
     if (!settings.out)
         settings.out = out.text;
     if (settings.slurm.is_on) {
-        SlurmSweep sweep = {path, settings.out, settings.threads, &settings.results};
+        SlurmSweep sweep = {path, settings.out, settings.threads, &settings.results,
+                            settings.plugins};
         int all_done = sweep_on_slurm(&sweep, &settings.slurm, error);
         if (all_done <= 0)
             return exit_code_of(all_done);
@@ -231,5 +240,6 @@ const Command command_sweep = {
                {figure_options, offsetof(Settings, results.figures)},
                {slurm_options, offsetof(Settings, slurm)}},
     .check_given = check_slurm_options,
+    .take_plugins = take_plugins,
     .run = run_command,
 };

@@ -111,7 +111,7 @@ static int survey(Launch *launch, bool force, Error *error)
     Study study;
     if (check_request(launch, error) < 0)
         return -1;
-    int status = study_read(&study, launch->sweep->study, error) < 0
+    int status = study_read(&study, launch->sweep->study, launch->sweep->plugins, error) < 0
                      ? -1
                      : shard_survey(&launch->survey, &study, launch->sweep->out,
                                     force && !has_jobs(launch), error);
@@ -133,6 +133,8 @@ static int add_commands(ShardPlan *plan, const SlurmSweep *sweep, Error *error)
         words_format(commands[i], "%s%s", *sweep->study == '-' ? "./" : "", sweep->study);
         words_format(commands[i], "--out=%s", sweep->out);
         words_format(commands[i], "--threads=%lld", (long long)plan->threads);
+        for (size_t plugin = 0; plugin < sweep->plugins->paths.count; plugin++)
+            words_format(commands[i], "--plugin=%s", sweep->plugins->paths.items[plugin]);
     }
     words_add(&plan->part_command, "--shard");
     WORDS_ADD(&plan->merge_command, "--merge", sweep->results->no_plots ? "--no-plots" : NULL);

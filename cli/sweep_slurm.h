@@ -3,6 +3,7 @@
 #define FRAGSIM_CLI_SWEEP_SLURM_H
 
 #include "cli/results.h"
+#include "study/replay/plugins.h"
 
 typedef struct {
     bool is_on, waits;
@@ -20,6 +21,7 @@ typedef struct {
     const char *study, *out;
     int64_t threads;
     const ResultSettings *results;
+    const Plugins *plugins;
 } SlurmSweep;
 
 /* 1 when every run is there, for the caller to merge; 0 when it has said what is in the queue. */

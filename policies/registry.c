@@ -1,5 +1,7 @@
 #include "policies/registry.h"
 
+#include "base/options/added_choices.h"
+
 const Order order_arrival = {.name = "arrival"};
 const Mode mode_off = {.name = "off"};
 
@@ -12,12 +14,13 @@ static const Policy *const policies[] = {
 
 const Policy *policy_at(size_t index)
 {
-    return policies[index];
+    const AddedChoice *added = added_choice_of(index);
+    return added ? added->meaning : policies[index];
 }
 
 const char *policy_name(size_t index)
 {
-    return index < COUNT_OF(policies) ? policies[index]->name : NULL;
+    return index < COUNT_OF(policies) || added_choice_of(index) ? policy_at(index)->name : NULL;
 }
 
 static const Order *const orders[] = {
@@ -29,12 +32,13 @@ static const Order *const orders[] = {
 
 const Order *order_at(size_t index)
 {
-    return orders[index];
+    const AddedChoice *added = added_choice_of(index);
+    return added ? added->meaning : orders[index];
 }
 
 const char *order_name(size_t index)
 {
-    return index < COUNT_OF(orders) ? orders[index]->name : NULL;
+    return index < COUNT_OF(orders) || added_choice_of(index) ? order_at(index)->name : NULL;
 }
 
 static const Mode *const modes[] = {
@@ -46,10 +50,11 @@ static const Mode *const modes[] = {
 
 const Mode *mode_at(size_t index)
 {
-    return modes[index];
+    const AddedChoice *added = added_choice_of(index);
+    return added ? added->meaning : modes[index];
 }
 
 const char *mode_name(size_t index)
 {
-    return index < COUNT_OF(modes) ? modes[index]->name : NULL;
+    return index < COUNT_OF(modes) || added_choice_of(index) ? mode_at(index)->name : NULL;
 }

@@ -11,7 +11,7 @@
 
 enum { MODE_OFF }; /* its index */
 
-/* By index; the names end with NULL. */
+/* By index, or by the value of a plug-in's AddedChoice. The names end with NULL. */
 const Policy *policy_at(size_t index);
 const char *policy_name(size_t index);
 const Order *order_at(size_t index);

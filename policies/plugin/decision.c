@@ -17,8 +17,9 @@ void decision_open(FragsimDecision *decision, Scheduler *scheduler)
     Bookings *reservations = &decision->reservations;
     decision_open_to_look(decision, simulation_of(scheduler));
     decision->phase = DECISION_OPEN;
-    while (reservations->count)
+    while (reservations->count && partition_set_is_empty(scheduler->closed))
         scheduler_cancel(scheduler, &reservations->items[--reservations->count]);
+    decision->earlier = reservations->count;
 }
 
 static void put_back(Scheduler *scheduler, RequestId request)
@@ -29,7 +30,8 @@ static void put_back(Scheduler *scheduler, RequestId request)
 
 void decision_close(FragsimDecision *decision)
 {
-    for (size_t i = decision->reservations.count; decision->phase == DECISION_OPEN && i--;) {
+    for (size_t i = decision->reservations.count;
+         decision->phase == DECISION_OPEN && i-- > decision->earlier;) {
         RequestId request = decision->reservations.items[i].request;
         decision->is_reserved[request] = false;
         put_back(&decision->simulation->scheduler, request);
@@ -49,7 +51,8 @@ void decision_free(FragsimDecision *decision)
 /* NULL, with the decision's error, unless it may act. */
 static inline Scheduler *acting(FragsimDecision *decision)
 {
-    if (decision && decision->phase == DECISION_OPEN && !decision->simulation->scheduler.failure)
+    if (!decision_is_over(decision) && decision->phase == DECISION_OPEN &&
+        !decision->simulation->scheduler.failure)
         return &decision->simulation->scheduler;
     if (decision_check_open(decision) == 0)
         error_write(&decision->error, "only a policy may search the queue, start, reserve or wake");
@@ -188,9 +191,11 @@ static int check_reservation(FragsimDecision *decision, Scheduler *scheduler, Re
         return decision_refuse(decision, request, "already has a reservation");
     if (scheduler->admission && !restrictions_allow(scheduler, request))
         return decision_refuse(decision, request, "is at a limit");
-    if (decision->reservations.count && scheduler->policy->reserves == RESERVES_ONE)
-        return decision_refuse(decision, request,
-                               "would have a second reservation, which takes `reserves_several`");
+    if (decision->reservations.count > decision->earlier &&
+        scheduler->policy->reserves == RESERVES_ONE)
+        return decision_refuse(
+            decision, request,
+            "would have a second reservation, which takes FRAGSIM_RESERVES_SEVERAL");
     if (!decision->is_reserved &&
         !(decision->is_reserved = calloc(scheduler->table->count, sizeof(bool))))
         return FAIL_MEMORY(&decision->error);

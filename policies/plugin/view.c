@@ -9,12 +9,12 @@
 
 int decision_check_open(FragsimDecision *decision)
 {
-    if (!decision)
+    if (!decision || (decision->is_strict && *decision->error.text))
         return -1;
     if (decision->phase == DECISION_CLOSED)
         return FAIL(&decision->error, "the decision is over");
     const char *failure = decision->simulation->scheduler.failure;
-    if (failure && failure != decision->error.text)
+    if (failure)
         error_write(&decision->error, "%s", failure);
     return failure ? -1 : 0;
 }
@@ -41,24 +41,19 @@ const char *fragsim_decision_error(const FragsimDecision *decision)
     return decision ? decision->error.text : "there is no decision";
 }
 
-static bool is_open(const FragsimDecision *decision)
-{
-    return decision && decision->phase != DECISION_CLOSED;
-}
-
 int64_t fragsim_now(const FragsimDecision *decision)
 {
-    return is_open(decision) ? decision->simulation->scheduler.now : FRAGSIM_ERROR;
+    return decision_is_over(decision) ? FRAGSIM_ERROR : decision->simulation->scheduler.now;
 }
 
 int64_t fragsim_nodes(const FragsimDecision *decision)
 {
-    return is_open(decision) ? decision->simulation->table.machine.nodes : FRAGSIM_ERROR;
+    return decision_is_over(decision) ? FRAGSIM_ERROR : decision->simulation->table.machine.nodes;
 }
 
 int64_t fragsim_free_nodes(const FragsimDecision *decision)
 {
-    return is_open(decision) ? decision->simulation->scheduler.free_nodes : FRAGSIM_ERROR;
+    return decision_is_over(decision) ? FRAGSIM_ERROR : decision->simulation->scheduler.free_nodes;
 }
 
 static int check_place(FragsimDecision *decision, const void *place)

@@ -17,6 +17,7 @@ struct FragsimDecision {
     /* NULL unless jobs may start wider. The simulation must then have an observer with `passed` or
      * `arriving`, which tells the queue that requests change. */
     Widening *widening;
+    bool is_strict; /* after a wrong call all others fail, so that a careless loop ends */
     /* Its own: */
     Simulation *simulation;
     DecisionPhase phase;
@@ -29,8 +30,15 @@ struct FragsimDecision {
     /* They stand until the next decision, for `idle` to heed. While this one is open their jobs are
      * out of the queue. */
     Bookings reservations;
+    size_t earlier;    /* of them, those of this instant's passes for other partitions */
     bool *is_reserved; /* by request; NULL until one is */
 };
+
+static inline bool decision_is_over(const FragsimDecision *decision)
+{
+    return !decision || decision->phase == DECISION_CLOSED ||
+           (decision->is_strict && *decision->error.text);
+}
 
 FragsimJob decision_describe(const Simulation *simulation, RequestId request);
 

@@ -11,7 +11,7 @@ int sources_read(Sources *sources, SourceSettings *settings, bool digests, Error
     Workload *workload = &sources->workload;
     sources->vectors = cpu_has_vectors();
     sources->files.wants_digests = digests;
-    workload->keeps_users = settings->needs_users;
+    workload->keeps_users = settings->needs_users || settings->plugins.first;
     if (!sources->fitted && fitted_open(&sources->fitted, &settings->logs, error) < 0)
         return -1;
     const char *fitted_log = sources->fitted ? sources->fitted->workload.text : NULL;
@@ -106,6 +106,7 @@ bool sources_describe(const Sources *sources, const SourceSettings *settings, cJ
            add_inputs(manifest, "profile", &settings->profile.sources, sources->profile.digests) &&
            (!settings->pairs.file ||
             manifest_add_input(manifest, "pairs", settings->pairs.file, sources->pairs.digest)) &&
+           plugins_describe(&settings->plugins, manifest) &&
            site_files_describe(&sources->site, manifest) &&
            manifest_note_defaults(manifest, read_options) &&
            manifest_note_defaults(manifest, profile_select_options) &&
@@ -130,6 +131,7 @@ void sources_protect(const Sources *sources, const SourceSettings *settings, Fol
 {
     StringList files = file_list(sources);
     folder_protect(folder, &files);
+    folder_protect(folder, &settings->plugins.paths);
     folder_protect(folder, &settings->profile.sources);
     const char *pairs = settings->pairs.file;
     folder_protect(folder, &(StringList){&pairs, pairs != NULL, 0});

@@ -5,6 +5,7 @@
 #include "base/folders/folder.h"
 #include "profiles/pairs.h"
 #include "study/replay/fitted.h"
+#include "study/replay/plugins.h"
 #include "study/replay/replay.h"
 #include "workloads/read.h"
 
@@ -14,6 +15,7 @@ typedef struct {
     bool needs_users;
     ProfileSettings profile;
     PairSettings pairs;
+    Plugins plugins; /* borrowed */
 } SourceSettings;
 
 /* Start from {0}. */

@@ -64,8 +64,12 @@ static bool has_file(const Axis *axis, ReplaySettings *settings)
 static int add_scalar(Axis *axis, const Node *scalar, const char *file, Error *error)
 {
     ReplaySettings settings = {0};
-    if (option_set_from_node(axis->option, &settings, scalar, file, error) < 0)
+    bool is_added = scalar->kind == NODE_SCALAR &&
+                    added_choice_set(axis->added, axis->option, &settings, scalar->text);
+    if (!is_added && option_set_from_node(axis->option, &settings, scalar, file, error) < 0) {
+        added_choices_append(axis->added, axis->option, error);
         return -1;
+    }
     return has_file(axis, &settings) || axis_add(axis, &settings) ? 0 : FAIL_MEMORY(error);
 }
 

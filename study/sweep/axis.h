@@ -3,6 +3,7 @@
 #define FRAGSIM_STUDY_SWEEP_AXIS_H
 
 #include "base/io/yaml_tree.h"
+#include "base/options/added_choices.h"
 #include "base/words.h"
 #include "study/replay/settings.h"
 
@@ -10,7 +11,8 @@
 
 typedef struct {
     const Option *option;
-    uint64_t *values; /* the bytes of the option's member in ReplaySettings */
+    const AddedChoice *added; /* by plug-ins, for any option */
+    uint64_t *values;         /* the bytes of the option's member in ReplaySettings */
     size_t count, capacity;
     Words texts; /* those of its values that the file does not spell out */
     size_t line; /* of its key; 0 for a default */

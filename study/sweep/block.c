@@ -3,10 +3,10 @@
 #include "base/io/json.h"
 #include "base/options/yaml_options.h"
 
-void block_init(Block *block)
+void block_init(Block *block, const AddedChoice *added)
 {
     for (size_t i = 0; i < REPLAY_OPTION_COUNT; i++)
-        block->axes[i] = (Axis){.option = &replay_options[i]};
+        block->axes[i] = (Axis){.option = &replay_options[i], .added = added};
 }
 
 void block_free(Block *block)

@@ -8,7 +8,7 @@ typedef struct {
     Axis axes[REPLAY_OPTION_COUNT]; /* beside replay_options; one with no values is not given */
 } Block;
 
-void block_init(Block *block);
+void block_init(Block *block, const AddedChoice *added);
 void block_free(Block *block);
 
 /* Reads a key that names this option. The block may grow to `most` cells. */

@@ -180,15 +180,16 @@ static bool block_needs_users(const Block *block)
     return false;
 }
 
-int study_read(Study *study, const char *path, Error *error)
+int study_read(Study *study, const char *path, const Plugins *plugins, Error *error)
 {
     *study =
         (Study){.path = input_name(path), .settings = {.metric = METRIC_UNSET}, .block_count = 1};
     options_set_presets(study_options, &study->settings);
     options_set_presets(tolerance_options, &study->tolerance);
     options_set_presets(read_options, &study->source_settings.read);
-    block_init(study->blocks);
-    block_init(&study->baseline);
+    study->source_settings.plugins = *plugins;
+    block_init(study->blocks, plugins->choices);
+    block_init(&study->baseline, plugins->choices);
     study->tree = yaml_tree_read(path, &study->digest, error);
     if (!study->tree || study_read_keys(study, error) < 0 || take_fitted(study, error) < 0)
         return -1;

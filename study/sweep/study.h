@@ -5,7 +5,7 @@
 #include "study/sweep/contents.h"
 
 /* Reads the file and all that it names. Call study_free whether or not it fails. */
-int study_read(Study *study, const char *path, Error *error);
+int study_read(Study *study, const char *path, const Plugins *plugins, Error *error);
 void study_free(Study *study);
 bool study_is_batch(const Study *study);
 cJSON *study_manifest(const Study *study);

@@ -147,7 +147,7 @@ static int read_also(Study *study, const Node *also, Error *error)
             return FAIL_AT_NODE(error, study, map, "'also' has more than the limit of %d items",
                                 MOST_BLOCKS - 1);
         Block *block = &study->blocks[study->block_count++];
-        block_init(block);
+        block_init(block, study->source_settings.plugins.choices);
         if (block_read(block, map, study->path, RUN_LIMIT, error) < 0)
             return -1;
     }
@@ -183,6 +183,9 @@ static int read_key(Study *study, const Node *value, Error *error)
     for (size_t i = 0; i < COUNT_OF(tables); i++)
         if ((option = option_find(tables[i].options, &name)))
             return option_set_from_node(option, tables[i].settings, value, study->path, error);
+    if (span_is(name.typed, "plugin") || span_is(name.typed, "plugins"))
+        return FAIL_AT(error, study->path, value->key->line,
+                       "a study file cannot load code; give --plugin on the command line");
     return fail_unknown_key(value->key, &name, study->path, error);
 }
 

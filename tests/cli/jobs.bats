@@ -310,10 +310,11 @@ check_session() {
 }
 
 @test "sweep --slurm gives a local sweep's bytes, also after a shard is cancelled" {
-    study 'workload: {mix: {jobs: 20}}' 'nodes: [16, 22]' 'fragment: [always, idle]' 'repeats: 3'
-    fragsim sweep study.yaml --no-plots --out local >/dev/null
+    study 'workload: {mix: {jobs: 20}}' 'nodes: [16, 22]' 'fragment: [always, idle]' 'repeats: 3' 'policy: my-easy'
+    cc -shared -fPIC -I"$ROOT/include" "$ROOT/examples/easy_plugin.c" -o 'my easy.so'
+    fragsim sweep study.yaml --plugin 'my easy.so' --no-plots --out local >/dev/null
     read -ra words < <(sed -n 's/^\$ fragsim sweep [^ ]* \(--slurm .*\)/\1/p' "$ROOT/docs/jobs.md" | sed 's/--shards [0-9]*/--shards 4/; s/--partition [a-z]*/--partition four/')
-    sweep() { fragsim sweep study.yaml --no-plots --out 'far 100%' "${words[@]}" --json "$@"; }
+    sweep() { fragsim sweep study.yaml --plugin 'my easy.so' --no-plots --out 'far 100%' "${words[@]}" --json "$@"; }
     slurm scontrol update PartitionName=four State=DOWN
     array=$(sweep | jq 'select(.submitted_shards == 4) | .array_job')
     same "$(sweep | jq .submitted_shards)" 0
@@ -330,7 +331,7 @@ check_session() {
     same "$(sweep --wait | jq -c '[.runs, .kept_runs]')" "[18,18]"
     diff -r -x 'shard*' -x 'merge.*' local 'far 100%'
     fails 2 "only with --slurm" sweep study.yaml --shards 2
-    fails 1 "more than the 64 tasks" sweep study.yaml --slurm --shards 65
+    fails 1 "more than the 64 tasks" sweep study.yaml --plugin 'my easy.so' --slurm --shards 65
 }
 
 @test "sweep --slurm shares out the seeds of warm windows, and gives a local sweep's bytes" {

@@ -201,7 +201,7 @@ static bool parse_study(const char *path, Span content)
     Grid grid = {0};
     if (may_leave_folder(content))
         return false;
-    bool taken = study_read(&study, path, &error) == 0;
+    bool taken = study_read(&study, path, &(Plugins){0}, &error) == 0;
     size_t cells = 0;
     for (size_t i = 0; taken && i < study.block_count; i++)
         cells += block_size(&study.blocks[i]);

@@ -18,6 +18,17 @@ static void add_differences(Text *out, const Table *decision)
                  INDENT "# Real jobs only approximate this mode: each is planned just once.\n");
 }
 
+/* The lines of these two modes name no policy. */
+static bool may_need_plugin(const Report *report, const Table *decision)
+{
+    if (table_is(decision, 0, "fragment", "always") || table_is(decision, 0, "fragment", "range"))
+        return false;
+    JSON_EACH (input, cJSON_GetObjectItem(report->manifest, "inputs"))
+        if (span_is(span_of(json_text(input, "role")), "plugin"))
+            return true;
+    return false;
+}
+
 void add_class_lines(Report *report, const Table *decision)
 {
     static const struct {
@@ -31,6 +42,10 @@ void add_class_lines(Report *report, const Table *decision)
         text_add(out,
                  INDENT "# Slurm cannot run idle as it is simulated, so no class is given.\n" INDENT
                         "# Simulate the mode range in its place, which Slurm can run.\n");
+        return;
+    }
+    if (may_need_plugin(report, decision)) {
+        text_add(out, INDENT "# Real jobs cannot use the study's plug-in, so no class is given.\n");
         return;
     }
     text_format(out, INDENT "# For 'fragsim job', give each class its app%s and these lines:\n",

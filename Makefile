@@ -26,7 +26,7 @@ under = $(sort $(foreach entry,$(wildcard $(addsuffix /*,$(1))),$(filter $(2),$(
 REPLAY_FOLDERS := base workloads profiles sched resources sim policies compat study analysis
 # These folders of npb_runner/ are programs of their own.
 RUNNER_PROGRAMS := $(addprefix npb_runner/,rank/% kernels/% mpi_timer/%)
-LIBRARY_SOURCES := $(call under,$(REPLAY_FOLDERS) plots batch deploy,%.c) \
+LIBRARY_SOURCES := $(call under,$(REPLAY_FOLDERS) plots batch deploy library,%.c) \
 	$(filter-out $(RUNNER_PROGRAMS),$(call under,npb_runner,%.c))
 CLI_SOURCES := $(filter-out cli/job/% cli/observe/%,$(call under,cli,%.c))
 EMBEDDED := $(call under,profiles,%.csv) $(call under,plots,%.css %.gp) $(wildcard monitor/groups/*) \
@@ -51,7 +51,7 @@ SAY = @$(if $(V),set -x;,echo '  $(1) $@';)
 .DELETE_ON_ERROR:
 .SECONDARY:
 
-all: $(BUILD)/fragsim
+all: $(BUILD)/fragsim $(BUILD)/libfragsim.so
 
 include npb_runner/programs.mk
 include monitor/programs.mk
@@ -78,6 +78,18 @@ $(BUILD)/replay_digest.o: $(REPLAY_SOURCES) $(BUILD)/config
 
 $(BUILD)/libfragsim.a: $(call objects,$(LIBRARY_SOURCES)) $(BUILD)/embedded.o $(BUILD)/replay_digest.o
 	$(call SAY,AR) rm -f $@ && $(AR) rcs $@ $^
+
+# The number changes only if a program that was built against an earlier release would break.
+SONAME := libfragsim.so.0
+
+# A system's static GSL is seldom position-independent.
+$(BUILD)/$(SONAME): $(BUILD)/library/fragsim.o $(BUILD)/libfragsim.a library/exports.map
+	$(call SAY,LD) $(CC) $(CFLAGS) $(LDFLAGS) -shared -o $@ $(filter-out %.map,$^) \
+		-Wl,-soname,$(SONAME),--version-script,library/exports.map,-Bsymbolic-functions,--as-needed,--gc-sections \
+		$$(sed -n '2s/-l:libgsl.a/-lgsl/;2p' $(BUILD)/config) $(LIBRARIES) $(LDLIBS)
+
+$(BUILD)/libfragsim.so: $(BUILD)/$(SONAME)
+	@ln -sf $(SONAME) $@
 
 $(BUILD)/libcli.a: $(call objects,$(filter-out cli/main.c,$(CLI_SOURCES)))
 	$(call SAY,AR) rm -f $@ && $(AR) rcs $@ $^
@@ -120,9 +132,9 @@ sanitize:
 	+@$(AGAIN) test-programs BUILD=$(BUILD)/asan \
 		CFLAGS='-O1 -g1 -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all'
 	@tools/run-tests.sh $(BUILD)/asan
-	+@$(AGAIN) $(BUILD)/tsan/fragsim $(BUILD)/tsan/tests/unit/test_parallel BUILD=$(BUILD)/tsan \
-		CFLAGS='-O1 -g1 -fsanitize=thread'
-	@tools/run-tests.sh $(BUILD)/tsan parallel sweep resume
+	+@$(AGAIN) $(BUILD)/tsan/fragsim $(BUILD)/tsan/tests/unit/test_parallel \
+		$(BUILD)/tsan/tests/unit/test_embedding BUILD=$(BUILD)/tsan CFLAGS='-O1 -g1 -fsanitize=thread'
+	@tools/run-tests.sh $(BUILD)/tsan parallel embedding sweep resume
 
 install: all
 	@packaging/install.sh $(BUILD) '$(DESTDIR)' '$(PREFIX)'

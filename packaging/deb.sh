@@ -12,11 +12,13 @@ packaging/install.sh "$build" "$root" /usr >/dev/null
 rm "$root/usr/libexec/fragsim/installed-files" # dpkg keeps that list
 mv "$root/usr/share/doc/fragsim/LICENSE" "$root/usr/share/doc/fragsim/copyright"
 gzip -9n "$root"/usr/share/man/man1/*
-mapfile -t programs < <(find "$root/usr/libexec" -type f)
+mapfile -t programs < <(find "$root/usr/libexec" "$root"/usr/lib/libfragsim.so.* -type f)
 strip --strip-unneeded "${programs[@]}"
 mkdir "$root/DEBIAN"
+echo "libfragsim 0 fragsim (>= $version)" >"$root/DEBIAN/shlibs"
+echo 'activate-noawait ldconfig' >"$root/DEBIAN/triggers"
 touch "$work/debian/control"
-libraries=$(cd "$work" && dpkg-shlibdeps --warnings=0 -O "${programs[@]}")
+libraries=$(cd "$work" && dpkg-shlibdeps --warnings=0 -xfragsim -O "${programs[@]}")
 
 cat >"$root/DEBIAN/control" <<END
 Package: fragsim

@@ -12,7 +12,7 @@ remove() {
     local file files
     mapfile -t files <"$root/$list"
     for file in "${files[@]}" $list; do rm -f "$root/$file"; done
-    for file in libexec/fragsim share/fragsim share/doc/fragsim; do
+    for file in libexec/fragsim include/fragsim share/fragsim share/doc/fragsim; do
         [ ! -d "$root/$file" ] || find "$root/$file" -depth -type d -empty -delete
     done
 }
@@ -54,6 +54,11 @@ mkdir -p "$root/libexec/fragsim"
 put 755 libexec/fragsim "$build"/fragsim "$build"/fragsim-[a-z]* "$build"/libfragsim-*.so
 link ../libexec/fragsim/fragsim bin/fragsim
 link ../../share/fragsim/examples libexec/fragsim/examples
+put 644 lib "$build/libfragsim.so.0"
+link libfragsim.so.0 lib/libfragsim.so
+put 644 include/fragsim include/fragsim/*.h
+claim lib/pkgconfig/fragsim.pc
+sed "s/@VERSION@/$("$build/fragsim" --version | cut -d' ' -f2)/" packaging/fragsim.pc >"$root/lib/pkgconfig/fragsim.pc"
 put 644 share/fragsim/examples examples/*.*
 put 644 share/fragsim/examples/centre examples/centre/*
 put 644 share/fragsim/examples/slurm-site examples/slurm-site/*.*

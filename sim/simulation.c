@@ -56,22 +56,28 @@ static void take_arrivals(Simulation *simulation)
         submit(simulation, first);
 }
 
-/* The jobs of the scheduler's `running` from `first` on were adopted at this instant. */
-static void make_pass(Simulation *simulation, size_t first)
+HOT_INLINE void end_pass(Simulation *simulation, size_t first, bool has_pass)
 {
     const SimSetup *setup = &simulation->setup;
     Scheduler *scheduler = &simulation->scheduler;
-    bool has_pass = scheduler->waiting || scheduler->held;
-    if (pauses_hold(&simulation->pauses, setup->site, scheduler->now))
-        scheduler_skip_pass(scheduler, simulation->pauses.until);
-    else if (scheduler->waiting)
-        scheduler_decide(scheduler);
     executions_note_starts(simulation, first);
     for (size_t i = 0; has_pass && !scheduler->failure && i < setup->observer_count; i++)
         if (setup->observers[i].passed)
             setup->observers[i].passed(setup->observers[i].context, simulation);
     if (first < scheduler->running.count)
         executions_begin(simulation, first);
+}
+
+/* The jobs of the scheduler's `running` from `first` on were adopted at this instant. */
+static void make_pass(Simulation *simulation, size_t first)
+{
+    Scheduler *scheduler = &simulation->scheduler;
+    bool has_pass = scheduler->waiting || scheduler->held;
+    if (pauses_hold(&simulation->pauses, simulation->setup.site, scheduler->now))
+        scheduler_skip_pass(scheduler, simulation->pauses.until);
+    else if (scheduler->waiting)
+        scheduler_decide(scheduler);
+    end_pass(simulation, first, has_pass);
 }
 
 static int64_t idle_cores(const Resources *resources)
@@ -252,17 +258,29 @@ bool event_loop_is_stuck(const EventLoop *loop)
     return scheduler->waiting && !scheduler->running.count && next_instant(loop) == TIME_NEVER;
 }
 
+/* The caller's starts, and its wish to wake, count as the policy's own. */
+static void complete_callers_pass(EventLoop *loop)
+{
+    Scheduler *scheduler = &loop->simulation.scheduler;
+    Time wake = scheduler->wake;
+    scheduler_decide(scheduler);
+    scheduler->wake = MIN(scheduler->wake, wake);
+    end_pass(&loop->simulation, loop->first_start, true);
+}
+
 int event_loop_advance(EventLoop *loop, Error *error)
 {
     Simulation *simulation = &loop->simulation;
     if (loop->is_before_pass && !simulation->scheduler.failure)
-        make_pass(simulation, loop->first_start);
+        complete_callers_pass(loop);
     loop->is_before_pass = false;
     run_events(loop, true);
     if (simulation->scheduler.failure)
         return report(simulation->schedule, simulation->scheduler.failure,
                       simulation->scheduler.culprit, error);
-    if (!loop->is_before_pass)
+    if (loop->is_before_pass)
+        simulation->scheduler.wake = TIME_NEVER;
+    else
         complete_schedule(simulation);
     return loop->is_before_pass;
 }

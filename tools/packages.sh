@@ -19,7 +19,7 @@ needs_of() {
     servers) echo victoria-metrics:victoria-metrics influxdb:influxd curl:curl ;;
     test) echo libcmocka-dev:cmocka.h bats:bats jq:jq bsdutils:script procps:pgrep gnuplot-nox:gnuplot \
         libxml2-utils:xmllint groff-base:groff tzdata:/usr/share/zoneinfo/Europe/Berlin \
-        lua5.1:lua5.1 lua5.4:lua5.4 ;;
+        lua5.1:lua5.1 lua5.4:lua5.4 pkgconf:pkg-config ;;
     cluster) echo slurmctld:slurmctld slurmd:slurmd slurm-client:salloc munge:munged iproute2:ip \
         gfortran:gfortran hwloc-nox:hwloc-calc ;;
     # Open MPI's commands keep the plain names, since Debian ranks them higher.

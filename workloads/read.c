@@ -261,12 +261,14 @@ static int read_logs(Reading *reading, ReadFiles *files, Error *error)
 {
     Period period;
     Workload *workload = reading->workload;
+    const char *text = reading->settings->text;
     size_t count = files->paths.count - (reading->app_map != NULL);
     for (size_t i = 0; i < count; i++) {
         reading->path = files->paths.items[i];
-        int status = open_file(reading->input, files, i, error) < 0
-                         ? -1
-                         : workload_read_input(reading, error);
+        int status = text ? input_open_text(reading->input, reading->path, text, error)
+                          : open_file(reading->input, files, i, error);
+        if (status == 0)
+            status = workload_read_input(reading, error);
         input_close(reading->input);
         if (status < 0)
             return -1;
@@ -297,13 +299,16 @@ static bool is_log(const char *name)
     return *name != '.' && (!ending || strcmp(ending, ".machines") != 0);
 }
 
-static int list_files(ReadFiles *files, const StringList *paths, const char *app_map, Error *error)
+static int list_files(ReadFiles *files, const StringList *paths, const ReadSettings *settings,
+                      Error *error)
 {
     for (size_t i = 0; i < paths->count; i++)
-        if (path_list_files(paths->items[i], is_log, &files->paths, error) < 0)
+        if (settings->text)
+            words_add(&files->paths, paths->items[i]);
+        else if (path_list_files(paths->items[i], is_log, &files->paths, error) < 0)
             return -1;
-    if (app_map)
-        words_add(&files->paths, app_map);
+    if (settings->app_map)
+        words_add(&files->paths, settings->app_map);
     if (files->wants_digests && !(files->digests = calloc(files->paths.count + 1, sizeof(Digest))))
         return FAIL_MEMORY(error);
     return words_check(&files->paths, error);
@@ -334,7 +339,7 @@ int workload_read(Workload *workload, const StringList *paths, const ReadSetting
                            settings->partitions.count,
                        .notes = &notes};
     bool done = read_settings_zone(settings, &zone, error) == 0 &&
-                list_files(files, paths, settings->app_map, error) == 0 &&
+                list_files(files, paths, settings, error) == 0 &&
                 (!settings->app_map || read_app_map(&reading, files, error) == 0);
     reading.zone = zone;
     done = done && read_logs(&reading, files, error) == 0;

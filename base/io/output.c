@@ -83,15 +83,20 @@ static int open_output(Output *output, const char *path, Error *error)
     return 0;
 }
 
-Output *output_create(const char *path, Error *error)
+Output *output_in_memory(Error *error)
 {
     Output *output = calloc(1, sizeof *output);
-    if (!output) {
+    if (output)
+        output->fd = -1;
+    else
         (void)FAIL_MEMORY(error);
-        return NULL;
-    }
-    output->fd = -1;
-    if (open_output(output, path, error) == 0)
+    return output;
+}
+
+Output *output_create(const char *path, Error *error)
+{
+    Output *output = output_in_memory(error);
+    if (!output || open_output(output, path, error) == 0)
         return output;
     output_destroy(output);
     return NULL;
@@ -148,7 +153,7 @@ int output_flush(Output *output, Error *error)
 int output_drain(Output *output, Error *error)
 {
     Text *text = &output->text;
-    if (text->size < DRAIN_SIZE)
+    if (text->size < DRAIN_SIZE || output->fd < 0)
         return 0;
     size_t rest = output->stage == DIRECT ? 0 : text->size % DRAIN_SIZE;
     text->size -= rest;

@@ -8,6 +8,8 @@ typedef struct Output Output;
 
 /* "-" is standard output. That, pipes and devices are written as the text comes. */
 Output *output_create(const char *path, Error *error);
+/* One whose text only gathers, for the caller to read. It is neither flushed nor committed. */
+Output *output_in_memory(Error *error);
 /* Nothing is left of a file that was not committed. */
 void output_destroy(Output *output);
 

@@ -3,7 +3,22 @@
 
 #include <stdlib.h>
 
+#include "base/memory.h"
 #include "sched/pass.h"
+
+bool acts_add(Acts *acts, Act act)
+{
+    if (!ARRAY_RESERVE(acts->items, acts->capacity, acts->count + 1))
+        return false;
+    acts->items[acts->count++] = act;
+    return true;
+}
+
+static void note(FragsimDecision *decision, Act act)
+{
+    if (decision->acts && !acts_add(decision->acts, act))
+        decision->simulation->scheduler.failure = OUT_OF_MEMORY;
+}
 
 void decision_open_to_look(FragsimDecision *decision, Simulation *simulation)
 {
@@ -182,6 +197,7 @@ int fragsim_start(FragsimDecision *decision, int64_t job, int64_t nodes)
         return decision_refuse(decision, request, "does not fit now");
     if (!choice)
         scheduler_start(scheduler, queue_place_of(scheduler->queue, request));
+    note(decision, (Act){ACT_START, request, nodes});
     return scheduler->failure ? decision_check_open(decision) : 0;
 }
 
@@ -217,6 +233,7 @@ int64_t fragsim_reserve(FragsimDecision *decision, int64_t job)
         return decision_check_open(decision);
     decision->is_reserved[request] = true;
     take_out(scheduler, request);
+    note(decision, (Act){ACT_RESERVE, request, 0});
     return booking.from;
 }
 
@@ -229,5 +246,6 @@ int fragsim_wake(FragsimDecision *decision, int64_t time)
         return FAIL(&decision->error,
                     "the time to wake must be later than now, and within 9 x 10^12 s");
     scheduler->wake = MIN(scheduler->wake, time);
+    note(decision, (Act){ACT_WAKE, .value = time});
     return 0;
 }

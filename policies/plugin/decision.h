@@ -15,4 +15,7 @@ void decision_free(FragsimDecision *decision);
 /* In a mode's `arriving`: the job will ask for this one of its widths, its own for 0. */
 int decision_widen_arrival(FragsimDecision *decision, RequestId request, int64_t nodes);
 
+/* False when memory ran out. */
+bool acts_add(Acts *acts, Act act);
+
 #endif

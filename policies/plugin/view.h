@@ -10,6 +10,18 @@ typedef struct {
     size_t count, capacity;
 } JobList;
 
+/* What changes the future. ACT_STEP, between two decisions, is for their owner to add. */
+typedef struct {
+    enum { ACT_STEP, ACT_START, ACT_RESERVE, ACT_WAKE } kind;
+    RequestId job;
+    int64_t value; /* the nodes, or the time */
+} Act;
+
+typedef struct {
+    Act *items;
+    size_t count, capacity;
+} Acts;
+
 typedef enum { DECISION_CLOSED, DECISION_ONLY_LOOKS, DECISION_OPEN } DecisionPhase;
 
 /* Start from {0}, and keep it for a whole simulation. */
@@ -18,6 +30,7 @@ struct FragsimDecision {
      * `arriving`, which tells the queue that requests change. */
     Widening *widening;
     bool is_strict; /* after a wrong call all others fail, so that a careless loop ends */
+    Acts *acts;     /* or NULL; it gets each call that succeeds */
     /* Its own: */
     Simulation *simulation;
     DecisionPhase phase;

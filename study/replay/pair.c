@@ -33,7 +33,7 @@ static int run_off(Pair *pair, ReplayInputs inputs, ReplaySettings settings, Kee
     return status;
 }
 
-static int find_nodes(Pair *pair, ReplayInputs inputs, Error *error)
+int pair_find_nodes(Pair *pair, ReplayInputs inputs, Error *error)
 {
     const Replay *own = &pair->replay;
     const Replay *off = pair_off(pair);
@@ -63,29 +63,43 @@ static int find_range(Pair *pair, ReplayInputs inputs, ReplaySettings settings, 
     return 0;
 }
 
-int pair_run(Pair *pair, ReplayInputs inputs, ReplaySettings settings, Machine machine, Keep keep,
-             Error *error)
+static void take_replay(Pair *pair, ReplayInputs inputs, Machine machine)
 {
     pair->machine = machine;
     pair->is_batch = workload_is_batch(inputs.workload);
-    inputs.wants_nodes = keep == KEEP_SCHEDULES;
-    inputs.ticker.replays = (replay_fragments(&settings) ? 2U : 1U) + (pair->fitted ? 1U : 0U);
-    if (replay_run(&pair->replay, inputs, settings, machine, error) < 0)
-        return -1;
     if (inputs.explanation)
         explanation_add_lines(&pair->explanation, inputs.explanation, &pair->replay.schedule,
                               &pair->replay.record);
     pair->rejections = pair->replay.rejections;
     pair->replay.rejections = (Text){0};
-    if (replay_fragments(&settings) && run_off(pair, inputs, settings, keep, error) < 0)
+}
+
+static int compare_recorded(Pair *pair, Error *error)
+{
+    const Replay *plain = pair_off(pair) ? &pair->off : &pair->replay;
+    return pair->compares_recorded ? recorded_compare(&pair->recorded, &plain->schedule, error) : 0;
+}
+
+int pair_run(Pair *pair, ReplayInputs inputs, ReplaySettings settings, Machine machine, Keep keep,
+             Error *error)
+{
+    inputs.wants_nodes = keep != KEEP_METRICS;
+    inputs.ticker.replays = (replay_fragments(&settings) ? 2U : 1U) + (pair->fitted ? 1U : 0U);
+    if (replay_run(&pair->replay, inputs, settings, machine, error) < 0)
         return -1;
-    if (pair->fitted && find_range(pair, inputs, settings, error) < 0)
+    take_replay(pair, inputs, machine);
+    if ((replay_fragments(&settings) && run_off(pair, inputs, settings, keep, error) < 0) ||
+        (pair->fitted && find_range(pair, inputs, settings, error) < 0) ||
+        compare_recorded(pair, error) < 0)
         return -1;
-    if (pair->compares_recorded &&
-        recorded_compare(&pair->recorded,
-                         pair_off(pair) ? &pair->off.schedule : &pair->replay.schedule, error) < 0)
-        return -1;
-    return keep == KEEP_METRICS ? 0 : find_nodes(pair, inputs, error);
+    return keep == KEEP_SCHEDULES ? pair_find_nodes(pair, inputs, error) : 0;
+}
+
+int pair_take_alone(Pair *pair, ReplayInputs inputs, Machine machine, Error *error)
+{
+    pair->is_alone = true;
+    take_replay(pair, inputs, machine);
+    return compare_recorded(pair, error);
 }
 
 void pair_free(Pair *pair)
@@ -113,7 +127,7 @@ const NodeIds *pair_node_ids(const Pair *pair)
 
 const Replay *pair_off(const Pair *pair)
 {
-    return replay_fragments(&pair->replay.settings) ? &pair->off : NULL;
+    return replay_fragments(&pair->replay.settings) && !pair->is_alone ? &pair->off : NULL;
 }
 
 static void add_metric_row(Text *rows, const Field *field, const Pair *pair)

@@ -14,6 +14,7 @@ typedef struct {
     bool is_batch; /* all its jobs are submitted at once, so the makespan is what counts */
     Replay replay;
     Replay off;             /* only if `replay` fragments */
+    bool is_alone;          /* it has no `off` all the same */
     bool compares_recorded; /* set this beforehand; it is the replay without fragmentation */
     RecordedWaits recorded;
     bool stands_for_log; /* that replay should have the log's waits, so its folder gets match.csv */
@@ -26,12 +27,15 @@ typedef struct {
     Text explanation; /* lines, if the inputs asked for one */
 } Pair;
 
-/* What a pair keeps beyond its metrics. */
-typedef enum { KEEP_METRICS, KEEP_SCHEDULES } Keep;
+/* What a pair keeps beyond its metrics. The last is the second without pair_find_nodes. */
+typedef enum { KEEP_METRICS, KEEP_SCHEDULES, KEEP_FOR_LATER } Keep;
 
 /* Call pair_free whether or not it fails. */
 int pair_run(Pair *pair, ReplayInputs inputs, ReplaySettings settings, Machine machine, Keep keep,
              Error *error);
+/* In place of that, for a `replay` that the caller has stepped through. It is kept for later. */
+int pair_take_alone(Pair *pair, ReplayInputs inputs, Machine machine, Error *error);
+int pair_find_nodes(Pair *pair, ReplayInputs inputs, Error *error);
 void pair_free(Pair *pair);
 /* NULL if the replay does not fragment. */
 const Replay *pair_off(const Pair *pair);

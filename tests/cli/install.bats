@@ -58,11 +58,12 @@ completed() {
 @test "the Debian package holds the programs, and needs their libraries" {
     too_slow_to_sanitize
     command -v dpkg-shlibdeps >/dev/null || missing "needs dpkg-dev"
-    mkdir copy && cp "$BUILD"/fragsim "$BUILD"/fragsim-job "$BUILD"/lib*.so copy
+    mkdir copy && cp "$BUILD"/fragsim "$BUILD"/fragsim-job "$BUILD"/lib*.so* copy
     (cd "$ROOT" && packaging/deb.sh "$BATS_TEST_TMPDIR/copy" 9.9)
     for needed in libcjson1 libyajl2 libsqlite3-0 gnuplot-nox; do has "$(dpkg-deb -f copy/fragsim_9.9_*.deb Depends)" $needed; done
     dpkg-deb -x copy/fragsim_9.9_*.deb unpacked
     has "$(unpacked/usr/bin/fragsim job --help)" submit
+    ls -L unpacked/usr/{lib/libfragsim.so,lib/pkgconfig/fragsim.pc,include/fragsim/fragsim.h}
 }
 
 @test "without the other programs the simulator works, and each command names its packages" {

@@ -69,6 +69,23 @@ list_keys() {
     list_keys | is_pinned keys.txt
 }
 
+@test "the library exports the pinned symbols, and no others" {
+    nm -D --defined-only "$BUILD/libfragsim.so" | cut -d' ' -f3 | is_pinned symbols.txt
+}
+
+# A line for each macro and declaration. A structure is one line, since its layout is promised too.
+list_declarations() {
+    cat "$ROOT"/include/fragsim/*.h | sed '/^#ifdef __cplusplus/,/^#endif/d' >headers
+    grep -E '^#define \w+ ' headers
+    grep -v '^#' headers | cc -E -P -x c - | tr -s ' \n' ' ' |
+        awk -v RS=';' '{ line = line $0 ";"; depth += gsub(/[{]/, "") - gsub(/[}]/, "") }
+            !depth { sub(/^ /, "", line); if (line != ";") print line; line = "" }'
+}
+
+@test "the library's headers declare what is pinned" {
+    list_declarations | is_pinned declarations.txt
+}
+
 @test "every command ends with 2 on a wrong call, and with 1 on a missing input" {
     while read -ra words; do
         fails 2 "unknown option" "${words[@]}" --no-such-option

@@ -18,6 +18,7 @@ compat resources sched sim policies
 analysis base workloads resources sim analysis
 study base profiles workloads resources sched sim policies analysis study
 deploy base profiles workloads resources sched policies study deploy
+library base policies sim study include library
 plots base plots
 monitor base monitor
 batch base batch

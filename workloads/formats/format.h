@@ -36,6 +36,7 @@ typedef struct {
     const char *app_map;
     int64_t eligible;
     RecordWatcher watcher; /* or none */
+    const char *text;      /* if not NULL, the content of the one path, which then is only a name */
 } ReadSettings;
 
 /* One file on its way into a workload. */

@@ -134,6 +134,7 @@ static void begin(Simulation *simulation, const Booking *booking)
     Execution *execution = &simulation->executions[seat];
     execution->end = end;
     execution->is_interrupted = false;
+    execution->corrections = 0;
     bool is_halved = scheduler_is_halved(&simulation->scheduler, booking->request);
     if (is_halved)
         pace_begin(simulation, seat, booking);
@@ -225,9 +226,16 @@ static void end_execution(Simulation *simulation, Execution *execution, RequestI
 static void outlive_prediction(Simulation *simulation, size_t seat)
 {
     RequestId request = simulation->ends.turn[seat];
-    history_fall_back(simulation->schedule, request);
+    Schedule *schedule = simulation->schedule;
+    Execution *execution = &simulation->executions[seat];
+    Time *estimate = &schedule->requests[request].estimate;
+    Time limit = schedule_longest_stay(schedule, request);
+    *estimate =
+        history_corrected(schedule->intake.correction, *estimate, execution->corrections++, limit);
     scheduler_amend(&simulation->scheduler, request);
-    ends_move(&simulation->ends, seat, simulation->executions[seat].end);
+    Time until = scheduler_booking(&simulation->scheduler, request)->until;
+    ends_move(&simulation->ends, seat,
+              *estimate < limit ? MIN(execution->end, until) : execution->end);
 }
 
 void executions_end_due(Simulation *simulation)

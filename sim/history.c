@@ -46,6 +46,17 @@ void history_predict(const History *histories, Schedule *schedule, RequestId req
     schedule->requests[request].estimate = MIN(schedule->requests[request].estimate, prediction);
 }
 
+Time history_corrected(Correction rule, Time outlived, size_t earlier, Time limit)
+{
+    /* Over the first prediction, as Gaussier et al. have Tsafrir's. */
+    static const Time minutes[] = {0, 1, 5, 15, 30, 60, 120, 300, 600, 1200, 3000, 6000};
+    if (rule == CORRECTION_DOUBLING)
+        return MIN(2 * outlived, limit);
+    if (rule == CORRECTION_INCREMENTS && earlier + 1 < COUNT_OF(minutes))
+        return MIN(outlived + (minutes[earlier + 1] - minutes[earlier]) * 60 * SECOND, limit);
+    return limit;
+}
+
 void history_fall_back(Schedule *schedule, RequestId request)
 {
     schedule->requests[request].estimate = schedule_longest_stay(schedule, request);

@@ -15,6 +15,9 @@ typedef struct {
 void history_add(History *histories, const Schedule *schedule, RequestId ended);
 /* Lowers an arriving job's estimate to the mean of the two run times at N, if there are two. */
 void history_predict(const History *histories, Schedule *schedule, RequestId request);
+/* The estimate that follows one which a job has outlived, after so many earlier corrections. It is
+ * longer, up to the limit. */
+Time history_corrected(Correction rule, Time outlived, size_t earlier, Time limit);
 /* Sets a job's estimate back to its limit. */
 void history_fall_back(Schedule *schedule, RequestId request);
 

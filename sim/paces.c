@@ -218,8 +218,10 @@ void pace_outlive(Simulation *simulation, size_t seat)
     const Booking *booking = scheduler_booking(scheduler, request);
     Time *estimate = &schedule->requests[request].estimate;
     Time saved = simulation->progress ? simulation->progress[request].saved : 0;
-    if (simulation->histories && *estimate < schedule_longest_stay(schedule, request) - saved) {
-        *estimate = execution->pace.estimate = schedule_longest_stay(schedule, request) - saved;
+    Time limit = simulation->histories ? schedule_longest_stay(schedule, request) - saved : 0;
+    if (*estimate < limit) {
+        *estimate = execution->pace.estimate = history_corrected(
+            schedule->intake.correction, *estimate, execution->corrections++, limit);
         scheduler_amend(scheduler, request);
     } else {
         *estimate = checkpoints_work_within(simulation->setup.rules->checkpoints,

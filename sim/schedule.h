@@ -8,6 +8,9 @@ typedef enum { OVERRUN_KILL, OVERRUN_EXTEND } Overrun;
 
 typedef enum { ESTIMATES_USER, ESTIMATES_EXACT, ESTIMATES_HISTORY } Estimates;
 
+/* What becomes of a prediction that its job has outlived. */
+typedef enum { CORRECTION_LIMIT, CORRECTION_INCREMENTS, CORRECTION_DOUBLING } Correction;
+
 /* How jobs become requests. */
 typedef struct {
     Overrun overrun;
@@ -15,6 +18,7 @@ typedef struct {
     double load;          /* the offered load to which the arrival gaps are scaled; 0 leaves them */
     const bool *rejected; /* by job, beside those that are too wide; or NULL */
     size_t running;       /* so many of the first jobs already run when they are submitted */
+    Correction correction;
 } Intake;
 
 /* A job as the simulator knows it. */

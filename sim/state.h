@@ -48,6 +48,7 @@ typedef struct {
     Time end;
     size_t attempt; /* in the record, if it has attempts */
     bool is_interrupted;
+    uint8_t corrections; /* of its prediction, so far */
     Holding holding; /* if there is a map of the nodes */
     Pace pace;       /* if it runs on halves */
 } Execution;

@@ -15,6 +15,8 @@
 CHOICES(overrun_name, [OVERRUN_KILL] = "kill", [OVERRUN_EXTEND] = "extend")
 CHOICES(estimates_name, [ESTIMATES_USER] = "user", [ESTIMATES_EXACT] = "exact",
         [ESTIMATES_HISTORY] = "history")
+CHOICES(correction_name, [CORRECTION_LIMIT] = "limit", [CORRECTION_INCREMENTS] = "increments",
+        [CORRECTION_DOUBLING] = "doubling")
 CHOICES(objective_name, [OBJECTIVE_AUTO] = "auto", [OBJECTIVE_MAKESPAN] = "makespan",
         [OBJECTIVE_TURNAROUND] = "turnaround")
 CHOICES(pick_name, [PICK_BEST] = "best", [PICK_NARROWEST] = "narrowest", [PICK_WIDEST] = "widest")
@@ -51,6 +53,9 @@ const Option replay_options[REPLAY_OPTION_COUNT + 1] = {
      .preset = "1", .least = 1, .most = JOB_LIMIT},
     {"estimates", OPTION_CHOICE, AT(estimates), "KIND", "what the policy knows of run times",
      .preset = "user", .choices = estimates_name},
+    {"correction", OPTION_CHOICE, AT(correction), "RULE",
+     "how a prediction from history grows when its job outlives it", .preset = "limit",
+     .choices = correction_name},
     {"half-life", OPTION_DURATION, AT(half_life), "TIME", "of usage, for fairshare", .preset = "7d",
      .least = 1},
     {"overrun", OPTION_CHOICE, AT(overrun), "RULE", "for a job that outruns its estimate",
@@ -200,6 +205,8 @@ static size_t owner_of(size_t option)
     case REPLAY_OPTION(backfill_order):
     case REPLAY_OPTION(reservations):
         return REPLAY_OPTION(policy);
+    case REPLAY_OPTION(correction):
+        return REPLAY_OPTION(estimates);
     case REPLAY_OPTION(half_life):
         return REPLAY_OPTION(order);
     case REPLAY_OPTION(set):
@@ -239,6 +246,8 @@ bool replay_option_matters(const ReplaySettings *settings, size_t option)
         return policy->reserves == RESERVES_TO_DEPTH;
     case REPLAY_OPTION(half_life):
         return order_at((size_t)settings->order)->by_user;
+    case REPLAY_OPTION(correction):
+        return settings->estimates == ESTIMATES_HISTORY;
     case REPLAY_OPTION(objective):
         return (mode->options & TAKES_OBJECTIVE) || pairs_adaptively(settings);
     case REPLAY_OPTION(max_slowdown):
@@ -349,7 +358,7 @@ int replay_check_workload(const ReplaySettings *settings, bool is_batch, bool na
 Intake replay_intake(const ReplaySettings *settings)
 {
     return (Intake){(Overrun)settings->overrun, (Estimates)settings->estimates,
-                    .load = settings->load};
+                    .load = settings->load, .correction = (Correction)settings->correction};
 }
 
 Rules replay_rules(const ReplaySettings *settings, bool vectors)

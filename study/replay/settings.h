@@ -11,7 +11,7 @@ typedef enum { SHARING_NODES, SHARING_CORES } Sharing;
 
 /* Every member is eight bytes, so that a sweep can store any of them alike. */
 typedef struct {
-    int64_t policy, order, backfill_order, reservations, estimates;
+    int64_t policy, order, backfill_order, reservations, estimates, correction;
     Time half_life;
     int64_t overrun;
     double load;                      /* 0 for the workload's */

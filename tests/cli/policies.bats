@@ -61,6 +61,28 @@ users() {
     same "$(starts --nodes 2 --estimates exact)" "0 0 100 150 102"
 }
 
+@test "an outlived prediction grows by the chosen correction" {
+    # Job 3 starts at 100 and is predicted to take 20 s. Job 4 waits for it, and job 5 can backfill
+    # as soon as job 3 is expected to last 200 s more: with the limit at 120; with increments at
+    # 180, when 20 + 60 s become 20 + 300 s; with doubling at 420, when 320 s become 640 s.
+    users 1,0,1,10,900,ann 2,0,1,30,900,ann 3,100,1,800,900,ann 4,101,2,10,10,bob 5,102,1,200,200,eve
+    same "$(starts --nodes 2 --estimates history)" "0 0 100 900 120"
+    same "$(starts --nodes 2 --estimates history --correction increments)" "0 0 100 900 180"
+    same "$(starts --nodes 2 --estimates history --correction doubling)" "0 0 100 900 420"
+    printf '%s\n' 'workload: {trace: jobs.csv}' 'nodes: 2' 'estimates: [user, history]' 'correction: [limit, increments, doubling]' >study.yaml
+    same "$(fragsim sweep study.yaml --out out --no-plots --json | jq -c '[.cells[] | select(.estimates == "history") | .correction, .mean_wait]')" \
+        '["limit",163.4,"increments",175.4,"doubling",223.4]'
+    # No correction passes the limit: at 420 it leaves job 3 only 180 s.
+    sed -i 's/,800,900/,500,500/' jobs.csv
+    same "$(starts --nodes 2 --estimates history --correction doubling)" "0 0 100 600 610"
+}
+
+@test "after the last increment comes the limit" {
+    # Job 3 outlives 20 s + 100 h at 360,120. Only then does job 5 fit before its expected end.
+    users 1,0,1,10,900,ann 2,0,1,30,900,ann 3,100,1,400000,900000,ann 4,101,2,10,10,bob 5,102,1,10,200000,eve
+    same "$(starts --nodes 2 --estimates history --correction increments)" "0 0 100 400100 360120"
+}
+
 @test "users are read from SWF alike by both readers" {
     for options in '--order fairshare' '--estimates history'; do
         # shellcheck disable=SC2086 # two words
@@ -189,6 +211,7 @@ explained() {
 --policy fcfs --reservations 2|--reservations has a meaning only with --policy easy
 --policy first-fit --backfill-order sjf|--backfill-order has a meaning only with --policy easy
 --policy conservative --estimates history|would break the reservations
+--correction doubling|--correction has a meaning only with --estimates history
 --half-life 1d|only with --order fairshare
 --order fairshare --half-life 0|--half-life is '0'
 --fragment always --objective makespan|only with --fragment adaptive

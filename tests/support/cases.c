@@ -33,5 +33,6 @@ void vary_options(ReplaySettings *settings, Random *random)
     settings->width = random_between(random, 0, 2);
     settings->min_efficiency = random_chance(random, 70) ? 0 : 0.04;
     settings->max_width = random_chance(random, 70) ? preset.max_width : -50;
+    settings->correction = random_between(random, CORRECTION_LIMIT, CORRECTION_DOUBLING);
     replay_settings_simplify(settings, &preset);
 }

@@ -44,12 +44,32 @@ static bool runs(const Model *model, const ModelJob *job)
     return job->start != TIME_NONE && finish(job) > model->now;
 }
 
+/* The first of a running job's corrected predictions that it has not outlived. */
+static Time corrected(const Model *model, const ModelJob *job, Time predicted)
+{
+    static const int seconds[] = {60,    300,   900,   1800,   3600,  7200,
+                                  18000, 36000, 72000, 180000, 360000};
+    Time ran = model->now - job->start;
+    if (model->settings->correction == CORRECTION_DOUBLING) {
+        while (predicted <= ran)
+            predicted *= 2;
+        return predicted;
+    }
+    if (model->settings->correction == CORRECTION_INCREMENTS)
+        for (size_t i = 0; i < COUNT_OF(seconds); i++)
+            if (predicted + seconds[i] * SECOND > ran)
+                return predicted + seconds[i] * SECOND;
+    return TIME_NEVER;
+}
+
 static Time estimate(const Model *model, const ModelJob *job)
 {
     Time predicted = divided(MIN(job->prediction, job->base_limit), job->speedup);
     bool outlived = job->start != TIME_NONE && job->start + predicted <= model->now;
     Time limit = divided(job->base_limit, job->keeps_limit ? 1 : job->speedup);
-    return outlived || job->prediction >= job->base_limit ? limit : predicted;
+    if (job->prediction >= job->base_limit)
+        return limit;
+    return outlived ? MIN(corrected(model, job, predicted), limit) : predicted;
 }
 
 /* From when a job holds its nodes in the plan; TIME_NONE if it does not. */

@@ -15,12 +15,15 @@
 typedef struct {
     RunSettings run;
     const char *jobs, *out;
+    bool fairness;
     StringList plugin_files;
     ResultSettings results;
 } Settings;
 
 static const Option options[] = {
     PLUGIN_OPTION(offsetof(Settings, plugin_files)),
+    {"fairness", OPTION_FLAG, offsetof(Settings, fairness),
+     .help = "read the jobs' users, and say how evenly they are served"},
     {"jobs", OPTION_TEXT, offsetof(Settings, jobs), "FILE",
      .help = "write the schedule as CSV; - prints it in place of the summary"},
     {"out", OPTION_TEXT, offsetof(Settings, out), "DIR",
@@ -221,7 +224,7 @@ static int read_sources(Run *run, Error *error)
     Workload *workload = &run->sources.workload;
     workload->shows_site_tags = settings->jobs || gives_whole_answer(settings) || replay->cluster;
     settings->run.sources.needs_users = replay_needs_users(replay) || settings->jobs ||
-                                        settings->out ||
+                                        settings->fairness || gives_whole_answer(settings) ||
                                         (replay->cluster && settings->results.json);
     workload->ignores_timeouts = !replay_fragments(replay);
     workload->keeps_waits = settings->run.compare_recorded || gives_whole_answer(settings);

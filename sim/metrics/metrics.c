@@ -61,6 +61,8 @@ const Field metric_fields[] = {
     METRIC_AS("p95_turnaround", turnaround.p95, FIELD_TIME, "  95th percentile"),
     METRIC_AS("p99_turnaround", turnaround.p99, FIELD_TIME, "  99th percentile"),
     METRIC(mean_bounded_slowdown, FIELD_REAL, "mean bounded slowdown"),
+    METRIC_AS("max_user_bounded_slowdown", fairness.highest, FIELD_REAL, "  highest of any user"),
+    METRIC_AS("user_fairness", fairness.index, FIELD_REAL, "  fairness among users"),
     METRIC(utilization, FIELD_SHARE, "utilization of nodes"),
     METRIC(used, FIELD_SHARE, "core time used"),
     METRIC(natural_fragmentation, FIELD_SHARE, "natural fragmentation"),
@@ -183,10 +185,8 @@ __attribute__((noinline)) static void add_up(Metrics *metrics, Totals *totals,
     for (size_t i = 0, count = schedule->count; i < count; i++) {
         Time runtime = runtimes[i];
         Time wait = starts[i] - requests[i].submit;
-        double turnaround = (double)(wait + runtime);
-        double bound = MAX((double)runtime, least);
         allocated += (Wide)runtime * requests[i].nodes;
-        slowdown += MAX(turnaround, bound) / bound;
+        slowdown += bounded_slowdown(wait, runtime, least);
         last_finish = MAX(last_finish, starts[i] + runtime);
         max_wait = MAX(max_wait, wait);
         add_to_group(&totals->groups[group_by_width(requests[i].nodes, machine)], wait, runtime);
@@ -323,7 +323,8 @@ static bool measure(Metrics *metrics, const Schedule *schedule, ReplaySite site,
     compare_areas(metrics, schedule, site, totals.allocated);
     metrics->mean_bounded_slowdown = totals.slowdown / (double)count;
     split_core_time(metrics, &totals, schedule, site);
-    return percentiles_find(&metrics->wait, histograms, count, wait_at, schedule) &&
+    return fairness_find(&metrics->fairness, schedule) &&
+           percentiles_find(&metrics->wait, histograms, count, wait_at, schedule) &&
            percentiles_find(&metrics->turnaround, histograms ? histograms + 1 : NULL, count,
                             turnaround_at, schedule);
 }

@@ -3,10 +3,9 @@
 #define FRAGSIM_SIM_METRICS_METRICS_H
 
 #include "base/field.h"
+#include "sim/metrics/fairness.h"
 #include "sim/metrics/machine_use.h"
 #include "sim/metrics/percentiles.h"
-
-#define SLOWDOWN_BOUND (10 * SECOND) /* a shorter run counts as this long */
 
 /* Jobs by N: one node, and up to a 16th, a quarter, half and all of the machine. Then the same
  * jobs again, by whether they were fragmented. */
@@ -52,6 +51,7 @@ typedef struct {
     double curve_core_share[CURVE_KINDS];
     Time makespan, area_bound, mean_wait, mean_held, max_wait, mean_turnaround;
     Percentiles wait, turnaround;
+    Fairness fairness;
     double mean_bounded_slowdown, utilization, offered_load, bound_ratio;
     double used, natural_fragmentation, artificial_fragmentation, external_fragmentation;
     double external_with_queue;

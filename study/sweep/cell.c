@@ -86,6 +86,10 @@ static const Field cell_fields[] = {
     CELL(coscheduled, FIELD_REAL),
     CELL(slowed, FIELD_REAL),
     CELL(max_job_slowdown, FIELD_SHARE),
+    CELL_AS("user_fairness", means.fairness.index, FIELD_REAL),
+    CELL_AS("max_user_bounded_slowdown", means.fairness.highest, FIELD_REAL),
+    CELL_AS("off_user_fairness", off.fairness.index, FIELD_REAL),
+    CELL_AS("off_max_user_bounded_slowdown", off.fairness.highest, FIELD_REAL),
     {0},
 };
 
@@ -117,6 +121,8 @@ static void add_shares(CellMeans *means, const Metrics *metrics, double repeats)
 {
     means->offered_load += metrics->offered_load / repeats;
     means->slowdown += metrics->mean_bounded_slowdown / repeats;
+    means->fairness.index += metrics->fairness.index / repeats;
+    means->fairness.highest += metrics->fairness.highest / repeats;
     means->bound_ratio += metrics->bound_ratio / repeats;
     means->availability += metrics->availability / repeats;
     means->unproductive_loss += metrics->unproductive_loss / repeats;

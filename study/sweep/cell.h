@@ -18,6 +18,7 @@ typedef struct {
     double offered_load, bound_ratio, slowdown;
     double availability, unproductive_loss, lost_work, checkpoint_time, interrupted;
     double charged_core_hours, energy_kwh;
+    Fairness fairness;
     CellGroup groups[GROUP_COUNT];
 } CellMeans;
 

@@ -166,20 +166,6 @@ static int fill_defaults(Study *study, const Node *root, Error *error)
     return complete_blocks(study, &defaults, root, error);
 }
 
-static bool block_needs_users(const Block *block)
-{
-    const Axis *axes[] = {&block->axes[REPLAY_OPTION(order)],
-                          &block->axes[REPLAY_OPTION(estimates)]};
-    for (size_t i = 0; i < COUNT_OF(axes); i++)
-        for (size_t value = 0; value < axes[i]->count; value++) {
-            ReplaySettings settings = {0};
-            axis_apply(axes[i], value, &settings);
-            if (replay_needs_users(&settings))
-                return true;
-        }
-    return false;
-}
-
 int study_read(Study *study, const char *path, const Plugins *plugins, Error *error)
 {
     *study =
@@ -193,10 +179,7 @@ int study_read(Study *study, const char *path, const Plugins *plugins, Error *er
     study->tree = yaml_tree_read(path, &study->digest, error);
     if (!study->tree || study_read_keys(study, error) < 0 || take_fitted(study, error) < 0)
         return -1;
-    study->source_settings.needs_users =
-        study->settings.resample == RESAMPLE_USERS || block_needs_users(&study->baseline);
-    for (size_t i = 0; i < study->block_count; i++)
-        study->source_settings.needs_users |= block_needs_users(&study->blocks[i]);
+    study->source_settings.needs_users = true; /* for the fairness among them */
     /* For the checks behind a recommendation. */
     study->sources.workload.keeps_waits = study->sources.workload.shows_site_tags =
         study_fragments(study) || AXIS(study, share)->count;

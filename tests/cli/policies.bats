@@ -83,6 +83,23 @@ users() {
     same "$(starts --nodes 2 --estimates history --correction increments)" "0 0 100 400100 360120"
 }
 
+@test "fairness is Jain's index of the users' mean bounded slowdowns" {
+    # In turn on one node, Ann's slowdowns are 1 and 3, Bob's is 6 by the bound of 10 s, and Eve's 4.
+    # Job 5 has no user, and Dan's is rejected. So the index is 12^2 / (3 x 56) = 6/7.
+    users 1,0,1,55,55,ann 2,0,1,5,5,bob 3,0,1,30,30,Ann 4,0,1,30,30,eve 5,0,1,1,1, 6,0,2,1,1,dan
+    local both='"\(.user_fairness) \(.max_user_bounded_slowdown)"'
+    same "$(fragsim run jobs.csv --nodes 1 --fairness --json | jq -r "$both")" "0.857142857143 6"
+    fragsim run jobs.csv --nodes 1 --fairness | grep -E 'fairness among users +0.857'
+    # Shortest first, job 5 and then 2, 3, 4 and 1: Bob has 1, Ann (1.2 + 2.2) / 2, and Eve 2.2.
+    printf '%s\n' 'workload: {trace: jobs.csv}' 'nodes: 1' 'order: [arrival, sjf]' 'baseline: {order: arrival}' >study.yaml
+    fragsim sweep study.yaml --out out --no-plots >/dev/null
+    near "$(cells out/summary.csv user_fairness order=sjf)" 0.916762 0.000001
+    near "$(cells out/summary.csv off_user_fairness order=sjf)" 0.857143 0.000001
+    same "$(cells out/runs.csv max_user_bounded_slowdown order=sjf)" 2.2
+    job_table 1,0,1,5,5
+    same "$(fragsim run jobs.csv --nodes 1 --fairness --json | jq -r "$both")" "null null"
+}
+
 @test "users are read from SWF alike by both readers" {
     for options in '--order fairshare' '--estimates history'; do
         # shellcheck disable=SC2086 # two words

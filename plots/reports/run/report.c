@@ -34,6 +34,8 @@ static const struct {
     {"p95_wait", "Wait, 95th percentile", AS_TIME},
     {"max_wait", "Longest wait", AS_TIME},
     {"mean_bounded_slowdown", "Mean bounded slowdown", AS_NUMBER},
+    {"max_user_bounded_slowdown", "Highest mean bounded slowdown of a user", AS_NUMBER},
+    {"user_fairness", "Fairness among users (Jain's index)", AS_NUMBER},
     {"utilization", "Node time allocated", AS_PERCENT},
     {"used", "Core time used", AS_PERCENT},
     {"natural_fragmentation", "Natural fragmentation", AS_PERCENT},

@@ -181,6 +181,8 @@ static int print_summary(const Run *run, Error *error)
         text_free(&out);
         return -1;
     }
+    if (settings->fairness)
+        pair_add_fairness(&out, &run->pair);
     if (settings->results.verbose) {
         text_add_char(&out, '\n');
         pair_add_table(&out, &run->pair);

@@ -49,8 +49,8 @@ typedef struct {
     size_t attempt; /* in the record, if it has attempts */
     bool is_interrupted;
     uint8_t corrections; /* of its prediction, so far */
-    Holding holding; /* if there is a map of the nodes */
-    Pace pace;       /* if it runs on halves */
+    Holding holding;     /* if there is a map of the nodes */
+    Pace pace;           /* if it runs on halves */
 } Execution;
 
 /* What outlasts an interruption. Until a job ends, the schedule holds the work and the estimate

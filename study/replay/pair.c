@@ -205,6 +205,22 @@ void pair_add_table(Text *out, const Pair *pair)
     }
 }
 
+void pair_add_fairness(Text *out, const Pair *pair)
+{
+    Fairness own = pair->replay.metrics.fairness;
+    if (isnan(own.index)) {
+        text_add(out, "\nFairness is unknown, because no replayed job names its user.\n");
+        return;
+    }
+    text_format(out,
+                "\nFairness among users is %.3f by Jain's index, where 1 is even.\n"
+                "The user who fares worst has a mean bounded slowdown of %.1f.\n",
+                own.index, own.highest);
+    if (pair_off(pair))
+        text_format(out, "Without fragmentation they are %.3f and %.1f.\n",
+                    pair->off.metrics.fairness.index, pair->off.metrics.fairness.highest);
+}
+
 void pair_add_what_if(Text *out, const Pair *pair)
 {
     what_if_add_keys(out);

@@ -42,6 +42,8 @@ const Replay *pair_off(const Pair *pair);
 
 /* The summary, with `off` as a second column, a member, or a second row. */
 void pair_add_table(Text *out, const Pair *pair);
+/* In a paragraph of its own. */
+void pair_add_fairness(Text *out, const Pair *pair);
 cJSON *pair_json(const Pair *pair);
 void pair_add_csv(Text *out, const Pair *pair);
 

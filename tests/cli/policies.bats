@@ -89,7 +89,7 @@ users() {
     users 1,0,1,55,55,ann 2,0,1,5,5,bob 3,0,1,30,30,Ann 4,0,1,30,30,eve 5,0,1,1,1, 6,0,2,1,1,dan
     local both='"\(.user_fairness) \(.max_user_bounded_slowdown)"'
     same "$(fragsim run jobs.csv --nodes 1 --fairness --json | jq -r "$both")" "0.857142857143 6"
-    fragsim run jobs.csv --nodes 1 --fairness | grep -E 'fairness among users +0.857'
+    has "$(fragsim run jobs.csv --nodes 1 --fairness)" "Fairness among users is 0.857"
     # Shortest first, job 5 and then 2, 3, 4 and 1: Bob has 1, Ann (1.2 + 2.2) / 2, and Eve 2.2.
     printf '%s\n' 'workload: {trace: jobs.csv}' 'nodes: 1' 'order: [arrival, sjf]' 'baseline: {order: arrival}' >study.yaml
     fragsim sweep study.yaml --out out --no-plots >/dev/null
@@ -98,6 +98,7 @@ users() {
     same "$(cells out/runs.csv max_user_bounded_slowdown order=sjf)" 2.2
     job_table 1,0,1,5,5
     same "$(fragsim run jobs.csv --nodes 1 --fairness --json | jq -r "$both")" "null null"
+    has "$(fragsim run jobs.csv --nodes 1 --fairness)" "Fairness is unknown"
 }
 
 @test "users are read from SWF alike by both readers" {

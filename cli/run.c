@@ -15,15 +15,12 @@
 typedef struct {
     RunSettings run;
     const char *jobs, *out;
-    bool fairness;
     StringList plugin_files;
     ResultSettings results;
 } Settings;
 
 static const Option options[] = {
     PLUGIN_OPTION(offsetof(Settings, plugin_files)),
-    {"fairness", OPTION_FLAG, offsetof(Settings, fairness),
-     .help = "read the jobs' users, and say how evenly they are served"},
     {"jobs", OPTION_TEXT, offsetof(Settings, jobs), "FILE",
      .help = "write the schedule as CSV; - prints it in place of the summary"},
     {"out", OPTION_TEXT, offsetof(Settings, out), "DIR",
@@ -181,7 +178,7 @@ static int print_summary(const Run *run, Error *error)
         text_free(&out);
         return -1;
     }
-    if (settings->fairness)
+    if (settings->run.fairness)
         pair_add_fairness(&out, &run->pair);
     if (settings->results.verbose) {
         text_add_char(&out, '\n');
@@ -226,7 +223,7 @@ static int read_sources(Run *run, Error *error)
     Workload *workload = &run->sources.workload;
     workload->shows_site_tags = settings->jobs || gives_whole_answer(settings) || replay->cluster;
     settings->run.sources.needs_users = replay_needs_users(replay) || settings->jobs ||
-                                        settings->fairness || gives_whole_answer(settings) ||
+                                        settings->run.fairness || gives_whole_answer(settings) ||
                                         (replay->cluster && settings->results.json);
     workload->ignores_timeouts = !replay_fragments(replay);
     workload->keeps_waits = settings->run.compare_recorded || gives_whole_answer(settings);

@@ -9,7 +9,7 @@ typedef struct {
     ReplaySettings replay;
     SourceSettings sources;
     const char *explain;
-    bool compare_recorded, picks_policy;
+    bool compare_recorded, fairness, picks_policy;
     bool is_given[REPLAY_OPTION_COUNT];
 } RunSettings;
 

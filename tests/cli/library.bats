@@ -22,7 +22,7 @@ compile() {
     fragsim fit examples/sacct.txt --no-plots --out fit
     while read -ra words; do
         ./replay summary "${words[@]}" >summary 2>warnings
-        fragsim run "${words[@]}" --json 2>said | cmp - summary
+        fragsim run "${words[@]}" --fairness --json 2>said | cmp - summary
         sed 's/^fragsim: warning: //' said | cmp - warnings
         ./replay schedule "${words[@]}" >schedule
         fragsim run "${words[@]}" --jobs - | cmp - schedule

@@ -173,6 +173,7 @@ bench:
 	@bench/run.sh $(BUILD)
 	@bench/targets.sh $(BUILD)
 	@bench/plugin.sh $(BUILD)
+	@bench/formulas.sh $(BUILD)
 	@bench/site.sh $(BUILD)
 	@bench/slurm.sh $(BUILD)
 	@bench/fit.sh $(BUILD)

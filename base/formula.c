@@ -5,26 +5,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/formula_steps.h"
 #include "base/memory.h"
 #include "base/number.h"
 #include "base/suggest.h"
-
-/* At each level a sum, a product and a function's earlier argument may wait on the stack. */
-enum { DEPTH_LIMIT = 32, STACK_SIZE = 3 * (DEPTH_LIMIT + 1) };
-
-/* One step in postfix order. Without a function it pushes its variable or its number. */
-typedef struct {
-    double (*unary)(double);
-    double (*binary)(double, double);
-    bool is_variable;
-    size_t variable;
-    double number;
-} Step;
-
-struct Formula {
-    Step *steps;
-    size_t count, capacity;
-};
 
 typedef struct {
     Formula *formula;
@@ -38,8 +22,16 @@ static const struct {
     const char *name;
     Step step;
 } FUNCTIONS[] = {
-    {"floor", {.unary = floor}}, {"ceil", {.unary = ceil}}, {"log2", {.unary = log2}},
-    {"sqrt", {.unary = sqrt}},   {"min", {.binary = fmin}}, {"max", {.binary = fmax}},
+    {"floor", {.unary = floor}},
+    {"ceil", {.unary = ceil}},
+    {"log2", {.unary = log2, .shape = SHAPE_INEXACT}},
+    {"sqrt", {.unary = sqrt}},
+    {"min", {.binary = fmin}},
+    {"max", {.binary = fmax}},
+    {"log", {.unary = log, .shape = SHAPE_INEXACT}},
+    {"log10", {.unary = log10, .shape = SHAPE_INEXACT}},
+    {"exp", {.unary = exp, .shape = SHAPE_INEXACT}},
+    {"abs", {.unary = fabs, .shape = SHAPE_MAGNITUDE}},
 };
 
 static double negate(double a)
@@ -112,10 +104,10 @@ static int parse_number(Parser *parser)
         end += strspn(end, "0123456789");
     }
     digits.size = (size_t)(end - digits.at);
-    parser->at = end;
     Step step = {0};
     if (number_parse_real(digits, &step.number) != NUMBER_OK)
         return FAIL(parser->error, "'%s' is not a finite number", span_excerpt(digits).text);
+    parser->at = end;
     return emit(parser, step);
 }
 
@@ -127,6 +119,8 @@ static const char *function_name(size_t index)
 static int parse_call(Parser *parser, Span name)
 {
     int index = name_lookup(function_name, span_excerpt(name).text, "function", parser->error);
+    if (index < 0)
+        parser->at = name.at;
     if (index < 0 || parse_sum(parser) < 0)
         return -1;
     Step step = FUNCTIONS[index].step;
@@ -154,6 +148,7 @@ static int parse_name(Parser *parser)
             return emit(parser, (Step){.is_variable = true, .variable = i});
     for (size_t i = 0; i < parser->variable_count; i++)
         suggestion_consider(&suggestion, parser->variables[i]);
+    parser->at = name.at;
     error_write(parser->error, "unknown variable '%s'", span_excerpt(name).text);
     if (suggestion.nearest)
         error_append(parser->error, "; did you mean '%s'?", suggestion.nearest);
@@ -183,7 +178,8 @@ static int parse_factor(Parser *parser)
             return -1;
     } else if (parse_operand(parser) < 0 ||
                (take(parser, '^') &&
-                (parse_factor(parser) < 0 || emit(parser, (Step){.binary = pow}) < 0))) {
+                (parse_factor(parser) < 0 ||
+                 emit(parser, (Step){.binary = pow, .shape = SHAPE_POWER}) < 0))) {
         return -1;
     }
     parser->depth--;
@@ -194,7 +190,8 @@ static int parse_product(Parser *parser)
 {
     int status = parse_factor(parser);
     while (status == 0 && (peek(parser) == '*' || peek(parser) == '/')) {
-        Step step = {.binary = *parser->at++ == '*' ? multiply : divide};
+        Step step = *parser->at++ == '*' ? (Step){.binary = multiply}
+                                         : (Step){.binary = divide, .shape = SHAPE_QUOTIENT};
         status = parse_factor(parser) < 0 ? -1 : emit(parser, step);
     }
     return status;
@@ -210,17 +207,35 @@ static int parse_sum(Parser *parser)
     return status;
 }
 
-Formula *formula_create(const char *text, const char *const *variables, size_t count, Error *error)
+/* Moves the text on to where the reading stopped. */
+static Formula *parse(const char **text, const char *const *variables, size_t count, Error *error)
 {
     Formula *formula = calloc(1, sizeof *formula);
-    Parser parser = {formula, text, variables, count, 0, error};
+    Parser parser = {formula, *text, variables, count, 0, error};
     int status = formula ? parse_sum(&parser) : FAIL_MEMORY(error);
     if (status == 0 && peek(&parser))
         status = fail_expecting(&parser, "one of + - * / ^");
+    *text = parser.at;
     if (status == 0)
         return formula;
     formula_destroy(formula);
     return NULL;
+}
+
+Formula *formula_create(const char *text, const char *const *variables, size_t count, Error *error)
+{
+    return parse(&text, variables, count, error);
+}
+
+int formula_check(const char *text, const char *const *variables, size_t count, Error *error)
+{
+    const char *stop = text;
+    Error reason;
+    Formula *formula = parse(&stop, variables, count, &reason);
+    if (!formula)
+        return FAIL(error, "at character %zu: %s", (size_t)(stop - text) + 1, reason.text);
+    formula_destroy(formula);
+    return 0;
 }
 
 void formula_destroy(Formula *formula)
@@ -232,8 +247,9 @@ void formula_destroy(Formula *formula)
 
 double formula_evaluate(const Formula *formula, const double *values)
 {
-    double stack[STACK_SIZE + 1] = {0};
-    size_t top = 0; /* slot 0 stays empty */
+    double stack[STACK_SIZE + 1]; /* not cleared, for that would take most of the time */
+    size_t top = 0;
+    stack[0] = 0;
     for (size_t i = 0; i < formula->count; i++) {
         const Step *step = &formula->steps[i];
         if (step->binary && top > 1) {

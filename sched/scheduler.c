@@ -4,6 +4,7 @@
 
 #include "base/memory.h"
 #include "sched/guest_gaps.h"
+#include "sched/ranking.h"
 #include "sched/restrictions.h"
 
 static size_t most_reservations(const Scheduler *scheduler)
@@ -28,13 +29,13 @@ static void open_queue(Scheduler *scheduler, bool requests_change)
     const Vectors *vectors = scheduler->resources.vectors;
     const Guests *guests = scheduler->guests;
     const uint8_t *classes = guests ? guests->class_of : NULL;
-    queue_init(scheduler->queue, scheduler->table,
-               (QueueSettings){scheduler, rules->order, rules->backfill_order,
-                               scheduler->policy->sets_jobs_aside,
-                               requests_change || vectors || guests, rules->simd,
-                               sorts_by_user(rules) ? &scheduler->usages : NULL,
-                               vectors ? vectors->classes.of_request : classes,
-                               scheduler->admission ? &scheduler->admission->sections : NULL});
+    queue_init(
+        scheduler->queue, scheduler->table,
+        (QueueSettings){scheduler, rules->order, rules->backfill_order,
+                        scheduler->policy->sets_jobs_aside, requests_change || vectors || guests,
+                        rules->simd, sorts_by_user(rules) ? &scheduler->usages : NULL,
+                        vectors ? vectors->classes.of_request : classes,
+                        scheduler->admission ? &scheduler->admission->sections : NULL, ranking_of});
 }
 
 /* False when memory ran out. */
@@ -134,6 +135,10 @@ static void enqueue(Scheduler *scheduler, RequestId request)
     Booking wanted = scheduler_wanted(scheduler, request);
     scheduler->news.unsettled += request < scheduler->arrived;
     admit(scheduler, request);
+    /* A rank that is not a number is an error even if the job never has a rival. */
+    if (scheduler->rules->order && !scheduler->rules->order->bounds &&
+        scheduler->policy->has_own_queue)
+        ranking_of(scheduler->rules->order, scheduler, request);
     if (scheduler->guests && scheduler->guests->class_of)
         guests_classify(scheduler, request);
     if (!scheduler->admission)

@@ -1,5 +1,6 @@
 #include "base/options/option.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -124,6 +125,62 @@ static int fail_value(const Option *option, Span text, const char *spelling, Err
     return -1;
 }
 
+int64_t option_choice_of_formula(const char *text)
+{
+    return -(int64_t)(uintptr_t)text;
+}
+
+const char *option_formula(int64_t choice)
+{
+    union {
+        uintptr_t address;
+        const char *text;
+    } formula = {choice < 0 ? (uintptr_t)-choice : 0};
+    return formula.text;
+}
+
+const char *option_formula_in(const Option *option, const void *settings)
+{
+    const void *value = (const char *)settings + option->offset;
+    if (!option->check_formula)
+        return NULL;
+    return option->kind == OPTION_TEXT ? *(const char *const *)value
+                                       : option_formula(*(const int64_t *)value);
+}
+
+static int check_formula(const Option *option, const char *text, const char *spelling, Error *error)
+{
+    Error reason;
+    if (option->check_formula(text, &reason) == 0)
+        return 0;
+    return FAIL(error, "%s '%s', %s", spelling, span_excerpt(span_of(text)).text, reason.text);
+}
+
+static bool looks_like_name(const char *text)
+{
+    const char *end = text;
+    while (isalnum((unsigned char)*end) || *end == '_' || (*end == '-' && end > text))
+        end++;
+    return !*end;
+}
+
+/* For a text that is none of the choices, as the error says so far. */
+static int take_formula(const Option *option, int64_t *choice, const char *text,
+                        const char *spelling, Error *error)
+{
+    Error unused;
+    *choice = 0;
+    if (!option->check_formula)
+        return -1;
+    if (check_formula(option, text, spelling, looks_like_name(text) ? &unused : error) == 0) {
+        *choice = option_choice_of_formula(text);
+        return 0;
+    }
+    if (looks_like_name(text))
+        error_append(error, ", or a formula");
+    return -1;
+}
+
 int option_set(const Option *option, void *settings, const char *text, const char *spelling,
                Error *error)
 {
@@ -149,7 +206,7 @@ int option_set(const Option *option, void *settings, const char *text, const cha
         break;
     case OPTION_CHOICE:
         *(int64_t *)value = name_lookup(option->choices, text, spelling, error);
-        return *(int64_t *)value < 0 ? -1 : 0;
+        return *(int64_t *)value < 0 ? take_formula(option, value, text, spelling, error) : 0;
     case OPTION_TEXT:
     case OPTION_LIST:
         if (!parsed)
@@ -157,6 +214,8 @@ int option_set(const Option *option, void *settings, const char *text, const cha
         if (option->kind == OPTION_LIST)
             return string_list_add(value, text) ? 0 : FAIL_MEMORY(error);
         *(const char **)value = says_preset(option, span, "none") ? NULL : text;
+        if (option_formula_in(option, settings))
+            return check_formula(option, text, spelling, error);
     }
     return parsed ? 0 : fail_value(option, span, spelling, error);
 }
@@ -175,10 +234,25 @@ static bool is_unset(const Option *option, const void *value)
     return option->kind == OPTION_REAL && *(const double *)value < option->least;
 }
 
+/* On one line, however it was typed. */
+static void add_formula(Text *out, const char *text)
+{
+    static const char blanks[] = " \t\r\n";
+    for (const char *gap = ""; *(text += strspn(text, blanks)); gap = " ") {
+        size_t size = strcspn(text, blanks);
+        text_add(out, gap);
+        text_add_span(out, (Span){text, size});
+        text += size;
+    }
+}
+
 void option_add_value(Text *out, const Option *option, const void *settings)
 {
     const void *value = (const char *)settings + option->offset;
-    if (option->kind == OPTION_INTEGER)
+    const char *formula = option_formula_in(option, settings);
+    if (formula)
+        add_formula(out, formula);
+    else if (option->kind == OPTION_INTEGER)
         text_add_integer(out, *(const int64_t *)value);
     else if (option->kind == OPTION_TEXT)
         text_add(out, *(const char *const *)value ? *(const char *const *)value : "");

@@ -12,7 +12,7 @@ typedef enum {
     OPTION_PERCENT,  /* double; may be written with a % */
     OPTION_AMOUNT,   /* double: a whole number, or with a % the percentage, negated */
     OPTION_DURATION, /* Time; `none` is 0, and `auto`, if that is the preset, TIME_NONE */
-    OPTION_CHOICE,   /* int64_t: an index into `choices` */
+    OPTION_CHOICE,   /* int64_t: an index into `choices`, or see option_formula */
     OPTION_TEXT,     /* const char *, borrowed; `none`, if that is the preset, is NULL */
     OPTION_LIST      /* StringList: the option may be repeated */
 } OptionKind;
@@ -36,7 +36,16 @@ typedef struct {
     NameAt choices;
     const char
         *joiner; /* of a text that a command line may repeat: what comes between its values */
+    /* Of a text that is a formula, or of a choice that may be one: whether it can be read. */
+    int (*check_formula)(const char *text, Error *error);
 } Option;
+
+/* A choice that is a formula is below 0, and holds the address of its borrowed text. */
+int64_t option_choice_of_formula(const char *text);
+/* NULL for any other choice. */
+const char *option_formula(int64_t choice);
+/* The same of any option, in its settings. */
+const char *option_formula_in(const Option *option, const void *settings);
 
 void options_set_presets(const Option *options, void *settings);
 /* Frees the lists in the settings. */

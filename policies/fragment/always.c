@@ -1,5 +1,5 @@
 /* The mode `always`: a job asks for the width that the rule picks, and waits for it. */
-#include "policies/fragment/mode.h"
+#include "policies/fragment/width_formula.h"
 
 static void explain(const Widening *widening, size_t choice)
 {
@@ -28,5 +28,18 @@ static int prepare(Widening *widening, Error *error)
     return 0;
 }
 
+static void arriving(void *context, Simulation *simulation, RequestId first)
+{
+    Widening *widening = context;
+    Schedule *schedule = widening->schedule;
+    for (RequestId i = first; i < simulation->arrived; i++)
+        schedule_put(
+            schedule, i,
+            widening_realise(widening, i, schedule_get(schedule, i),
+                             width_formula_choose_arriving(widening, simulation, first, i)));
+}
+
+static const Mode by_formula = {"always", .arriving = arriving};
+
 const Mode mode_always = {"always", .prepare = prepare,
-                          .options = TAKES_WIDTH | TAKES_MIN_EFFICIENCY};
+                          .options = TAKES_WIDTH | TAKES_MIN_EFFICIENCY, .by_formula = &by_formula};

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "policies/fragment/mode.h"
+#include "policies/fragment/width_formula.h"
 #include "sched/pass.h"
 #include "sim/execution.h"
 
@@ -189,5 +189,32 @@ static void passed(void *context, Simulation *simulation)
         explain(widening, simulation, left_over);
 }
 
-const Mode mode_idle = {"idle", prepare, .passed = passed, .destroy = destroy,
-                        .options = TAKES_MIN_EFFICIENCY};
+/* The jobs choose in the order in which they started. */
+static void passed_by_formula(void *context, Simulation *simulation)
+{
+    Widening *widening = context;
+    const Idle *idle = widening->state;
+    const Scheduler *scheduler = &simulation->scheduler;
+    for (size_t turn = simulation->started_before;
+         turn < simulation->started && !scheduler->failure; turn++) {
+        RequestId request = widening->schedule->start_order[turn];
+        SimJob base = schedule_get(simulation->schedule, request);
+        size_t choice = width_formula_choose(widening, simulation, request, scheduler->waiting);
+        if (!choice)
+            continue;
+        idle->realised[turn - simulation->started_before] =
+            widening_realise(widening, request, base, choice);
+        execution_widen(simulation, request,
+                        job_at_choice(base, widening_candidates(widening, request), choice));
+    }
+    book_true_times(idle, simulation);
+}
+
+static const Mode by_formula = {"idle", prepare, .passed = passed_by_formula, .destroy = destroy};
+
+const Mode mode_idle = {"idle",
+                        prepare,
+                        .passed = passed,
+                        .destroy = destroy,
+                        .options = TAKES_MIN_EFFICIENCY,
+                        .by_formula = &by_formula};

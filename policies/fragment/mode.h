@@ -2,6 +2,7 @@
 #ifndef FRAGSIM_POLICIES_FRAGMENT_MODE_H
 #define FRAGSIM_POLICIES_FRAGMENT_MODE_H
 
+#include "base/formula.h"
 #include "base/text.h"
 #include "policies/fragment/truth.h"
 #include "sim/state.h"
@@ -20,7 +21,8 @@ typedef struct {
     LimitRule limit_rule;
     Truth truth; /* for widening_realise alone: modes choose by the believed profile */
     PairingRule pairing;
-    double max_slowdown; /* 0.1 for 10% */
+    double max_slowdown;          /* 0.1 for 10% */
+    const Formula *width_formula; /* or NULL */
 } ModeSettings;
 
 /* Jobs that agree in this have the same widths. */
@@ -80,6 +82,7 @@ struct Mode {
     void (*destroy)(void *state);
     unsigned options; /* ModeOptions */
     void (*met)(void *widening, RequestId request, RequestId partner);
+    const Mode *by_formula; /* takes its place when a formula chooses the widths */
 };
 
 /* Works out every job's widths, and the schedule's areas. Call widening_free whether or not it

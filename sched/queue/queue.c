@@ -160,9 +160,11 @@ static bool make_place(Queue *queue, RequestId request)
     const QueueSettings *settings = &queue->settings;
     if (settings->always_tree || settings->needs_tree) {
         if (!queue->tree)
-            queue->tree = queue_tree_create(
-                queue->table, settings->usages, settings->classes,
-                (TreeOrders){settings->scheduler, {settings->order, settings->backfill_order}});
+            queue->tree =
+                queue_tree_create(queue->table, settings->usages, settings->classes,
+                                  (TreeOrders){settings->scheduler,
+                                               settings->rank_of,
+                                               {settings->order, settings->backfill_order}});
         return queue->tree;
     }
     RequestId head = queue_head(queue).request;

@@ -27,6 +27,7 @@ typedef struct {
     Usages *usages; /* these two as for queue_tree_create */
     const uint8_t *classes;
     Sections *sections; /* or NULL; the jobs of those that are hidden seem not to be there */
+    RankOf *rank_of;
 } QueueSettings;
 
 typedef struct {

@@ -1,7 +1,6 @@
 #include "sched/queue/search.h"
 
 #include "sched/queue/tree_nodes.h"
-#include "sched/ranking.h"
 
 /* A few users whose keys mislead cost a search less than it would cost to move them. */
 enum { MISLEADING_TOLERATED = 4, MOST_SUSPECTS = 256 };
@@ -99,10 +98,11 @@ static void consider_alone(Descent *descent, Link at)
     const JobRange *job = &descent->tree->nodes[at].own;
     if (!search_may_fit(search, job->narrowest, job->shortest))
         return;
-    Priority own = {descent->slot < TREE_ORDERS && search->order->is_fixed
-                        ? descent->tree->scores[at].own[descent->slot]
-                        : ranking_of(search->order, search->scheduler, job->oldest),
-                    job->oldest};
+    Priority own = {
+        descent->slot < TREE_ORDERS && search->order->is_fixed
+            ? descent->tree->scores[at].own[descent->slot]
+            : descent->tree->orders.rank_of(search->order, search->scheduler, job->oldest),
+        job->oldest};
     if (goes_before(own, descent->best) &&
         (!search->accepts || search->accepts(search->scheduler, own.request)))
         descent->best = own;

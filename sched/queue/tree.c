@@ -4,7 +4,6 @@
 
 #include "base/memory.h"
 #include "sched/queue/tree_nodes.h"
-#include "sched/ranking.h"
 
 void queue_tree_destroy(QueueTree *tree)
 {
@@ -259,7 +258,7 @@ void queue_tree_insert_under(QueueTree *tree, QueueRoot *root, RequestId request
     for (size_t slot = 0; tree->scores && slot < TREE_ORDERS; slot++)
         tree->scores[added].own[slot] =
             keeps_scores(tree, slot)
-                ? ranking_of(tree->orders.items[slot], tree->orders.scheduler, request)
+                ? tree->orders.rank_of(tree->orders.items[slot], tree->orders.scheduler, request)
                 : 0;
     graft(tree, root, summarised(tree, added));
 }

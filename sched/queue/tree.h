@@ -13,19 +13,10 @@
 
 #include "resources/gap.h"
 #include "sched/job_table.h"
-#include "sched/order.h"
+#include "sched/queue/tree_orders.h"
 #include "sched/usage.h"
 
 typedef struct QueueTree QueueTree;
-
-enum { TREE_ORDERS = 2 };
-
-/* The orders in which it will be searched, which may be NULL. Only those that have a `score` need
- * be named. */
-typedef struct {
-    Scheduler *scheduler;
-    const Order *items[TREE_ORDERS];
-} TreeOrders;
 
 /* With room for every request; NULL when memory ran out. `usages` is NULL unless the order is by
  * user. `classes` gives each request's by the time that it is inserted, or is NULL for one class.

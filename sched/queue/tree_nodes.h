@@ -2,7 +2,10 @@
 #ifndef FRAGSIM_SCHED_QUEUE_TREE_NODES_H
 #define FRAGSIM_SCHED_QUEUE_TREE_NODES_H
 
-#include "sched/queue/tree.h"
+#include "resources/gap.h"
+#include "sched/job_table.h"
+#include "sched/queue/tree_orders.h"
+#include "sched/usage.h"
 
 typedef uint32_t Link; /* a place in `nodes`; 0 is none */
 

@@ -80,7 +80,7 @@ static void add_rule(Text *out, const Decision *decision)
 {
     const Candidate *candidate = decision_candidate(decision);
     WidthRule rule = decision_rule(decision);
-    if (!replay_fragments(&candidate->setting)) {
+    if (!replay_fragments(&candidate->setting) || candidate->setting.width_rule) {
         text_add(out, ",,,");
         return;
     }

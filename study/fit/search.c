@@ -97,7 +97,7 @@ static int try_orders(Descent *search, Trial trial, Error *error)
 {
     bool has_users = search->fit->workload.users.count;
     for (size_t i = 0; order_name(i) && !is_settled(search); i++)
-        if ((has_users || !order_at(i)->by_user) &&
+        if ((has_users || !order_at(i)->by_user) && !order_at(i)->score &&
             try_choice(search, trial, CHOICE_ORDER, (int64_t)i, error) < 0)
             return -1;
     return 0;

@@ -7,6 +7,7 @@
 #include "resources/admissible.h"
 #include "sim/metrics/energy.h"
 #include "sim/simulation.h"
+#include "study/replay/formulas.h"
 #include "study/replay/indicators.h"
 
 enum { MOST_REJECTIONS_NAMED = 5 };
@@ -15,6 +16,7 @@ struct Replaying {
     Replay *replay;
     ReplayInputs inputs;
     Rules rules;
+    Formulas formulas; /* which the rules may borrow */
     Cluster cluster;
     NodeGroup group; /* which the cluster may borrow */
     Site site;
@@ -87,6 +89,7 @@ static Widening widening_for(Replaying *work)
                          .explained = explanation ? explanation->request : NO_REQUEST,
                          .why = explanation ? &explanation->width_reason : NULL,
                          .pairs = work->inputs.pairs};
+    widening.settings.width_formula = work->formulas.width;
     widening.settings.truth.profile =
         site_files_true_profile(work->inputs.files, settings.true_profile);
     widening.settings.truth.pairs = site_files_true_pairs(work->inputs.files, settings.true_pairs);
@@ -94,11 +97,18 @@ static Widening widening_for(Replaying *work)
     return widening;
 }
 
+static const Mode *mode_for(const Replaying *work)
+{
+    if (work->inputs.mode)
+        return work->inputs.mode;
+    const Mode *mode = mode_at((size_t)work->replay->settings.fragment);
+    return work->formulas.width ? mode->by_formula : mode;
+}
+
 static int prepare_mode(Replaying *work, Error *error)
 {
     Widening *widening = &work->widening;
-    const Mode *mode = work->mode =
-        work->inputs.mode ? work->inputs.mode : mode_at((size_t)work->replay->settings.fragment);
+    const Mode *mode = work->mode = mode_for(work);
     *widening = widening_for(work);
     widening->mode = mode;
     if (mode->arriving || mode->passed || mode->met)
@@ -300,7 +310,8 @@ Replaying *replaying_create(Replay *replay, ReplayInputs inputs, ReplaySettings 
         work->rules.policy = inputs.policy;
     work->inputs.wants_nodes |=
         energy_is_known(&work->cluster) || (inputs.explanation && replay_coschedules(&settings));
-    if (change_jobs(work, error) == 0 && prepare(work, machine, error) == 0)
+    if (formulas_init(&work->formulas, &settings, &work->rules, error) == 0 &&
+        change_jobs(work, error) == 0 && prepare(work, machine, error) == 0)
         return work;
     replaying_destroy(work);
     return NULL;
@@ -312,6 +323,7 @@ void replaying_destroy(Replaying *work)
         return;
     dismiss_mode(work);
     site_free(&work->site);
+    formulas_free(&work->formulas);
     free(work);
 }
 

@@ -4,6 +4,8 @@
 #include <string.h>
 
 #include "base/io/csv.h"
+#include "policies/fragment/width_formula.h"
+#include "policies/priority/by_formula.h"
 
 #define CHOICES(function, ...) \
     static const char *function(size_t index) \
@@ -20,11 +22,15 @@ CHOICES(correction_name, [CORRECTION_LIMIT] = "limit", [CORRECTION_INCREMENTS] =
 CHOICES(objective_name, [OBJECTIVE_AUTO] = "auto", [OBJECTIVE_MAKESPAN] = "makespan",
         [OBJECTIVE_TURNAROUND] = "turnaround")
 CHOICES(pick_name, [PICK_BEST] = "best", [PICK_NARROWEST] = "narrowest", [PICK_WIDEST] = "widest")
-CHOICES(backfill_order_name, "queue", "sjf")
 CHOICES(pairing_rule_name, [PAIRING_ADAPTIVE] = "adaptive", [PAIRING_FIRST] = "first")
 CHOICES(sharing_name, [SHARING_NODES] = "nodes", [SHARING_CORES] = "cores")
 CHOICES(placement_name, [PLACE_FIRST_FIT] = "first-fit", [PLACE_BEST_FIT] = "best-fit",
         [PLACE_LEAST_UTILIZED] = "least-utilized")
+
+static const char *backfill_order_name(size_t index)
+{
+    return index ? order_name(index) : "queue";
+}
 
 const char *limit_rule_name(size_t rule)
 {
@@ -45,10 +51,12 @@ const Option replay_options[REPLAY_OPTION_COUNT + 1] = {
     {"policy", OPTION_CHOICE, AT(policy), "NAME",
      "the scheduling policy; where the cluster has a priority, the default is slurm",
      .preset = "easy", .choices = policy_name},
-    {"order", OPTION_CHOICE, AT(order), "NAME", "the order of the queue", .preset = "arrival",
-     .choices = order_name},
+    {"order", OPTION_CHOICE, AT(order), "NAME",
+     "the order of the queue, as a formula whose lowest value goes first, or a name",
+     .preset = "arrival", .choices = order_name, .check_formula = order_formula_check},
     {"backfill-order", OPTION_CHOICE, AT(backfill_order), "NAME",
-     "the order in which easy backfills", .preset = "queue", .choices = backfill_order_name},
+     "the order in which easy backfills, as a formula or a name", .preset = "queue",
+     .choices = backfill_order_name, .check_formula = order_formula_check},
     {"reservations", OPTION_INTEGER, AT(reservations), "D", "waiting jobs that easy protects",
      .preset = "1", .least = 1, .most = JOB_LIMIT},
     {"estimates", OPTION_CHOICE, AT(estimates), "KIND", "what the policy knows of run times",
@@ -97,6 +105,9 @@ const Option replay_options[REPLAY_OPTION_COUNT + 1] = {
      .choices = objective_name},
     {"width", OPTION_CHOICE, AT(width), "NAME", "which of the widths that pay always takes",
      .preset = "best", .choices = pick_name},
+    {"width-rule", OPTION_TEXT, AT(width_rule), "FORMULA",
+     "scores each of a job's widths, and the job takes the highest", .preset = "none",
+     .check_formula = width_formula_check},
     {"min-efficiency", OPTION_REAL, AT(min_efficiency), "X",
      "always and idle take widths with E above this", .preset = "0", .least = -1000, .most = 1000},
     {"max-width", OPTION_AMOUNT, AT(max_width), "NODES",
@@ -158,9 +169,33 @@ bool replay_spreads(const ReplaySettings *settings)
     return replay_fragments(settings) && !replay_coschedules(settings);
 }
 
+/* No other name in a formula has these letters. */
+static bool names_usage(const char *formula)
+{
+    return formula && strstr(formula, "usage");
+}
+
+/* NULL for arrival, and for a formula. */
+static const Order *named_order(int64_t choice)
+{
+    return choice > 0 ? order_at((size_t)choice) : NULL;
+}
+
+static bool is_by_user(int64_t choice)
+{
+    const Order *order = named_order(choice);
+    return order ? order->by_user : names_usage(option_formula(choice));
+}
+
+bool replay_reads_usage(const ReplaySettings *settings)
+{
+    return is_by_user(settings->order) || is_by_user(settings->backfill_order) ||
+           names_usage(settings->width_rule);
+}
+
 bool replay_needs_users(const ReplaySettings *settings)
 {
-    return order_at((size_t)settings->order)->by_user || settings->estimates == ESTIMATES_HISTORY;
+    return replay_reads_usage(settings) || settings->estimates == ESTIMATES_HISTORY;
 }
 
 bool replay_has_site(const ReplaySettings *settings)
@@ -245,7 +280,7 @@ bool replay_option_matters(const ReplaySettings *settings, size_t option)
     case REPLAY_OPTION(reservations):
         return policy->reserves == RESERVES_TO_DEPTH;
     case REPLAY_OPTION(half_life):
-        return order_at((size_t)settings->order)->by_user;
+        return replay_reads_usage(settings);
     case REPLAY_OPTION(correction):
         return settings->estimates == ESTIMATES_HISTORY;
     case REPLAY_OPTION(objective):
@@ -253,9 +288,11 @@ bool replay_option_matters(const ReplaySettings *settings, size_t option)
     case REPLAY_OPTION(max_slowdown):
         return pairs_adaptively(settings);
     case REPLAY_OPTION(width):
-        return mode->options & TAKES_WIDTH;
+        return (mode->options & TAKES_WIDTH) && !settings->width_rule;
+    case REPLAY_OPTION(width_rule):
+        return mode->by_formula;
     case REPLAY_OPTION(min_efficiency):
-        return mode->options & TAKES_MIN_EFFICIENCY;
+        return (mode->options & TAKES_MIN_EFFICIENCY) && !settings->width_rule;
     case REPLAY_OPTION(true_pairs):
     case REPLAY_OPTION(pairing):
         return mode_halves(mode);
@@ -330,12 +367,18 @@ int replay_option_check(const ReplaySettings *settings, const ReplaySettings *pr
         (option == REPLAY_OPTION(limit_rule) && keeps_limit(settings)) ||
         replay_setting(settings, option) == replay_setting(preset, option))
         return 0;
+    if (settings->width_rule &&
+        (option == REPLAY_OPTION(width) || option == REPLAY_OPTION(min_efficiency)))
+        return FAIL(error, "%s%s has no meaning beside a width rule, which scores every width",
+                    lead, dashes ? name : option_key(name).text);
     if (option == REPLAY_OPTION(max_slowdown) && !replay_coschedules(settings))
         return FAIL(error, "%s has a meaning only with %sfragment coschedule",
                     dashes ? "--max-slowdown" : "max_slowdown", lead);
     error_write(error, "%s%s has a meaning only with %s%s", lead,
                 dashes ? name : option_key(name).text, lead, replay_options[owner_of(option)].name);
     append_meaningful_choices(error, *settings, option);
+    if (option == REPLAY_OPTION(half_life))
+        error_append(error, ", or with a formula that names usage");
     return -1;
 }
 
@@ -351,6 +394,7 @@ int replay_check_workload(const ReplaySettings *settings, bool is_batch, bool na
             error,
             "%s each job's user, but the workload names none (SWF's field 12, or a user column)",
             settings->estimates == ESTIMATES_HISTORY ? "estimates from history need"
+            : names_usage(settings->width_rule)      ? "this width rule needs"
                                                      : "this queue order needs");
     return 0;
 }
@@ -364,15 +408,16 @@ Intake replay_intake(const ReplaySettings *settings)
 Rules replay_rules(const ReplaySettings *settings, bool vectors)
 {
     const Policy *policy = policy_at((size_t)settings->policy);
-    const Order *order = order_at((size_t)settings->order);
     Rules rules = {policy,
-                   order_is_arrival(order) ? NULL : order,
+                   named_order(settings->order),
                    .reservations =
                        policy->reserves == RESERVES_TO_DEPTH ? settings->reservations : 1,
                    .half_life = settings->half_life,
                    .checkpoints = {settings->checkpoint_interval, settings->checkpoint_cost},
                    .simd = vectors};
-    rules.backfill_order = policy->backfills && settings->backfill_order ? &order_sjf : rules.order;
+    rules.backfill_order = policy->backfills && settings->backfill_order
+                               ? named_order(settings->backfill_order)
+                               : rules.order;
     return rules;
 }
 
@@ -420,11 +465,22 @@ void replay_settings_add_keys(Text *out)
         text_format(out, "%s,", option_key(option->name).text);
 }
 
+static void add_formula_cell(Text *out, const Option *option, const ReplaySettings *settings)
+{
+    Text formula = {0};
+    option_add_value(&formula, option, settings);
+    csv_add_text(out, text_string(&formula));
+    out->failed |= formula.failed;
+    text_free(&formula);
+}
+
 void replay_settings_add_cells(Text *out, const ReplaySettings *settings)
 {
     for (const Option *option = replay_options; option->name; option++) {
         const char *const *file = (const void *)((const char *)settings + option->offset);
-        if (option->kind == OPTION_TEXT && *file)
+        if (option_formula_in(option, settings))
+            add_formula_cell(out, option, settings);
+        else if (option->kind == OPTION_TEXT && *file)
             csv_add_text(out, *file);
         else
             option_add_value(out, option, settings);

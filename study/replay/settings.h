@@ -25,6 +25,7 @@ typedef struct {
     int64_t cores_per_node, seed;
     int64_t nodes; /* 0 for the log's */
     int64_t fragment, objective, width;
+    const char *width_rule; /* a formula; NULL for none */
     double min_efficiency, max_width;
     int64_t limit_rule;
     double speedup_scale;
@@ -55,6 +56,8 @@ bool replay_fragments(const ReplaySettings *settings);
 bool replay_coschedules(const ReplaySettings *settings);
 /* It fragments by the profile's curves, and leaves the freed cores idle. */
 bool replay_spreads(const ReplaySettings *settings);
+/* An order or a width rule does. */
+bool replay_reads_usage(const ReplaySettings *settings);
 bool replay_needs_users(const ReplaySettings *settings);
 /* True if the machine is more than a count of nodes. */
 bool replay_has_site(const ReplaySettings *settings);
@@ -85,6 +88,7 @@ int replay_check_workload(const ReplaySettings *settings, bool is_batch, bool na
 
 /* As the engine and a mode take them. The objective must have been settled. */
 Intake replay_intake(const ReplaySettings *settings);
+/* An order that is a formula is left to formulas_init. */
 Rules replay_rules(const ReplaySettings *settings, bool vectors);
 /* Its true profile and pairs are left to whoever has the files. */
 ModeSettings replay_mode_settings(const ReplaySettings *settings);

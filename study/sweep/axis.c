@@ -61,6 +61,14 @@ static bool has_file(const Axis *axis, ReplaySettings *settings)
     return false;
 }
 
+static bool leaves_bracket_open(const char *text)
+{
+    int open = 0;
+    for (; *text; text++)
+        open += (*text == '(') - (*text == ')');
+    return open > 0;
+}
+
 static int add_scalar(Axis *axis, const Node *scalar, const char *file, Error *error)
 {
     ReplaySettings settings = {0};
@@ -68,6 +76,9 @@ static int add_scalar(Axis *axis, const Node *scalar, const char *file, Error *e
                     added_choice_set(axis->added, axis->option, &settings, scalar->text);
     if (!is_added && option_set_from_node(axis->option, &settings, scalar, file, error) < 0) {
         added_choices_append(axis->added, axis->option, error);
+        if (axis->option->check_formula && scalar->kind == NODE_SCALAR && scalar->next &&
+            leaves_bracket_open(scalar->text))
+            error_append(error, "; between [ ] or { }, put a formula with commas in quotes");
         return -1;
     }
     return has_file(axis, &settings) || axis_add(axis, &settings) ? 0 : FAIL_MEMORY(error);
@@ -238,6 +249,28 @@ int axis_read(Axis *axis, const Node *node, const char *file, size_t most, Error
     return drop_repeats(axis) ? 0 : FAIL_MEMORY(error);
 }
 
+bool axis_share_formulas(Axis *axis, Names *formulas)
+{
+    if (!axis->option->check_formula)
+        return true;
+    formulas->tells_case_apart = true;
+    for (size_t i = 0; i < axis->count; i++) {
+        ReplaySettings settings;
+        axis_apply(axis, i, &settings);
+        const char *text = option_formula_in(axis->option, &settings);
+        if (!text)
+            continue;
+        uint32_t at = names_add(formulas, span_of(text));
+        if (at == NAME_NONE)
+            return false;
+        text = formulas->spellings[at];
+        axis->values[i] = axis->option->kind == OPTION_TEXT
+                              ? (uintptr_t)text
+                              : (uint64_t)option_choice_of_formula(text);
+    }
+    return drop_repeats(axis);
+}
+
 size_t axis_count(const Option *option, const Node *node)
 {
     Axis axis = {.option = option};
@@ -264,7 +297,8 @@ int fail_too_many_runs(const char *file, size_t line, Error *error)
 
 cJSON *axis_json(const Axis *axis)
 {
-    if (axis->count > MOST_LISTED && axis->option->kind != OPTION_TEXT) {
+    if (axis->count > MOST_LISTED && axis->option->kind != OPTION_TEXT &&
+        !axis->option->check_formula) {
         Text digest = {0};
         text_format(
             &digest, "%zu values, crc32:%08lx", axis->count,

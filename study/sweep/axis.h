@@ -31,6 +31,8 @@ size_t axis_count(const Option *option, const Node *node);
 void axis_apply(const Axis *axis, size_t index, ReplaySettings *settings);
 /* Its member in the settings, if its values name files; else NULL. */
 const char **axis_file(const Axis *axis, ReplaySettings *settings);
+/* Replaces each formula by the copy that equal ones share. False when memory ran out. */
+bool axis_share_formulas(Axis *axis, Names *formulas);
 cJSON *axis_json(const Axis *axis);
 
 int fail_too_many_runs(const char *file, size_t line, Error *error);

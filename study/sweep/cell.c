@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <zlib.h>
 
 #include "base/align.h"
 
@@ -182,6 +183,7 @@ static bool is_mode_option(size_t option)
 /* "fragment=always max-width=25%" */
 static void name_mode_options(Cell *cell)
 {
+    enum { DIGEST_SIZE = sizeof "... 12345678" };
     ReplaySettings preset = replay_settings_preset();
     Text text = {0};
     for (size_t i = REPLAY_OPTION(fragment); i < REPLAY_OPTION_COUNT; i++) {
@@ -192,6 +194,9 @@ static void name_mode_options(Cell *cell)
         option_add_value(&text, &replay_options[i], &cell->settings);
     }
     snprintf(cell->mode_text, sizeof cell->mode_text, "%s", text_string(&text));
+    if (text.size >= sizeof cell->mode_text) /* long width rules must still differ */
+        snprintf(cell->mode_text + sizeof cell->mode_text - DIGEST_SIZE, DIGEST_SIZE, "... %08x",
+                 (uint32_t)crc32(0, (const Bytef *)text_string(&text), (uInt)text.size));
     cell->mode_options = cell->mode_text;
     text_free(&text);
 }

@@ -22,7 +22,8 @@ typedef struct {
     const char *path;
     Digest digest;
     YamlTree *tree;
-    Words owned; /* strings made while reading */
+    Words owned;    /* strings made while reading */
+    Names formulas; /* each once, so that equal settings have equal bytes */
     StudySettings settings;
     double tolerance; /* of the checks; no run depends on it */
     SourceSettings source_settings;

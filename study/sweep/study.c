@@ -21,6 +21,7 @@ void study_free(Study *study)
     options_release(profile_options, &study->source_settings.profile);
     free(study->source_settings.logs.items);
     words_free(&study->owned);
+    names_free(&study->formulas);
     yaml_tree_destroy(study->tree);
     *study = (Study){0};
 }

@@ -264,11 +264,20 @@ static int list_what_ifs(Study *study, Axis *axis, Error *error)
     return 0;
 }
 
+static int share_formulas(Study *study, Axis *axes, Error *error)
+{
+    for (size_t i = 0; i < REPLAY_OPTION_COUNT; i++)
+        if (axes[i].count && !axis_share_formulas(&axes[i], &study->formulas))
+            return FAIL_MEMORY(error);
+    return 0;
+}
+
 static int list_site_files(Study *study, Error *error)
 {
     for (size_t i = 0; i <= study->block_count; i++) {
         Axis *axes = i < study->block_count ? study->blocks[i].axes : study->baseline.axes;
-        if (list_files_of(study, &axes[REPLAY_OPTION(cluster)], FILE_CLUSTER, error) < 0 ||
+        if (share_formulas(study, axes, error) < 0 ||
+            list_files_of(study, &axes[REPLAY_OPTION(cluster)], FILE_CLUSTER, error) < 0 ||
             list_files_of(study, &axes[REPLAY_OPTION(events)], FILE_EVENTS, error) < 0 ||
             list_files_of(study, &axes[REPLAY_OPTION(true_profile)], FILE_TRUE_PROFILE, error) <
                 0 ||

@@ -1,5 +1,6 @@
 #include "tests/support/model.h"
 
+#include "base/formula.h"
 #include "tests/support/testing.h"
 
 typedef struct {
@@ -8,6 +9,7 @@ typedef struct {
     int32_t nodes;
     uint32_t user;
     double speedup, rank;
+    int32_t cores;
     int32_t most, added; /* the top of its range, and what is reserved beyond its nodes */
     bool arrived, may_widen, keeps_limit;
     JobCurve curve;
@@ -126,6 +128,35 @@ static double plain_usage(const Model *model, uint32_t user)
     return (float)usage;
 }
 
+/* Only the arithmetic is the product's, and test_formula.c holds that to hand calculations. */
+static double value_of(const Model *model, const ModelJob *job, const Formula *formula)
+{
+    const double values[] = {job->nodes,
+                             job->cores,
+                             (double)estimate(model, job) / SECOND,
+                             (double)job->submit / SECOND,
+                             (double)(model->now - job->submit) / SECOND,
+                             formula_uses(formula, 5) ? plain_usage(model, job->user) : 0};
+    return formula_evaluate(formula, values);
+}
+
+/* NULL for an order that has no formula. */
+static Formula *formula_of(int64_t order)
+{
+    static const char *const names[] = {"nodes", "cores", "estimate", "submit", "wait", "usage"};
+    static const char *const published[][2] = {
+        {"f1", "log10(max(estimate, 1)) * cores + 870 * log10(max(submit, 1))"},
+        {"f2", "sqrt(estimate) * cores + 25600 * log10(max(submit, 1))"},
+        {"f3", "estimate * cores + 6860000 * log10(max(submit, 1))"},
+        {"f4", "estimate * sqrt(cores) + 530000 * log10(max(submit, 1))"}};
+    const char *text = option_formula(order);
+    Error error;
+    for (size_t i = 0; !text && i < COUNT_OF(published); i++)
+        if (is(order_name((size_t)order), published[i][0]))
+            text = published[i][1];
+    return text ? formula_create(text, names, COUNT_OF(names), &error) : NULL;
+}
+
 static double rank_of(const Model *model, const ModelJob *job, const char *order)
 {
     double length = (double)estimate(model, job);
@@ -143,6 +174,10 @@ static double rank_of(const Model *model, const ModelJob *job, const char *order
     for (size_t i = 0; i < COUNT_OF(ranks); i++)
         if (is(order, ranks[i].order))
             return ranks[i].rank;
+    if (is(order, "unicef"))
+        return job->cores == 1 ? -INFINITY
+                               : -((double)(model->now - job->submit) / SECOND) /
+                                     (log2(job->cores) * (length / SECOND));
     REQUIRE(is(order, "fairshare"));
     return plain_usage(model, job->user);
 }
@@ -154,10 +189,14 @@ static int by_rank(const void *first, const void *second)
     return a->rank != b->rank ? COMPARE(a->rank, b->rank) : COMPARE(a, b);
 }
 
-static void sort_from(Model *model, size_t first, const char *order)
+static void sort_from(Model *model, size_t first, int64_t order)
 {
+    Formula *formula = formula_of(order);
     for (size_t i = first; i < model->waiting; i++)
-        model->queue[i]->rank = rank_of(model, model->queue[i], order);
+        model->queue[i]->rank = formula
+                                    ? value_of(model, model->queue[i], formula)
+                                    : rank_of(model, model->queue[i], order_name((size_t)order));
+    formula_destroy(formula);
     qsort(model->queue + first, model->waiting - first, sizeof(ModelJob *), by_rank);
 }
 
@@ -167,7 +206,7 @@ static void list_queue(Model *model)
     EACH_JOB (job, model)
         if (job->arrived && job->start == TIME_NONE)
             model->queue[model->waiting++] = job;
-    sort_from(model, 0, order_name((size_t)model->settings->order));
+    sort_from(model, 0, model->settings->order);
 }
 
 /* The user's last job to end, apart from one. */
@@ -250,7 +289,7 @@ static void pass_afresh(Model *model)
             if (is(model->policy, "fcfs"))
                 return;
             if (!--left && model->settings->backfill_order)
-                sort_from(model, i + 1, "sjf");
+                sort_from(model, i + 1, model->settings->backfill_order);
         }
     }
 }
@@ -371,7 +410,8 @@ static ModelJob model_job(const Replay *replay, const Assignment *assignment, si
                       TIME_NONE,
                       (job->cores + cores_per_node - 1) / cores_per_node,
                       schedule_user(&replay->schedule, i),
-                      .speedup = 1};
+                      .speedup = 1,
+                      .cores = job->cores};
     model.curve = job_curve(assignment->profile, assignment_app(assignment, request->job),
                             (Ranks){job->cores, 1}, cores_per_node);
     if (is(mode_name((size_t)settings->fragment), "idle")) {
@@ -414,7 +454,9 @@ void assert_equals_model(const Replay *replay, ReplayInputs inputs)
                         model.jobs[i].keeps_limit ? 1 : model.jobs[i].speedup))
             fail_msg("seed %lld, %s, %s, %s: job %zu starts at %lld on %d nodes, and in the model "
                      "at %lld on %d",
-                     (long long)settings->seed, model.policy, order_name((size_t)settings->order),
+                     (long long)settings->seed, model.policy,
+                     settings->order < 0 ? option_formula(settings->order)
+                                         : order_name((size_t)settings->order),
                      mode_name((size_t)settings->fragment), i, (long long)schedule->starts[i],
                      schedule->requests[i].nodes, (long long)model.jobs[i].start,
                      model.jobs[i].nodes);

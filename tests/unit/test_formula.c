@@ -42,6 +42,10 @@ TEST(functions_give_their_values)
     assert_near(value_of("ceil(np / 5)"), 10, 0);
     assert_near(value_of("floor(-0.5)"), -1, 0);
     assert_near(value_of("sqrt(np + 1)"), 7, 0);
+    assert_near(value_of("abs(cycles - np)"), 42, 0);
+    assert_near(value_of("log10(1000)"), 3, 1e-15);
+    assert_near(value_of("log(2)"), 0.693147180559945, 1e-15);
+    assert_near(value_of("exp(1)"), 2.718281828459045, 1e-15);
     assert_near(value_of("min(np, cycles)"), 6, 0);
     assert_near(value_of("max(1, np, cycles)"), 48, 0);
 }

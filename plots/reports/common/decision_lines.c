@@ -38,6 +38,10 @@ void add_class_lines(Report *report, const Table *decision)
                 {"limit_rule", "scaled"}};
     Text *out = &report->answer.class_lines;
     bool has_profile = manifest_lists(report->manifest, "profile.csv");
+    if (*table_text(decision, 0, "width_rule")) {
+        text_add(out, INDENT "# Only a simulation takes a width rule, so no class is given.\n");
+        return;
+    }
     if (table_is(decision, 0, "fragment", "idle")) {
         text_add(out,
                  INDENT "# Slurm cannot run idle as it is simulated, so no class is given.\n" INDENT

@@ -85,6 +85,9 @@ void describe_setting(Text *out, const Table *decision)
                   "memory. A job gets such extra nodes");
     if (table_is(decision, 0, "fragment", "adaptive"))
         text_add(out, " if the scheduler expects the whole queue to gain by it");
+    else if (*table_text(decision, 0, "width_rule"))
+        text_format(out, " if the width rule %s scores them highest",
+                    table_text(decision, 0, "width_rule"));
     else
         describe_rule(out, decision);
     text_add(out, ".");

@@ -126,10 +126,10 @@ double scale_nearest_1(const Table *summary)
     return nearest;
 }
 
-const char *const all_but_site[] = {
-    "nodes",        "fragment",      "objective",    "width",      "min_efficiency",
-    "max_width",    "speedup_scale", "share",        "limit_rule", "timeouts",
-    "true_profile", "pairing",       "max_slowdown", "true_pairs", NULL};
+const char *const all_but_site[] = {"nodes",          "fragment",   "objective",     "width",
+                                    "min_efficiency", "max_width",  "speedup_scale", "share",
+                                    "limit_rule",     "timeouts",   "true_profile",  "pairing",
+                                    "max_slowdown",   "true_pairs", "width_rule",    NULL};
 
 bool share_a_site(const Table *summary, size_t a, size_t b)
 {

@@ -6,9 +6,9 @@
 #include "plots/reports/sweep/cell_groups.h"
 
 const char *const setting_axes[] = {
-    "fragment",      "objective",  "width",    "min_efficiency", "max_width", "share",
-    "speedup_scale", "limit_rule", "timeouts", "true_profile",   "pairing",   "max_slowdown",
-    "true_pairs",    NULL};
+    "fragment", "objective",     "width",      "min_efficiency", "max_width",
+    "share",    "speedup_scale", "limit_rule", "timeouts",       "true_profile",
+    "pairing",  "max_slowdown",  "true_pairs", "width_rule",     NULL};
 
 double ratio_at(const Table *summary, size_t row)
 {

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "sched/downtime.h"
+#include "sched/pass.h"
 #include "sim/execution.h"
 #include "sim/outages/outages.h"
 #include "sim/shortcut/shortcut.h"
@@ -252,10 +253,26 @@ Simulation *event_loop_simulation(EventLoop *loop)
     return &loop->simulation;
 }
 
-bool event_loop_is_stuck(const EventLoop *loop)
+static bool all_waiting_fit(Scheduler *scheduler)
 {
-    const Scheduler *scheduler = &loop->simulation.scheduler;
-    return scheduler->waiting && !scheduler->running.count && next_instant(loop) == TIME_NEVER;
+    for (RequestId job = (RequestId)scheduler->arrived, left = (RequestId)scheduler->waiting; left;)
+        if (scheduler_job_state(scheduler, --job) == JOB_PENDING) {
+            if (!scheduler_fits_now(scheduler, job))
+                return false;
+            left--;
+        }
+    return true;
+}
+
+/* Nodes may go on failing for ever, but a repair is worth waiting for only if some job needs it. */
+bool event_loop_is_stuck(EventLoop *loop)
+{
+    Scheduler *scheduler = &loop->simulation.scheduler;
+    if (!scheduler->waiting || scheduler->running.count ||
+        MIN(next_arrival(&loop->simulation),
+            MIN(scheduler->wake, scheduler_next_timer(scheduler))) != TIME_NEVER)
+        return false;
+    return loop->outages.next == TIME_NEVER || all_waiting_fit(scheduler);
 }
 
 /* The caller's starts, and its wish to wake, count as the policy's own. */

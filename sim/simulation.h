@@ -20,7 +20,7 @@ Simulation *event_loop_simulation(EventLoop *loop);
 /* Makes the pass before which it stands, and goes on to just before the next in which jobs wait: 1,
  * 0 once all have ended, or -1. After the last two it only needs to be destroyed. */
 int event_loop_advance(EventLoop *loop, Error *error);
-/* True if jobs wait, none runs, and nothing more will happen. */
-bool event_loop_is_stuck(const EventLoop *loop);
+/* True if jobs wait, none runs, and nothing more will happen that could help them. */
+bool event_loop_is_stuck(EventLoop *loop);
 
 #endif

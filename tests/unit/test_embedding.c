@@ -202,6 +202,28 @@ TEST(starting_nothing_on_an_idle_machine_is_an_error_that_can_be_mended)
     fragsim_destroy(simulation);
 }
 
+TEST(nodes_that_fail_for_ever_do_not_hide_that_error)
+{
+    FragsimSimulation *simulation = four_jobs();
+    int steps = 0;
+    assert_true(set_all(simulation, OPTIONS("mtbf", "1d")));
+    while (steps < 100 && fragsim_step(simulation, NULL) > 0)
+        steps++;
+    assert_contains(fragsim_error(simulation), "idle machine");
+    fragsim_destroy(simulation);
+}
+
+TEST(with_every_job_rejected_there_is_no_decision)
+{
+    size_t rows;
+    FragsimSimulation *simulation = loaded("examples/jobs.csv", OPTIONS("nodes", "1"));
+    assert_int_equal(fragsim_step(simulation, NULL), 0);
+    assert_non_null(fragsim_schedule(simulation, NULL, &rows));
+    assert_int_equal(rows, 0);
+    assert_contains(fragsim_warnings(simulation), "rejected 6 jobs");
+    fragsim_destroy(simulation);
+}
+
 TEST(a_stepped_easy_equals_the_built_in_one)
 {
     const char *const *const cases[] = {
@@ -351,6 +373,8 @@ TEST(eight_threads_give_the_results_of_single_runs)
 RUN_TESTS(CASE(columns_go_in_and_come_out), CASE(a_failed_load_says_why_and_may_be_tried_again),
           CASE(wrong_options_are_refused), CASE(calls_out_of_turn_are_refused),
           CASE(starting_nothing_on_an_idle_machine_is_an_error_that_can_be_mended),
+          CASE(nodes_that_fail_for_ever_do_not_hide_that_error),
+          CASE(with_every_job_rejected_there_is_no_decision),
           CASE(a_stepped_easy_equals_the_built_in_one), CASE(a_clone_goes_on_alike_and_apart),
           CASE(a_width_rule_equals_the_mode_that_it_copies),
           CASE(an_interrupted_run_stops_soon_and_may_be_run_again),

@@ -17,14 +17,14 @@ typedef struct {
     const Words *given;
     CallersRule width_rule;
 
+    Pair pair;
     OwnSettings settings;
-    Machine machine;
     int64_t given_node_size; /* for surprises_of_reading */
-    bool picks_widths;       /* the caller does, by its rule or as it starts jobs */
+    Machine machine;
+    bool picks_widths; /* the caller does, by its rule or as it starts jobs */
+    bool has_nodes;    /* the pair has found them */
     Explanation explanation;
     Stepping stepping;
-    Pair pair;
-    bool has_nodes;
     Text summary;
     ScheduleColumns schedule;
 } Play;

@@ -21,11 +21,11 @@ compile() {
     ln -s "$ROOT/examples" examples
     fragsim fit examples/sacct.txt --no-plots --out fit
     while read -ra words; do
-        ./replay summary "${words[@]}" >summary 2>warnings
-        fragsim run "${words[@]}" --fairness --json 2>said | cmp - summary
+        ./replay summary "${words[@]}" >ours.json 2>warnings
+        fragsim run "${words[@]}" --fairness --json 2>said | cmp - ours.json
         sed 's/^fragsim: warning: //' said | cmp - warnings
-        ./replay schedule "${words[@]}" >schedule
-        fragsim run "${words[@]}" --jobs - | cmp - schedule
+        ./replay schedule "${words[@]}" >ours.csv
+        fragsim run "${words[@]}" --jobs - | cmp - ours.csv
     done <<'END'
 examples/small.swf
 examples/small.swf --nodes 4 --cores-per-node 8 --policy conservative --fragment adaptive --head 300

@@ -19,7 +19,8 @@ static int take_options(Play *play, Error *error)
 /* The options that all widening modes share then apply as under `always`, and its own do not. */
 static int let_caller_pick_widths(Play *play, Error *error)
 {
-    static const size_t of_always[] = {REPLAY_OPTION(width), REPLAY_OPTION(min_efficiency)};
+    static const size_t of_always[] = {REPLAY_OPTION(width), REPLAY_OPTION(width_rule),
+                                       REPLAY_OPTION(min_efficiency)};
     ReplaySettings *replay = &play->settings.run.replay;
     ReplaySettings preset = replay_settings_preset();
     replay->fragment = MODE_OFF;

@@ -158,7 +158,9 @@ TEST(wrong_options_are_refused)
     assert_true(set_all(simulation, OPTIONS("policy", "fcfs", "reservations", "2")));
     assert_refused(simulation, fragsim_run(simulation), "only with --policy easy");
     assert_refused(simulation, fragsim_step(simulation, NULL), "leave out --policy");
-    assert_true(set_all(simulation, OPTIONS("reservations", "1")));
+    assert_true(set_all(simulation, OPTIONS("reservations", "1", "width-rule", "speedup")));
+    assert_refused(simulation, fragsim_step(simulation, NULL), "only with --fragment");
+    assert_true(set_all(simulation, OPTIONS("width-rule", "none")));
     assert_int_equal(fragsim_run(simulation), 0);
     assert_starts(simulation, (double[]){0, 100, 150, 150});
     fragsim_destroy(simulation);
@@ -230,6 +232,8 @@ TEST(a_stepped_easy_equals_the_built_in_one)
         NO_OPTIONS,
         OPTIONS("order", "sjf", "estimates", "history"),
         OPTIONS("cores-per-node", "8", "fragment", "always"),
+        OPTIONS("cores-per-node", "8", "fragment", "always", "width-rule", "speedup", "order",
+                "estimate / (1 + wait)"),
         OPTIONS("cores-per-node", "8", "fragment", "idle"),
         OPTIONS("cores-per-node", "8", "fragment", "range"),
         OPTIONS("cores-per-node", "8", "sharing", "cores"),
@@ -342,7 +346,7 @@ TEST(eight_threads_give_the_results_of_single_runs)
         OPTIONS("cluster", "examples/cluster.yaml", "policy", "slurm"),
         NULL,
         NO_OPTIONS,
-        OPTIONS("policy", "conservative", "fragment", "idle"),
+        OPTIONS("policy", "conservative", "fragment", "idle", "order", "log(nodes) * estimate"),
         OPTIONS("fragment", "adaptive"),
         OPTIONS("order", "fairshare", "estimates", "history"),
         OPTIONS("sharing", "cores", "fragment", "always")};

@@ -134,7 +134,9 @@ static void settle(const Home *home, Run *run, const BatchJob *job, const JobRec
     } else if (!job && !run->is_cancelled) {
         run->reason = "it left the queue before it started";
     }
-    if (record->ended != TIME_NONE && record->stopped == TIME_NONE)
+    /* At the limit the program may get the signal first, and the script then ends as if by itself.
+     */
+    if (record->ended != TIME_NONE && record->stopped == TIME_NONE && !run_is(run, STATE_TIMEOUT))
         run->exit_code = record->code;
     if (record->exited != TIME_NONE && record->launched != TIME_NONE)
         run->program_time = MAX(record->exited - record->launched, 0);

@@ -69,7 +69,9 @@ scripted() {
 @test "failed, silent and timed-out runs enter no profile, and are tried again" {
     needs_mpi
     for fault in 'echo took 1; exit 3=failed' 'echo nothing=failed' 'echo took 0=too-short' 'exec sleep 60=timed-out'; do
-        run -1 scripted "[ \$nodes = 1 ] && echo took 4 || { ${fault%=*}; }" --repeats 1 --timeout 3
+        timeout=60
+        [ "${fault#*=}" != timed-out ] || timeout=5
+        run -1 scripted "[ \$nodes = 1 ] && echo took 4 || { ${fault%=*}; }" --repeats 1 --timeout $timeout
         has "$output" "solver with 2 ranks on 2 nodes does not count"
         same "$(tail -n 1 out/failures.csv | cut -d, -f7)" "${fault#*=}"
         same "$(cells out/profile.csv nodes)" 1

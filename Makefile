@@ -56,6 +56,7 @@ all: $(BUILD)/fragsim $(BUILD)/libfragsim.so
 include npb_runner/programs.mk
 include monitor/programs.mk
 include jobs/programs.mk
+include python/package.mk
 
 $(BUILD)/config: FORCE
 	@mkdir -p $(@D)
@@ -111,7 +112,8 @@ $(BUILD)/bench/measure: $(BUILD)/bench/measure.o
 test-programs: all $(patsubst %.c,$(BUILD)/%,$(UNIT_SOURCES))
 
 deps:
-	@tools/packages.sh build fast run $(COMPANION_PACKAGES) test cluster mpich servers remote deb browser lint
+	@tools/packages.sh build fast run $(COMPANION_PACKAGES) test cluster mpich servers remote deb browser lint python
+	@tools/gymnasium.sh
 
 demo:
 	@tools/packages.sh build fast run
@@ -119,7 +121,7 @@ demo:
 	@$(BUILD)/fragsim sweep examples/demo.yaml --out results/demo --force
 
 check:
-	@tools/packages.sh build fast run $(COMPANION_PACKAGES) test
+	@tools/packages.sh build fast run $(COMPANION_PACKAGES) test python
 	+@$(AGAIN) test-programs
 	@tools/run-tests.sh $(BUILD)
 
@@ -161,14 +163,15 @@ fuzz:
 	@tools/fuzz.sh $(BUILD)/fuzz $(FUZZ_SECONDS) $(FUZZ)
 
 lint:
-	@tools/packages.sh build fast $(COMPANION_PACKAGES) test lint
+	@tools/packages.sh build fast $(COMPANION_PACKAGES) test lint python
 	@tools/lint.sh '$(LANGUAGE) -Iinclude $(WARNINGS)' $(SOURCES) $(HEADERS)
 
 format:
 	clang-format -i $(SOURCES) $(HEADERS)
 
 bench:
-	@tools/packages.sh build fast bench
+	@tools/packages.sh build fast bench python
+	@tools/gymnasium.sh
 	+@$(AGAIN) all $(BUILD)/bench/measure
 	@bench/run.sh $(BUILD)
 	@bench/targets.sh $(BUILD)
@@ -182,6 +185,7 @@ bench:
 	@bench/coschedule.sh $(BUILD)
 	@bench/advise.sh $(BUILD)
 	@bench/deploy.sh $(BUILD)
+	@bench/python.sh $(BUILD)
 	@bench/sampler.sh $(BUILD)
 	@bench/kernels.sh $(BUILD)
 	+@$(AGAIN) bench-monitor

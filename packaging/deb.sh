@@ -8,7 +8,7 @@ work=$(mktemp -d)
 trap 'rm -r "$work"' EXIT
 root=$work/debian/fragsim
 
-packaging/install.sh "$build" "$root" /usr >/dev/null
+PYTHON_FOLDER=lib/python3/dist-packages packaging/install.sh "$build" "$root" /usr >/dev/null
 rm "$root/usr/libexec/fragsim/installed-files" # dpkg keeps that list
 mv "$root/usr/share/doc/fragsim/LICENSE" "$root/usr/share/doc/fragsim/copyright"
 gzip -9n "$root"/usr/share/man/man1/*
@@ -29,11 +29,14 @@ Section: science
 Priority: optional
 Installed-Size: $(du -sk "$root/usr" | cut -f1)
 Depends: ${libraries#*=}, gnuplot-nox | gnuplot, openmpi-bin
-Suggests: openssh-client, rsync
+Suggests: openssh-client, rsync, python3 (>= 3.9), python3-pandas
 Description: simulator of batch queues whose jobs get extra nodes
  fragsim measures how programs gain from more nodes than they need, replays
  job logs with and without them, applies the answer on Slurm or PBS, and
  monitors the nodes.
 END
+# Python writes bytecode beside the package, which dpkg would leave behind.
+printf '#!/bin/sh\nrm -rf /usr/lib/python3/dist-packages/fragsim/__pycache__\n' >"$root/DEBIAN/prerm"
+chmod 755 "$root/DEBIAN/prerm"
 dpkg-deb --root-owner-group --build "$root" "$build/fragsim_${version}_$architecture.deb" >/dev/null
 echo "Made $1/fragsim_${version}_$architecture.deb"

@@ -12,6 +12,11 @@ remove() {
     local file files
     mapfile -t files <"$root/$list"
     for file in "${files[@]}" $list; do rm -f "$root/$file"; done
+    for file in "${files[@]}"; do
+        # Python would import even an empty folder of that name.
+        [[ $file == */fragsim/py.typed && -d $root/${file%/*} ]] || continue
+        find "$root/${file%/*}" -depth \( -name '*.pyc' -o -type d -empty \) -delete
+    done
     for file in libexec/fragsim include/fragsim share/fragsim share/doc/fragsim; do
         [ ! -d "$root/$file" ] || find "$root/$file" -depth -type d -empty -delete
     done
@@ -47,6 +52,26 @@ put_manual() {
     [[ $words == --* ]] || for word in $words; do put_manual "$@" "$word"; done
 }
 
+# Where a Python of this machine looks under the prefix, if any does.
+python_folder() {
+    local python
+    for python in "${PYTHON:-python3}" /usr/bin/python3; do
+        "$python" packaging/python_folder.py "$prefix" 2>/dev/null && return
+    done
+    false
+}
+
+put_python() {
+    local folder=${PYTHON_FOLDER:-}
+    if [ -z "$folder" ] && ! folder=$(python_folder); then
+        folder=lib/python3/dist-packages
+        echo "For Python, set PYTHONPATH=$prefix/$folder"
+    fi
+    put 644 "$folder/fragsim" python/fragsim/*.py python/fragsim/py.typed
+    link "$(realpath -ms --relative-to="/$folder/fragsim" /lib/libfragsim.so.0)" "$folder/fragsim/libfragsim.so"
+    put 644 share/fragsim/examples/python examples/python/*.py
+}
+
 remove
 [ "$build" != --remove ] || exit 0
 
@@ -66,6 +91,7 @@ put 644 share/fragsim/examples/slurm-site/slurm examples/slurm-site/slurm/*
 put 644 share/fragsim monitor/deploy/*.json
 put 644 share/doc/fragsim README.md LICENSE CITATION.cff
 put 644 share/doc/fragsim/docs docs/*
+put_python
 put_manual
 claim share/bash-completion/completions/fragsim
 cat packaging/completion.bash >"$root/share/bash-completion/completions/fragsim"

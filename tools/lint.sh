@@ -19,6 +19,8 @@ find deploy bench tests -name '*.lua' -print0 | xargs -0 luacheck --quiet --no-c
 echo "tsc"
 tsc --allowJs --checkJs --noEmit --strict --skipLibCheck --target es2020 --moduleResolution node tests/support/*.js
 
+tools/lint-python.sh
+
 echo "type check"
 printf '%s\n' "${sources[@]}" | xargs -P "$(nproc)" -n 8 "${CC:-cc}" "${flags[@]}" -Werror -fsyntax-only
 

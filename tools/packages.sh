@@ -3,6 +3,7 @@
 # Installs the Debian packages of these groups that are lacking, and says which. Where it cannot
 # install, it names them, and fails only if the work cannot go on without them.
 set -eu
+debian_python=/usr/lib/python3/dist-packages
 
 # Each need is PACKAGE:COMMAND, PACKAGE:HEADER.h or PACKAGE:/FILE. What counts is that it is
 # there, so one from a module or a conda environment serves as well.
@@ -20,6 +21,8 @@ needs_of() {
     test) echo libcmocka-dev:cmocka.h bats:bats jq:jq bsdutils:script procps:pgrep gnuplot-nox:gnuplot \
         libxml2-utils:xmllint groff-base:groff tzdata:/usr/share/zoneinfo/Europe/Berlin \
         lua5.1:lua5.1 lua5.4:lua5.4 pkgconf:pkg-config ;;
+    python) echo python3:/usr/bin/python3 python3-pandas:$debian_python/pandas python3-numpy:$debian_python/numpy \
+        python3-typing-extensions:$debian_python/typing_extensions.py ;;
     cluster) echo slurmctld:slurmctld slurmd:slurmd slurm-client:salloc munge:munged iproute2:ip \
         gfortran:gfortran hwloc-nox:hwloc-calc ;;
     # Open MPI's commands keep the plain names, since Debian ranks them higher.
@@ -32,7 +35,7 @@ needs_of() {
     bench) echo jq:jq mawk:mawk lua5.1:lua5.1 ;;
     fuzz) echo clang:clang libclang-rt-dev:fuzzer ;;
     lint) echo clang-format:clang-format clang-tidy:clang-tidy shellcheck:shellcheck \
-        node-typescript:tsc lua-check:luacheck ;;
+        node-typescript:tsc lua-check:luacheck flake8:flake8 mypy:mypy ;;
     *) echo "packages.sh: unknown group '$1'" >&2 && exit 2 ;;
     esac
 }

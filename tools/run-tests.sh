@@ -1,7 +1,8 @@
 #!/usr/bin/env bash
 # usage: run-tests.sh BUILD [--quick | NAME...]
 # Runs the unit tests and the command tests against a build, or only those named (`swf` is
-# tests/unit/test_swf.c, `sweep` is tests/cli/sweep.bats), and ends on the count.
+# tests/unit/test_swf.c, `sweep` is tests/cli/sweep.bats, `python_gym` is in tests/python),
+# and ends on the count.
 set -u
 cd "$(dirname "$0")/.." || exit
 BUILD=$(cd "$1" && pwd) || exit
@@ -15,6 +16,7 @@ run_suite() {
     TIMEFORMAT='# took %1R s, and %1U + %1S s of CPU'
     time case $1 in
     *.c) CMOCKA_MESSAGE_OUTPUT=TAP "$BUILD/${1%.c}" ;;
+    *.py) tools/python.sh "$BUILD" tests/python/tap.py "$1" ;;
     *) bats --tap "$1" ;;
     esac || echo "not ok - $1 ended with status $?"
 }
@@ -28,7 +30,7 @@ is_chosen() {
 }
 
 suites=()
-for suite in tests/unit/test_*.c tests/cli/*.bats; do
+for suite in tests/unit/test_*.c tests/python/test_*.py tests/cli/*.bats; do
     name=$(basename "${suite%.*}")
     is_chosen "${name#test_}" "$@" && suites+=("$suite")
 done

@@ -30,9 +30,11 @@ def against_the_command() -> None:
         return timed(lambda: subprocess.run(words, check=True, capture_output=True), children_time)
 
     script = "import fragsim, sys; fragsim.run(sys.argv[1])"
-    command, call, whole = map(min, zip(*(
-        (process(program, "run", log, "--json"), timed(lambda: fragsim.run(log)),
-         process(sys.executable, "-c", script, log)) for _ in range(rounds))))
+    command = call = whole = float("inf")
+    for _ in range(rounds):
+        command = min(command, process(program, "run", log, "--json"))
+        call = min(call, timed(lambda: fragsim.run(log)))
+        whole = min(whole, process(sys.executable, "-c", script, log))
     print(f"fragsim.run over the command|{call / command}|at-most|1.2")
     print(f"    with starting Python and importing fragsim|{whole / command}")
 
@@ -60,7 +62,7 @@ def stepping() -> None:
     print(f"FCFS in Python: jobs a second|{simulation.result().summary['jobs'] / seconds}")
 
 
-def environment(name: str, choose: Callable[[Any], int]) -> None:
+def environment(name: str, choose: Callable[[Any], Any]) -> None:
     from fragsim.gym import SchedulingEnv
 
     env = SchedulingEnv(log, cores_per_node=8)

@@ -54,7 +54,8 @@ class Environment(unittest.TestCase):
         self.assertAlmostEqual(reward * 3600, -3)
 
     def test_a_job_that_ends_while_none_waits_costs_only_its_own_time(self) -> None:
-        jobs = {"job_id": [1, 2], "submit": [0, 7200], "cores": [1, 1], "runtime": [3600, 1800]}
+        jobs = {"job_id": [1, 2], "submit": [0, 7200], "cores": [1, 1], "runtime": [3600, 1800],
+                "estimate": [7200, 7200]}
         self.assertEqual(play(SchedulingEnv(jobs, nodes=1), lambda mask: 0), [-1, -0.5])
 
     def test_random_actions_widen_jobs_and_the_rewards_sum_to_their_turnaround(self) -> None:

@@ -20,9 +20,9 @@ from support import (EXAMPLES, IS_SANITIZED, SMALL, command, command_column, fou
 
 
 def slow_workload() -> fragsim.Workload:
-    """Conservative backfilling replans its 100,000 jobs at each end, which would take hours."""
-    jobs = range(100_000)
-    return fragsim.Workload({"job_id": jobs, "submit": [0] * len(jobs),
+    """Conservative backfilling replans a growing queue at each end, which would take hours."""
+    jobs = range(30_000)
+    return fragsim.Workload({"job_id": jobs, "submit": range(0, 100 * len(jobs), 100),
                              "cores": [1 + job * 7 % 61 for job in jobs],
                              "runtime": [1 + job * 13 % 997 for job in jobs],
                              "estimate": [1000 + job * 17 % 5003 for job in jobs]},
@@ -42,11 +42,11 @@ class Run(unittest.TestCase):
 
     def test_options_take_pythons_own_values(self) -> None:
         result = fragsim.run([EXAMPLES / "jobs.csv"], nodes=16.0, cores_per_node=48, from_=30,
-                             profile=["mvs10p", EXAMPLES / "profile.csv"], skip_bad_lines=True,
-                             mtbf=datetime.timedelta(days=2), load=None)
+                             profile=["mvs10p", EXAMPLES / "centre/profile.csv"],
+                             skip_bad_lines=True, mtbf=datetime.timedelta(days=2), load=None)
         self.assertEqual(result.summary, json.loads(command(
             EXAMPLES / "jobs.csv", "--nodes=16", "--cores-per-node=48", "--from=30", "--mtbf=2d",
-            "--profile=mvs10p", "--profile", EXAMPLES / "profile.csv", "--skip-bad-lines",
+            "--profile=mvs10p", "--profile", EXAMPLES / "centre/profile.csv", "--skip-bad-lines",
             "--json")))
 
     def test_a_workload_serves_many_runs_and_keeps_none_of_their_options(self) -> None:
@@ -105,7 +105,7 @@ class WidthRules(unittest.TestCase):
     def test_a_rules_exception_or_wrong_answer_reaches_the_caller(self) -> None:
         with self.assertRaises(ZeroDivisionError):
             fragsim.run(SMALL, cores_per_node=8, width_rule=lambda state, job: job.nodes // 0)
-        with self.assertRaisesRegex(fragsim.Error, "gave 999 for job 1, whose widths are 2, "):
+        with self.assertRaisesRegex(fragsim.Error, "gave 999 for job 1, whose widths are 2"):
             fragsim.run(SMALL, cores_per_node=8, width_rule=lambda state, job: 999)
         with self.assertRaisesRegex(fragsim.Error, "only a policy"):
             fragsim.run(SMALL, cores_per_node=8, width_rule=lambda state, job: state.start(job))

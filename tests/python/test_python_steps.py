@@ -78,7 +78,7 @@ class States(unittest.TestCase):
 
     def test_a_job_runs_at_the_width_that_it_is_given(self) -> None:
         job_table = {"job_id": [7], "submit": [0], "cores": [64], "runtime": [1010],
-                     "app": ["solver"]}
+                     "estimate": [2000], "app": ["solver"]}
         sim = fragsim.Simulation(job_table, nodes=4, cores_per_node=32, select="class=C",
                                  profile=EXAMPLES / "profile.csv")
         for state in sim:

@@ -12,6 +12,7 @@ from typing import Any, Callable
 import fragsim
 
 program, log, rounds = sys.argv[1], sys.argv[2], int(sys.argv[3])
+JOBS = 50_000  # of the log, where Python decides
 
 
 def children_time() -> float:
@@ -57,7 +58,7 @@ def stepping() -> None:
                     break
                 state.start(job)
 
-    simulation = fragsim.Simulation(log, cores_per_node=8)
+    simulation = fragsim.Simulation(log, cores_per_node=8, head=JOBS)
     seconds = timed(fcfs)
     print(f"FCFS in Python: jobs a second|{simulation.result().summary['jobs'] / seconds}")
 
@@ -65,7 +66,7 @@ def stepping() -> None:
 def environment(name: str, choose: Callable[[Any], Any]) -> None:
     from fragsim.gym import SchedulingEnv
 
-    env = SchedulingEnv(log, cores_per_node=8)
+    env = SchedulingEnv(log, cores_per_node=8, head=JOBS)
     info, steps, has_ended = env.reset(seed=1)[1], 0, False
     begin = time.process_time()
     while not has_ended:

@@ -11,8 +11,8 @@ import fragsim
 
 
 def widen_if_room(state: fragsim.State, job: fragsim.Job) -> int:
-    """The fastest width that the free nodes hold, once the other waiting jobs have theirs."""
-    room = state.free_nodes - sum(other.nodes for other in state.queue if other.id != job.id)
+    """The fastest width that the free nodes hold, unless another job waits for them."""
+    room = state.free_nodes if state.waiting == 1 else 0
     choices = [(speedup, nodes) for nodes, speedup in zip(job.widths, job.speedups)
                if nodes <= room and speedup > nodes / job.nodes]  # it must save node time, too
     return max(choices)[1] if choices else job.nodes

@@ -6,7 +6,7 @@ from typing import Callable
 from . import _library as lib
 from ._handle import Error, Handle
 from ._result import Result
-from ._state import Job, State
+from ._state import Job, KnownQueue, State
 from ._workload import Source, prepare
 
 WidthRule = Callable[[State, Job], "int | None"]
@@ -33,7 +33,7 @@ def _run_with_rule(handle: Handle, rule: WidthRule) -> None:
 
     def ask(context: object, decision: int, position: int) -> int:
         try:
-            return _ask(rule, State(handle, decision, {}), position)
+            return _ask(rule, State(handle, decision, KnownQueue()), position)
         except BaseException as exception:  # it cannot pass through C, which fails in its place
             raised.append(exception)
             return lib.ERROR

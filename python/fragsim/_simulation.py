@@ -7,7 +7,7 @@ from typing import Iterator
 from . import _library as lib
 from ._handle import Handle
 from ._result import Result
-from ._state import Job, State
+from ._state import KnownQueue, State
 from ._workload import Source, prepare
 
 
@@ -22,13 +22,14 @@ class Simulation:
 
     def _own(self, handle: Handle) -> None:
         self._handle = handle
-        self._known: dict[int, Job] = {}
+        self._decision = ctypes.c_void_p()
+        self._known = KnownQueue()
         self._state: State | None = None
 
     def __iter__(self) -> Iterator[State]:
         """Begins with the instant at which it stands, as after a `break` or in a clone."""
         state = self.state
-        if state is None or not state.queue:
+        if state is None or not state.waiting:
             state = self.step()
         while state is not None:
             yield state
@@ -44,11 +45,17 @@ class Simulation:
 
     def step(self) -> State | None:
         """Goes on to the next instant at which jobs wait, or gives None once all have ended."""
+        decision = self._step()
+        self._state = State(self._handle, decision, self._known) if decision else None
+        return self._state
+
+    def _step(self) -> int | None:
         if self._state is not None:
             self._state._close()
             self._state = None
-        self._handle.check(lib.step(self._handle.pointer, ctypes.c_void_p()))
-        return self.state
+        if lib.step(self._handle.pointer, self._decision) < 0:
+            raise self._handle.error()
+        return self._decision.value
 
     def clone(self) -> Simulation:
         """An independent copy, at the same instant. The original's jobs serve for it too."""

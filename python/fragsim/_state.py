@@ -1,10 +1,12 @@
 """What a policy sees at one instant, and what it may do."""
 from __future__ import annotations
 
+import array
+import bisect
 import ctypes
 import operator
 import struct
-from typing import Any, NamedTuple
+from typing import Any, Callable, NamedTuple
 
 from . import _library as lib
 from ._handle import Error, Handle, decode
@@ -27,16 +29,40 @@ class Job(NamedTuple):
     position: int  # in the order of arrival, from 0, which is its row in the schedule
 
 
+class KnownQueue:
+    """The queue as it was last seen. Most of it is the same at the next instant."""
+
+    def __init__(self) -> None:
+        self._positions = array.array("q")
+        self._jobs: list[Job] = []
+
+    def update(self, listed: bytes, describe: Callable[[int], Job]) -> tuple[Job, ...]:
+        positions = array.array("q", listed)
+        if listed.startswith(self._positions):
+            jobs = self._jobs
+            jobs += list(map(describe, positions[len(jobs):]))
+        else:
+            known = dict(zip(self._positions, self._jobs))
+            jobs = [known.get(position) or describe(position) for position in positions]
+        self._positions, self._jobs = positions, jobs
+        return tuple(jobs)
+
+    def remove(self, position: int) -> None:
+        at = bisect.bisect_left(self._positions, position)
+        if at < len(self._positions) and self._positions[at] == position:
+            del self._positions[at], self._jobs[at]
+
+
 class State:
     """An instant at which jobs wait. It serves until the simulation goes on."""
 
     __slots__ = ("now", "_handle", "_decision", "_known", "_queue")
 
-    def __init__(self, handle: Handle, decision: int, known: dict[int, Job]) -> None:
+    def __init__(self, handle: Handle, decision: int, known: KnownQueue) -> None:
         self.now: float = lib.now(decision) / SECOND
         self._handle = handle  # keeps the decision alive
         self._decision: int | None = decision
-        self._known = known  # waiting jobs, of which most were there at the last instant
+        self._known = known
         self._queue: tuple[Job, ...] | None = None
 
     def __repr__(self) -> str:
@@ -52,12 +78,16 @@ class State:
         return int(lib.free_nodes(self._open()))
 
     @property
+    def waiting(self) -> int:
+        """The length of `queue`, without the cost of describing its jobs."""
+        return self._list(lib.waiting)[0]
+
+    @property
     def queue(self) -> tuple[Job, ...]:
         """The waiting jobs, in order of arrival. Starting one while going through them is safe."""
         if self._queue is None:
-            known = self._known
-            self._queue = tuple([known.get(at) or self._waiting_job(at)
-                                 for at in self._positions(lib.waiting)])
+            count, positions = self._list(lib.waiting)
+            self._queue = self._known.update(ctypes.string_at(positions, 8 * count), self.job)
         return self._queue
 
     @property
@@ -85,7 +115,7 @@ class State:
     def start(self, job: Job, nodes: int | None = None) -> None:
         """Starts a waiting job, on the nodes that it needs or on another of its `widths`."""
         self._check(lib.start(self._open(), job.position, _width(nodes)))
-        self._known.pop(job.position, None)
+        self._known.remove(job.position)
         self._queue = None
 
     def reserve(self, job: Job) -> float:
@@ -117,10 +147,6 @@ class State:
         count, positions = self._list(function)
         listed: list[int] = positions[:count] if count else []
         return listed
-
-    def _waiting_job(self, position: int) -> Job:
-        job = self._known[position] = self.job(position)
-        return job
 
     def _widths(self, position: int) -> tuple[Any, ...]:
         """Nodes and speed-ups, in turn."""

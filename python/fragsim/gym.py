@@ -2,37 +2,20 @@
 from __future__ import annotations
 
 import operator
-import struct
-from typing import Any, Callable, NamedTuple
+from typing import Any, Callable
 
 import gymnasium
 import numpy as np
 from numpy.typing import NDArray
 
-from . import _library as lib
+from ._episode import HOUR, Episode
 from ._handle import Error
 from ._result import Result
 from ._simulation import Simulation
-from ._state import Job, State
+from ._state import State
 from ._workload import Source, Workload
 
-HOUR = 3600
 Observation = dict[str, NDArray[np.float32]]
-
-
-class _Offer(NamedTuple):
-    """A waiting job as the agent is shown it."""
-
-    job: Job
-    widths: list[int]
-    row: bytes  # of the observation, as doubles, with the submit time in the place of the wait
-
-
-def _spread(count: int, most: int) -> list[int]:
-    """Up to `most` of so many places, evenly from the first to the last."""
-    if count <= most or most == 1:
-        return list(range(min(count, most)))
-    return [place * (count - 1) // (most - 1) for place in range(most)]
 
 
 class SchedulingEnv(gymnasium.Env[Observation, "int | np.int64"]):
@@ -54,11 +37,8 @@ class SchedulingEnv(gymnasium.Env[Observation, "int | np.int64"]):
         self._window, self._widths, self._options = window, widths, options
         self._workload: Workload | Callable[[np.random.Generator], Source] = (
             workload if callable(workload) else Workload(workload, **options))
-        self._simulation: Simulation | None = None
-        self._state: State | None = None
-        self._shown: list[_Offer] = []
-        self._allowed: list[int] = []
-        self._row = struct.Struct(f"{2 + 2 * widths}d")
+        self._episode: Episode | None = None
+        self._charged = 0.0  # hours
         self.wait_action = window * widths
         self.action_space = gymnasium.spaces.Discrete(self.wait_action + 1)
         most = float(np.finfo(np.float32).max)
@@ -69,17 +49,17 @@ class SchedulingEnv(gymnasium.Env[Observation, "int | np.int64"]):
     @property
     def state(self) -> State | None:
         """The instant at which the agent is asked, for observations of one's own."""
-        return self._state
+        return self._episode.simulation.state if self._episode else None
 
     def result(self) -> Result:
         """The outcome of an episode that has ended."""
-        return self._episode().result()
+        return self._begun().simulation.result()
 
     def action_masks(self) -> NDArray[np.int8]:
         """1 for each action that starts a job, and for waiting."""
         mask = bytearray(self.wait_action + 1)
         mask[-1] = 1
-        for action in self._allowed:
+        for action in self._begun().allowed:
             mask[action] = 1
         return np.frombuffer(mask, np.int8)
 
@@ -87,7 +67,7 @@ class SchedulingEnv(gymnasium.Env[Observation, "int | np.int64"]):
               options: dict[str, Any] | None = None) -> tuple[Observation, dict[str, Any]]:
         """`options` are further options of `fragsim.run`, for this episode."""
         super().reset(seed=seed)
-        self._simulation = self._state = None
+        self._episode = None
         chosen = dict(options or {})
         if "seed" not in self._options:
             chosen.setdefault("seed", int(self.np_random.integers(1, 2 ** 31)))
@@ -95,106 +75,44 @@ class SchedulingEnv(gymnasium.Env[Observation, "int | np.int64"]):
             simulation = Simulation(self._workload(self.np_random), **{**self._options, **chosen})
         else:
             simulation = Simulation(self._workload, **chosen)
-        self._simulation = simulation
-        self._offers: dict[int, _Offer] = {}
-        self._spent = self._charged = 0.0
-        self._state = simulation.step()
-        self._find_choice()
-        return self._observe(), {"action_mask": self.action_masks()}
+        self._episode, self._charged = Episode(simulation, self._window, self._widths), 0.0
+        return self._observe(self._episode), {"action_mask": self.action_masks()}
 
     def step(self, action: int | np.int64) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
-        simulation, state, choice = self._episode(), self._state, operator.index(action)
-        if state is None:
+        episode, choice = self._begun(), operator.index(action)
+        if episode.decision is None:
             raise gymnasium.error.ResetNeeded("the episode has ended: call reset")
         if not 0 <= choice <= self.wait_action:
             raise Error(f"the action must be from 0 to {self.wait_action}, not {choice}")
-        if choice in self._allowed:
-            self._start(state, choice)
-        else:
-            self._wait(state)
-        self._find_choice()
+        episode.act(choice)
         info: dict[str, Any] = {"action_mask": self.action_masks()}
-        if self._state is None:
-            summary = info["summary"] = simulation.result().summary
-            self._spent = summary["mean_turnaround"] * summary["jobs"]  # with the last jobs' ends
-        reward, self._charged = (self._charged - self._spent) / HOUR, self._spent
-        return self._observe(), reward, self._state is None, False, info
+        hours, has_ended = episode.spent / HOUR, episode.decision is None
+        if has_ended:
+            summary = info["summary"] = self.result().summary
+            hours = summary["mean_turnaround"] * summary["jobs"] / 3600  # with the last jobs' ends
+        reward, self._charged = self._charged - hours, hours
+        return self._observe(episode), reward, has_ended, False, info
 
     def close(self) -> None:
-        self._simulation = self._state = None
+        self._episode = None
 
-    def _episode(self) -> Simulation:
-        if self._simulation is None:
+    def _begun(self) -> Episode:
+        if self._episode is None:
             raise gymnasium.error.ResetNeeded("no episode has begun: call reset")
-        return self._simulation
+        return self._episode
 
-    def _start(self, state: State, action: int) -> None:
-        job, widths, _ = self._shown[action // self._widths]
-        state.start(job, widths[action % self._widths])
-        del self._offers[job.position]
-
-    def _wait(self, state: State) -> None:
-        try:
-            self._advance(state)
-        except Error:
-            standing = self._state = self._episode().state
-            if standing is None:
-                raise
-            self._start(standing, self._allowed[0])  # nothing is left to wait for
-
-    def _advance(self, state: State) -> None:
-        """Goes to the next state, and counts the time that jobs spent in the system until then."""
-        count, positions = state._list(lib.running)
-        # While no job waits, ends give no state, so those are looked up afterwards.
-        unwatched = [] if self._waiting else positions[:count]
-        after = self._state = self._episode().step()
-        if after is not None:
-            self._spent += (self._waiting + count) * (after.now - state.now)
-            if unwatched:
-                for position in set(unwatched).difference(after._positions(lib.running)):
-                    self._spent -= after.now - (after.job(position).end or after.now)
-
-    def _find_choice(self) -> None:
-        """Goes on until a job in the window could start, or the episode ends."""
-        while self._state is not None:
-            state, offers = self._state, self._offers
-            self._waiting, positions = state._list(lib.waiting)
-            self._shown = [offers.get(position) or self._offer(state, position)
-                           for position in positions[:min(self._waiting, self._window)]]
-            self._allowed = self._possible_starts(state)
-            if self._allowed:
-                return
-            self._advance(state)
-        self._shown, self._allowed = [], []
-
-    def _possible_starts(self, state: State) -> list[int]:
-        decision, free, stride = state._open(), state.free_nodes, self._widths
-        return [slot * stride + k
-                for slot, (job, widths, _) in enumerate(self._shown) if widths[0] <= free
-                for k, nodes in enumerate(widths)
-                if nodes <= free and lib.fits(decision, job.position, nodes) == 1]
-
-    def _offer(self, state: State, position: int) -> _Offer:
-        job, machine = state.job(position), state.nodes
-        places = _spread(len(job.widths), self._widths)
-        widths = [job.widths[place] for place in places]
-        padding = [0] * (self._widths - len(places))
-        row = self._row.pack(job.submit / HOUR, job.estimate / HOUR,
-                             *[nodes / machine for nodes in widths], *padding,
-                             *[job.speedups[place] for place in places], *padding)
-        offer = self._offers[position] = _Offer(job, widths, row)
-        return offer
-
-    def _observe(self) -> Observation:
-        jobs = np.zeros((self._window, 2 + 2 * self._widths), np.float32)
-        state, count = self._state, len(self._shown)
-        if state is None:
-            return {"jobs": jobs, "machine": np.array([1, 0, 0], np.float32)}
-        rows = np.frombuffer(b"".join([offer.row for offer in self._shown])).reshape(count, -1)
-        jobs[:count] = rows
-        jobs[:count, 0] = state.now / HOUR - rows[:, 0]
-        machine = state.free_nodes / state.nodes, self._waiting, state._list(lib.running)[0]
-        return {"jobs": jobs, "machine": np.array(machine, np.float32)}
+    def _observe(self, episode: Episode) -> Observation:
+        stride = 2 + 2 * self._widths
+        if episode.decision is None:
+            return {"jobs": np.zeros((self._window, stride), np.float32),
+                    "machine": np.array([1, 0, 0], np.float32)}
+        rows = b"".join([row for _, _, row in episode.shown])
+        cells = np.frombuffer(bytearray(rows.ljust(8 * stride * self._window, b"\0")))
+        times = cells[:stride * len(episode.shown):stride]
+        np.subtract(episode.now / HOUR, times, times)
+        machine = episode.free / episode.nodes, episode.waiting, episode.running
+        return {"jobs": cells.astype(np.float32).reshape(self._window, stride),
+                "machine": np.array(machine, np.float32)}
 
 
 gymnasium.register("fragsim/Scheduling-v0", entry_point="fragsim.gym:SchedulingEnv")

@@ -13,10 +13,6 @@ from ._handle import Error, decode
 from ._simulation import Simulation
 
 HOUR = 3600 * lib.SECOND
-
-# A waiting job's position, the widths that are offered, and its row of the observation as
-# doubles, with the submit time in the place of the wait.
-Offer = tuple[int, list[int], bytes]
 _TIMES = struct.Struct("2d")
 
 
@@ -32,9 +28,15 @@ class Episode:
 
     def __init__(self, simulation: Simulation, window: int, widths: int) -> None:
         self.simulation, self._window, self._widths = simulation, window, widths
-        self._offers: dict[int, Offer] = {}
+        # For each job in the window: its position, the nodes that it needs, the widths that are
+        # offered, and its row of the observation as doubles, with its submit time for its wait.
+        self._positions: list[int] = []
+        self._needs: list[int] = []
+        self._offered: list[list[int]] = []
+        self.rows: list[bytes] = []
+        self.allowed: list[int] = []
         self._curves: dict[bytes, tuple[list[int], bytes]] = {}
-        self._job, self._address = lib.Job(), ctypes.c_void_p()
+        self._job, self._address = lib.Job(), ctypes.POINTER(ctypes.c_char)()
         self._waiting_jobs = ctypes.POINTER(ctypes.c_int64)()
         self._running_jobs = ctypes.POINTER(ctypes.c_int64)()
         self.spent = self.waiting = self.running = self.free = 0  # spent: microseconds of jobs
@@ -61,10 +63,10 @@ class Episode:
         return value
 
     def _start(self, action: int) -> None:
-        position, widths, _ = self.shown[action // self._widths]
-        self._check(lib.start(self.decision, position, widths[action % self._widths]))
+        slot, k = divmod(action, self._widths)
+        self._check(lib.start(self.decision, self._positions[slot], self._offered[slot][k]))
         self.running += 1
-        del self._offers[position]
+        del self._positions[slot], self._needs[slot], self._offered[slot], self.rows[slot]
 
     def _advance(self) -> None:
         """Goes to the next instant, and counts the time that jobs waited or ran until then."""
@@ -85,33 +87,39 @@ class Episode:
                     self.spent -= self.now - self._job.end
 
     def _find_choice(self) -> None:
-        offers, stride, fits = self._offers, self._widths, lib.fits
+        stride, fits = self._widths, lib.fits
         while (decision := self.decision) is not None:
-            self.waiting = self._check(lib.waiting(decision, self._waiting_jobs))
+            self._fill_window()
             free = self.free = lib.free_nodes(decision)
-            if free and self.waiting:
-                self.shown: list[Offer] = [
-                    offers.get(position) or self._offer(position)
-                    for position in self._waiting_jobs[:min(self.waiting, self._window)]]
-                self.allowed: list[int] = [
-                    slot * stride + k
-                    for slot, (position, widths, _) in enumerate(self.shown) if widths[0] <= free
-                    for k, nodes in enumerate(widths)
-                    if nodes <= free and fits(decision, position, nodes) == 1]
+            if self.waiting and min(self._needs) <= free:
+                positions, offered = self._positions, self._offered
+                self.allowed = [slot * stride + k
+                                for slot, need in enumerate(self._needs) if need <= free
+                                for k, nodes in enumerate(offered[slot])
+                                if nodes <= free and fits(decision, positions[slot], nodes) == 1]
                 if self.allowed:
                     return
             self._advance()
-        self.shown, self.allowed = [], []
+        self.allowed = []
 
-    def _offer(self, position: int) -> Offer:
+    def _fill_window(self) -> None:
+        self.waiting = self._check(lib.waiting(self.decision, self._waiting_jobs))
+        positions, kept = self._waiting_jobs[:min(self.waiting, self._window)], len(self.rows)
+        if positions[:kept] != self._positions:  # a job came back, or met a limit
+            self._needs, self._offered, self.rows, kept = [], [], [], 0
+        self._positions = positions
+        for position in positions[kept:]:
+            self._offer(position)
+
+    def _offer(self, position: int) -> None:
         job = self._job
         self._check(lib.job(self.decision, position, job))
         count = self._check(lib.widths(self.decision, position, self._address))
-        curve = ctypes.string_at(self._address, 16 * count)
+        curve: Any = self._address[:16 * count]
         widths, cells = self._curves.get(curve) or self._sample(curve)
-        times = _TIMES.pack(job.submit / HOUR, job.estimate / HOUR)
-        offer = self._offers[position] = position, widths, times + cells
-        return offer
+        self._needs.append(widths[0])
+        self._offered.append(widths)
+        self.rows.append(_TIMES.pack(job.submit / HOUR, job.estimate / HOUR) + cells)
 
     def _sample(self, curve: bytes) -> tuple[list[int], bytes]:
         points = list(struct.iter_unpack("qd", curve))

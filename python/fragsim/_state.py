@@ -93,7 +93,8 @@ class State:
     @property
     def running(self) -> tuple[Job, ...]:
         """The running jobs, in order of arrival."""
-        return tuple(map(self.job, sorted(self._positions(lib.running))))
+        count, positions = self._list(lib.running)
+        return tuple(map(self.job, sorted(positions[:count])))
 
     def job(self, position: int) -> Job:
         """Any job that has arrived, as it is now. One that has ended shows when it did."""
@@ -143,16 +144,11 @@ class State:
         positions = ctypes.POINTER(ctypes.c_int64)()
         return self._check(function(self._open(), positions)), positions
 
-    def _positions(self, function: Any) -> list[int]:
-        count, positions = self._list(function)
-        listed: list[int] = positions[:count] if count else []
-        return listed
-
     def _widths(self, position: int) -> tuple[Any, ...]:
         """Nodes and speed-ups, in turn."""
-        address = ctypes.c_void_p()
+        address: Any = ctypes.POINTER(ctypes.c_char)()
         count = self._check(lib.widths(self._open(), position, address))
-        return struct.unpack("qd" * count, ctypes.string_at(address, 16 * count))
+        return struct.unpack("qd" * count, address[:16 * count])
 
 
 def _whole(number: int) -> int:

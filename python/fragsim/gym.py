@@ -106,9 +106,9 @@ class SchedulingEnv(gymnasium.Env[Observation, "int | np.int64"]):
         if episode.decision is None:
             return {"jobs": np.zeros((self._window, stride), np.float32),
                     "machine": np.array([1, 0, 0], np.float32)}
-        rows = b"".join([row for _, _, row in episode.shown])
+        rows = b"".join(episode.rows)
         cells = np.frombuffer(bytearray(rows.ljust(8 * stride * self._window, b"\0")))
-        times = cells[:stride * len(episode.shown):stride]
+        times = cells[:stride * len(episode.rows):stride]
         np.subtract(episode.now / HOUR, times, times)
         machine = episode.free / episode.nodes, episode.waiting, episode.running
         return {"jobs": cells.astype(np.float32).reshape(self._window, stride),

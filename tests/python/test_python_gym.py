@@ -67,6 +67,13 @@ class Environment(unittest.TestCase):
         self.assertLessEqual(max(rewards), 0)
         self.assertAlmostEqual(sum(rewards), -sum(schedule["turnaround_time"]) / 3600, places=4)
 
+    def test_jobs_that_failures_send_back_reappear_in_the_window(self) -> None:
+        env = SchedulingEnv(SMALL, window=300, widths=1, head=300, mtbf="30d", seed=5)
+        play(env, lambda mask: mask.argmax())
+        self.assertGreater(env.result().summary["struck"], 0)
+        self.assertEqual(starts(env.result()), command_column(
+            "starting_time", SMALL, "--head=300", "--mtbf=30d", "--seed=5", "--policy=first-fit"))
+
     def test_an_agent_that_only_waits_still_ends_its_episode(self) -> None:
         env = SchedulingEnv(lambda random: four_jobs(), nodes=4)
         play(env, lambda mask: env.wait_action)

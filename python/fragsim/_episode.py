@@ -5,6 +5,7 @@ It asks the library directly. States and Jobs would take as long as all the rest
 from __future__ import annotations
 
 import ctypes
+import math
 import struct
 from typing import Any
 
@@ -90,13 +91,15 @@ class Episode:
         stride, fits = self._widths, lib.fits
         while (decision := self.decision) is not None:
             self._fill_window()
-            free = self.free = lib.free_nodes(decision)
-            if self.waiting and min(self._needs) <= free:
+            self.free = lib.free_nodes(decision)
+            # On a site, a job may fit on fewer and larger nodes than it asks for.
+            most = math.inf if self.simulation._handle.may_be_a_site else self.free
+            if self.waiting and min(self._needs) <= most:
                 positions, offered = self._positions, self._offered
                 self.allowed = [slot * stride + k
-                                for slot, need in enumerate(self._needs) if need <= free
+                                for slot, need in enumerate(self._needs) if need <= most
                                 for k, nodes in enumerate(offered[slot])
-                                if nodes <= free and fits(decision, positions[slot], nodes) == 1]
+                                if nodes <= most and fits(decision, positions[slot], nodes) == 1]
                 if self.allowed:
                     return
             self._advance()

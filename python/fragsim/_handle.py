@@ -60,6 +60,7 @@ class Handle:
         # Not at exit, when a thread that Ctrl-C left behind may still be inside it.
         weakref.finalize(self, lib.destroy, self.pointer).atexit = False
         self.warned: set[bytes] = set(original.warned) if original else set()
+        self.may_be_a_site: bool = original.may_be_a_site if original else False
 
     def __reduce__(self) -> str:
         raise TypeError("a simulation cannot be pickled: give the other process its path")
@@ -75,6 +76,7 @@ class Handle:
         for name, value in options.items():
             if value is None:
                 continue
+            self.may_be_a_site |= name == "cluster"
             items = list(map(spell, value)) if isinstance(value, (list, tuple)) else [spell(value)]
             for item in items if name in REPEATED_OPTIONS else [",".join(items)]:
                 # `from` is a word of Python's, so it is written `from_`.

@@ -14,7 +14,7 @@ from ._workload import Source, prepare
 class Simulation:
     """Going through it gives a State at each instant when jobs wait, and the caller starts them.
 
-    It takes the workload and the options of `run`.
+    It takes the workload and the options of `run`, but for the policy.
     """
 
     def __init__(self, workload: Source, /, **options: object) -> None:

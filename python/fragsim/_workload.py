@@ -47,5 +47,6 @@ def prepare(source: Source, options: Mapping[str, object]) -> Handle:
 
 
 def _load_files(handle: Handle, paths: Sequence[Path]) -> None:
+    handle.may_be_a_site |= any(map(os.path.isdir, paths))  # the folder of a fit brings its own
     names = (ctypes.c_char_p * len(paths))(*(encode(os.fsdecode(path)) for path in paths))
     handle.check(handle.call(lib.load, names, len(names)))

@@ -1,6 +1,7 @@
 """The Gymnasium environment."""
 from __future__ import annotations
 
+import tempfile
 import unittest
 import warnings
 from typing import TYPE_CHECKING, Any
@@ -73,6 +74,16 @@ class Environment(unittest.TestCase):
         self.assertGreater(env.result().summary["struck"], 0)
         self.assertEqual(starts(env.result()), command_column(
             "starting_time", SMALL, "--head=300", "--mtbf=30d", "--seed=5", "--policy=first-fit"))
+
+    def test_a_job_is_offered_where_one_large_node_holds_it(self) -> None:
+        jobs = {"job_id": [1, 2], "submit": [0, 1], "cores": [2, 4], "runtime": [50, 50],
+                "estimate": [60, 60]}
+        with tempfile.NamedTemporaryFile("w", suffix=".yaml") as cluster:
+            cluster.write("nodes: [{count: 2, cpu: {cores: 1}}, {count: 1, cpu: {cores: 4}}]\n")
+            cluster.flush()
+            env = SchedulingEnv(jobs, cluster=cluster.name, widths=1)
+        play(env, lambda mask: mask.argmax())
+        self.assertEqual(starts(env.result()), [0, 1])
 
     def test_an_agent_that_only_waits_still_ends_its_episode(self) -> None:
         env = SchedulingEnv(lambda random: four_jobs(), nodes=4)

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 
 class Result:
-    """The outcome of a simulation. `summary` is what `fragsim run --json` prints."""
+    """The outcome of a simulation. `summary` is what `fragsim run --fairness --json` prints."""
 
     def __init__(self, handle: Handle) -> None:
         text = lib.summary(handle.pointer)

@@ -33,7 +33,7 @@ class Run(unittest.TestCase):
     def test_the_summary_and_the_schedule_are_the_commands(self) -> None:
         result = fragsim.run(SMALL, cores_per_node=8, fragment="adaptive")
         options = (SMALL, "--cores-per-node", 8, "--fragment", "adaptive")
-        self.assertEqual(result.summary, json.loads(command(*options, "--json")))
+        self.assertEqual(result.summary, json.loads(command(*options, "--fairness", "--json")))
         schedule = result.to_dict()
         self.assertEqual(",".join(schedule), command(*options, "--jobs", "-").split("\n")[0])
         for name in "job_id", "starting_time", "nodes":
@@ -47,7 +47,7 @@ class Run(unittest.TestCase):
         self.assertEqual(result.summary, json.loads(command(
             EXAMPLES / "jobs.csv", "--nodes=16", "--cores-per-node=48", "--from=30", "--mtbf=2d",
             "--profile=mvs10p", "--profile", EXAMPLES / "centre/profile.csv", "--skip-bad-lines",
-            "--json")))
+            "--fairness", "--json")))
 
     def test_a_workload_serves_many_runs_and_keeps_none_of_their_options(self) -> None:
         workload = fragsim.Workload(four_jobs(), nodes=4)
@@ -98,9 +98,9 @@ class WidthRules(unittest.TestCase):
             self.assertEqual(widths[name], command_column(name, *options))
 
     def test_a_rule_may_be_a_formula(self) -> None:
-        result = fragsim.run(SMALL, cores_per_node=8, width_rule="efficiency")
+        result = fragsim.run(SMALL, cores_per_node=8, fragment="always", width_rule="width")
         self.assertEqual(starts(result), command_column(
-            "starting_time", SMALL, "--cores-per-node", 8, "--width-rule", "efficiency"))
+            "starting_time", SMALL, "--cores-per-node", 8, "--fragment=always", "--width-rule=width"))
 
     def test_a_rules_exception_or_wrong_answer_reaches_the_caller(self) -> None:
         with self.assertRaises(ZeroDivisionError):

@@ -1,4 +1,4 @@
-"""A width rule in Python: widen a job only while the machine has room for it.
+"""A width rule in Python: speed on an idle machine, and thrift on a busy one.
 
 usage: python3 width_rule.py [LOG [CORES_PER_NODE]]
 """
@@ -10,12 +10,13 @@ from pathlib import Path
 import fragsim
 
 
-def widen_if_room(state: fragsim.State, job: fragsim.Job) -> int:
-    """The fastest width that the free nodes hold, unless another job waits for them."""
-    room = state.free_nodes if state.waiting == 1 else 0
-    choices = [(speedup, nodes) for nodes, speedup in zip(job.widths, job.speedups)
-               if nodes <= room and speedup > nodes / job.nodes]  # it must save node time, too
-    return max(choices)[1] if choices else job.nodes
+def by_load(state: fragsim.State, job: fragsim.Job) -> int:
+    """The fastest width that is free if the job waits alone, and else the least node time."""
+    speedup = dict(zip(job.widths, job.speedups))
+    if state.waiting == 1 and job.nodes <= state.free_nodes:
+        return max((nodes for nodes in job.widths if nodes <= state.free_nodes),
+                   key=lambda nodes: speedup[nodes])
+    return min(job.widths, key=lambda nodes: nodes / speedup[nodes])
 
 
 log = Path(sys.argv[1]) if len(sys.argv) > 1 else Path(__file__).parent.parent / "small.swf"
@@ -24,5 +25,5 @@ workload = fragsim.Workload(log, cores_per_node=sys.argv[2] if len(sys.argv) > 2
 print("rule     widened  mean turnaround, s")
 for name, result in [("off", fragsim.run(workload)),
                      ("always", fragsim.run(workload, fragment="always")),
-                     ("if room", fragsim.run(workload, width_rule=widen_if_room))]:
+                     ("by load", fragsim.run(workload, width_rule=by_load))]:
     print(f"{name:8} {result.summary['fragmented']:7}  {result.summary['mean_turnaround']:18.0f}")

@@ -12,7 +12,7 @@ check_examples() {
     "$1" "$2/python/width_rule.py" >widths
     same "$(awk '$1 == "always" { print $2, $3 }' widths)" \
         "$(fragsim run "$log" --cores-per-node 8 --fragment always --json | jq -r '"\(.fragmented) \(.mean_turnaround | round)"')"
-    grep -qE '^if room +[1-9]' widths
+    grep -qE '^by load +[1-9]' widths
     "$1" "$2/python/search_weights.py" >weights
     read -r slowdown _ order < <(grep 'log(estimate)' weights)
     middle=$(awk '!/^;/ && ++jobs == 500 { print $2 }' "$log")

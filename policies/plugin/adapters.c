@@ -35,19 +35,23 @@ static void destroy(void *state)
     free(instance);
 }
 
-/* Fails the replay if the plug-in made a wrong call, or gave up. */
-static void conclude(Instance *instance, Scheduler *scheduler, bool gave_up)
+static void fail(Instance *instance, Scheduler *scheduler)
 {
     const char *wrong = instance->decision.error.text;
-    decision_close(&instance->decision);
-    if (scheduler->failure || (!*wrong && !gave_up))
-        return;
     Text time = {0};
     text_add_time(&time, scheduler->now);
     error_write(&instance->failure, "plug-in %s, at %s s: %s", instance->plugin->name,
                 text_string(&time), *wrong ? wrong : "it gave a negative answer");
     text_free(&time);
     scheduler->failure = instance->failure.text;
+}
+
+/* Fails the replay if the plug-in made a wrong call, or gave up. */
+static inline void conclude(Instance *instance, Scheduler *scheduler, bool gave_up)
+{
+    decision_close(&instance->decision);
+    if (!scheduler->failure && (*instance->decision.error.text || gave_up))
+        fail(instance, scheduler);
 }
 
 static int prepare(Widening *widening, Error *error)

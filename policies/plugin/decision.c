@@ -34,6 +34,7 @@ void decision_open(FragsimDecision *decision, Scheduler *scheduler)
     decision->phase = DECISION_OPEN;
     while (reservations->count && partition_set_is_empty(scheduler->closed))
         scheduler_cancel(scheduler, &reservations->items[--reservations->count]);
+    decision->left_in = NO_REQUEST;
     decision->earlier = reservations->count;
 }
 
@@ -45,10 +46,9 @@ static void put_back(Scheduler *scheduler, RequestId request)
 
 void decision_close(FragsimDecision *decision)
 {
-    for (size_t i = decision->reservations.count;
-         decision->phase == DECISION_OPEN && i-- > decision->earlier;) {
-        RequestId request = decision->reservations.items[i].request;
-        decision->is_reserved[request] = false;
+    while (decision->taken_out.count) {
+        RequestId request = decision->taken_out.items[--decision->taken_out.count];
+        decision->is_taken_out[request] = false;
         put_back(&decision->simulation->scheduler, request);
     }
     decision->phase = DECISION_CLOSED;
@@ -60,11 +60,12 @@ void decision_free(FragsimDecision *decision)
     free(decision->running.items);
     free(decision->widths);
     free(decision->reservations.items);
-    free(decision->is_reserved);
+    free(decision->taken_out.items);
+    free(decision->is_taken_out);
 }
 
 /* NULL, with the decision's error, unless it may act. */
-static inline Scheduler *acting(FragsimDecision *decision)
+HOT_INLINE Scheduler *acting(FragsimDecision *decision)
 {
     if (!decision_is_over(decision) && decision->phase == DECISION_OPEN &&
         !decision->simulation->scheduler.failure)
@@ -74,20 +75,46 @@ static inline Scheduler *acting(FragsimDecision *decision)
     return NULL;
 }
 
-/* The same, and only for a job that waits. */
-static inline Scheduler *acting_on(FragsimDecision *decision, int64_t job)
+static void explain_not_waiting(FragsimDecision *decision, int64_t job)
 {
-    Scheduler *scheduler = acting(decision);
-    if (!scheduler || decision_check_job(decision, job) < 0)
-        return NULL;
-    JobState state = scheduler_job_state(scheduler, (RequestId)job);
-    if (state == JOB_PENDING)
-        return scheduler;
+    if (decision_check_job(decision, job) < 0)
+        return;
+    JobState state = scheduler_job_state(&decision->simulation->scheduler, (RequestId)job);
     decision_refuse(decision, (RequestId)job,
                     state == JOB_RUNNING ? "has already started"
                     : state == JOB_DONE  ? "has ended"
                                          : "is held");
+}
+
+/* As `acting`, and only for a job that waits. */
+HOT_INLINE Scheduler *acting_on(FragsimDecision *decision, int64_t job)
+{
+    Scheduler *scheduler = acting(decision);
+    if (!scheduler || ((uint64_t)job < scheduler->arrived &&
+                       scheduler_job_state(scheduler, (RequestId)job) == JOB_PENDING))
+        return scheduler;
+    explain_not_waiting(decision, job);
     return NULL;
+}
+
+static void take_out(Scheduler *scheduler, RequestId request)
+{
+    queue_remove(scheduler->queue, queue_place_of(scheduler->queue, request));
+}
+
+static void take_out_reserved(FragsimDecision *decision)
+{
+    Scheduler *scheduler = &decision->simulation->scheduler;
+    RequestId request = decision->left_in;
+    if (!decision->is_taken_out &&
+        !(decision->is_taken_out = calloc(scheduler->table->count, sizeof(bool)))) {
+        scheduler->failure = OUT_OF_MEMORY;
+        return;
+    }
+    scheduler_list_request(scheduler, &decision->taken_out, request);
+    decision->is_taken_out[request] = true;
+    decision->left_in = NO_REQUEST;
+    take_out(scheduler, request);
 }
 
 static int64_t job_at(Place place)
@@ -100,6 +127,8 @@ int64_t fragsim_first(FragsimDecision *decision)
     Scheduler *scheduler = acting(decision);
     if (!scheduler)
         return FRAGSIM_ERROR;
+    if (decision->left_in != NO_REQUEST)
+        take_out_reserved(decision);
     return scheduler->queue->length ? job_at(queue_head(scheduler->queue)) : FRAGSIM_NONE;
 }
 
@@ -112,12 +141,7 @@ int64_t fragsim_first_to_fit(FragsimDecision *decision)
 
 static bool is_reserved(const FragsimDecision *decision, int64_t job)
 {
-    return decision->is_reserved && decision->is_reserved[job];
-}
-
-static void take_out(Scheduler *scheduler, RequestId request)
-{
-    queue_remove(scheduler->queue, queue_place_of(scheduler->queue, request));
+    return job == decision->left_in || (decision->taken_out.count && decision->is_taken_out[job]);
 }
 
 /* For a job that is out of the queue. Its partitions and its class go with its size. */
@@ -212,8 +236,9 @@ static int check_reservation(FragsimDecision *decision, Scheduler *scheduler, Re
         return decision_refuse(
             decision, request,
             "would have a second reservation, which takes FRAGSIM_RESERVES_SEVERAL");
-    if (!decision->is_reserved &&
-        !(decision->is_reserved = calloc(scheduler->table->count, sizeof(bool))))
+    if (decision->reservations.count == decision->reservations.capacity &&
+        !ARRAY_RESERVE(decision->reservations.items, decision->reservations.capacity,
+                       decision->reservations.count + 1))
         return FAIL_MEMORY(&decision->error);
     return 0;
 }
@@ -222,19 +247,21 @@ int64_t fragsim_reserve(FragsimDecision *decision, int64_t job)
 {
     RequestId request = (RequestId)job;
     Scheduler *scheduler = acting_on(decision, job);
-    Booking booking;
     if (!scheduler || check_reservation(decision, scheduler, request) < 0)
         return FRAGSIM_ERROR;
-    if (scheduler_reserve(scheduler, request, 0, &booking)) {
-        ranges_fill_reservation(scheduler, &booking);
-        scheduler_list_booking(scheduler, &decision->reservations, &booking);
-    }
-    if (scheduler->failure)
+    if (decision->left_in != NO_REQUEST)
+        take_out_reserved(decision);
+    Booking *booking = &decision->reservations.items[decision->reservations.count];
+    if (!scheduler_reserve(scheduler, request, 0, booking))
         return decision_check_open(decision);
-    decision->is_reserved[request] = true;
-    take_out(scheduler, request);
+    if (scheduler->rules->ranges)
+        ranges_fill_reservation(scheduler, booking);
+    decision->reservations.count++;
+    decision->left_in = request;
+    if (booking->from == scheduler->now || scheduler->admission || scheduler->guests)
+        take_out_reserved(decision);
     note(decision, (Act){ACT_RESERVE, request, 0});
-    return booking.from;
+    return booking->from;
 }
 
 int fragsim_wake(FragsimDecision *decision, int64_t time)

@@ -41,10 +41,14 @@ struct FragsimDecision {
     FragsimWidth *widths;
     size_t width_capacity;
     /* They stand until the next decision, for `idle` to heed. While this one is open their jobs are
-     * out of the queue. */
+     * out of the queue, but for `left_in`. */
     Bookings reservations;
-    size_t earlier;    /* of them, those of this instant's passes for other partitions */
-    bool *is_reserved; /* by request; NULL until one is */
+    size_t earlier; /* of them, those of this instant's passes for other partitions */
+    /* The last job that was reserved, or NO_REQUEST. It does not fit, so no search for one that
+     * does finds it, and most decisions need never take it out. */
+    RequestId left_in;
+    RequestList taken_out;
+    bool *is_taken_out; /* by request; NULL until one is */
 };
 
 static inline bool decision_is_over(const FragsimDecision *decision)

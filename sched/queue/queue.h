@@ -120,6 +120,10 @@ static inline Place queue_place_of(const Queue *queue, RequestId request)
     size_t first = queue->front;
     if (queue->indexed || queue->waiting[first] == request)
         return (Place){request, (uint32_t)first};
+    /* Most likely the last search found it. */
+    if (queue->checked > first && queue->checked < queue->back &&
+        queue->waiting[queue->checked] == request)
+        return (Place){request, (uint32_t)queue->checked};
     for (size_t count = queue->back - first; count > 1; count -= count / 2)
         first += queue->waiting[first + count / 2] <= request ? count / 2 : 0;
     return (Place){request, (uint32_t)first};

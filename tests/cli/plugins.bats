@@ -70,6 +70,7 @@ BUSY=(busy.csv --nodes 32 --cores-per-node 8)
 @test "a plug-in's order and mode are the built-in ones that they copy" {
     busy 2 300
     agree '--order plain' '--order saf' "${BUSY[@]}"
+    agree '--backfill-order plain' '--backfill-order saf' "${BUSY[@]}"
     agree '--order trick' '--order wfp' "${BUSY[@]}"
     agree '--fragment plain' '--fragment always --width widest --min-efficiency -1000' "${BUSY[@]}"
 }
@@ -84,6 +85,12 @@ BUSY=(busy.csv --nodes 32 --cores-per-node 8)
     busy 3 700
     same "$(fragsim run "${BUSY[@]}" --plugin trick.so --policy trick --fragment trick --jobs - | cells - starting_time)" \
         "$(fragsim run "${BUSY[@]}" --jobs - | cells - starting_time)"
+}
+
+@test "trying a width changes nothing where partitions and limits go by a job's size" {
+    site=(run "$ROOT/examples/slurm-site/sacct.txt" --cluster "$ROOT/examples/slurm-site/slurm" --plugin trick.so --policy trick)
+    same "$(fragsim "${site[@]}" --fragment trick --json | jq .mean_wait)" "$(fragsim "${site[@]}" --json | jq -e .mean_wait)"
+    (($(TRICK=widen fragsim "${site[@]}" --fragment trick --json | jq .fragmented) > 0))
 }
 
 @test "a policy may ask to be woken" {
@@ -154,4 +161,15 @@ END
 @test "a study file cannot load a plug-in" {
     study 'workload: {mix: {jobs: 10}}' 'plugin: easy.so'
     fails 1 'study.yaml:2: a study file cannot load code; give --plugin' sweep study.yaml
+}
+
+@test "the manual shows the example, which builds and runs against an installation" {
+    command -v pkg-config >/dev/null || missing "needs pkg-config"
+    sed -n '/^\/\* easy_plugin.c/,/^const FragsimPlugin/p' "$ROOT/docs/extending.md" | cmp - "$ROOT/examples/easy_plugin.c"
+    rm ./*.so
+    (cd "$ROOT" && packaging/install.sh "$BUILD" "" "$BATS_TEST_TMPDIR/prefix")
+    ln -s prefix/share/fragsim/examples examples
+    PKG_CONFIG_PATH=$PWD/prefix/lib/pkgconfig bash -ec "$(grep '^cc -shared' "$ROOT/docs/extending.md")"
+    same "$(prefix/bin/fragsim run examples/small.swf --plugin easy.so --policy my-easy --jobs -)" \
+        "$(fragsim run examples/small.swf --jobs -)"
 }

@@ -130,7 +130,7 @@ quick:
 	@tools/run-tests.sh $(BUILD) --quick
 
 sanitize:
-	@tools/packages.sh build fast run $(COMPANION_PACKAGES) test
+	@tools/packages.sh build fast run $(COMPANION_PACKAGES) test python
 	+@$(AGAIN) test-programs BUILD=$(BUILD)/asan \
 		CFLAGS='-O1 -g1 -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all'
 	@tools/run-tests.sh $(BUILD)/asan

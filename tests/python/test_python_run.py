@@ -100,7 +100,8 @@ class WidthRules(unittest.TestCase):
     def test_a_rule_may_be_a_formula(self) -> None:
         result = fragsim.run(SMALL, cores_per_node=8, fragment="always", width_rule="width")
         self.assertEqual(starts(result), command_column(
-            "starting_time", SMALL, "--cores-per-node", 8, "--fragment=always", "--width-rule=width"))
+            "starting_time", SMALL, "--cores-per-node=8", "--fragment=always",
+            "--width-rule=width"))
 
     def test_a_rules_exception_or_wrong_answer_reaches_the_caller(self) -> None:
         with self.assertRaises(ZeroDivisionError):

@@ -111,7 +111,7 @@ rebuild() {
 
 @test "the manual's new policy and order build and work" {
     too_slow_to_sanitize
-    cp -a "$ROOT"/{Makefile,analysis,base,batch,cli,compat,deploy,jobs,library,monitor,npb_runner,plots,policies,profiles,python,resources,sched,sim,study,tools,workloads} .
+    cp -a "$ROOT"/{Makefile,analysis,base,batch,cli,compat,deploy,include,jobs,library,monitor,npb_runner,plots,policies,profiles,python,resources,sched,sim,study,tools,workloads} .
     awk '/^\x60\x60\x60c/ { getline; file = $2 } /^\x60\x60\x60$/ { file = "" } file { print >>file }' "$ROOT/docs/extending.md"
     grep -oE '(POLICY|ORDER)\([a-z_]+\)' "$ROOT/docs/extending.md" >lines
     cp "$ROOT"/tests/data/extensions-v1/*.c policies

@@ -1,6 +1,6 @@
-/* Resource classes. Sorts waiting jobs by the GPUs, licences, partitions and whole nodes that they need, and
- * bounds the width of those that could start, so that backfilling passes over a long line for one
- * of them without a look at each job. */
+/* Resource classes. Sorts waiting jobs by the GPUs, licences, partitions and whole nodes that they
+ * need, and bounds the width of those that could start, so that backfilling passes over a long line
+ * for one of them without a look at each job. */
 #ifndef FRAGSIM_RESOURCES_VECTORS_CLASSES_H
 #define FRAGSIM_RESOURCES_VECTORS_CLASSES_H
 
@@ -21,7 +21,7 @@ typedef struct {
 typedef struct {
     Wide needs;              /* a bit for each counter of which all its jobs need some */
     PartitionSet partitions; /* empty for any */
-    bool takes_whole; /* its jobs are widened, among nodes that others share */
+    bool takes_whole;        /* its jobs are widened, among nodes that others share */
 } Class;
 
 typedef struct {

@@ -56,4 +56,5 @@ TEST(holm_steps_down_and_never_falls)
 
 RUN_TESTS(CASE(three_pairs_give_the_closed_form),
           CASE(no_change_has_p_1_and_a_constant_change_has_none), CASE(one_repeat_has_no_interval),
-          CASE(a_wait_that_becomes_zero_is_compared_by_the_means), CASE(holm_steps_down_and_never_falls))
+          CASE(a_wait_that_becomes_zero_is_compared_by_the_means),
+          CASE(holm_steps_down_and_never_falls))

@@ -2,7 +2,7 @@
 # usage: lint.sh 'COMPILER FLAGS' SOURCE... HEADER...
 set -euo pipefail
 cd "$(dirname "$0")/.."
-read -ra flags <<<"$1 -DHAVE_LIBDEFLATE $(mpicc --showme:compile | sed 's/-I/-isystem /g')"
+read -ra flags <<<"$1 -fopenmp -DHAVE_LIBDEFLATE $(mpicc --showme:compile | sed 's/-I/-isystem /g')"
 shift
 
 echo "clang-format"

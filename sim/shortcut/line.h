@@ -19,13 +19,13 @@ enum { LINE_WORD = 64, FRONT_WORDS = 8, FRONT_ROOM = LINE_WORD * FRONT_WORDS };
 
 /* The front is empty only if the rest is. */
 typedef struct {
+    _Alignas(32) int16_t nodes[FRONT_ROOM];
+    int16_t estimates[FRONT_ROOM];
+    RequestId waiting[FRONT_ROOM];
     const Request *requests;
     size_t in_front;
     size_t back;                 /* the first place that has not been used */
     uint64_t taken[FRONT_WORDS]; /* a bit for each place */
-    _Alignas(32) int16_t nodes[FRONT_ROOM];
-    int16_t estimates[FRONT_ROOM];
-    RequestId waiting[FRONT_ROOM];
     Queue rest;
 } Line;
 

@@ -215,6 +215,8 @@ static int by_value(const void *a, const void *b)
 static bool drop_repeats(Axis *axis)
 {
     size_t count = axis->count;
+    if (count < 2)
+        return true;
     uint64_t *sorted = malloc(count * sizeof *sorted);
     bool *seen = calloc(count, sizeof *seen);
     if (sorted && seen) {

@@ -222,7 +222,7 @@ END
 @test "under each launcher, a hybrid program's threads run on their rank's cores" {
     needs_slurm
     needs_hosts
-    mpicc -fopenmp -o program "$ROOT/tests/data/mpi/threads.c"
+    mpicc -fopenmp -D_GNU_SOURCE -o program "$ROOT/tests/data/mpi/threads.c"
     printf '%s\n' alpha beta >hosts
     call=(calibrate --command ./program --app a --ranks 2 --threads-per-rank 2 --cores-per-node 3 --placement compact
         --extra-nodes 0 --repeats 1 --no-plots)

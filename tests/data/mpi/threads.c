@@ -1,5 +1,4 @@
 /* Each OpenMP thread of each rank prints the CPUs that it may use. It sends no message. */
-#define _GNU_SOURCE
 #include <mpi.h>
 #include <omp.h>
 #include <sched.h>

@@ -35,7 +35,7 @@ needs_of() {
     bench) echo jq:jq mawk:mawk lua5.1:lua5.1 ;;
     fuzz) echo clang:clang libclang-rt-dev:fuzzer ;;
     lint) echo clang-format:clang-format clang-tidy:clang-tidy shellcheck:shellcheck \
-        node-typescript:tsc lua-check:luacheck flake8:flake8 mypy:mypy ;;
+        libomp-dev:openmp node-typescript:tsc lua-check:luacheck flake8:flake8 mypy:mypy ;;
     *) echo "packages.sh: unknown group '$1'" >&2 && exit 2 ;;
     esac
 }
@@ -47,6 +47,7 @@ is_there() {
         # shellcheck disable=SC2086 # these hold several words
         printf '#include <%s>\n' "$1" | ${CC:-cc} ${CPPFLAGS:-} -E -x c - >/dev/null 2>&1
         ;;
+    openmp) echo '#include <omp.h>' | clang -E -x c - >/dev/null 2>&1 ;;
     fuzzer) [ -e "$(clang -print-file-name="libclang_rt.fuzzer-$(uname -m).a" 2>/dev/null)" ] ;;
     /*) [ -e "$1" ] ;;
     *) command -v "$1" >/dev/null 2>&1 ;;

@@ -6,7 +6,8 @@ enum { LEAST_GAIN = 16 };
 /* A search may load places that were never set, but never lets them decide. */
 void line_init(Line *line, const JobTable *table, bool simd)
 {
-    memset(line, 0, offsetof(Line, nodes));
+    memset(line->taken, 0, sizeof line->taken);
+    line->in_front = line->back = 0;
     line->requests = table->requests;
     queue_init(&line->rest, table, (QueueSettings){.simd = simd});
 }

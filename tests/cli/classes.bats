@@ -135,7 +135,7 @@ results: [../other]|8: the result '../other' is outside the job's folder
 mtbf: 30d|8: mtbf shapes only a simulation, not a real job; leave it in the study file
 checkpoint_interval: 1h|8: checkpoint_interval shapes only a simulation, not a real job; a class has 'checkpoint'
 END
-    TOP='resources: [{name: seat, per_job: log(np)}]' classes 'command: ./a'
+    TOP='resources: [{name: seat, per_job: sin(np)}]' classes 'command: ./a'
     fails 1 "classes.yaml:4:" job status
     TOP='cluster: site.yaml' classes 'command: ./a'
     fails 1 "classes.yaml:4: cluster shapes only a simulation" job status

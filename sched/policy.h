@@ -20,8 +20,15 @@ typedef enum {
     RESERVES_SEVERAL    /* any number, which it drops at each pass */
 } Reserves;
 
-/* What a policy comes to in order of arrival on counted nodes, if sim/shortcut/ knows that rule. */
-typedef enum { SHORTCUT_NONE, SHORTCUT_FCFS, SHORTCUT_EASY, SHORTCUT_FIRST_FIT } Shortcut;
+/* What a policy comes to in order of arrival on counted nodes, if sim/shortcut/ knows that rule.
+ * The last is for any rule whose pass can work through sim/shortcut/lean.h. */
+typedef enum {
+    SHORTCUT_NONE,
+    SHORTCUT_FCFS,
+    SHORTCUT_EASY,
+    SHORTCUT_FIRST_FIT,
+    SHORTCUT_LEAN
+} Shortcut;
 
 /* Only the name and `pass` are needed. The order of the first members is released. */
 typedef struct Policy {

@@ -237,11 +237,8 @@ static void announce_release(Scheduler *scheduler, const Booking *booking)
 
 void scheduler_finish(Scheduler *scheduler, RequestId request)
 {
-    Booking *place = &scheduler->running.items[scheduler->positions[request]];
-    Booking booking = *place;
-    *place = scheduler->running.items[--scheduler->running.count];
-    scheduler->positions[place->request] = scheduler->positions[request];
-    scheduler->states[request] = JOB_DONE;
+    Booking booking = *scheduler_booking(scheduler, request);
+    scheduler_unlist(scheduler, request);
     scheduler->ended_now++;
     scheduler->freed.until = MAX(scheduler->freed.until, booking.until);
     scheduler->freed.nodes += booking.nodes;

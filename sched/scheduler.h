@@ -68,6 +68,15 @@ static inline Booking scheduler_wanted(const Scheduler *scheduler, RequestId req
     return (Booking){scheduler->now, scheduler->now + length, job->nodes, request, NULL};
 }
 
+/* A running job is done. The last of `running` takes its place there. */
+static inline void scheduler_unlist(Scheduler *scheduler, RequestId request)
+{
+    Booking *place = &scheduler->running.items[scheduler->positions[request]];
+    *place = scheduler->running.items[--scheduler->running.count];
+    scheduler->positions[place->request] = scheduler->positions[request];
+    scheduler->states[request] = JOB_DONE;
+}
+
 /* After each change to what is free. */
 void scheduler_recount(Scheduler *scheduler);
 /* The job of a booking that is held now runs. */

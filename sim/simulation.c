@@ -6,9 +6,8 @@
 #include "sched/pass.h"
 #include "sim/execution.h"
 #include "sim/outages/outages.h"
+#include "sim/shortcut/lean.h"
 #include "sim/shortcut/shortcut.h"
-
-#define JOBS_LEFT_WAITING "the policy left jobs waiting on an idle machine"
 
 static Time next_arrival(const Simulation *simulation)
 {
@@ -78,6 +77,8 @@ static void make_pass(Simulation *simulation, size_t first)
         scheduler_skip_pass(scheduler, simulation->pauses.until);
     else if (scheduler->waiting)
         scheduler_decide(scheduler);
+    else
+        scheduler->wake = TIME_NEVER; /* or the clock would stay at that time for ever */
     end_pass(simulation, first, has_pass);
 }
 
@@ -122,8 +123,6 @@ HOT_INLINE Time next_instant(const EventLoop *loop)
                             loop->outages.next, scheduler->wake, scheduler_next_timer(scheduler)};
     return MIN(MIN(sources[0], sources[1]), MIN(MIN(sources[2], sources[3]), sources[4]));
 }
-
-enum { STEPS_A_TICK = 32 };
 
 /* To the end, or if it `stops`, to just before the next pass in which a job could start. */
 static void run_events(EventLoop *loop, bool stops)
@@ -221,11 +220,14 @@ static void close_loop(EventLoop *loop)
     scheduler_free(&loop->simulation.scheduler);
 }
 
-static int run_in_general(const SimSetup *setup, Error *error)
+static int run_with_scheduler(const SimSetup *setup, bool is_lean, Error *error)
 {
     EventLoop loop;
     open_loop(&loop, setup);
-    run_events(&loop, false);
+    if (is_lean && !loop.simulation.scheduler.failure)
+        lean_run(&loop.simulation);
+    else
+        run_events(&loop, false);
     complete_schedule(&loop.simulation);
     const Scheduler *scheduler = &loop.simulation.scheduler;
     int status = report(setup->schedule, scheduler->failure, scheduler->culprit, error);
@@ -316,6 +318,14 @@ static bool has_shortcut(const SimSetup *setup)
            (!original || (!original->down.count && !original->maintenance.count));
 }
 
+/* What the lean loop needs besides. */
+static bool is_plain(const SimSetup *setup)
+{
+    const Rules *rules = setup->rules;
+    return !setup->site && !setup->original && !setup->schedule->adopted &&
+           !rules->checkpoints.interval && !rules->ranges && !rules->needs_usages;
+}
+
 int simulation_run(const SimSetup *setup, Error *error)
 {
     Schedule *schedule = setup->schedule;
@@ -323,7 +333,9 @@ int simulation_run(const SimSetup *setup, Error *error)
     if (!schedule->count)
         return 0;
     if (!has_shortcut(setup))
-        return run_in_general(setup, error);
+        return run_with_scheduler(setup, false, error);
+    if (setup->rules->policy->shortcut == SHORTCUT_LEAN)
+        return run_with_scheduler(setup, is_plain(setup), error);
     return report(schedule, shortcut_run(schedule, setup->rules, &setup->ticker), NO_REQUEST,
                   error);
 }

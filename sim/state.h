@@ -12,6 +12,11 @@
 #include "sim/ticker.h"
 
 typedef struct Simulation Simulation;
+typedef struct Lean Lean;
+
+#define JOBS_LEFT_WAITING "the policy left jobs waiting on an idle machine"
+
+enum { STEPS_A_TICK = 32 };
 
 /* Follows a replay, as a mode or --explain does. Any function may be NULL. */
 typedef struct {
@@ -70,6 +75,7 @@ struct Simulation {
     size_t arrived;
     size_t started_before,
         started; /* turns in the schedule's order: before this instant, and in all */
+    Lean *lean;  /* NULL unless sim/shortcut/lean.h runs it */
     /* The simulator's own: */
     SimSetup setup;
     JobTable table;

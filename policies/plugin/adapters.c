@@ -123,7 +123,8 @@ Adapters adapters_for(const FragsimPlugin *plugin)
     bool several = plugin->flags & FRAGSIM_RESERVES_SEVERAL;
     return (Adapters){
         {plugin->name, pass, .pending_reason = pending_reason, .create = create, .destroy = destroy,
-         .reserves = several ? RESERVES_SEVERAL : RESERVES_ONE, .replans = true},
+         .reserves = several ? RESERVES_SEVERAL : RESERVES_ONE, .replans = true,
+         .shortcut = several ? SHORTCUT_NONE : SHORTCUT_LEAN},
         {plugin->name, .score = score, .is_fixed = plugin->flags & FRAGSIM_FIXED_RANK},
         {plugin->name, prepare, arriving, .destroy = destroy},
         plugin};

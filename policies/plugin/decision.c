@@ -5,6 +5,7 @@
 
 #include "base/memory.h"
 #include "sched/pass.h"
+#include "sim/shortcut/lean.h"
 
 bool acts_add(Acts *acts, Act act)
 {
@@ -117,9 +118,9 @@ static void take_out_reserved(FragsimDecision *decision)
     take_out(scheduler, request);
 }
 
-static int64_t job_at(Place place)
+static int64_t job_or_none(RequestId request)
 {
-    return place.request == NO_REQUEST ? FRAGSIM_NONE : (int64_t)place.request;
+    return request == NO_REQUEST ? FRAGSIM_NONE : (int64_t)request;
 }
 
 int64_t fragsim_first(FragsimDecision *decision)
@@ -127,16 +128,22 @@ int64_t fragsim_first(FragsimDecision *decision)
     Scheduler *scheduler = acting(decision);
     if (!scheduler)
         return FRAGSIM_ERROR;
+    if (decision->simulation->lean)
+        return job_or_none(lean_first(decision->simulation->lean, decision->left_in));
     if (decision->left_in != NO_REQUEST)
         take_out_reserved(decision);
-    return scheduler->queue->length ? job_at(queue_head(scheduler->queue)) : FRAGSIM_NONE;
+    return scheduler->queue->length ? job_or_none(queue_head(scheduler->queue).request)
+                                    : FRAGSIM_NONE;
 }
 
 int64_t fragsim_first_to_fit(FragsimDecision *decision)
 {
     Scheduler *scheduler = acting(decision);
-    return scheduler ? job_at(scheduler_first_to_fit(scheduler, scheduler->rules->order))
-                     : FRAGSIM_ERROR;
+    if (!scheduler)
+        return FRAGSIM_ERROR;
+    Lean *lean = decision->simulation->lean;
+    return job_or_none(lean ? lean_first_to_fit(lean, decision->left_in)
+                            : scheduler_first_to_fit(scheduler, scheduler->rules->order).request);
 }
 
 static bool is_reserved(const FragsimDecision *decision, int64_t job)
@@ -219,7 +226,9 @@ int fragsim_start(FragsimDecision *decision, int64_t job, int64_t nodes)
     if (choice ? !try_wider(decision, request, (size_t)choice, true)
                : !scheduler_fits_now(scheduler, request))
         return decision_refuse(decision, request, "does not fit now");
-    if (!choice)
+    if (decision->simulation->lean)
+        lean_start(decision->simulation->lean, request);
+    else if (!choice)
         scheduler_start(scheduler, queue_place_of(scheduler->queue, request));
     note(decision, (Act){ACT_START, request, nodes});
     return scheduler->failure ? decision_check_open(decision) : 0;
@@ -252,13 +261,16 @@ int64_t fragsim_reserve(FragsimDecision *decision, int64_t job)
     if (decision->left_in != NO_REQUEST)
         take_out_reserved(decision);
     Booking *booking = &decision->reservations.items[decision->reservations.count];
-    if (!scheduler_reserve(scheduler, request, 0, booking))
+    Lean *lean = decision->simulation->lean;
+    if (lean)
+        lean_reserve(lean, request, booking);
+    else if (!scheduler_reserve(scheduler, request, 0, booking))
         return decision_check_open(decision);
     if (scheduler->rules->ranges)
         ranges_fill_reservation(scheduler, booking);
     decision->reservations.count++;
     decision->left_in = request;
-    if (booking->from == scheduler->now || scheduler->admission || scheduler->guests)
+    if (!lean && (booking->from == scheduler->now || scheduler->admission || scheduler->guests))
         take_out_reserved(decision);
     note(decision, (Act){ACT_RESERVE, request, 0});
     return booking->from;

@@ -45,7 +45,8 @@ struct FragsimDecision {
     Bookings reservations;
     size_t earlier; /* of them, those of this instant's passes for other partitions */
     /* The last job that was reserved, or NO_REQUEST. It does not fit, so no search for one that
-     * does finds it, and most decisions need never take it out. */
+     * does finds it, and most decisions need never take it out. The lean loop never does, and
+     * passes over it. */
     RequestId left_in;
     RequestList taken_out;
     bool *is_taken_out; /* by request; NULL until one is */

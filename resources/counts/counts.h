@@ -37,6 +37,11 @@ static inline void counts_advance(Counts *counts, Time now)
         calendar_advance(counts->calendar, now);
 }
 
+static inline void counts_amend_shadow(Counts *counts, Time until, int32_t taken)
+{
+    counts->shadow_nodes &= -shadow_amend(&counts->shadow, until, taken);
+}
+
 /* With a sign of -1 it releases the nodes. */
 static inline void counts_hold(Counts *counts, const Booking *booking, int32_t sign)
 {
@@ -46,7 +51,7 @@ static inline void counts_hold(Counts *counts, const Booking *booking, int32_t s
         return;
     }
     (sign > 0 ? releases_add : releases_remove)(counts->releases, booking->until, booking->nodes);
-    counts->shadow_nodes &= -shadow_amend(&counts->shadow, booking->until, sign * booking->nodes);
+    counts_amend_shadow(counts, booking->until, sign * booking->nodes);
 }
 
 /* With a sign of -1 it cancels the booking. */
@@ -91,14 +96,20 @@ static inline bool counts_move_up(Counts *counts, Booking *booking, Time hint)
     return true;
 }
 
-static inline size_t counts_gaps(Counts *counts, int32_t narrowest)
+/* Without a calendar. */
+static inline Gap counts_only_gap(const Counts *counts)
 {
     int32_t nodes = counts->free_nodes;
+    return counts->is_reserved
+               ? (Gap){nodes, MIN(counts->shadow.spare, nodes), counts->shadow.shadow - counts->now}
+               : (Gap){nodes, nodes, 0};
+}
+
+static inline size_t counts_gaps(Counts *counts, int32_t narrowest)
+{
     if (counts->calendar)
         return calendar_gaps(counts->calendar, narrowest, counts->gaps);
-    counts->gaps[0] = counts->is_reserved ? (Gap){nodes, MIN(counts->shadow.spare, nodes),
-                                                  counts->shadow.shadow - counts->now}
-                                          : (Gap){nodes, nodes, 0};
+    counts->gaps[0] = counts_only_gap(counts);
     return 1;
 }
 

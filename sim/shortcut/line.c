@@ -65,3 +65,17 @@ RequestId line_take_from_rest(Line *line, Gap gap)
         queue_remove(&line->rest, found);
     return found.request;
 }
+
+bool line_find_other(Line *line, Gap gap, RequestId passed_over, RequestId *found)
+{
+    size_t place = line_place_of(line, passed_over);
+    if (place == FRONT_ROOM) {
+        queue_remove(&line->rest, queue_place_of(&line->rest, passed_over));
+        *found = line_first_to_fit(line, gap, false);
+        return queue_push(&line->rest, passed_over);
+    }
+    line->taken[place / LINE_WORD] ^= UINT64_C(1) << place % LINE_WORD;
+    *found = line_first_to_fit(line, gap, false);
+    line->taken[place / LINE_WORD] ^= UINT64_C(1) << place % LINE_WORD;
+    return true;
+}

@@ -149,6 +149,42 @@ HOT_INLINE RequestId line_take(Line *line, Gap gap, bool simd)
     return request;
 }
 
+/* As line_take, but the job stays. */
+HOT_INLINE RequestId line_first_to_fit(Line *line, Gap gap, bool simd)
+{
+    size_t place = line_find(line, gap, simd);
+    if (place != FRONT_ROOM)
+        return line->waiting[place];
+    return line->rest.length && queue_may_fit(&line->rest, gap.nodes)
+               ? queue_find(&line->rest, gap).request
+               : NO_REQUEST;
+}
+
+/* Of a job that waits: its place in the front, or FRONT_ROOM. The places that were given up are in
+ * order of arrival too. */
+static inline size_t line_place_of(const Line *line, RequestId request)
+{
+    size_t place = line_head(line);
+    if (line->waiting[place] == request)
+        return place;
+    for (size_t count = line->back - place; count > 1; count -= count / 2)
+        place += line->waiting[place + count / 2] <= request ? count / 2 : 0;
+    return line->waiting[place] == request ? place : FRONT_ROOM;
+}
+
+/* Takes out any job that waits. */
+static inline void line_withdraw(Line *line, RequestId request)
+{
+    size_t place = line_place_of(line, request);
+    if (place == FRONT_ROOM)
+        queue_remove(&line->rest, queue_place_of(&line->rest, request));
+    else
+        line_remove(line, place);
+}
+
+/* As line_first_to_fit, passing over one job that waits. False when memory ran out. */
+bool line_find_other(Line *line, Gap gap, RequestId passed_over, RequestId *found);
+
 /* False only if every job needs more nodes than this. */
 HOT_INLINE bool line_may_fit(Line *line, int32_t nodes, bool simd)
 {

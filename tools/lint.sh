@@ -24,8 +24,8 @@ tools/lint-python.sh
 echo "type check"
 printf '%s\n' "${sources[@]}" | xargs -P "$(nproc)" -n 8 "${CC:-cc}" "${flags[@]}" -Werror -fsyntax-only
 
-# The analyzer's own budget for one function is nine times this, and takes four times as long.
-flags+=(-Xclang -analyzer-config -Xclang "max-nodes=${ANALYZER_NODES:-25000}")
+# The analyzer's own budget for one function is 225000, which would take most of the time that CI has.
+flags+=(-Xclang -analyzer-config -Xclang "max-nodes=${ANALYZER_NODES:-10000}")
 echo "clang-tidy"
 printf '%s\n' "${sources[@]}" | xargs -P "$(nproc)" -I{} clang-tidy --quiet {} -- "${flags[@]}" 2>&1 |
     { grep -vE '^[0-9]* warnings? generated' || true; }

@@ -23,6 +23,7 @@ unpack() {
 # verdict NAME VALUE at-least|at-most TARGET: with two decimals, or $decimals.
 verdict() {
     awk -v name="$1" -v value="$2" -v side="$3" -v target="$4" -v decimals="${decimals:-2}" 'BEGIN {
+        if (value !~ /^-?[0-9.]/) { print name ": NOT MEASURED"; exit 1 }
         missed = side == "at-least" ? value < target : value > target
         printf "%-58s %8." decimals "f  (%s %s)%s\n", name, value, side, target, missed ? "  MISSED" : ""
     }'

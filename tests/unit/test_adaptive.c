@@ -92,7 +92,7 @@ static void prolong_unended(Workload *workload, const Schedule *schedule, Time c
 TEST(neither_later_jobs_nor_unknown_run_times_change_a_start_or_a_width)
 {
     size_t widened = 0;
-    for (uint64_t seed = 0; seed < 48; seed++) {
+    for (uint64_t seed = 0; seed < SEEDS(48); seed++) {
         Case each;
         set_up(&each, seed, seed % 4 == 2 ? 250 : 900);
         each.settings.order = seed % 3 ? 0 : each.settings.order;

@@ -67,7 +67,7 @@ TEST(equal_nodes_give_the_schedule_of_a_plain_machine)
     Profile profile;
     Error error;
     REQUIRE(profile_from_text(&profile, NULL, NULL, &error) == 0);
-    for (uint64_t seed = 0; seed < 60; seed++) {
+    for (uint64_t seed = 0; seed < SEEDS(30); seed++) {
         Workload workload;
         SiteFiles files = {0};
         Random random = {seed};

@@ -175,7 +175,7 @@ TEST(on_sites_with_failures_and_partitions_every_job_does_all_of_its_work)
         killed += replay_on_site(&ruled.sources, ruled.settings, &random);
         sources_free(&ruled.sources);
     }
-    assert_true(killed > 100);
+    assert_true(killed > SEEDS(100));
 }
 
 RUN_TESTS(CASE(times_kills_and_starts_are_those_of_the_plain_rules),

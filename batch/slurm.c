@@ -16,6 +16,9 @@
 #define NODE_COLUMNS "--format=%N %P %X %Y %l"
 #define POLL_SECONDS 0.05
 #define MINUTE (60 * SECOND)
+/* On SIGHUP salloc gives the nodes back and ends. On SIGTERM two of its threads may wait for its
+ * command, and if the wrong one gets it, salloc spins for ever. */
+#define RELEASE_SIGNAL SIGHUP
 
 Time slurm_time_of(Span text)
 {
@@ -133,7 +136,8 @@ static int start_holder(SlurmAllocation *allocation, const SlurmRequest *request
     slurm_add_request(&command, request);
     WORDS_ADD(&command, "/bin/sh", "-c",
               "echo \"" GRANTED "$SLURM_JOB_ID $SLURM_JOB_NODELIST\"; read -r _; exit 0");
-    pid_t holder = child_start(&(ChildPlan){&command, NULL, ends[0], output}, error);
+    pid_t holder =
+        child_start(&(ChildPlan){&command, NULL, ends[0], output, RELEASE_SIGNAL}, error);
     allocation->holder = MAX(holder, 0);
     allocation->tether = ends[1];
     close(ends[0]);
@@ -199,7 +203,7 @@ void slurm_release(SlurmAllocation *allocation)
     if (allocation->tether > 0)
         close(allocation->tether);
     if (allocation->holder)
-        child_stop(allocation->holder);
+        child_stop(allocation->holder, RELEASE_SIGNAL);
     words_free(&allocation->hosts);
     *allocation = (SlurmAllocation){0};
 }

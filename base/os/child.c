@@ -74,7 +74,7 @@ static void become(const ChildPlan *plan, const char *program, pid_t parent)
 {
     int input = plan->input < 0 ? open("/dev/null", O_RDONLY | O_CLOEXEC) : plan->input;
     setpgid(0, 0);
-    prctl(PR_SET_PDEATHSIG, SIGTERM);
+    prctl(PR_SET_PDEATHSIG, plan->stop_signal);
     process_allow_signals();
     change_environment(plan->environment);
     if (getppid() == parent && dup2(input, STDIN_FILENO) >= 0 &&
@@ -143,12 +143,12 @@ void children_await(double seconds)
         raise(caught);
 }
 
-void child_stop(pid_t child)
+void child_stop(pid_t child, int stop_signal)
 {
     sigset_t signals;
     sigemptyset(&signals);
     sigaddset(&signals, SIGCHLD);
-    kill(-child, SIGTERM);
+    kill(-child, stop_signal);
     await(child, GRACE_SECONDS, &signals);
     kill(-child, SIGKILL); /* the zombie keeps the group's number from being used again */
     waitpid(child, NULL, 0);

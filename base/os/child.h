@@ -2,6 +2,7 @@
 #ifndef FRAGSIM_BASE_OS_CHILD_H
 #define FRAGSIM_BASE_OS_CHILD_H
 
+#include <signal.h>
 #include <sys/types.h>
 
 #include "base/words.h"
@@ -18,9 +19,10 @@ typedef struct {
     const Words *environment; /* NAME=VALUE sets a default; a bare PREFIX drops such names */
     int input;                /* -1 for none */
     int output;               /* for its messages too */
+    int stop_signal;          /* what asks it to end */
 } ChildPlan;
 
-/* The child leads a process group, and gets SIGTERM even if we are killed. */
+/* The child leads a process group, and gets its stop signal even if we are killed. */
 pid_t child_start(const ChildPlan *plan, Error *error);
 /* Waits for at most this long, or until an interrupt. A child that has ended is left a zombie. */
 bool child_has_ended(pid_t child, double seconds);
@@ -29,6 +31,6 @@ bool child_wait(pid_t child, double seconds, int *status);
 /* Waits for at most this long, until some child may have ended, or until an interrupt. */
 void children_await(double seconds);
 /* Asks the child's group to end, makes it after some seconds, and waits for the child. */
-void child_stop(pid_t child);
+void child_stop(pid_t child, int stop_signal);
 
 #endif

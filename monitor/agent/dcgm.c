@@ -35,7 +35,7 @@ static int start(Dcgm *dcgm, Error *error)
     WORDS_ADD(&command, "dcgmi", "dmon", "-e", dcgm->fields, "-d");
     words_format(&command, "%.0f", 1000 * dcgm->interval);
     words_add(&environment, TOKEN_VARIABLE);
-    pid_t child = child_start(&(ChildPlan){&command, &environment, -1, ends[1]}, error);
+    pid_t child = child_start(&(ChildPlan){&command, &environment, -1, ends[1], SIGTERM}, error);
     words_free(&command);
     words_free(&environment);
     close(ends[1]);
@@ -53,7 +53,7 @@ static int start(Dcgm *dcgm, Error *error)
 static void stop(Dcgm *dcgm)
 {
     close(dcgm->pipe);
-    child_stop(dcgm->child);
+    child_stop(dcgm->child, SIGTERM);
     dcgm->child = 0;
 }
 

@@ -189,8 +189,8 @@ int launch_start(const Launchpad *pad, const Launch *launch, Flight *flight, Err
                 launch_command(pad, launch, &command, &environment, error) == 0 &&
                 (describe_call(flight->run, &command, &files) || FAIL_MEMORY(error) == 0) &&
                 prepare_work(pad, launch, &files, error) == 0 &&
-                execute(flight, (ChildPlan){&command, &environment, -1, -1}, files.log_path.text,
-                        error) == 0;
+                execute(flight, (ChildPlan){&command, &environment, -1, -1, SIGTERM},
+                        files.log_path.text, error) == 0;
     words_free(&command);
     words_free(&environment);
     if (!done)
@@ -206,7 +206,7 @@ bool launch_has_ended(const Launchpad *pad, Flight *flight)
     if (child_wait(flight->launcher, 0, &status))
         ending->code = WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
     else if ((ending->timed_out = ending->seconds > (double)pad->plan->settings->timeout / SECOND))
-        child_stop(flight->launcher);
+        child_stop(flight->launcher, SIGTERM);
     else
         return false;
     flight->launcher = 0;
@@ -246,7 +246,7 @@ void launch_abandon(const Launchpad *pad, Flight *flight)
 {
     if (flight->launcher > 0) {
         launch_forget(pad, &flight->launch);
-        child_stop(flight->launcher);
+        child_stop(flight->launcher, SIGTERM);
     }
     launch_forget(pad, &flight->launch);
     cJSON_Delete(flight->run);

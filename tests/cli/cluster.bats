@@ -164,17 +164,19 @@ END
     [ ! -e out ]
 }
 
-@test "neither Ctrl-C nor kill -9 leaves an allocation or a rank" {
+@test "neither Ctrl-C nor kill -9 leaves an allocation, a rank or salloc" {
     needs_slurm
     for signal in INT KILL; do
         rm -f started
         env --default-signal "$SLURM/enter" fragsim calibrate --launcher slurm --app wait \
             --command 'echo $$ >>started; exec sleep 100' --out out 3>&- &
         await test -s started
+        salloc=$(pgrep -P $! -x salloc)
         kill -s "$signal" $!
         wait $! && false
         await queue_is_empty
         await has_ended "$(head -n 1 started)"
+        await has_ended "$salloc"
     done
 }
 

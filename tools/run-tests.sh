@@ -11,13 +11,18 @@ shift
 # A sanitizer's report must not pass for the exit code of bad input.
 export ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=exitcode=99:print_stacktrace=1 TSAN_OPTIONS=exitcode=99
 
+# A suite that hangs must fail with what it has printed, and not hold up the rest. 0 is no limit.
+[ "${FRAGSIM_SLOW_TESTS:-}" = 1 ] && usual_limit=0 || usual_limit=600
+export SUITE_SECONDS=${SUITE_SECONDS:-$usual_limit}
+
 run_suite() {
+    local limited=(timeout --foreground --verbose --kill-after 10 "$SUITE_SECONDS")
     echo "# $1"
     TIMEFORMAT='# took %1R s, and %1U + %1S s of CPU'
     time case $1 in
-    *.c) CMOCKA_MESSAGE_OUTPUT=TAP "$BUILD/${1%.c}" ;;
-    *.py) tools/python.sh "$BUILD" tests/python/tap.py "$1" ;;
-    *) bats --tap "$1" ;;
+    *.c) CMOCKA_MESSAGE_OUTPUT=TAP "${limited[@]}" "$BUILD/${1%.c}" ;;
+    *.py) "${limited[@]}" tools/python.sh "$BUILD" tests/python/tap.py "$1" ;;
+    *) "${limited[@]}" bats --tap "$1" ;;
     esac || echo "not ok - $1 ended with status $?"
 }
 

@@ -6,6 +6,8 @@ profile: mvs10p
 cores_per_node: 48
 nodes: [16, 22, 32, 101]
 policy: easy
-fragment: always
+# The study takes extra nodes from those that are free at the moment, which is the mode idle.
+# It can also be read as always, where a job waits for them.
+fragment: [idle, always]
 share: [0, 10, 25, 50, 75, 90, 100]
 repeats: 5

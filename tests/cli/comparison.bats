@@ -32,7 +32,8 @@ ways() { jq -r "[.ways[] | $1] | join(\" \")" "${2:-out.json}"; }
 }
 
 @test "the opening says when plain sharing does better, and what flatters it" {
-    said=$(fragsim sweep "$ROOT/examples/original.yaml" --no-plots --out out)
+    always_study
+    said=$(fragsim sweep study.yaml --no-plots --out out)
     is_brief "$said"
     has "$said" "plain sharing of nodes does better"
     has "$said" "no slowdown from neighbours"

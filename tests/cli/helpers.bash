@@ -93,6 +93,11 @@ study() {
     printf '%s\n' "$@" >study.yaml
 }
 
+# always_study: writes study.yaml, the original design in the mode always alone.
+always_study() {
+    sed 's/^fragment:.*/fragment: always/' "$ROOT/examples/original.yaml" >study.yaml
+}
+
 needs_mpi() {
     [[ -x $BUILD/fragsim-rank && -x $BUILD/fragsim-kernels ]] || missing "built without MPI, hwloc or libpfm4"
     (($(nproc) >= 2)) || skip "one core cannot emulate two nodes"

@@ -6,7 +6,8 @@ figures_in() {
 }
 
 @test "a sweep draws every figure into a report that opens with the answer" {
-    fragsim sweep "$ROOT/examples/original.yaml" --out out
+    always_study
+    fragsim sweep study.yaml --out out
     same "$(figures_in out svg)" \
         "boundary.svg comparison.svg core_time.svg curves.svg external.svg gantt.svg groups.svg load.svg map.svg speedup.svg speedup_by_share.svg time_ratio.svg"
     has "$(grep '<h1>' out/report.html)" "Keep things as they are"
@@ -18,7 +19,8 @@ figures_in() {
 }
 
 @test "plot draws the same again from the tables, and PNG and PDF on request" {
-    fragsim sweep "$ROOT/examples/original.yaml" --out out
+    always_study
+    fragsim sweep study.yaml --out out
     cp -r out copy
     rm -r copy/figures copy/report.html
     fragsim plot copy

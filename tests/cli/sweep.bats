@@ -5,7 +5,7 @@ small_study() {
     study 'workload: {mix: {jobs: 100}}' 'nodes: [16, 22]' 'fragment: always' "$@"
 }
 
-@test "the demo gains about 1.14 on 16 nodes, loses to about 0.69 on 22, and says so" {
+@test "in the demo always gains about 1.14 on 16 nodes and loses to about 0.69 on 22, where idle gains" {
     too_slow_to_sanitize
     run fragsim sweep "$ROOT/examples/demo.yaml" --no-plots --verbose
     local file=results/demo/summary.csv
@@ -13,6 +13,8 @@ small_study() {
     near "$(cells $file speedup policy=easy fragment=always nodes=22 share=100)" 0.686 0.02
     same "$(cells $file verdict policy=easy fragment=always nodes=16 share=100) $(cells $file verdict policy=easy fragment=always nodes=22 share=100)" "gain loss"
     same "$(cells $file note policy=easy fragment=always nodes=1024 share=100)" "no queue"
+    same "$(cells $file verdict policy=easy fragment=idle nodes=22 share=100)" gain
+    has "$output" "Done without regard to the queue, it slows the queue down"
     has "$output" "EASY, adaptive is significantly faster on 20 of 22 sizes"
     lacks "$output" "adaptive is significantly slower"
     has "$output" "Recommendation: a trial of --fragment adaptive"
@@ -21,11 +23,19 @@ small_study() {
     [[ $(tr -s ' \n' ' ' <<<"$output") =~ "significantly slower on "[0-9]+" of 127 sizes: 22 nodes (speed-up 0."(68|69|70)")" ]]
 }
 
-@test "the original design runs 3,500 jobs on each size" {
-    fragsim sweep "$ROOT/examples/original.yaml" --no-plots --out out
-    same "$(cells out/runs.csv jobs nodes=101 | tr ' ' '\n' | jq -s add)" 3500
-    same "$(cells out/runs.csv fragmented nodes=101 repeat=3)" "0 10 25 50 75 90 100"
-    same "$(cells out/summary.csv speedup share=0) / $(cells out/summary.csv p_value share=0)" "1 1 1 1 / 1 1 1 1"
+@test "the original design runs 3,500 jobs on each size in both readings, and only always loses" {
+    said=$(fragsim sweep "$ROOT/examples/original.yaml" --no-plots --out out)
+    for mode in idle always; do
+        same "$(cells out/runs.csv jobs nodes=101 fragment=$mode | tr ' ' '\n' | jq -s add)" 3500
+        same "$(cells out/summary.csv speedup share=0 fragment=$mode) / $(cells out/summary.csv p_value share=0 fragment=$mode)" "1 1 1 1 / 1 1 1 1"
+    done
+    same "$(cells out/runs.csv fragmented nodes=101 repeat=3 fragment=always)" "0 10 25 50 75 90 100"
+    near "$(cells out/summary.csv speedup nodes=22 share=100 fragment=idle)" 1.03 0.01
+    near "$(cells out/summary.csv speedup nodes=22 share=100 fragment=always)" 0.70 0.02
+    same "$(cells out/summary.csv fragment verdict=loss | tr ' ' '\n' | sort -u)" always
+    # The loss is told although the mode that loses is listed second.
+    has "$said" "a trial of --fragment idle"
+    has "$said" "Done without regard to the queue, it slows the queue down on 1 of 4 machine sizes"
 }
 
 @test "the statistics follow from runs.csv, against a baseline that is not listed" {

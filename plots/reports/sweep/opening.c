@@ -138,17 +138,19 @@ static ShownCase tell_unchecked(Report *report, const Table *summary, size_t row
                                       : label_format("On %s", size_of(summary, record.best).text)};
 }
 
-/* The second sentence of a recommendation over several cases. If the study's first setting is
- * another and loses, that is the thing to know: the gain depends on how it is done. */
+/* The second sentence of a recommendation over several cases. If another setting of the study
+ * loses, that is the thing to know: the gain depends on how it is done. */
 static void add_contrast(Text *out, const Table *summary, Record record)
 {
-    size_t lead = leading_row(summary);
-    Record other = record_of_sizes(summary, lead);
-    if (share_a_setting(summary, lead, record.best) || !other.losses) {
+    size_t loser = losing_row(summary);
+    /* A loss of the recommended setting itself matters more than that of a later one. */
+    size_t rival = loser < summary->rows && !record.losses ? loser : leading_row(summary);
+    Record other = record_of_sizes(summary, rival);
+    if (share_a_setting(summary, rival, record.best) || !other.losses) {
         add_range(out, summary, record, "it");
         return;
     }
-    bool is_blind = table_is(summary, lead, "fragment", "always") &&
+    bool is_blind = table_is(summary, rival, "fragment", "always") &&
                     !table_is(summary, record.best, "fragment", "always");
     text_format(out, "Done %s, it slows the queue down %s, by up to %s.",
                 is_blind ? "without regard to the queue" : "in another way",

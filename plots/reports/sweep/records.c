@@ -122,6 +122,16 @@ size_t leading_row(const Table *summary)
     return found;
 }
 
+size_t losing_row(const Table *summary)
+{
+    size_t lead = leading_row(summary);
+    for (size_t row = lead; row < summary->rows; row++)
+        if (table_is(summary, row, "verdict", "loss") && !leads_before(summary, lead, row) &&
+            scale_of(summary, row) == scale_of(summary, lead) && share_a_site(summary, row, lead))
+            return row;
+    return summary->rows;
+}
+
 size_t decided_row(const Table *summary, const Table *decision)
 {
     size_t found = 0;

@@ -31,6 +31,9 @@ Record record_of_sizes(const Table *summary, size_t row);
 
 /* The first compared row at the highest share and the profile's own gains; `rows` if none is. */
 size_t leading_row(const Table *summary);
+/* The first row that loses, at the share and on the site of the leading one; `rows` if none does.
+ */
+size_t losing_row(const Table *summary);
 /* The row that agrees with decision.csv in the most axes. */
 size_t decided_row(const Table *summary, const Table *decision);
 

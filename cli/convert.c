@@ -27,11 +27,12 @@ static const char *target_name(size_t index)
 
 static const Option options[] = {
     {"output-format", OPTION_CHOICE, offsetof(Settings, target), "NAME",
-     "for an OUT with no such extension, such as -", .preset = "auto", .choices = target_name},
+     "the format to write, if OUT is - or its extension names none", .preset = "auto",
+     .choices = target_name},
     {"batsim-version", OPTION_INTEGER, offsetof(Settings, batsim_version), "N",
-     "the Batsim that is to read the JSON", .preset = "5", .least = 4, .most = 5},
+     "write JSON for Batsim 4 or 5", .preset = "5", .least = 4, .most = 5},
     {"anonymize", OPTION_FLAG, offsetof(Settings, anonymize),
-     .help = "number the jobs, users, accounts, partitions and job names"},
+     .help = "replace job ids, users, accounts, partitions and job names with numbered ones"},
     {0},
 };
 
@@ -71,7 +72,7 @@ static int write_as(const Settings *settings, const Workload *workload, Output *
     if (target == AS_SWF)
         return swf_write(workload, processors, output, losses, error);
     return target == AS_CSV
-               ? job_table_write(workload, output, error)
+               ? job_table_write_with_states(workload, output, error)
                : batsim_write(workload, processors, settings->batsim_version, output, error);
 }
 

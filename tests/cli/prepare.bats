@@ -105,6 +105,12 @@ random_table() {
     done
 }
 
+@test "a converted job table still says which jobs hit their time limit" {
+    printf '%s\n' job_id,submit,cores,runtime,estimate,state early,0,1,50,60,TIMEOUT free,0,1,50,, late,0,1,60,60,TIMEOUT ok,0,1,50,60, >in.csv
+    fragsim convert in.csv out.csv
+    same "$(cut -d, -f1,6 out.csv | xargs)" "job_id,state early,TIMEOUT free,UNLIMITED late, ok,"
+}
+
 @test "a schedule can be read as a workload" {
     job_table 1,0,2,10,20 2,1,2,5,5
     fragsim run jobs.csv --nodes 2 --jobs schedule.csv

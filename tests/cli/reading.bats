@@ -152,7 +152,7 @@ read_as() {
     same "$(read_as account)" "lab Lab"
     sed -i s/Lab/lab/ log
     fragsim convert log out.csv && mv out.csv in
-    same "$(head -n 1 in)" job_id,submit,cores,runtime,estimate,user,account
+    same "$(head -n 1 in)" job_id,submit,cores,runtime,estimate,user,account,state
     printf '%s\n' job_id,submit,cores,runtime,user,unix_names 1,0,1,5,ann,maybe >in
     fails 1 "in:2: unix_names is 'maybe'; expected 0 or 1" inspect in
 }

@@ -51,8 +51,13 @@ int name_lookup(NameAt names, const char *typed, const char *what, Error *error)
             return (int)i;
         suggestion_consider(&suggestion, names(i));
     }
-    error_write(error, "unknown %s '%s'; did you mean '%s'? The choices are", what,
-                span_excerpt(suggestion.typed).text, suggestion.nearest);
+    error_write(error, "unknown %s '%s'; ", what, span_excerpt(suggestion.typed).text);
+    /* A name that shares no letter with what was typed is no guess at it. */
+    if (suggestion.nearest &&
+        suggestion.edits < MAX(MIN(suggestion.typed.size, LONGEST), strlen(suggestion.nearest)))
+        error_append(error, "did you mean '%s'? The choices are", suggestion.nearest);
+    else
+        error_append(error, "the choices are");
     for (size_t i = 0; names(i); i++)
         error_append(error, "%s %s", i ? "," : "", names(i));
     return -1;

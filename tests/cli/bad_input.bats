@@ -89,6 +89,7 @@ study_refused() {
     fails 2 "unknown option '--ndoes'; did you mean '--nodes'?" run x --ndoes 4
     fails 2 "unknown option '--cores'; did you mean '--cores-per-node'?" run x --cores=4
     fails 2 "unknown --policy 'esay'; did you mean 'easy'?" run x --policy esay
+    fails 2 "unknown --policy ''; the choices are fcfs, easy" run x --policy ''
     fails 2 "--nodes is '0'; expected a whole number from 1 to 16000000" run x --nodes 0
     fails 2 "--share is '101'; expected a number from 0 to 100" run x --share 101
     fails 2 "--out needs a value" run x --out --json

@@ -128,6 +128,7 @@ refused() {
 
 @test "a row of totals is no job" {
     refused "4: the row 'Total' sums the rows above it; delete it" "$HEADER" a,0,1,5, b,1,2,6, Total,1,3,11,
+    refused "4: submit is ''; expected seconds or a date such as 2024-03-01T09:30:00; if this row sums the rows above it, delete it" "$HEADER" a,0,1,5, b,1,2,6, Total,,3,11,
     same "$(run_times "$HEADER" a,0,1,5, b,1,2,6, total,1,1,7,)" "5 6 7"
 }
 

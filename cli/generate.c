@@ -124,12 +124,11 @@ const Command command_generate = {
     .operands = "MODEL",
     .most_operands = 1,
     .summary = "Write a synthetic workload as a job table",
-    .details = "The model 'mix' draws each job from the profile's curves, with the curve's ranks, "
-               "and its time on N nodes as both run time and estimate. With --pairs it draws from "
-               "that table's cases. It takes the options from "
-               "--mean-gap to --pairs. The model 'lublin' is Lublin and Feitelson's, with the "
-               "user estimates of Tsafrir, Etsion and Feitelson. It takes those from --nodes to "
-               "--max-estimate.",
+    .details = "MODEL is mix or lublin. A mix draws each job's program, ranks and run time from "
+               "the profile, or from the table of --pairs. Its own options are those from "
+               "--mean-gap to --pairs. The model lublin imitates a production machine, after "
+               "Lublin and Feitelson, with the user estimates of Tsafrir, Etsion and Feitelson. "
+               "Its own options are those from --nodes to --max-estimate.",
     .examples =
         "  fragsim generate mix --seed 7\n"
         "  fragsim generate mix --jobs 1000 --mean-gap 2m --weights MG=2,FT=0 --out mix.csv\n"

@@ -21,7 +21,8 @@ typedef struct {
 
 static const Option machine_options[] = {
     {"nodes", OPTION_INTEGER, offsetof(Settings, nodes), "K",
-     "nodes in the machine (default: the log's processors)", .least = 1, .most = NODE_LIMIT},
+     "nodes in the machine (default: enough for the log's processors)", .least = 1,
+     .most = NODE_LIMIT},
     {"cores-per-node", OPTION_INTEGER, offsetof(Settings, cores_per_node), "P",
      "cores in a node (default: as the log's node counts show, else 1)", .least = 1,
      .most = CORES_PER_NODE_LIMIT},

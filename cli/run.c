@@ -269,7 +269,9 @@ const Command command_run = {
     .operands = "WORKLOAD...",
     .most_operands = SIZE_MAX,
     .summary = "Replay one workload under one policy",
-    .details = WORKLOAD_DETAILS,
+    .details = WORKLOAD_DETAILS
+    " With --fragment, jobs are widened: they get more nodes than they need, and the result is "
+    "compared with a replay in which they do not. A job's width is its number of nodes.",
     .examples =
         "  fragsim run examples/small.swf\n"
         "  fragsim run examples/small.swf --cores-per-node 8 --fragment always --out "

@@ -28,13 +28,15 @@ typedef struct {
 
 static const Option options[] = {
     {"threads", OPTION_INTEGER, offsetof(Settings, threads), "N",
-     "how many to run on (default: the CPUs allowed to the process)", .least = 1, .most = 4096},
+     "the number of threads (default: the CPUs that the process may use)", .least = 1,
+     .most = 4096},
     {"shard", OPTION_TEXT, offsetof(Settings, shard_text), "K/N",
-     .help = "make only the Kth of N equal parts of the runs, for --merge to join"},
+     .help = "split the runs into N parts and do only part K; --merge joins the parts"},
     {"merge", OPTION_FLAG, offsetof(Settings, merge),
      .help = "write the results from the shards' runs in the folder"},
     {"tolerance", OPTION_TEXT, offsetof(Settings, tolerance), "PERCENT",
-     .help = "how much worse another metric or a group may get (default: the study's, or 10)"},
+     .help = "how much worse a recommended setting may make another metric or a group of jobs "
+             "(default: the study's, or 10)"},
     {"out", OPTION_TEXT, offsetof(Settings, out), "DIR",
      .help = "the result folder (default: results/ and the study's name)"},
     PLUGIN_OPTION(offsetof(Settings, plugin_files)),
@@ -226,12 +228,12 @@ const Command command_sweep = {
     .operands = "STUDY.yaml",
     .most_operands = 1,
     .summary = "Run a grid of replays, with statistics, figures and a report",
-    .details =
-        "The study file has a workload ('mix: {jobs: 100}', 'lublin: {jobs: 10000}' or "
-        "'trace: FILE'), 'repeats', "
-        "'window', 'window_method', 'resample', 'metric', 'baseline', 'also', and the options of "
-        "'fragsim run' with _ for -, each a value, a list or {from: 11, to: 128, step: 1}. "
-        "Running it again goes on where it stopped.",
+    .details = "The study file is YAML. Its 'workload' is 'trace: FILE', 'mix: {jobs: 100}' or "
+               "'lublin: {jobs: 10000}'. The options of 'fragsim run' are keys too, with _ for -. "
+               "Each holds a value, a list or a range such as {from: 11, to: 128, step: 1}, and "
+               "every combination is replayed. The other keys are 'repeats', 'window', "
+               "'window_method', 'resample', 'metric', 'baseline' and 'also'. After an "
+               "interruption, the same command continues where it stopped.",
     .examples = "  fragsim sweep examples/original.yaml\n"
                 "  fragsim sweep examples/log.yaml --out results/my-log --figure-format pdf\n",
     .settings_size = sizeof(Settings),

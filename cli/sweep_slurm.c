@@ -21,7 +21,7 @@ const Option slurm_options[] = {
     {"slurm", OPTION_FLAG, AT(is_on),
      .help = "submit the missing shards as a job array, and a merge that waits for them"},
     {"shards", OPTION_INTEGER, AT(shards), "N",
-     "with --slurm: into how many parts (default: as before, else 16)", .least = 1,
+     "with --slurm: the number of shards (default: as at the last submission, else 16)", .least = 1,
      .most = MOST_SHARDS},
     {"partition", OPTION_TEXT, AT(partition), "NAME", .help = "with --slurm: where they run"},
     {"account", OPTION_TEXT, AT(account), "NAME", .help = "with --slurm: who pays"},

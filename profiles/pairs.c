@@ -6,7 +6,8 @@
 
 const Option pair_options[] = {
     {"pairs", OPTION_TEXT, offsetof(PairSettings, file), "FILE",
-     .help = "measured pairs of programs that share nodes, as CSV or as a pool file of ELiSE"},
+     .help = "how fast programs run beside each other on a node, as CSV or as a pool file of the "
+             "simulator ELiSE"},
     {0},
 };
 

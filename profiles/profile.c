@@ -13,7 +13,8 @@ enum { MOST_WARNINGS = 10 };
 
 const Option profile_options[] = {
     {"profile", OPTION_LIST, offsetof(ProfileSettings, sources), "NAME|FILE",
-     .help = "measured speed-ups; may be repeated (default: " BUILTIN_PROFILE ")"},
+     .help = "how fast each program runs on extra nodes; may be repeated (default: the "
+             "built-in " BUILTIN_PROFILE ")"},
     {"select", OPTION_LIST, offsetof(ProfileSettings, select), "COLUMN=VALUE",
      .help = "keep the profile's rows of one class, placement or launcher; may be repeated"},
     {0},

@@ -36,16 +36,16 @@ static const char *eligible_name(size_t index)
     {"skip-bad-lines", OPTION_FLAG, AT(skip_bad_lines), \
      .help = "count and leave out lines that cannot be read"}, \
     {"columns", OPTION_TEXT, AT(columns), "LIST", \
-     .help = "sacct's --format, for a dump with no header"}, \
-    {"delimiter", OPTION_TEXT, AT(delimiter), "TEXT", .help = "sacct's, if it cannot be guessed"}, \
+     .help = "the columns of sacct output that has no header, as given to its --format"}, \
+    {"delimiter", OPTION_TEXT, AT(delimiter), "TEXT", .help = "the delimiter of sacct output, if it cannot be guessed"}, \
     {"timezone", OPTION_TEXT, AT(timezone), "ZONE", \
-     .help = "of dates with no offset, such as Europe/Berlin (default: UTC)"}, \
+     .help = "the time zone of dates that state none, such as Europe/Berlin (default: UTC)"}, \
     {"threads-per-core", OPTION_INTEGER, AT(threads_per_core), "N", \
-     "sacct's or PBS's CPUs are hardware threads", .preset = "1", .least = 1, .most = 64}, \
+     "divide the CPU counts of a Slurm or PBS log by N, if they count hardware threads", .preset = "1", .least = 1, .most = 64}, \
     {"from", OPTION_TEXT, AT(from), "TIME", \
      .help = "only jobs submitted from this date, or time on the log's clock (indicators clips the " \
              "period instead)"}, \
-    {"to", OPTION_TEXT, AT(to), "TIME", .help = "only jobs submitted before this"}, \
+    {"to", OPTION_TEXT, AT(to), "TIME", .help = "only jobs submitted before this date or time"}, \
     {"partition", OPTION_LIST, AT(partitions), "LIST", \
      .help = "only jobs of these partitions or queues"}
 /* clang-format on */
@@ -57,15 +57,17 @@ const Option read_options[] = {
      .choices = format_name},
     DUMP_OPTIONS,
     {"column-map", OPTION_LIST, AT(column_map), "NAME=HEADING[:min],...",
-     .help = "the headings of a CSV trace that hold a job table's columns, start or end"},
+     .help = "read a job table's column from another heading of a CSV trace, as in "
+             "estimate=timelimit:min"},
     {"head", OPTION_INTEGER, AT(head), "N", "only the first N jobs that the other filters leave",
      .least = 1, .most = JOB_LIMIT},
     {"drop-duplicates", OPTION_FLAG, AT(drop_duplicates),
-     .help = "count a job that overlapping dumps repeat once"},
+     .help = "count a job once if it is in several overlapping dumps"},
     {"app-map", OPTION_TEXT, AT(app_map), "FILE",
-     .help = "patterns that say which of the profile's apps a job follows"},
+     .help = "patterns that say which of the profile's programs each job runs"},
     {"eligible", OPTION_CHOICE, AT(eligible), "RULE",
-     "the log's eligible times, dependencies and throttles; all adds SWF's preceding jobs",
+     "whether to apply the log's eligible times, dependencies and array throttles, where all "
+     "includes SWF's dependencies",
      .preset = "recorded", .choices = eligible_name},
     {0},
 };

@@ -372,9 +372,9 @@ static const char *why_none_widened(const Assignment *assignment, bool chooses)
             profile_has_curve(assignment->profile, app,
                               workload_ranks(assignment->workload, job).threads))
             return chooses ? "the mode found none worth widening here; 'always' widens every job "
-                             "that has a width with E > 0"
-                           : "no job has a width with E > 0, or with the least E asked for, within "
-                             "its curve, its ranks and the machine";
+                             "that saves node time on extra nodes"
+                           : "no job saves node time, or as much as --min-efficiency asks, at "
+                             "any width that its curve, its ranks and the machine allow";
     }
     if (any_app)
         return "no curve of the jobs' apps has their threads a rank";

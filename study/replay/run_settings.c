@@ -6,9 +6,9 @@ const Option run_options[] = {
     {"explain", OPTION_TEXT, offsetof(RunSettings, explain), "JOB",
      .help = "say why the job with this id started when it did, and at that width"},
     {"compare-recorded", OPTION_FLAG, offsetof(RunSettings, compare_recorded),
-     .help = "set the simulated waits against those that the log recorded"},
+     .help = "compare the simulated waits with those that the log recorded"},
     {"fairness", OPTION_FLAG, offsetof(RunSettings, fairness),
-     .help = "read the jobs' users, and say how evenly they are served"},
+     .help = "say how evenly the users are served"},
     {0},
 };
 

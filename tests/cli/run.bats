@@ -96,7 +96,7 @@ load helpers
     run fragsim run "$ROOT/examples/small.swf" --fragment always
     has "$output" "warning: no job was fragmented: at 1 core a node"
     run fragsim run "$ROOT/examples/small.swf" --fragment always --cores-per-node 512
-    has "$output" "no job has a width with E > 0"
+    has "$output" "no job saves node time"
 }
 
 @test "with no job simulated the times are null, not 0" {

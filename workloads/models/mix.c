@@ -16,11 +16,11 @@ const Option mix_options[] = {
     {"mean-gap", OPTION_DURATION, offsetof(MixSettings, mean_gap), "TIME",
      "the mean gap of Poisson arrivals; 0 submits every job at once", .preset = "0"},
     {"weights", OPTION_LIST, offsetof(MixSettings, weights), "APP[:RANKS]=W,...",
-     .help = "how often a curve is drawn; one that is not named weighs 1"},
+     .help = "how often each program is drawn, as in MG=2,FT=0 (default: 1 each)"},
     {"max-ranks", OPTION_INTEGER, offsetof(MixSettings, max_ranks), "N",
      "draw no job with more ranks (default: any)", .least = 1, .most = CORE_LIMIT},
     {"limit-factor", OPTION_REAL, offsetof(MixSettings, limit_factor), "X",
-     "a job's estimate is this many times its run time", .preset = "1", .least = 1, .most = 1000},
+     "set each job's time limit to X times its run time", .preset = "1", .least = 1, .most = 1000},
     {0},
 };
 

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# usage: NPB=FOLDER kernels.sh BUILD
-# The built-in kernels against the official ones (ep.A.x, mg.A.x and cg.A.x in FOLDER), by the time
+# usage: NPB=FOLDER [KERNELS="ft is"] [ROUNDS=3] kernels.sh BUILD
+# The built-in kernels against the official ones (ep.A.x, mg.A.x and so on in FOLDER), by the time
 # that each reports; docs/kernels.md has the method.
 set -euo pipefail
 shopt -s inherit_errexit
@@ -10,7 +10,7 @@ rounds=${ROUNDS:-3}
 target=1.5
 
 if [ -z "${NPB:-}" ]; then
-    echo "kernels: skipped; set NPB to a folder with the official ep.A.x, mg.A.x and cg.A.x"
+    echo "kernels: skipped; set NPB to a folder with the official ep.A.x, mg.A.x, cg.A.x, ft.A.x and is.A.x"
     exit 0
 fi
 
@@ -40,7 +40,7 @@ row() {
 }
 
 printf '%-6s %5s %10s %10s %6s\n' kernel ranks "official s" "built-in s" ratio
-for kernel in ep mg cg; do
+for kernel in ${KERNELS:-ep mg cg ft is}; do
     row "$kernel" 1
     row "$kernel" 2
 done

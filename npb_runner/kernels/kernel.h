@@ -1,4 +1,4 @@
-/* The three benchmarks, and what a run of one yields. */
+/* The five benchmarks, and what a run of one yields. */
 #ifndef FRAGSIM_KERNELS_KERNEL_H
 #define FRAGSIM_KERNELS_KERNEL_H
 
@@ -33,8 +33,10 @@ static inline void work_add(Work *work, size_t elements, double operations, doub
 }
 
 Outcome ep_run(const World *world, Class size_class);
-/* These two need a power of two of ranks. */
+/* These need a power of two of ranks. */
 Outcome mg_run(const World *world, Class size_class);
 Outcome cg_run(const World *world, Class size_class);
+Outcome ft_run(const World *world, Class size_class);
+Outcome is_run(const World *world, Class size_class);
 
 #endif

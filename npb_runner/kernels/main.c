@@ -1,4 +1,4 @@
-/* fragsim-kernels: the built-in EP, MG and CG benchmarks and the Roofline ceilings. */
+/* fragsim-kernels: the built-in EP, MG, CG, FT and IS benchmarks and the Roofline ceilings. */
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -7,7 +7,7 @@
 #include "npb_runner/kernels/ceilings.h"
 #include "npb_runner/kernels/kernel.h"
 
-#define USAGE "usage: fragsim-kernels ep|mg|cg S|W|A|B|C|D, or fragsim-kernels ceilings"
+#define USAGE "usage: fragsim-kernels ep|mg|cg|ft|is S|W|A|B|C|D, or fragsim-kernels ceilings"
 
 typedef struct {
     const char *name, *title;
@@ -16,9 +16,8 @@ typedef struct {
 } Kernel;
 
 static const Kernel KERNELS[] = {
-    {"ep", "EP", false, ep_run},
-    {"mg", "MG", true, mg_run},
-    {"cg", "CG", true, cg_run},
+    {"ep", "EP", false, ep_run}, {"mg", "MG", true, mg_run}, {"cg", "CG", true, cg_run},
+    {"ft", "FT", true, ft_run},  {"is", "IS", true, is_run},
 };
 
 #ifdef __SANITIZE_ADDRESS__

@@ -1,12 +1,6 @@
 #include "npb_runner/kernels/mg_stencil.h"
 
-/* With two-wide vectors arithmetic would set the pace, and MG is there to load the memory. */
-#if defined(__x86_64__) && defined(__GLIBC__) && __has_attribute(target_clones) && \
-    !defined(__SANITIZE_THREAD__)
-#define WIDE_VECTORS __attribute__((target_clones("avx2", "default")))
-#else
-#define WIDE_VECTORS
-#endif
+#include "npb_runner/kernels/vectors.h"
 
 enum { ROW_MAX = MG_EDGE_MAX + 2, SLICE_OPERATIONS = 16 };
 

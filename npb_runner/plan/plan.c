@@ -43,7 +43,7 @@ static const char *class_name(size_t index)
     return names[index];
 }
 
-enum { ALL_KERNELS = 1 << BENCHMARK_COUNT, DEFAULT_CLASS = 1 << 1, BUILT_IN_CLASSES = 6 };
+enum { ALL_KERNELS = 1 << BENCHMARK_COUNT, DEFAULT_CLASS = 1 << 1 };
 
 /* A bit for each name in the lists, or `preset` if there is none; or -1. */
 static int choose(const StringList *lists, NameAt names, int preset, const char *what, Error *error)
@@ -59,37 +59,62 @@ static int choose(const StringList *lists, NameAt names, int preset, const char 
     return chosen ? chosen : preset;
 }
 
+/* A kernel that was asked for by name must run. Another is left out, for the error's reason. */
+static int refuse_or_leave_out(Plan *plan, bool named, const Error *error)
+{
+    if (named)
+        return -1;
+    words_add(&plan->left_out, error->text);
+    return 0;
+}
+
+static int add_class(Plan *plan, const Benchmark *benchmark, size_t class, int32_t ranks,
+                     bool named, Error *error)
+{
+    bool built_in = !plan->settings->npb;
+    const char *source = built_in ? SOURCE_BUILT_IN : SOURCE_NPB;
+    if (!built_in || ranks <= benchmark->built_in[class])
+        return add_series(
+            plan, (Series){benchmark->name, source, {*class_name(class)}, .ranks = ranks}, error);
+    error_write(error, "the built-in %s cannot use %d ranks in class %s; the most is %d",
+                benchmark->name, ranks, class_name(class), benchmark->built_in[class]);
+    return refuse_or_leave_out(plan, named, error);
+}
+
 static int add_kernel(Plan *plan, const Benchmark *benchmark, int classes, bool named, Error *error)
 {
-    const char *source = plan->settings->npb ? SOURCE_NPB : SOURCE_BUILT_IN;
     if (!plan->settings->npb && !benchmark->built_in)
         return named ? FAIL(error,
-                            "%s is not built in, as ep, cg and mg are; build the official "
+                            "%s is not built in, as ep, cg, mg, ft and is are; build the official "
                             "NPB-MPI and give its bin folder with --npb",
                             benchmark->name)
                      : 0;
     for (size_t i = 0; i < plan->ranks.count; i++) {
         int32_t ranks = plan->ranks.items[i];
         if (benchmark_check_ranks(benchmark, ranks, error) < 0) {
-            if (named)
+            if (refuse_or_leave_out(plan, named, error) < 0)
                 return -1;
-            words_add(&plan->left_out, error->text);
             continue;
         }
         for (size_t class = 0; class_name(class); class ++)
-            if (classes >> class & 1 &&
-                add_series(plan,
-                           (Series){benchmark->name, source, {*class_name(class)}, .ranks = ranks},
-                           error) < 0)
+            if (classes >> class & 1 && add_class(plan, benchmark, class, ranks, named, error) < 0)
                 return -1;
     }
     return 0;
 }
 
+/* Without --kernels: all of the official ones, or the three that the first release had built in,
+ * so that the same command still goes on from the runs in its folder. */
+static bool is_default(const CalibrationSettings *settings, const Benchmark *benchmark)
+{
+    return settings->npb ||
+           (strcmp(benchmark->name, "ft") != 0 && strcmp(benchmark->name, "is") != 0);
+}
+
 static int add_kernels(Plan *plan, Error *error)
 {
     const CalibrationSettings *settings = plan->settings;
-    int kernels = choose(&settings->kernels, kernel_name, ALL_KERNELS, "kernel", error);
+    int kernels = choose(&settings->kernels, kernel_name, 0, "kernel", error);
     int classes =
         kernels < 0 ? -1 : choose(&settings->classes, class_name, DEFAULT_CLASS, "class", error);
     if (classes < 0)
@@ -97,7 +122,7 @@ static int add_kernels(Plan *plan, Error *error)
     if (!settings->npb && classes >> BUILT_IN_CLASSES)
         return FAIL(error, "the built-in kernels have classes S to D; E and F need --npb");
     for (size_t i = 0; i < BENCHMARK_COUNT; i++)
-        if (kernels & (ALL_KERNELS | 1 << i) &&
+        if ((kernels ? kernels & (ALL_KERNELS | 1 << i) : is_default(settings, benchmark_at(i))) &&
             add_kernel(plan, benchmark_at(i), classes, kernels >> i & 1, error) < 0)
             return -1;
     return 0;

@@ -32,15 +32,23 @@ static bool is_grid(int32_t ranks)
 #define POWER_OF_TWO "a power of two", is_power_of_two
 #define SQUARE "a square number", is_square
 
+/* As the kernels in npb_runner/kernels/ work them out from their problems. */
+static const int32_t unlimited[BUILT_IN_CLASSES] = {INT32_MAX, INT32_MAX, INT32_MAX,
+                                                    INT32_MAX, INT32_MAX, INT32_MAX};
+static const int32_t most_for_is[BUILT_IN_CLASSES] = {1024, 1024, 1024, 1024, 1024, 1024};
+static const int32_t most_for_mg[BUILT_IN_CLASSES] = {1 << 12, 1 << 18, 1 << 21,
+                                                      1 << 21, 1 << 24, 1 << 27};
+static const int32_t most_for_ft[BUILT_IN_CLASSES] = {512, 512, 4096, 8192, 32768, 131072};
+
 static const Benchmark benchmarks[BENCHMARK_COUNT] = {
-    {"is", false, POWER_OF_TWO},
-    {"ep", true, "any number", is_any},
-    {"cg", true, POWER_OF_TWO},
-    {"mg", true, POWER_OF_TWO},
-    {"ft", false, POWER_OF_TWO},
-    {"bt", false, SQUARE},
-    {"sp", false, SQUARE},
-    {"lu", false, "a grid with one side at most twice the other", is_grid},
+    {"is", most_for_is, POWER_OF_TWO},
+    {"ep", unlimited, "any number", is_any},
+    {"cg", unlimited, POWER_OF_TWO},
+    {"mg", most_for_mg, POWER_OF_TWO},
+    {"ft", most_for_ft, POWER_OF_TWO},
+    {"bt", NULL, SQUARE},
+    {"sp", NULL, SQUARE},
+    {"lu", NULL, "a grid with one side at most twice the other", is_grid},
 };
 
 const Benchmark *benchmark_at(size_t index)

@@ -4,11 +4,12 @@
 
 #include "base/suggest.h"
 
-enum { BENCHMARK_COUNT = 8 };
+enum { BENCHMARK_COUNT = 8, BUILT_IN_CLASSES = 6 };
 
 typedef struct {
     const char *name;
-    bool built_in;
+    /* The most ranks that the built-in kernel can use, in classes S to D; NULL if there is none. */
+    const int32_t *built_in;
     const char *rule; /* for messages */
     bool (*can_use)(int32_t ranks);
 } Benchmark;

@@ -12,8 +12,8 @@ static const char *launcher_name(size_t index)
 
 const Option calibration_subject_options[] = {
     {"kernels", OPTION_LIST, AT(kernels), "LIST",
-     .help =
-         "of is, ep, cg, mg, ft, bt, sp and lu, or all; ep, cg and mg are built in (default: all)"},
+     .help = "of ep, cg, mg, ft and is, which are built in, and bt, sp and lu, which need --npb; "
+             "or all (default: ep,cg,mg, or all with --npb)"},
     {"class", OPTION_LIST, AT(classes), "LIST",
      .help = "problem sizes: S, W, A, B, C, D (default: W)"},
     {"command", OPTION_TEXT, AT(command), "COMMAND",

@@ -155,9 +155,20 @@ pretend_npb() {
     has "$output" "fragsim-kernels ep"
 }
 
+@test "all is the five built-in kernels, the default is three of them, and --npb takes the official FT" {
+    fails 2 "the built-in ft cannot use 1024 ranks in class W; the most is 512" calibrate --kernels ft --ranks 1024
+    fails 2 "the built-in is cannot use 2048 ranks in class D" calibrate --kernels is --class D --ranks 2048
+    needs_mpi
+    planned() { fragsim calibrate --dry-run --no-roofline "$@" | sed -n 's|.* -- .*/||p' | uniq | xargs; }
+    same "$(planned | sed 's/fragsim-kernels //g')" "ep W cg W mg W"
+    same "$(planned --kernels all | sed 's/fragsim-kernels //g')" "is W ep W cg W mg W ft W"
+    mkdir npb && install /dev/null npb/ft.W.x
+    same "$(planned --kernels ft --npb npb)" ft.W.x
+}
+
 @test "wrong calls and bad files are refused before any launch" {
     fails 2 "did you mean 'mg'" calibrate --kernels mgg
-    fails 2 "ft is not built in" calibrate --kernels ft
+    fails 2 "bt is not built in" calibrate --kernels bt
     fails 2 "--command needs --app" calibrate --command true
     fails 2 "first group" calibrate --command true --app a --time-pattern 'took \d+'
     fails 2 "--hostfile" calibrate --launcher mpirun

@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# The built-in EP, MG and CG against NASA's published values, and the ceilings.
+# The built-in kernels against NASA's published values, and the ceilings.
 load helpers
 
 export OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_mpi_yield_when_idle=1
@@ -27,6 +27,11 @@ agrees() {
     near "$(value "$1")" "$2" "$(awk -v v="${2#-}" -v t="$3" 'BEGIN { print v * t }')"
 }
 
+# last_checksum_is STEP REAL IMAGINARY
+last_checksum_is() {
+    near "$(value "Checksum $1" | cut -d' ' -f1)" "$2" 1e-9 && near "$(value "Checksum $1" | cut -d' ' -f2)" "$3" 1e-9
+}
+
 matches_published() {
     case $1.$2 in
     ep.S) agrees "Sum X" -3.247834652034740e3 1e-8 && agrees "Sum Y" -6.958407078382297e3 1e-8 ;;
@@ -38,6 +43,12 @@ matches_published() {
     cg.S) agrees Zeta 8.5971775078648 1e-10 ;;
     cg.W) agrees Zeta 10.362595087124 1e-10 ;;
     cg.A) agrees Zeta 17.130235054029 1e-10 ;;
+    ft.S) last_checksum_is 6 554.2683411902 493.2597244941 ;;
+    ft.W) last_checksum_is 6 550.4159734538 523.9212247086 ;;
+    ft.A) last_checksum_is 6 509.1487099959 510.7917842803 ;;
+    is.S) same "$(value "Last positions")" "10 28 356 64907 65453" ;;
+    is.W) same "$(value "Last positions")" "1257 11706 1039977 1043886 1048008" ;;
+    is.A) same "$(value "Last positions")" "113 17532 123937 8288923 8388255" ;;
     *) false ;;
     esac
 }
@@ -48,7 +59,8 @@ verifies() {
         echo "$1 $2 on $ranks"
         launch "$ranks" "$1" "$2"
         matches_published "$1" "$2"
-        same "$(tail -n 10 out | sed -E 's/= [0-9]+\.[0-9]{6}$/= TIME/; s/= [1-9]\.[0-9]+e\+[0-9]+$/= COUNT/')" \
+        [ "$1" = is ] || [ "$(value Operations)" != 0.000000e+00 ]
+        same "$(tail -n 10 out | sed -E 's/= [0-9]+\.[0-9]{6}$/= TIME/; s/= [0-9]\.[0-9]+e\+[0-9]+$/= COUNT/')" \
             " ${1^^} Benchmark Completed.
  Class           = $2
  Time in seconds = TIME
@@ -76,6 +88,36 @@ refuses() {
     verifies ep S 1 2 3 4
     verifies mg S 1 2 4
     verifies cg S 1 2 4
+}
+
+@test "FT and IS verify in class S, and FT on a grid that is no cube" {
+    verifies ft S 1 4
+    verifies is S 1 4
+    verifies ft W 2
+}
+
+@test "FT and IS verify in classes S to A on 1, 2 and 4 ranks, and on more ranks than FT has planes" {
+    is_thorough || skip "set FRAGSIM_SLOW_TESTS=1"
+    for class in S W A; do
+        verifies ft "$class" 1 2 4
+        verifies is "$class" 1 2 4
+    done
+    verifies ft W 64
+    verifies is S 64
+}
+
+@test "the counts of FT and IS follow the documented model" {
+    launch 2 ft S
+    # Drawing, 7 transforms of 3 axes of 64 = 4^3 points, and 6 dampings.
+    agrees Operations $((64 ** 3 * (2 + 6 * 3) + 64 ** 3 * 7 * 3 * 3 * 34 / 4)) 1e-6
+    agrees "Bytes moved" $((64 ** 3 * (16 + 7 * 3 * 32))) 1e-6
+    agrees "Working set" $((64 ** 3 * 3 * 16)) 1e-6
+    matches_published ft S
+    launch 2 is S
+    same "$(value Operations)" 0.000000e+00
+    agrees "Bytes moved" $((10 * (16 * 2 ** 16 + 20 * 2 ** 11))) 1e-6
+    agrees "Working set" $((4 * (3 * 2 ** 16 + 2 ** 11))) 1e-6
+    matches_published is S
 }
 
 @test "class W verifies" {
@@ -116,14 +158,16 @@ refuses() {
 @test "a wrong call gets one message" {
     refuses 2 "usage: fragsim-kernels ep|mg|cg" 2
     refuses 2 "usage:" 1 ceilings S
-    refuses 2 "no kernel 'ft'" 2 ft S
+    refuses 2 "no kernel 'bt'" 2 bt S
     refuses 2 "no class 'SW'" 2 ep SW
     refuses 2 "no class ''" 1 ep ""
 }
 
-@test "MG and CG refuse a rank count that is no power of two" {
+@test "all but EP refuse a rank count that is no power of two" {
     refuses 2 "mg needs a power of two of ranks, not 3" 3 mg S
     refuses 2 "cg needs a power of two of ranks, not 3" 3 cg S
+    refuses 2 "ft needs a power of two of ranks, not 3" 3 ft S
+    refuses 2 "is needs a power of two of ranks, not 3" 3 is S
 }
 
 @test "memory that runs out on one rank ends them all with one message" {

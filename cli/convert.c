@@ -48,6 +48,36 @@ static int settle_target(Settings *settings, const char *out, Error *error)
                 span_excerpt(span_of(out)).text);
 }
 
+/* Whether only its state tells that some job ran into its limit. */
+static bool has_early_timeout(const Workload *workload)
+{
+    for (size_t job = 0; job < workload->count; job++)
+        if (workload->jobs[job].runtime < workload->jobs[job].estimate &&
+            workload_timed_out(workload, job))
+            return true;
+    return false;
+}
+
+/* What changes a replay, and has no place in SWF or Batsim's JSON. */
+static void add_table_only_losses(Text *losses, const Workload *workload)
+{
+    const char *kinds[] = {workload->requests.gpus ? "GPUs" : NULL,
+                           workload->requests.memory ? "memory" : NULL,
+                           workload->requests.licences ? "licences" : NULL,
+                           workload->has_threads ? "threads per rank" : NULL,
+                           has_early_timeout(workload) ? "TIMEOUT states" : NULL};
+    size_t named = 0;
+    for (size_t i = 0; i < COUNT_OF(kinds); i++)
+        if (kinds[i])
+            text_format(losses, "%s%s", named++ ? ", " : "this format leaves out the jobs' ",
+                        kinds[i]);
+    if (named)
+        text_add(losses, "; a .csv file would not\n");
+    if (workload->holds.jobs)
+        text_add(losses, "eligible times, dependencies and throttles are left out; a .csv file "
+                         "would hold them\n");
+}
+
 static int write_as(const Settings *settings, const Workload *workload, Output *output,
                     Text *losses, Error *error)
 {
@@ -66,9 +96,8 @@ static int write_as(const Settings *settings, const Workload *workload, Output *
                     "this format does not hold the node counts; give --cores-per-node %d when you "
                     "replay it\n",
                     workload->cores_per_node);
-    if (target != AS_CSV && workload->holds.jobs)
-        text_add(losses, "eligible times, dependencies and throttles are left out; a .csv file "
-                         "would hold them\n");
+    if (target != AS_CSV)
+        add_table_only_losses(losses, workload);
     if (target == AS_SWF)
         return swf_write(workload, processors, output, losses, error);
     return target == AS_CSV

@@ -111,6 +111,15 @@ random_table() {
     same "$(cut -d, -f1,6 out.csv | xargs)" "job_id,state early,TIMEOUT free,UNLIMITED late, ok,"
 }
 
+@test "converting to SWF or JSON names what is lost" {
+    printf '%s\n' job_id,submit,cores,runtime,estimate,gpus,memory_gib,resources,threads,state 1,0,4,50,60,1,8,seat,2,TIMEOUT >in.csv
+    for format in swf json; do
+        has "$(fragsim convert in.csv "out.$format" 2>&1)" "leaves out the jobs' GPUs, memory, licences, threads per rank, TIMEOUT states;"
+    done
+    job_table 1,0,4,60,60
+    silent fragsim convert jobs.csv plain.swf
+}
+
 @test "a schedule can be read as a workload" {
     job_table 1,0,2,10,20 2,1,2,5,5
     fragsim run jobs.csv --nodes 2 --jobs schedule.csv

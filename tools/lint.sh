@@ -26,6 +26,8 @@ printf '%s\n' "${sources[@]}" | xargs -P "$(nproc)" -n 8 "${CC:-cc}" "${flags[@]
 
 # The analyzer's own budget for one function is 225000, which would take most of the time that CI has.
 flags+=(-Xclang -analyzer-config -Xclang "max-nodes=${ANALYZER_NODES:-10000}")
+# This warning finds what bugprone-reserved-identifier does, which spends its time on system headers.
+flags+=(-Wreserved-identifier)
 echo "clang-tidy"
 printf '%s\n' "${sources[@]}" | xargs -P "$(nproc)" -I{} clang-tidy --quiet {} -- "${flags[@]}" 2>&1 |
     { grep -vE '^[0-9]* warnings? generated' || true; }

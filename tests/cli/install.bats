@@ -59,7 +59,7 @@ completed() {
     too_slow_to_sanitize
     command -v dpkg-shlibdeps >/dev/null || missing "needs dpkg-dev"
     mkdir copy && cp "$BUILD"/fragsim "$BUILD"/fragsim-job "$BUILD"/lib*.so* copy
-    (cd "$ROOT" && packaging/deb.sh "$BATS_TEST_TMPDIR/copy" 9.9)
+    (cd "$ROOT" && DPKG_DEB_COMPRESSOR_TYPE=none packaging/deb.sh "$BATS_TEST_TMPDIR/copy" 9.9)
     for needed in libcjson1 libyajl2 libsqlite3-0 gnuplot-nox; do has "$(dpkg-deb -f copy/fragsim_9.9_*.deb Depends)" $needed; done
     dpkg-deb -x copy/fragsim_9.9_*.deb unpacked
     has "$(unpacked/usr/bin/fragsim job --help)" submit

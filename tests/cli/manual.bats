@@ -5,6 +5,7 @@ load helpers
 COMMANDS=(advise deploy audit run sweep fit plot inspect convert generate indicators profile calibrate monitor stats)
 
 @test "every command has help, and its examples work" {
+    too_slow_to_sanitize
     ln -s "$ROOT/examples" examples
     has "$(fragsim --version)" "fragsim 0."
     for command in "" "${COMMANDS[@]}"; do
@@ -106,7 +107,8 @@ rebuild() {
     mkdir build && cp -a "$BUILD/config" build
     [ ! "$BUILD" -ef "$ROOT/build" ] || (cd "$ROOT" && find build -name '*.[od]' ! -path 'build/*san/*' ! -path 'build/tests/*' \
         -exec cp -a --parents -t "$BATS_TEST_TMPDIR" {} +)
-    env -u MAKEFLAGS -u BUILD make -s -j2 -o build/config build/fragsim BUILD=build CFLAGS='-O0 -Werror'
+    echo '#!/bin/sh' >tools/configure.sh # it would note the other flags, and so have everything built again
+    env -u MAKEFLAGS -u BUILD make -s -j2 build/fragsim BUILD=build CFLAGS='-O0 -Werror'
 }
 
 @test "the manual's new policy and order build and work" {

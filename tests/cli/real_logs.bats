@@ -105,19 +105,21 @@ every_job_runs() {
     done <<<$'SDSC-BLUE 7624.76\nHPC2N 10852.98\nCEA-Curie 1832.67'
 }
 
+# adaptive_takes_at_most RATIO LOG CORES_PER_NODE: its mean turnaround over that of off.
+adaptive_takes_at_most() {
+    study "workload: {trace: $2}" "cores_per_node: $3" 'fragment: adaptive' 'repeats: 6'
+    fragsim sweep study.yaml --no-plots --force --json | jq '1 / .cells[0].speedup' | tee ratio
+    jq -e ". <= $1" ratio
+}
+
 @test "adaptive gains where always does, and loses on no real log" {
     needs_shared
     too_slow_to_sanitize
+    adaptive_takes_at_most 0.82 "$SHARED"/data/swf/SDSC-BLUE-*.gz 8
+    adaptive_takes_at_most 0.93 "$SHARED"/data/swf/LLNL-Thunder-*.gz 4
     for file in "$SHARED"/data/swf/*.gz; do
-        study "workload: {trace: $file}" 'cores_per_node: [4, 8]' 'fragment: adaptive' 'repeats: 6'
-        case $file in
-        *SDSC-BLUE*) most='[1.02, 0.82]' ;;
-        *Thunder*) most='[0.93, 1.02]' ;;
-        *Curie* | *RICC*) is_thorough || continue ;&
-        *) most='[1.02, 1.02]' ;;
-        esac
-        fragsim sweep study.yaml --no-plots --force --json | jq -c '[.cells[] | 1 / .speedup]' | tee ratios
-        jq -e --argjson most "$most" '.[0] <= $most[0] and .[1] <= $most[1]' ratios
+        is_thorough || [[ $file == *KTH* || $file == *NASA* ]] || continue
+        for cores in 4 8; do adaptive_takes_at_most 1.02 "$file" $cores; done
     done
 }
 

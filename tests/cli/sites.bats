@@ -124,7 +124,8 @@ nodes_of_jobs() {
 
 @test "the example shows fragmentation's gain shrink as failures grow frequent" {
     too_slow_to_sanitize
-    fragsim sweep "$ROOT/examples/failures.yaml" --verbose --out out >said
+    sed 's/^mtbf: .*/mtbf: [365d, 12h]/' "$ROOT/examples/failures.yaml" >ends.yaml
+    fragsim sweep ends.yaml --verbose --out out >said
     has "$(cat said)" "as a node's mean time between failures falls from 365 d to 12 h"
     for mode in always adaptive; do
         awk -v rare="$(cells out/summary.csv speedup_low mtbf=31536000 fragment=$mode)" \

@@ -40,6 +40,8 @@ const Field result_fields[] = {
     RESULT(point, FIELD_TEXT),
     RESULT(bound_by, FIELD_TEXT),
     RESULT(threads, FIELD_COUNT),
+    RESULT(headroom, FIELD_REAL),
+    RESULT(remedy, FIELD_TEXT),
     {0},
 };
 

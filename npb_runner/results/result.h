@@ -23,6 +23,8 @@ typedef struct {
     /* Its point on the Roofline, for one rank: */
     double intensity, gflops;
     const char *point, *bound_by;
+    double headroom; /* how many times as fast it would run at that ceiling */
+    const char *remedy;
 } Result;
 
 extern const Field result_fields[];

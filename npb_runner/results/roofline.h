@@ -7,7 +7,8 @@
 /* The last good measurement of the ceilings for a layout, or NULL. */
 const cJSON *roofline_find(const cJSON *runs, const RunKey *key);
 
-/* Sets the point and what binds it, as far as they are known. */
+/* Sets the point, the ceiling that binds it, its headroom and the remedy, as far as they are known.
+ */
 void roofline_place(Result *result, const cJSON *runs);
 
 #endif

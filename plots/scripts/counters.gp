@@ -20,7 +20,8 @@ do for [i = 1:panels] {
     step = 10.0 ** floor(log10(highest / 2))
     set yrange [0:highest]
     set ytics step * (highest / step > 10 ? 5 : highest / step > 5 ? 2 : 1)
-    set format y (highest > 3000 ? "%.0s%c" : "%g")
+    # Tics that pass from k to M in small steps need a decimal, or 1.5M would read 2M.
+    set format y (highest <= 3000 ? "%g" : floor(log10(highest) / 3) > floor(log10(1.5 * step) / 3) ? "%.1s%c" : "%.0s%c")
     if (i == 1) { set key at screen x_at(width - 30), screen y_at(height - (narrow ? 26 : 8)) right top maxrows 1 } else { unset key }
     plot for [w = 1:2] data index 2 * i + w - 3 using 1:2 with linespoints linewidth 1.6 \
              pointtype mark(w) pointsize 0.3 linecolor rgb hue(w) title labels[w]

@@ -2,17 +2,20 @@
 array names[6] = ["vector", "scalar", "memory", "L3", "L2", "L1"]
 panels = |labels|
 rate(i, c) = rates[6 * (i - 1) + c]
+larger(a, b) = a > b ? a : b
 stats data using 1:2 nooutput
 from = STATS_min_x / 2 < 1.0 / 32 ? STATS_min_x / 2 : 1.0 / 32
 until = STATS_max_x * 2 > 32 ? STATS_max_x * 2 : 32
 lowest = STATS_min_y < from * rate(1, 3) ? STATS_min_y : from * rate(1, 3)
 set logscale xy
 set xrange [from:until]
-set yrange [lowest / 1.5:2 * (rate(1, 1) > rate(panels, 1) ? rate(1, 1) : rate(panels, 1))]
+set yrange [lowest / 1.5:2 * larger(rate(1, 1), rate(panels, 1))]
 set samples 600
 set xlabel "Operations a byte"
-roof(i, c, x) = c < 3 ? (x * rate(i, 6) < rate(i, c) ? NaN : rate(i, c)) : (x * rate(i, c) > rate(i, 1) ? NaN : x * rate(i, c))
-caption(i, c) = sprintf("%s %.0f %s", names[c], rate(i, c), c < 3 ? "Gflop/s" : "GB/s")
+fastest(i) = larger(larger(rate(i, 3), rate(i, 4)), larger(rate(i, 5), rate(i, 6)))
+roof(i, c, x) = c < 3 ? (x * fastest(i) < rate(i, c) ? NaN : rate(i, c)) : (x * rate(i, c) > rate(i, 1) ? NaN : x * rate(i, c))
+digits(x) = sprintf(x < 10 ? "%.2g" : "%.0f", x)
+caption(i, c) = sprintf("%s %s %s", names[c], digits(rate(i, c)), c < 3 ? "Gflop/s" : "GB/s")
 # The panels stand side by side, or if narrow one above the other.
 span = (width - 82.0) / (narrow ? 1 : panels)
 drop = narrow ? (height - 40.0) / panels : 0

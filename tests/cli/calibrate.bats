@@ -26,12 +26,39 @@ scripted() {
         has "$(cat out/report.html)" "$words"
     done
     [ "$(cells out/summary.csv shared_cores nodes=1)" = 0 ] || has "$output" "not memory contention"
+    same "$(cells out/summary.csv headroom | awk '{ print NF, ($1 > 0 && $2 > 0) }')" "2 1"
     ls out/figures/{curves,counters,time_split,roofline}.svg
 
     printf '%s\n' job_id,submit,cores,runtime,app 1,0,2,100,mg >jobs.csv
     has "$(fragsim run --verbose jobs.csv --nodes 2 --cores-per-node 2 --profile out/profile.csv --fragment always)" what-if
     study 'workload: {mix: {jobs: 10}}' 'profile: out/profile.csv' 'cores_per_node: 2' 'nodes: [2, 3]' 'share: 100'
     has "$(fragsim sweep study.yaml --verbose --no-plots --out swept)" what-if
+}
+
+@test "the report gives each width's ceiling, headroom and remedy, and no small value reads 0" {
+    cp -r "$ROOT/tests/data/results-v1/calibration" out
+    sed -i '1s/$/,headroom,remedy/; 2s/$/,20,Wait./; 3s/$/,0.5,Wait./; 3s/,0.001022,/,0.000322,/' out/summary.csv
+    sed -i 's/scalar,.*/scalar,330000000/' out/ceilings.csv
+    fragsim plot out
+    text=$(sed 's/<[^>]*>/ /g' out/report.html | tr -s ' \n' ' ')
+    has "$text" "mg.S, 2 ranks 1 L3 bandwidth 51 GB/s 2.55 GB/s 20 "
+    has "$text" "mg.S, 2 ranks 2 vector peak 87.9 Gflop/s 176 Gflop/s 0.5 "
+    has "$text" "A headroom below 1 means"
+    has "$text" "Wait. This applies to mg.S, 2 ranks, on 1 to 2 nodes."
+    has "$text" " 0.000322 "
+    has "$(cat out/figures/roofline.svg)" "scalar 0.33 Gflop/s"
+}
+
+@test "the headline warns if the counters prove that other work ran on the machine" {
+    cp -r "$ROOT/tests/data/results-v1/calibration" out
+    counter() { sed -i -E "s/^(mg,S,[^,]*,2,$1,$2,[^,]*),[^,]*/\1,$3/" out/counters.csv; }
+    warning() { fragsim plot out | xargs -d '\n' | { grep -o 'machine was busy.*% or more' || echo none; }; }
+    counter . node_user 0.9 && counter . node_system 0.1 && counter . cpu_share 0.4
+    same "$(warning)" none # runs of a millisecond prove nothing
+    sed -i 's/,0.003169,/,3,/; s/,0.001022,/,1,/' out/summary.csv
+    same "$(warning)" "machine was busy, and other work took 60% or more"
+    counter 2 cpu_share 0.8
+    same "$(warning)" none # on one node the ranks shared a core, which explains their 0.4
 }
 
 @test "a counter that is not there is empty with a reason, never zero" {

@@ -56,8 +56,9 @@ static void add_cause(Text *out, size_t *told, const char *name, double before, 
     if (*told == MOST_CAUSES || !(fabs(after - before) > NOTABLE_CHANGE * fmax(before, after)) ||
         fabs(after - before) < 0.02)
         return;
-    text_format(out, "%s %s %s from %.2f to %.2f", (*told)++ ? ";" : " With the extra nodes,", name,
-                after < before ? "fell" : "rose", before, after);
+    text_format(out, "%s %s %s from %s to %s", (*told)++ ? ";" : " With the extra nodes,", name,
+                after < before ? "fell" : "rose", measured_label(before).text,
+                measured_label(after).text);
 }
 
 static void add_causes(Text *out, const CalibrationTables *tables, size_t base, size_t row)
@@ -115,11 +116,8 @@ static void add_curve(Text *out, const CalibrationTables *tables, size_t base)
 
 static bool are_rivals(const Table *summary, size_t a, size_t b)
 {
-    static const char *const keys[] = {"app", "class", "ranks", "nodes"};
-    for (size_t i = 0; i < COUNT_OF(keys); i++)
-        if (!table_is(summary, a, keys[i], table_text(summary, b, keys[i])))
-            return false;
-    return true;
+    return is_same_program(summary, a, summary, b) &&
+           table_is(summary, a, "nodes", table_text(summary, b, "nodes"));
 }
 
 static void add_best_placement(Text *out, const Table *summary, size_t best)

@@ -108,22 +108,11 @@ static void add_time_split(Gallery *gallery, const Table *summary)
     }
 }
 
-/* In GB/s or Gflop/s; NAN if it was not measured. */
-static double ceiling_at(const CalibrationTables *tables, size_t width, const char *name)
-{
-    const Table *ceilings = &tables->ceilings;
-    for (size_t row = 0; row < ceilings->rows; row++)
-        if (table_is(ceilings, row, "ceiling", name) &&
-            is_about_width(ceilings, row, &tables->summary, width))
-            return table_number(ceilings, row, "rate") / 1e9;
-    return NAN;
-}
-
 static bool is_on_roofline(const CalibrationTables *tables, size_t width)
 {
     return table_number(&tables->summary, width, "intensity") > 0 &&
            table_number(&tables->summary, width, "gflops") > 0 &&
-           ceiling_at(tables, width, "memory") > 0 && ceiling_at(tables, width, "vector") > 0;
+           width_ceiling(tables, width, "memory") > 0 && width_ceiling(tables, width, "vector") > 0;
 }
 
 static void add_roofline(Gallery *gallery, const CalibrationTables *tables, size_t base,
@@ -153,7 +142,7 @@ static void add_roofline(Gallery *gallery, const CalibrationTables *tables, size
                              nodes_label(table_number(summary, widths[i], "nodes")).text);
         for (size_t name = 0; name < COUNT_OF(names); name++)
             figure_set_item_number(figure, "rates", i * COUNT_OF(names) + name,
-                                   fmax(0, ceiling_at(tables, widths[i], names[name])));
+                                   fmax(0, width_ceiling(tables, widths[i], names[name])));
         FIGURE_ROW(figure, table_number(summary, widths[i], "intensity"),
                    table_number(summary, widths[i], "gflops"));
     }

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "plots/render/html.h"
+#include "plots/reports/calibrate/busy.h"
 #include "plots/reports/calibrate/limits.h"
 #include "plots/reports/common/pairs_figure.h"
 
@@ -116,12 +117,13 @@ static void add_times(Text *out, const Table *summary)
 {
     text_add(out, "Program\tBeside\tNodes\tAlone (s)\tShared (s)\tRepeats\tOverlap\n");
     for (size_t row = 0; row < summary->rows; row++)
-        text_format(
-            out, "%s\t%s\t%g to %g\t%.3f\t%.3f\t%g\t%.0f%%\n", name_of(summary, row, false).text,
-            name_of(summary, row, true).text, table_number(summary, row, "base_nodes"),
-            table_number(summary, row, "nodes"), table_number(summary, row, "seconds_compact"),
-            table_number(summary, row, "seconds_shared"), table_number(summary, row, "meetings"),
-            floor(100 * table_number(summary, row, "overlap")));
+        text_format(out, "%s\t%s\t%g to %g\t%s\t%s\t%g\t%.0f%%\n",
+                    name_of(summary, row, false).text, name_of(summary, row, true).text,
+                    table_number(summary, row, "base_nodes"), table_number(summary, row, "nodes"),
+                    seconds_label(table_number(summary, row, "seconds_compact")).text,
+                    seconds_label(table_number(summary, row, "seconds_shared")).text,
+                    table_number(summary, row, "meetings"),
+                    floor(100 * table_number(summary, row, "overlap")));
 }
 
 static void add_method(Text *out, const Table *summary)
@@ -144,28 +146,25 @@ static bool is_same(const Table *table, size_t row, size_t other, const char *co
     return table_is(table, row, column, table_text(table, other, column));
 }
 
-static bool is_same_program(const Table *table, size_t row, size_t other)
-{
-    return is_same(table, row, other, "app") && is_same(table, row, other, "class") &&
-           is_same(table, row, other, "ranks");
-}
-
 /* One program's counters, with a column for alone and one for each partner. */
 static void add_program_counters(Text *out, const Table *counters, size_t first)
 {
     Text rows = {0};
     text_add(&rows, "Mean");
     for (size_t row = first; row < counters->rows; row++)
-        if (is_same_program(counters, row, first) && is_same(counters, row, first, "metric"))
+        if (is_same_program(counters, row, counters, first) &&
+            is_same(counters, row, first, "metric"))
             text_format(&rows, "\t%s", row == first ? "Alone" : partner_label(counters, row).text);
-    for (size_t alone = first; alone < counters->rows && is_same_program(counters, alone, first) &&
-                               !*table_text(counters, alone, "partner");
+    for (size_t alone = first;
+         alone < counters->rows && is_same_program(counters, alone, counters, first) &&
+         !*table_text(counters, alone, "partner");
          alone++) {
         if (*table_text(counters, alone, "absent"))
             continue;
         text_format(&rows, "\n%s", table_text(counters, alone, "label"));
         for (size_t row = alone; row < counters->rows; row++)
-            if (is_same_program(counters, row, first) && is_same(counters, row, alone, "metric"))
+            if (is_same_program(counters, row, counters, first) &&
+                is_same(counters, row, alone, "metric"))
                 text_format(&rows, "\t%s", counter_label(table_number(counters, row, "mean")).text);
     }
     text_add(out, first ? "<details>\n" : "<details open>\n");
@@ -182,7 +181,7 @@ static void add_counters(Text *out, const Table *counters)
              "<h2>Counters</h2>\n<p>Alone, and beside each partner. What is counted for a whole "
              "node includes the partner.</p>\n");
     for (size_t row = 0; row < counters->rows && !*table_text(counters, row, "partner"); row++)
-        if (!row || !is_same_program(counters, row, row - 1))
+        if (!row || !is_same_program(counters, row, counters, row - 1))
             add_program_counters(out, counters, row);
 }
 
@@ -196,6 +195,7 @@ int report_pairs(Report *report, const CalibrationTables *tables, Error *error)
         return 0;
     }
     add_headline(&answer->headline, summary);
+    add_busy_warning(&answer->headline, tables);
     add_sequel(&answer->sequel, summary);
     text_add(&answer->advice, advice_on(summary));
     add_method(&answer->limits, summary);

@@ -3,9 +3,11 @@
 
 #include "plots/render/html.h"
 #include "plots/reports/calibrate/answer.h"
+#include "plots/reports/calibrate/busy.h"
 #include "plots/reports/calibrate/figures.h"
 #include "plots/reports/calibrate/limits.h"
 #include "plots/reports/calibrate/pairs.h"
+#include "plots/reports/calibrate/roofline_advice.h"
 #include "plots/reports/commands.h"
 
 static void add_estimate(Text *out, const Table *summary, size_t row, const char *column,
@@ -28,9 +30,9 @@ static void add_widths(Text *out, const Table *summary)
         "Program\tNodes\tRuns\tSeconds\tK_f\tK_s\t95%% interval\tE\t95%% interval\tVerdict%s\n",
         placements ? "\tPlacement is" : "");
     for (size_t row = 0; row < summary->rows; row++) {
-        text_format(out, "%s\t%g\t%g\t%.3f", calibrated_curve_label(summary, row).text,
+        text_format(out, "%s\t%g\t%g\t%s", calibrated_curve_label(summary, row).text,
                     table_number(summary, row, "nodes"), table_number(summary, row, "runs"),
-                    table_number(summary, row, "seconds"));
+                    seconds_label(table_number(summary, row, "seconds")).text);
         if (width_is_base(summary, row)) {
             text_add(out, "\t-\t-\t-\t-\t-\t-");
         } else {
@@ -135,6 +137,7 @@ static void report_curves(Report *report, const CalibrationTables *tables)
 {
     add_missed_precision(&report->answer.advice, &tables->summary, report->manifest);
     answer_calibration(&report->answer, tables);
+    add_busy_warning(&report->answer.headline, tables);
     add_calibration_limits(&report->answer.limits, tables, report->manifest);
     add_calibration_figures(&report->gallery, tables);
     add_outcomes(&report->main_table, &tables->summary);
@@ -146,6 +149,7 @@ static void report_curves(Report *report, const CalibrationTables *tables)
     } else if (tables->summary.rows) {
         add_widths(&report->main_table, &tables->summary);
     }
+    add_roofline_advice(report, tables);
     if (tables->counters.rows)
         add_counters(&report->tables, tables);
 }

@@ -55,6 +55,15 @@ size_t curve_end(const Table *summary, size_t row)
     return row;
 }
 
+bool is_same_program(const Table *table, size_t row, const Table *other, size_t other_row)
+{
+    static const char *const keys[] = {"app", "class", "ranks"};
+    for (size_t i = 0; i < COUNT_OF(keys); i++)
+        if (!table_is(table, row, keys[i], table_text(other, other_row, keys[i])))
+            return false;
+    return true;
+}
+
 bool is_about_width(const Table *table, size_t row, const Table *summary, size_t width)
 {
     static const char *const keys[] = {"nodes", "ranks", "placement", "app", "class"};
@@ -72,6 +81,16 @@ double width_counter(const CalibrationTables *tables, size_t width, const char *
         if (table_is(counters, row, "metric", metric) &&
             is_about_width(counters, row, &tables->summary, width))
             return table_number(counters, row, "mean");
+    return NAN;
+}
+
+double width_ceiling(const CalibrationTables *tables, size_t width, const char *name)
+{
+    const Table *ceilings = &tables->ceilings;
+    for (size_t row = 0; row < ceilings->rows; row++)
+        if (table_is(ceilings, row, "ceiling", name) &&
+            is_about_width(ceilings, row, &tables->summary, width))
+            return table_number(ceilings, row, "rate") / 1e9;
     return NAN;
 }
 
@@ -95,11 +114,19 @@ Label partner_label(const Table *table, size_t row)
                     table_number(table, row, "partner_ranks"));
 }
 
+Label measured_label(double value)
+{
+    return fabs(value) >= 999.5 ? count_label(value) : label_format("%.3g", value);
+}
+
 Label counter_label(double value)
 {
-    if (isnan(value))
-        return label_format("absent");
-    return fabs(value) >= 1000 ? count_label(value) : label_format("%.3g", value);
+    return isnan(value) ? label_format("absent") : measured_label(value);
+}
+
+Label seconds_label(double seconds)
+{
+    return label_format(seconds < 0.1 ? "%#.3g" : "%.3f", seconds);
 }
 
 Label calibrated_curve_label(const Table *summary, size_t row)

@@ -22,15 +22,23 @@ static inline bool width_is_base(const Table *summary, size_t row)
 /* The row after the last of a row's curve. */
 size_t curve_end(const Table *summary, size_t row);
 
+/* True if two rows have the same app, class and ranks. */
+bool is_same_program(const Table *table, size_t row, const Table *other, size_t other_row);
 /* True if a row of another table is about this width, by the columns that it has. */
 bool is_about_width(const Table *table, size_t row, const Table *summary, size_t width);
 /* The mean of a counter at a width, or NAN. */
 double width_counter(const CalibrationTables *tables, size_t width, const char *metric);
+/* One rank's ceiling at a width, in GB/s or Gflop/s; NAN if it was not measured. */
+double width_ceiling(const CalibrationTables *tables, size_t width, const char *name);
 
 /* "mg.W, 2 ranks" */
 Label program_label(const Table *table, size_t row);
 /* The same of its partner. */
 Label partner_label(const Table *table, size_t row);
+/* Three significant digits at least, so that a small value does not read as 0. */
+Label measured_label(double value);
+/* The same with milliseconds at least, for a column of times. */
+Label seconds_label(double seconds);
 /* A counter's mean, or "absent". */
 Label counter_label(double value);
 /* A program, with the placement if the table has several. */

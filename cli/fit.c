@@ -143,7 +143,7 @@ const Command command_fit = {
     .details = "It infers the machine, caps, downtime, holds and the queue's order, and says how "
                "far to trust the result. "
                "The folder then serves as the workload of run and sweep. " WORKLOAD_DETAILS,
-    .examples = "  fragsim fit examples/sacct.txt --out results/fitted\n",
+    .examples = "  fragsim fit examples/centre/sacct.txt --out results/fitted\n",
     .settings_size = sizeof(Settings),
     .groups = {{file_options, 0},
                {size_options, 0},

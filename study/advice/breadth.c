@@ -55,13 +55,13 @@ static Checked judge(const Gain *gains, size_t count)
     double others = net_gainers(gains + few, count - few, all.gain / all.before / 2);
     if (share <= 0.5)
         return checked_as(CHECK_PASSED,
-                          "The 1%% of the jobs that changed most make %.0f%% of the gain.",
+                          "The 1%% of the jobs that changed most account for %.0f%% of the gain.",
                           100 * fmax(share, 0));
     if (others >= MANY * (double)count)
-        return checked_as(
-            CHECK_PASSED,
-            "Long jobs make most of the gain, but %.0f%% of the jobs gain in proportion.",
-            100 * others / (double)count);
+        return checked_as(CHECK_PASSED,
+                          "Long jobs account for most of the gain, but %.0f%% of the jobs gain in "
+                          "proportion to their length.",
+                          100 * others / (double)count);
     return checked_as(CHECK_FAILED, "Most of the gain comes from %zu of the %s.", few, total.text);
 }
 

@@ -80,11 +80,11 @@ static Checked check_model(const ModelTrust *model)
                           "The model comes near the recorded mean wait of %s, but does not explain "
                           "which jobs waited, or why.",
                           value_phrase(recorded, METRIC_WAIT).text);
-    return checked_as(
-        passed_if(!is_poor),
-        "The model's match with the recorded waits is %s: their mean is %s, and its own is %s.",
-        model->trust, value_phrase(recorded, METRIC_WAIT).text,
-        value_phrase(own, METRIC_WAIT).text);
+    return checked_as(passed_if(!is_poor),
+                      "The model's match with the recorded waits is %s: the mean wait is %s in the "
+                      "log, and %s in the model.",
+                      model->trust, value_phrase(recorded, METRIC_WAIT).text,
+                      value_phrase(own, METRIC_WAIT).text);
 }
 
 static Checked check_stable(Evidence *evidence)
@@ -127,17 +127,18 @@ static Checked check_measured(const Evidence *evidence, ReplayInputs inputs)
     const char *true_name = evidence->candidate.setting.true_profile;
     const Profile *truth = true_name ? site_files_true_profile(inputs.files, true_name) : NULL;
     if (!rests_on_profile(evidence))
-        return checked_as(CHECK_PASSED, "The result rests on no speed-up curve.");
+        return checked_as(CHECK_PASSED, "The result does not depend on any program's speed-up.");
     if (replay_coschedules(&evidence->candidate.setting))
         return check_measured_pairs(run, inputs.pairs);
     if (run->has_random_curves)
-        return checked_as(CHECK_FAILED, "The jobs name no programs, so each was given a speed-up "
-                                        "curve at random.");
+        return checked_as(CHECK_FAILED,
+                          "The jobs name no programs, so their speed-ups were assigned at random.");
     if (inputs.profile->emulated || (truth && truth->emulated))
         return checked_as(CHECK_FAILED, "The speed-ups were timed on emulated nodes.");
-    return checked_as(CHECK_PASSED, "Each widened job follows a curve of its own program%s.",
+    return checked_as(CHECK_PASSED,
+                      "Each job with extra nodes has the speed-up measured for its own program%s.",
                       run->metrics.curve_jobs[CURVE_TRANSFERRED]
-                          ? ", though some were timed at another size"
+                          ? ", though for some it was measured at another job size"
                           : "");
 }
 
@@ -168,9 +169,9 @@ static Checked check_whole_log(const Evidence *evidence, const Question *questio
     if (agrees && isnan(plain) && question->has_plain_model)
         return evidence->findings[CHECK_WHOLE_LOG];
     return checked_as(
-        passed_if(agrees), "Over the whole log the %s is %s%s%s; in the periods judged it is %s%s.",
+        passed_if(agrees), "Over the whole log the %s is %s%s%s. In the tested periods it is %s%s.",
         metric_phrase(evidence->metric), change_phrase(whole).text,
-        isnan(plain) ? "" : ", and without the inferred holds and downtime ",
+        isnan(plain) ? "" : ", and without the holds and downtime inferred from the log it is ",
         isnan(plain) ? "" : change_phrase(plain).text, change_phrase(windows->speedup).text,
         windows->speedup != 1 && strcmp(comparison_verdict(windows), "undecided") == 0
             ? ", which may be chance"
@@ -188,7 +189,7 @@ static void find_first(Evidence *evidence, const Question *question)
     evidence->is_complete = !can_tell || !evidence->gains;
     for (CheckName check = 0; check < CHECK_COUNT; check++)
         findings[check] = checked_as(CHECK_NOT_MADE, "%s",
-                                     can_tell ? "There is no clear gain to put to this test."
+                                     can_tell ? "There is no clear gain to test."
                                               : "The model cannot be relied on for this test.");
     findings[CHECK_MODEL] = model;
     findings[CHECK_STABLE] = stable;
@@ -245,7 +246,7 @@ static Checked check_half_gain(Evidence *evidence, ArmPair pair)
 {
     int64_t killed = 0;
     if (!pair.sides[AFTER])
-        return checked_as(CHECK_PASSED, "The result rests on no speed-up curve.");
+        return checked_as(CHECK_PASSED, "The result does not depend on any program's speed-up.");
     if (ignores(evidence, REPLAY_OPTION(speedup_scale)))
         return checked_as(CHECK_NOT_MADE, "Co-scheduling cannot be replayed with half the gain.");
     for (size_t i = 0; i < evidence->contrast.repeats; i++)
@@ -266,7 +267,7 @@ static Checked check_timeouts(const Evidence *evidence, ArmPair pair)
         return checked_as(CHECK_NOT_MADE, "Co-scheduling cannot be replayed with --timeouts same.");
     double speedup = pair_speedup(evidence, pair, false);
     return checked_as(passed_if(speedup >= 1),
-                      "If jobs that ran into their time limit always do, the %s is %s.",
+                      "If jobs that hit their time limit get no faster, the %s is %s.",
                       metric_phrase(evidence->metric), change_phrase(speedup).text);
 }
 
@@ -293,9 +294,9 @@ static Checked check_seeds(const Evidence *evidence, const ArmPair *pairs)
     double worst = worst_seed(evidence, pairs);
     const Checked *by_jobs = &evidence->findings[CHECK_BROAD];
     if (worst > 1 && by_jobs->result == CHECK_PASSED)
-        return checked_as(CHECK_PASSED, "%.*s, and other random draws gain too.",
+        return checked_as(CHECK_PASSED, "%.*s, and other random seeds gain too.",
                           (int)strlen(by_jobs->detail) - 1, by_jobs->detail);
-    return checked_as(passed_if(worst > 1), "With the worst of the random draws, the %s is %s.",
+    return checked_as(passed_if(worst > 1), "With the worst of the random seeds, the %s is %s.",
                       metric_phrase(evidence->metric), change_phrase(worst).text);
 }
 

@@ -5,7 +5,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-#define KEEP_STEP "Leave things as they are, and ask again when the jobs or the machine change."
+#define KEEP_STEP "Ask again when the jobs or the machine change."
 #define LONGER_STEP "Supply a longer log: some weeks, with hundreds of jobs."
 
 const char *advice_name(Advice advice)
@@ -38,7 +38,7 @@ static const struct {
     {CHECK_HALF_GAIN, ADVICE_TRIAL, "it loses if programs gain half as much as measured",
      "Try it on one partition or a --share of the jobs, and compare their run times with the "
      "profile."},
-    {CHECK_TIMEOUTS, ADVICE_TRIAL, "it loses if jobs that ran into their time limit always do",
+    {CHECK_TIMEOUTS, ADVICE_TRIAL, "it loses if jobs that hit their time limit get no faster",
      "Ask the owners of the jobs that time out whether they would end sooner, and try it on the "
      "others first."},
 };

@@ -117,17 +117,17 @@ static Trust weigh(Verdict *verdict)
         Trust trust;
         double percent;
         const char *before, *after;
-    } measures[] = {
-        {grade(fabs(verdict->wait_ratio - 1), 0.1, 0.25), verdict->wait_ratio,
-         "the simulated mean wait is", "of the recorded one"},
-        {grade(verdict->period_error, 0.25, 0.5), verdict->period_error,
-         "period by period, the waits are off by", "of their sum"},
-        {grade(verdict->job_error, 0.5, 1), verdict->job_error, "job by job, the waits are off by",
-         "of their sum"},
-        {grade(verdict->held_share, 0.25, 0.9), verdict->held_share,
-         "fixed holds, which nothing explains, are", "of the wait"},
-        {grade(unqueued, 0.9, INFINITY), unqueued, "holds and chains together are", "of the wait"},
-        {grade(rejected, 0.01, 0.1), rejected, "the model rejects", "of the jobs"}};
+    } measures[] = {{grade(fabs(verdict->wait_ratio - 1), 0.1, 0.25), verdict->wait_ratio,
+                     "the simulated mean wait is", "of the recorded one"},
+                    {grade(verdict->period_error, 0.25, 0.5), verdict->period_error,
+                     "the total wait in a period is off by", "on average"},
+                    {grade(verdict->job_error, 0.5, 1), verdict->job_error,
+                     "the average error in a job's wait is", "of the mean wait"},
+                    {grade(verdict->held_share, 0.25, 0.9), verdict->held_share,
+                     "unexplained delays (fixed holds) are", "of the wait"},
+                    {grade(unqueued, 0.9, INFINITY), unqueued,
+                     "fixed holds and waits for other jobs together are", "of the wait"},
+                    {grade(rejected, 0.01, 0.1), rejected, "the model rejects", "of the jobs"}};
     Trust worst = verdict->jobs < FEW_JOBS ? FAIR : GOOD;
     for (size_t i = 0; i < COUNT_OF(measures); i++)
         worst = MAX(worst, measures[i].trust);
@@ -136,7 +136,7 @@ static Trust weigh(Verdict *verdict)
             text_format(&verdict->reasons, "%s %.0f%% %s\n", measures[i].before,
                         100 * measures[i].percent, measures[i].after);
     if (verdict->jobs < FEW_JOBS)
-        text_format(&verdict->reasons, "it rests on only %lld job%s\n", (long long)verdict->jobs,
+        text_format(&verdict->reasons, "the log has only %lld job%s\n", (long long)verdict->jobs,
                     plural(verdict->jobs));
     return worst;
 }

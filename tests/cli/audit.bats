@@ -189,7 +189,7 @@ profile() {
 @test "shadow records give no verdict but to watch" {
     jobs_of shadow 100 200
     more=,why=gpus jobs_of left 100
-    has "$(fragsim audit dump)" "No job was widened, so there is no gain to measure. Without --shadow, the script would have drawn 2 jobs."
+    has "$(fragsim audit dump)" "No job was widened, so there is no gain to measure. Without --shadow, 2 jobs would have been widened or kept as controls."
     same "$(fragsim audit dump --json | jq -c .left_alone)" '[{"why":"gpus","jobs":1}]'
 }
 

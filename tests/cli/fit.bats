@@ -179,7 +179,7 @@ record() {
     same "$(jq -c '[.nodes, .what_if[]]' larger.json)" '[4,750,0,-0.4,-1,"fair"]'
     said="40.0% shorter (12.5 min) under the fitted model"
     has "$(fragsim run model --nodes 4)" "$said"
-    has "$(fragsim run --verbose model --nodes 4)" "The match is on the fitted period"
+    has "$(fragsim run --verbose model --nodes 4)" "graded on the same jobs that it was built from"
     has "$(cat larger/report.html)" "$said"
     study 'workload: {trace: model}' 'nodes: [2, 4]'
     has "$(fragsim sweep study.yaml --out sweep)" "With nodes 4, the mean wait is $said"
@@ -194,11 +194,11 @@ record() {
 
 @test "the report is drawn again from the folder, and shows users' text as text" {
     sed 's/|debug|/|<b>"x|/' "$SITE/base/sacct.txt" >sacct.txt
-    has "$(fragsim fit sacct.txt --out model)" "Trust in it is"
+    has "$(fragsim fit sacct.txt --out model)" "The fit is graded"
     rm -r model/figures model/report.html
     fragsim plot model
     for figure in periods causes partitions widths waits; do [ -s model/figures/$figure.svg ]; done
-    has "$(cat model/report.html)" "The match is on the fitted period"
+    has "$(cat model/report.html)" "graded on the same jobs that it was built from"
     lacks "$(cat model/report.html)" '<b>"x'
     same "$(mean_wait model)" "$(jq .fitted_wait model/summary.json)"
 }

@@ -60,7 +60,7 @@ figures_in() {
     [ "$(wc -c <out/report.html)" -lt 1500000 ]
     near "$(cells out/occupancy.csv allocated | jq -s 'add / length')" "$(jq .utilization summary)" 1e-7
     near "$(cells out/occupancy.csv extra | jq -s 'add / length')" "$(jq .artificial_fragmentation summary)" 1e-7
-    has "$(cat out/report.html)" "the curves were dealt, not measured"
+    has "$(cat out/report.html)" "the speed-ups were assigned at random"
     has "$(cat out/report.html)" "Mean turnaround is"
 }
 

@@ -156,6 +156,6 @@ adaptive_takes_at_most() {
     needs_shared
     fragsim run "$SHARED"/data/swf/SDSC-BLUE-*.gz --nodes 144 --cores-per-node 8 --fragment always --share 50 --out out
     grep -E 'Mean turnaround is .* shorter: .* against .* before' out/report.html
-    has "$(cat out/report.html)" "the curves were dealt, not measured"
+    has "$(cat out/report.html)" "the speed-ups were assigned at random"
     same "$(grep -c '<img' out/report.html)" 8
 }

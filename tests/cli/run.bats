@@ -71,7 +71,7 @@ load helpers
     run fragsim run --verbose "$ROOT/examples/small.swf" --cores-per-node 8 --fragment always --share 50
     has "$output" "machine: 64 nodes of 8 cores, from the log's header"
     has "$output" "always, 50% off jobs simulated 1,000 1,000"
-    has "$output" "the curves were dealt, not measured"
+    has "$output" "the speed-ups were assigned at random"
     has "$output" "flatters the method"
 }
 

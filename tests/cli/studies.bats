@@ -57,7 +57,7 @@ three_days() {
     has "$advice" "In this what-if"
     lacks "$advice" "Recommendation"
     study 'workload: {mix: {jobs: 100}}' 'nodes: 22' 'fragment: always' 'repeats: 5'
-    has "$(fragsim sweep study.yaml --force --no-plots)" "Recommendation: leave fragmentation off"
+    has "$(fragsim sweep study.yaml --force --no-plots)" "Recommendation: give no extra nodes"
 }
 
 @test "a study with a meaningless cell is refused by line before any run" {

@@ -29,15 +29,19 @@ static void add_limits(Report *report, const DecisionTables *tables)
     if (verdict_is(tables, "unknown"))
         return;
     text_format(out,
-                "Before and after are both simulated, from the same jobs. The setting was chosen "
-                "on the first part of the log, and judged on the %s jobs of the rest, of which it "
-                "gave %s extra nodes.\n",
+                "Both \"before\" and \"after\" are simulations of the same jobs. The setting was "
+                "chosen on the first part of the log. It was then tested on the other %s jobs, and "
+                "gave extra nodes to %s of them.\n",
                 count_label(table_number(decision, 0, "jobs")).text,
                 count_label(fmax(table_number(decision, 0, "widened"), 0)).text);
-    text_add(out, "The same program on more nodes has fewer processes on each, which compete less "
-                  "for memory. How much faster that makes it comes from the profile.\n");
+    text_add(out,
+             "The waits and turnarounds in the tables are those of the tested jobs. Energy and "
+             "charges are totals for the whole log.\n"
+             "The programs' speed-ups come from the profile, a table of run times on different "
+             "numbers of nodes. If real jobs gain less, so will the queue.\n");
     answer_add_curve_limits(&report->answer, decision, 0, report->profile);
-    text_add(out, "Users are taken to submit the same jobs, however long they wait.\n");
+    text_add(out, "The simulation assumes that users submit the same jobs, however long they "
+                  "wait.\n");
 }
 
 /* The recorded waits beside the model's, if the log had any. They lead where they disagree. */
@@ -65,10 +69,11 @@ static void show_deployment(Report *report, const DecisionTables *tables)
     if (!verdict_recommends(tables) || check_has_failed(tables, "measured"))
         return;
     text_add(report_add(report, BLOCK_TEXT, "Letting Slurm apply it"),
-             "Users need not change their commands. In the folder that 'fragsim advise --out' "
-             "wrote, this makes a script for Slurm, with the steps to install and remove it. The "
-             "script leaves one job in ten as it was, so that 'fragsim audit' can later measure "
-             "the real gain.\n");
+             "Users need not change their commands. Run the command below in the folder that "
+             "'fragsim advise --out' wrote. It writes a submit script for Slurm, with the steps to "
+             "install and remove it. If your Slurm has accounting, add --slurm-limits, or the "
+             "script will change no job. The script leaves one job in ten unchanged, so that "
+             "'fragsim audit' can later measure the real gain.\n");
     text_add(report_add(report, BLOCK_LINES, ""), "    fragsim deploy . --out deploy\n");
 }
 

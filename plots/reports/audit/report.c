@@ -79,7 +79,8 @@ static void answer(Answer *answer, const Table *apps)
         double shadows = total_of(apps, "shadow_jobs");
         text_add(&answer->headline, "No job was widened, so there is no gain to measure.");
         if (shadows > 0)
-            text_format(&answer->sequel, "Without --shadow, the script would have drawn %s job%s.",
+            text_format(&answer->sequel,
+                        "Without --shadow, %s job%s would have been widened or kept as controls.",
                         count_label(shadows).text, plural((int64_t)shadows));
         return;
     }
@@ -90,7 +91,7 @@ static void answer(Answer *answer, const Table *apps)
 
 static void add_speedups(Text *out, const Table *table, Label (*name)(const Table *, size_t))
 {
-    text_add(out, table->rows ? "App\tVerdict\tReal speed-up (95%)\tProfile's\n" : "");
+    text_add(out, table->rows ? "App\tVerdict\tReal speed-up (95% interval)\tExpected\n" : "");
     for (size_t row = 0; row < table->rows; row++)
         text_format(out, "%s\t%s\t%s\t%s\n", name(table, row).text,
                     short_name(table_text(table, row, "verdict")).text,
@@ -123,18 +124,20 @@ static void add_reason(Text *out, const Table *table, size_t row, double least)
                         : label_format("gain less than %g%%", least).text);
     else if (strcmp(reason, "too_few") == 0)
         text_format(out,
-                    "only %s widened and %s control submissions are alike; it takes 5 of each.",
+                    "only %s widened and %s control submissions are alike enough to compare, and 5 "
+                    "of each are needed.",
                     count_in(table, row, "widened_compared").text,
                     count_in(table, row, "control_compared").text);
     else if (strcmp(reason, "cut") == 0)
-        text_add(out, "most jobs run up to their limit, so their times show nothing.");
+        text_add(out,
+                 "most jobs run until their time limit, so their run times cannot show a gain.");
     else if (strcmp(reason, "load") == 0)
         text_format(out, "with the jobs that got no extra node, the speed-up is only %s.",
                     interval_label(table, row, "range_speedup").text);
     else if (strcmp(reason, "not_widened") == 0)
         text_add(out, "no job got an extra node.");
     else
-        text_format(out, "the gain may still be above or below %g%%.", least);
+        text_format(out, "it is not yet clear whether the gain reaches %g%%.", least);
     text_add_char(out, '\n');
 }
 
@@ -163,7 +166,7 @@ static Label core_hours_label(double hours)
 
 static void add_costs(Text *out, const Table *apps)
 {
-    text_add(out, "App\tAt limit\tControls at limit\tCore-hours\tCharge over a control's\n");
+    text_add(out, "App\tHit time limit\tControls that did\tCore-hours\tCost against controls\n");
     for (size_t row = 0; row < apps->rows; row++)
         text_format(out, "%s\t%s\t%s\t%s\t%s\n", app_label(apps, row).text,
                     ending_label(apps, row, "widened", "at_limit").text,
@@ -175,7 +178,7 @@ static void add_costs(Text *out, const Table *apps)
 static void add_endings(Text *out, const Table *apps)
 {
     static const char *const endings[][2] = {{"completed", "Completed"},
-                                             {"at_limit", "Hit their limit"},
+                                             {"at_limit", "Hit their time limit"},
                                              {"failed", "Failed (not timed)"},
                                              {"cancelled", "Cancelled (not timed)"},
                                              {"interrupted", "Requeued or interrupted (not timed)"},
@@ -188,11 +191,38 @@ static void add_endings(Text *out, const Table *apps)
             count_label(total_of(apps, label_format("control_%s", endings[i][0]).text)).text);
 }
 
+/* For the words that deploy/job_submit.lua records. */
+static const char *left_alone_because(const Table *left, size_t row)
+{
+    static const char *const reasons[][2] = {
+        {"app", "The profile lacks the app"},
+        {"constraint", "Asked for particular nodes or cores"},
+        {"gpus", "Asked for GPUs or other generic resources"},
+        {"hetjob", "Had heterogeneous parts"},
+        {"interactive", "Did not come from sbatch"},
+        {"layout", "Chose their own layout"},
+        {"memory", "Might not fit in memory"},
+        {"narrow", "Extra nodes would not pay at their size"},
+        {"nodelist", "Had a node list"},
+        {"off", "Were exempt by their comment"},
+        {"partition", "Would not suit their partition"},
+        {"qos", "Might break a limit of their QOS or account"},
+        {"ranks", "Did not state their number of ranks"},
+        {"reservation", "Had a reservation"},
+        {"script", "Might place or count the ranks themselves"},
+        {"threads", "The profile lacks their threads per rank"}};
+    for (size_t i = 0; i < COUNT_OF(reasons); i++)
+        if (table_is(left, row, "why", reasons[i][0]))
+            return reasons[i][1];
+    return "Another reason";
+}
+
 static void add_left_alone(Text *out, const Table *left)
 {
     text_add(out, left->rows ? "Why\tJobs\n" : "");
     for (size_t row = 0; row < left->rows; row++)
-        text_format(out, "%s\t%s\n", short_name(table_text(left, row, "why")).text,
+        text_format(out, "%s (%s)\t%s\n", left_alone_because(left, row),
+                    short_name(table_text(left, row, "why")).text,
                     count_in(left, row, "jobs").text);
 }
 
@@ -209,17 +239,19 @@ static void add_ranges(Text *out, const Table *apps)
 
 static void add_limits(Text *out, const Table *apps)
 {
-    text_add(out, "A speed-up compares run times, not waits, and only among jobs that are alike. "
-                  "The controls were drawn at random.\n"
-                  "A job that reached 95% of its limit counts only as having needed that long or "
-                  "longer.\n");
+    text_add(out,
+             "Widened jobs got extra nodes. Controls are jobs that the script left unchanged at "
+             "random, and each is compared only with similar widened jobs.\nThe speed-ups are of "
+             "run times. They do not include the wait in the queue.\nA job that used 95% of its "
+             "time limit may have been cut short, so it counts as needing at least that long.\nThe "
+             "cost is a widened job's core-hours divided by those of a similar control.\n");
     if (total_of(apps, "range_jobs") > 0)
-        text_format(
-            out,
-            "Jobs that asked for a range (%s) got their width by the load, not by lot. "
-            "Those that got no extra node (%s) count as widened, but not in the speed-up.\n",
-            count_label(total_of(apps, "range_jobs")).text,
-            count_label(total_of(apps, "range_narrow_jobs")).text);
+        text_format(out,
+                    "For jobs that asked for a node range (%s), the load on the machine decided "
+                    "the node count. Those that got no extra node (%s) count as widened, but are "
+                    "left out of the speed-up.\n",
+                    count_label(total_of(apps, "range_jobs")).text,
+                    count_label(total_of(apps, "range_narrow_jobs")).text);
     if (total_of(apps, "changed_jobs") > 0)
         text_format(out,
                     "Jobs that were resized or given a shorter limit later (%s) are not timed.\n",
@@ -240,10 +272,11 @@ static void add_figure(Gallery *gallery, const Table *table, const char *stem,
     if (count < 2)
         return;
     Figure *figure = gallery_add(gallery, "audit", stem, "");
-    text_format(&figure->caption,
-                "Real speed-ups with their 95%% intervals, beside the profile's. At 1, "
-                "extra nodes change nothing.%s",
-                count < MOST_DRAWN ? "" : " The table has those after the first 20.");
+    text_format(
+        &figure->caption,
+        "Real speed-ups with their 95%% intervals, beside those that the profile expected. At 1, "
+        "extra nodes change nothing.%s",
+        count < MOST_DRAWN ? "" : " The table has those after the first 20.");
     figure_set_number(figure, "height", (double)(FRAME_PIXELS + ROW_PIXELS * count));
     figure_declare_array(figure, "labels", count);
     figure_start_set(figure, "row speedup low high profile");
@@ -264,8 +297,10 @@ static void fill(Report *report, const Table *apps, const Table *widths, const T
     if (total_of(apps, "widened_jobs") > 0) {
         add_figure(&report->gallery, apps, "apps", app_label);
         add_reasons(report_add(report, BLOCK_LIST, "Why"), apps, widths, least);
-        add_costs(report_add(report, BLOCK_TABLE, "Limits and charges of the widened jobs"), apps);
-        add_speedups(report_add(report, BLOCK_TABLE, "By size and width"), widths, width_label);
+        add_costs(report_add(report, BLOCK_TABLE, "Time limits and cost of the widened jobs"),
+                  apps);
+        add_speedups(report_add(report, BLOCK_TABLE, "By job size and node count"), widths,
+                     width_label);
         if (widths->rows > apps->rows)
             add_figure(&report->gallery, widths, "widths", width_label);
         if (report->gallery.count > 1)

@@ -119,11 +119,12 @@ bool is_what_if(const Table *summary, size_t row, ProfileTraits profile)
            (profile.emulated && table_number(summary, row, "fragmented") > 0);
 }
 
-static void add_curve_count(Text *out, const Table *summary, size_t row, const char *kind)
+static void add_curve_count(Text *out, const Table *summary, size_t row, const char *kind,
+                            const char *word)
 {
-    text_format(out, "%s on %s curves",
+    text_format(out, "%s with %s speed-ups",
                 count_label(table_number(summary, row, label_format("%s_jobs", kind).text)).text,
-                kind);
+                word);
     double share = table_number(summary, row, label_format("%s_core_share", kind).text);
     if (share > 0)
         text_format(out, " (%.1f%% of the used core time)", 100 * share);
@@ -136,30 +137,28 @@ void answer_add_curve_limits(Answer *answer, const Table *summary, size_t row,
     if (is_coscheduled(summary, row))
         return;
     if (table_number(summary, row, "dealt_jobs") > 0)
-        text_add(out, "This is a what-if, not a recommendation: the curves were dealt, not "
-                      "measured. The log names no "
-                      "programs, so each job was dealt one from the profile at random.\n");
+        text_add(out,
+                 "This is a what-if, not a recommendation: the speed-ups were assigned at random. "
+                 "The log names no programs, so each job was treated as one of the profile's.\n");
     if (table_number(summary, row, "transferred_jobs") > 0)
-        text_add(out, "Transferred curves are an assumption: they were measured for the same "
-                      "program, but with other ranks "
-                      "or on other nodes.\n");
+        text_add(out, "Some speed-ups are estimates. They were measured for the same program, but "
+                      "with another number of ranks or on other nodes.\n");
     if (profile.emulated)
         text_add(out, "This is a what-if, not a recommendation: the profile was timed on emulated "
                       "nodes, not on real ones.\n");
     if (profile.only_winners)
-        text_add(out, "The built-in profile mvs10p holds only the cases that its study published, "
-                      "those in which extra "
-                      "nodes paid, so it flatters the method.\n");
+        text_add(out, "The built-in profile mvs10p holds only published cases in which extra nodes "
+                      "paid off, so it flatters the method.\n");
     if (!(table_number(summary, row, "fragmented") > 0))
         return;
-    text_format(out, "Fragmented jobs%s: ",
+    text_format(out, "Jobs given extra nodes%s: ",
                 *table_text(summary, row, "repeats")
-                    ? ", in an average run of the cell with the most"
+                    ? ", in an average run of the case with the most"
                     : "");
-    add_curve_count(out, summary, row, "measured");
+    add_curve_count(out, summary, row, "measured", "measured");
     text_add(out, ", ");
-    add_curve_count(out, summary, row, "transferred");
+    add_curve_count(out, summary, row, "transferred", "estimated");
     text_add(out, " and ");
-    add_curve_count(out, summary, row, "dealt");
+    add_curve_count(out, summary, row, "dealt", "randomly assigned");
     text_add(out, ".\n");
 }

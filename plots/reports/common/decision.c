@@ -20,11 +20,11 @@ static const char *question_of(const Table *checks, size_t row)
     static const char *const questions[][2] = {
         {"model", "The simulation matches the recorded waits"},
         {"stable", "The machine keeps up with its work"},
-        {"whole_log", "All the jobs together bear it out"},
+        {"whole_log", "The whole log agrees"},
         {"others", "Nobody is much worse off"},
-        {"half_gain", "It holds if programs gain only half as much"},
-        {"timeouts", "It holds if jobs that ran out of time gain nothing"},
-        {"broad", "The gain is not luck, nor a few jobs'"},
+        {"half_gain", "It still gains if programs gain only half as much"},
+        {"timeouts", "It still gains if jobs that timed out get no faster"},
+        {"broad", "Many jobs share the gain, and it is not luck"},
         {"measured", "The programs' gains were measured"}};
     for (size_t i = 0; i < COUNT_OF(questions); i++)
         if (table_is(checks, row, "check", questions[i][0]))
@@ -53,8 +53,7 @@ static void add_facts_table(Text *rows, const Table *decision, const char *scope
     double load = table_number(decision, 0, "offered_load");
     text_format(rows, "%s\tFound\n", scope);
     if (table_number(decision, 0, "jobs") > 0)
-        text_format(rows, "Jobs to judge by\t%s\n",
-                    count_label(table_number(decision, 0, "jobs")).text);
+        text_format(rows, "Jobs judged\t%s\n", count_label(table_number(decision, 0, "jobs")).text);
     if (!isnan(load))
         text_format(rows, "Work asked of the machine\t%s%% of what it can do\n",
                     count_label(100 * load).text);
@@ -143,7 +142,7 @@ static void add_advice(Report *report, const DecisionTables *tables)
         if (widens)
             add_class_lines(report, decision);
     } else if (verdict_is(tables, "keep")) {
-        text_add(out, widens ? "Recommendation: leave fragmentation off."
+        text_add(out, widens ? "Recommendation: give no extra nodes."
                              : "Recommendation: change nothing.");
     }
     text_add(out, out->size && *table_text(decision, 0, "next_step") ? " " : "");

@@ -238,8 +238,8 @@ static void add_group_words(Text *out, const Effects *effects)
                     by_wait ? "wait" : "turnaround", change_label(ratio).text);
     else
         text_add(out, "No group of jobs has a longer turnaround.");
-    text_add(out, " Small, medium and large jobs need up to a 16th, a quarter and half of the "
-                  "machine.");
+    text_add(out, " Small jobs need up to 1/16 of the machine, medium jobs up to a quarter, and "
+                  "large jobs up to half.");
     if (effects->accounts_left_out)
         text_format(out, " Of %zu accounts, the %d that fare worst are shown.",
                     effects->accounts_left_out + MOST_ACCOUNTS_SHOWN, MOST_ACCOUNTS_SHOWN);
@@ -260,8 +260,9 @@ static const Figure *add_groups_figure(Gallery *gallery, const Effects *effects)
     if (effects->group_count < 2)
         return NULL;
     Figure *figure = gallery_add(gallery, "groups", "groups", "");
-    text_add(&figure->caption, "How the time from submission to result changes for each group of "
-                               "jobs. Blue bars to the left gain, and red ones to the right pay.");
+    text_add(&figure->caption,
+             "How the time from submission to result changes for each group of "
+             "jobs. A blue bar to the left is a gain, and a red bar to the right is a loss.");
     figure_set_number(figure, "height", (double)(100 + BAR_PIXELS * effects->group_count));
     figure_declare_array(figure, "labels", effects->group_count);
     figure_start_set(figure, "position change_percent");

@@ -68,7 +68,7 @@ static void describe_rule(Text *out, const Table *decision)
     if (least < 0)
         text_add(out, " if that makes it faster, even at some cost in node-hours");
     else
-        text_format(out, " if it is then so much faster that it uses %sfewer node-hours",
+        text_format(out, " if they make it so much faster that it uses %sfewer node-hours",
                     least > 0 ? "clearly " : "");
     if (table_is(decision, 0, "fragment", "idle"))
         text_add(out, ", and those nodes would stand idle");
@@ -150,8 +150,8 @@ static void tell_unknown(Answer *answer, const DecisionTables *tables)
             text_format(&answer->sequel, " Besides, the simulation %s.", mismatch.text);
     } else if (mismatches) {
         text_format(&answer->headline, "the simulation %s.", mismatch.text);
-        text_add(&answer->sequel, "Something that it does not know of decides who waits, so a "
-                                  "gain in it need not be one on the real machine.");
+        text_add(&answer->sequel, "The real waits have a cause that it lacks, so a simulated gain "
+                                  "may not be a real one.");
     } else {
         text_add(&answer->headline, "there is too little to judge by.");
         add_reason(&answer->sequel, tables);
@@ -159,7 +159,7 @@ static void tell_unknown(Answer *answer, const DecisionTables *tables)
 }
 
 /* What stands between a trial and adopting: the checks that failed, or else those not made. */
-static void add_doubts(Text *out, const DecisionTables *tables)
+static void add_doubts(Text *out, const DecisionTables *tables, bool more_follows)
 {
     static const char *const doubts[][2] = {
         {"measured", "these jobs' own programs were not timed on real nodes"},
@@ -167,9 +167,14 @@ static void add_doubts(Text *out, const DecisionTables *tables)
         {"timeouts", "it would lose if jobs that ran out of time got no faster"}};
     size_t told = 0;
     size_t not_made = 0;
+    size_t clauses = more_follows;
     for (size_t i = 0; i < COUNT_OF(doubts); i++)
-        if (check_has_failed(tables, doubts[i][0]))
-            text_format(out, "%s %s", told++ ? ", and" : "It is unproven:", doubts[i][1]);
+        clauses += check_has_failed(tables, doubts[i][0]);
+    for (size_t i = 0; i < COUNT_OF(doubts); i++)
+        if (check_has_failed(tables, doubts[i][0])) {
+            const char *joint = told + 1 == clauses ? ", and" : ",";
+            text_format(out, "%s %s", told++ ? joint : "It is unproven:", doubts[i][1]);
+        }
     size_t model = table_find(&tables->checks, "check", "model");
     if (!told && model < tables->checks.rows && !*table_text(&tables->checks, model, "passed")) {
         text_add(out, "It is unproven: the simulation was not checked against real waits");
@@ -198,7 +203,7 @@ void tell_verdict(Answer *answer, const DecisionTables *tables, const Proposal *
                     proposal->scope.text);
         start_sentence(&answer->sequel);
         if (is_trial)
-            add_doubts(&answer->sequel, tables);
+            add_doubts(&answer->sequel, tables, proposal->is_flattered);
         else
             text_add(&answer->sequel, "Every check passes");
         if (proposal->is_flattered)

@@ -144,9 +144,10 @@ static void describe_way(Text *out, const Table *ways, size_t row)
     if (table_is(ways, row, "way", "shared"))
         text_add(out, is_baseline(ways, row)
                           ? " A job runs as long as on whole nodes, as if no neighbour slowed it."
-                          : " It is replayed with no slowdown from neighbours, which flatters it.");
+                          : " It is replayed with no slowdown from neighbours, so the real gain "
+                            "may be smaller.");
     if (table_is(ways, row, "way", "spread") && table_number(ways, row, "changed") == 0)
-        text_add(out, " That takes a curve in the profile on which they pay.");
+        text_add(out, " A job gets them only if the profile shows that they pay for its program.");
     if (table_number(ways, row, "slowed") > 0)
         text_format(out, " The job that is slowed most runs %s longer.",
                     difference_label(1 + table_number(ways, row, "max_job_slowdown")).text);
@@ -325,7 +326,7 @@ void show_ways(Report *report, const DecisionTables *tables)
     Text *words = report_add(report, BLOCK_TEXT, "");
     if (model_misleads(tables))
         text_add(words, "The simulation does not match the recorded waits, so these figures "
-                        "compare the ways, but forecast nothing.\n");
+                        "compare the ways, but are no forecast.\n");
     add_key(words, ways);
     Text *list = report_add(report, BLOCK_LIST, "");
     for (size_t row = 0; row < ways->rows; row++)

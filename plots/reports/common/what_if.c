@@ -61,9 +61,10 @@ static void answer_what_if(Answer *answer, const Table *what_if)
         text_add_char(&answer->findings, '\n');
     }
     text_format(&answer->limits,
-                "The plain model has no holds and no downtime. Take the two changes as a range, "
-                "since some holds would move with the load. "
-                "The match is on the fitted period, where trust in it is %s.\n",
+                "The fitted model delays jobs as the log suggests, for holds and downtime. The "
+                "plain model leaves those delays out. Some of them would change with the load, so "
+                "read the two results as a range.\nThe model's match with the log is %s, but it "
+                "was graded on the same jobs that it was built from.\n",
                 short_name(table_text(what_if, 0, "trust")).text);
 }
 

@@ -7,11 +7,11 @@
 enum { MOST_BARS = 16 };
 
 const Cause wait_causes[CAUSE_COUNT] = {
-    {"queued_share", "Queueing for nodes", "queueing for nodes"},
-    {"capped_share", "A user's cap", "at a cap"},
+    {"queued_share", "Waiting for nodes", "waiting for free nodes"},
+    {"capped_share", "A user's limit", "at a user's limit"},
     {"downtime_share", "Downtime", "downtime"},
-    {"chained_share", "After another job", "after another job"},
-    {"held_share", "Fixed holds", "fixed holds"}};
+    {"chained_share", "Waiting for a job", "waiting for another job"},
+    {"held_share", "Fixed holds", "unexplained (fixed holds)"}};
 
 static double mean_of(const Table *totals, size_t row, const char *column)
 {
@@ -47,8 +47,8 @@ void add_causes_figure(Gallery *gallery, const Table *summary)
 {
     Figure *figure = gallery_add(gallery, "causes", "causes", "");
     text_add(&figure->caption,
-             "The recorded wait by its cause. A job that follows another moves "
-             "with it, and no change to the machine lifts a fixed hold (orange).");
+             "The recorded wait by its cause. A fixed hold (orange) is a delay that the model "
+             "cannot explain, so no simulated change shortens it.");
     figure_set_text(figure, "x_label", "Share of the recorded wait (%)");
     figure_set_number(figure, "marked", CAUSE_COUNT);
     figure_set_number(figure, "height", 330);
@@ -88,9 +88,9 @@ void add_widths_figure(Gallery *gallery, const Table *widths)
                       table_number(widths, row, "simulated_mean")};
     Figure *figure = add_bars(gallery, "widths", bars, count);
     if (figure)
-        text_add(&figure->caption,
-                 "By width, with the number of jobs: one node, and up to a 16th, a "
-                 "quarter, half and all of the machine.");
+        text_add(&figure->caption, "The mean wait by job size, with the number of jobs. Single "
+                                   "jobs need one node. Small, medium and large jobs need up to "
+                                   "1/16, 1/4 and 1/2 of the machine, and huge jobs need more.");
 }
 
 /* Keeps those with the most jobs, in that order. */
@@ -116,6 +116,7 @@ void add_partitions_figure(Gallery *gallery, const Table *partitions)
                          mean_of(partitions, row, "recorded_total"),
                          mean_of(partitions, row, "simulated_total")});
     Figure *figure = add_bars(gallery, "partitions", bars, count);
-    text_format(&figure->caption, "By the log's partitions or queues, with the number of jobs%s.",
+    text_format(&figure->caption,
+                "The mean wait in each partition or queue, with the number of jobs%s.",
                 count < partitions->rows ? "; partitions.csv has the smaller ones too" : "");
 }

@@ -22,7 +22,7 @@ static void add_headline(Answer *answer, const Table *summary)
                                                         : "The model matches the log only roughly",
                 duration_label(table_number(summary, 0, "simulated_wait")).text,
                 duration_label(table_number(summary, 0, "recorded_wait")).text);
-    text_format(&answer->sequel, "Trust in it is %s, because ",
+    text_format(&answer->sequel, "The fit is graded %s, because ",
                 short_name(table_text(summary, 0, "trust")).text);
     text_add_printable(&answer->sequel, span_of(table_text(summary, 0, "reasons")));
     text_add(&answer->sequel, is_poor ? ". Give it the real machine with --cluster, or a period "
@@ -49,7 +49,7 @@ static void add_match(Text *rows, const Table *widths)
 
 static void add_causes(Text *out, const Table *summary)
 {
-    const char *lead = "The recorded wait is ";
+    const char *lead = "Causes of the recorded wait: ";
     for (size_t i = 0; i < CAUSE_COUNT; i++) {
         double percent = 100 * table_number(summary, 0, wait_causes[i].column);
         if (!(percent >= 0.5))
@@ -70,7 +70,8 @@ static void add_model(Text *out, const Table *summary)
         text_format(out, " Jobs share %s.",
                     table_is(summary, 0, "sharing", "mixed") ? "some of them" : "them");
     if (!table_is(summary, 0, "policy", "slurm"))
-        text_format(out, " The policy is %s, and the order %s.", policy_label(summary, 0).text,
+        text_format(out, " Its queue behaves most like the policy %s with the queue order %s.",
+                    policy_label(summary, 0).text,
                     short_name(table_text(summary, 0, "order")).text);
     text_add_char(out, '\n');
 }
@@ -82,7 +83,7 @@ static void add_caps(Text *out, const Table *summary)
     if (!rest.size)
         return;
     for (size_t i = 0; i < MOST_TOLD && rest.size; i++) {
-        text_add(out, i ? ", " : "Caps: ");
+        text_add(out, i ? ", " : "Limits on each user: ");
         text_add_printable(out, span_take_item(&rest));
     }
     if (rest.size)
@@ -90,24 +91,31 @@ static void add_caps(Text *out, const Table *summary)
     text_add(out, ".\n");
 }
 
+static void add_inferred(Text *out, const Table *summary)
+{
+    static const char *const findings[][2] = {
+        {"chained_jobs", "Jobs that seem to have waited for another job of their user"},
+        {"held_jobs", "Jobs that were held back for no reason that the log shows"}};
+    for (size_t i = 0; i < COUNT_OF(findings); i++)
+        if (table_number(summary, 0, findings[i][0]) > 0)
+            text_format(out, "%s: %s.\n", findings[i][1], count_at(summary, findings[i][0]).text);
+    if (table_number(summary, 0, "downtimes") > 0)
+        text_format(out, "Times when the machine seems to have been down: %s, lasting %s in all.\n",
+                    count_at(summary, "downtimes").text,
+                    duration_label(table_number(summary, 0, "downtime")).text);
+}
+
 static void add_limits(Text *out, const Table *summary)
 {
-    text_add(
-        out,
-        "The match is on the fitted period: the model was made from these same recorded starts.\n"
-        "Some holds would move with the load, so run and sweep give a what-if both with them and "
-        "without, as a range.\n");
+    text_add(out, "The model was graded on the same jobs that it was built from, so it may match "
+                  "another period less well.\n"
+                  "Holds and downtime may change when the load does. So 'fragsim run' and 'fragsim "
+                  "sweep' answer both with them and without them, as a range.\n");
     if (table_number(summary, 0, "uninferred_ratio") >= 0)
-        text_format(
-            out,
-            "With nothing inferred but the machine, the mean wait is %.0f%% of the recorded one.\n",
-            100 * table_number(summary, 0, "uninferred_ratio"));
-    text_format(out,
-                "Inferred: jobs that follow another, %s; jobs with a fixed hold, %s; downtimes, "
-                "%s, of %s in all.\n",
-                count_at(summary, "chained_jobs").text, count_at(summary, "held_jobs").text,
-                count_at(summary, "downtimes").text,
-                duration_label(table_number(summary, 0, "downtime")).text);
+        text_format(out,
+                    "With only the machine inferred from the log, the model would give %.0f%% of "
+                    "the recorded mean wait.\n",
+                    100 * table_number(summary, 0, "uninferred_ratio"));
 }
 
 static const char *const trial_numbers[] = {"wait_ratio", "period_error", "job_error", "held_share",
@@ -144,6 +152,7 @@ static int fill(Report *report, const Tables *tables, Error *error)
     add_causes(found, summary);
     add_model(found, summary);
     add_caps(found, summary);
+    add_inferred(found, summary);
     add_limits(&report->answer.limits, summary);
     if (!(table_number(summary, 0, "recorded_wait") > 0) || !tables->periods.rows)
         return 0;

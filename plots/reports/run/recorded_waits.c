@@ -11,7 +11,7 @@ static void add_figure(Gallery *gallery, const Table *quantiles)
     if (figure)
         text_add(&figure->caption,
                  "The waits that the log recorded, and those of the replay without "
-                 "extra nodes. Waits under a second are drawn at one.");
+                 "extra nodes. Shorter waits than a second are drawn at one second.");
 }
 
 static void add_table(Text *html, const Table *groups)
@@ -54,8 +54,9 @@ int add_recorded_waits(Report *report, Error *error)
                 report_read_table(report, "waits.csv", quantile_numbers, &quantiles, error) == 0;
     if (read && groups.rows) {
         text_format(&report->answer.limits,
-                    "The log recorded a mean wait of %s, and the model gives %s; the two "
-                    "distributions are at most %.0f%% of the jobs apart.\n",
+                    "The log recorded a mean wait of %s, and the model gives %s. The share of jobs "
+                    "that wait less than a given time differs between the two by up to %.0f "
+                    "percentage points.\n",
                     duration_label(table_number(&groups, 0, "recorded_mean")).text,
                     duration_label(table_number(&groups, 0, "simulated_mean")).text,
                     100 * table_number(&groups, 0, "distance"));

@@ -1,4 +1,4 @@
-# What fragsim needs, for a user without root. docs/install.md has the steps.
+# What fragsim needs, for a user without root. packaging/conda.sh makes this environment and installs into it.
 name: fragsim
 channels:
   - conda-forge

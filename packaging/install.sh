@@ -42,6 +42,18 @@ link() {
     ln -sfn "$1" "$root/$2"
 }
 
+# put_examples FOLDER: its files at every depth, a script staying executable.
+put_examples() {
+    local entry
+    for entry in "$1"/*; do
+        if [ ! -d "$entry" ]; then
+            put "$([ -x "$entry" ] && echo 755 || echo 644)" "share/fragsim/$1" "$entry"
+        elif [[ $entry != */__pycache__ ]]; then
+            put_examples "$entry"
+        fi
+    done
+}
+
 # put_manual [COMMAND]...: its page, and those of the commands under it. One that was not built has none.
 put_manual() {
     local page word words
@@ -69,7 +81,6 @@ put_python() {
     fi
     put 644 "$folder/fragsim" python/fragsim/*.py python/fragsim/py.typed
     link "$(realpath -ms --relative-to="/$folder/fragsim" /lib/libfragsim.so.0)" "$folder/fragsim/libfragsim.so"
-    put 644 share/fragsim/examples/python examples/python/*.py
 }
 
 remove
@@ -84,10 +95,7 @@ link libfragsim.so.0 lib/libfragsim.so
 put 644 include/fragsim include/fragsim/*.h
 claim lib/pkgconfig/fragsim.pc
 sed "s/@VERSION@/$("$build/fragsim" --version | cut -d' ' -f2)/" packaging/fragsim.pc >"$root/lib/pkgconfig/fragsim.pc"
-put 644 share/fragsim/examples examples/*.*
-put 644 share/fragsim/examples/centre examples/centre/*
-put 644 share/fragsim/examples/slurm-site examples/slurm-site/*.*
-put 644 share/fragsim/examples/slurm-site/slurm examples/slurm-site/slurm/*
+put_examples examples
 put 644 share/fragsim monitor/deploy/*.json
 put 644 share/doc/fragsim README.md LICENSE CITATION.cff
 put 644 share/doc/fragsim/docs docs/*

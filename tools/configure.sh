@@ -18,7 +18,7 @@ for need in stdio.h:'a C compiler' gsl/gsl_rng.h:GSL yaml.h:libyaml cjson/cJSON.
     has "${need%%:*}" "$@" || missing="$missing, ${need#*:}"
 done
 if [ -n "$missing" ]; then
-    echo "fragsim needs ${missing#, }. On Debian and Ubuntu, 'make deps' installs them; for other systems see docs/install.md." >&2
+    echo "fragsim needs ${missing#, }. On Debian and Ubuntu, 'make deps' installs them; without root, run packaging/conda.sh. See docs/install.md." >&2
     exit 1
 fi
 

@@ -13,6 +13,7 @@ install_into() {
     install_into "$PWD/stage dir" /opt
     grep -qx 'ExecStart=/opt/bin/fragsim monitor .*' "stage dir/opt/lib/systemd/system/fragsim-monitor.service"
     cp -a "stage dir/opt" moved
+    diff -r -x __pycache__ "$ROOT/examples" moved/share/fragsim/examples
     make -s -C "$ROOT" uninstall DESTDIR="$PWD/stage dir" PREFIX=/opt
     same "$(find "stage dir" ! -type d -o -name '*fragsim*')" "stage dir/opt/bin/other"
     PATH=$PWD/moved/bin:${PATH#*:}
@@ -64,6 +65,39 @@ completed() {
     dpkg-deb -x copy/fragsim_9.9_*.deb unpacked
     has "$(unpacked/usr/bin/fragsim job --help)" submit
     ls -L unpacked/usr/{lib/libfragsim.so,lib/pkgconfig/fragsim.pc,include/fragsim/fragsim.h}
+}
+
+# A conda whose environments are folders here, and a make that only notes how it was called.
+pretend_conda() {
+    mkdir -p bin module/{include/cjson,lib64}
+    echo header >module/include/cjson/cJSON.h
+    echo library >module/lib64/libcjson.so.1 && ln -s libcjson.so.1 module/lib64/libcjson.so
+    cat >bin/micromamba <<'END'
+#!/bin/bash
+if [ "$1" = env ]; then echo "$2" >>"$HERE/calls" && mkdir -p "$HERE/$5/lib"; exit; fi
+[ -d "$HERE/$3" ] && CONDA_PREFIX=$HERE/$3 "${@:4}"
+END
+    printf '#!/bin/sh\necho "make $*" >>"%s/calls"\n' "$PWD" >bin/make
+    chmod +x bin/*
+    export HERE=$PWD
+    PATH=$PWD/bin:$PATH
+}
+
+@test "one command makes the conda environment, gives it cJSON and installs, and later updates it" {
+    pretend_conda
+    has "$(CJSON_PREFIX=module "$ROOT/packaging/conda.sh" mine)" "micromamba activate mine"
+    same "$(cat mine/include/cjson/cJSON.h mine/lib/libcjson.so | xargs)" "header library"
+    CJSON_PREFIX=module "$ROOT/packaging/conda.sh" mine
+    same "$(cut -d' ' -f1 calls | xargs)" "create make update make"
+    has "$(tail -n 1 calls)" "install BUILD=build/conda PREFIX=$PWD/mine"
+}
+
+@test "the conda route builds nothing with a CJSON_PREFIX that lacks the library" {
+    pretend_conda
+    rm module/lib64/libcjson.so
+    run -1 env CJSON_PREFIX=module "$ROOT/packaging/conda.sh"
+    has "$output" "lacks include/cjson/cJSON.h or libcjson.so"
+    lacks "$(cat calls)" make
 }
 
 @test "without the other programs the simulator works, and each command names its packages" {

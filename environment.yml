@@ -5,6 +5,7 @@ channels:
   - nodefaults
 dependencies:
   - c-compiler
+  - binutils  # the compiler does not bring ar
   - make
   - gsl
   - yaml

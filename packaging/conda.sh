@@ -55,7 +55,7 @@ provide_cjson() {
         fail "cJSON is not installed, and apt or dnf could not download it. Set CJSON_PREFIX to the folder that holds its include/ and lib/."
 }
 
-# The second half runs inside the environment, whose activation sets CC and the search paths.
+# The second half runs inside the environment, whose compiler looks there for headers and libraries.
 if [ "${1:-}" = --inside ]; then
     provide_cjson
     make -s -j"$(nproc)" install BUILD=build/conda PREFIX="$CONDA_PREFIX"

@@ -30,9 +30,15 @@ links() {
 }
 gsl=${GSL_LIBS:-$(links "$@" && echo -l:libgsl.a || echo -lgsl)}
 
+# The header of GNU libiconv, as in a conda environment, hides the C library's and renames its functions.
+iconv=
+if printf '#include <iconv.h>\niconv_open\n' | "$@" -E -x c - 2>/dev/null | grep -qx ' *libiconv_open'; then
+    iconv=' -liconv'
+fi
+
 if has libdeflate.h "$@"; then
-    config=$(printf '%s\n' -DHAVE_LIBDEFLATE "-ldeflate $gsl" "$*")
+    config=$(printf '%s\n' -DHAVE_LIBDEFLATE "-ldeflate $gsl$iconv" "$*")
 else
-    config=$(printf '%s\n' '' "$gsl" "$*")
+    config=$(printf '%s\n' '' "$gsl$iconv" "$*")
 fi
 [ "$config" = "$(cat "$file" 2>/dev/null)" ] || printf '%s\n' "$config" >"$file"

@@ -36,3 +36,20 @@ void vary_options(ReplaySettings *settings, Random *random)
     settings->correction = random_between(random, CORRECTION_LIMIT, CORRECTION_DOUBLING);
     replay_settings_simplify(settings, &preset);
 }
+
+Workload uniform_workload(uint64_t seed, size_t jobs, JobBounds most)
+{
+    Random random = {seed};
+    Error error;
+    Workload workload = {.keeps_users = true};
+    for (Time submit = 0; workload.count < jobs; submit += random_between(&random, 0, most.gap)) {
+        Job job = {submit * SECOND, random_between(&random, 1, most.runtime) * SECOND,
+                   .cores = (int32_t)random_between(&random, 1, most.cores)};
+        JobDetail detail = JOB_DETAIL_NONE;
+        char user = (char)random_between(&random, 'a', 'a' + most.users - 1);
+        job.estimate = job.runtime + random_between(&random, 0, most.runtime) * SECOND;
+        REQUIRE(workload_name_user(&workload, (Span){&user, 1}, &detail));
+        REQUIRE(workload_add(&workload, job, &detail, &error) == 0);
+    }
+    return workload;
+}

@@ -5,21 +5,8 @@
 enum { JOBS = 15000, LONG_QUEUE = 10000, NODES = 32, CORES_PER_NODE = 48 };
 
 /* Five times the work that the machine can do. */
-static void overload(Workload *workload, uint64_t seed)
-{
-    Random random = {seed};
-    Error error;
-    *workload = (Workload){.keeps_users = true};
-    for (Time submit = 0; workload->count < JOBS; submit += random_between(&random, 0, 40)) {
-        Job job = {submit * SECOND, random_between(&random, 1, 1000) * SECOND,
-                   .cores = (int32_t)random_between(&random, 1, 14 * CORES_PER_NODE)};
-        JobDetail detail = JOB_DETAIL_NONE;
-        char user = (char)random_between(&random, 'a', 'z');
-        job.estimate = job.runtime + random_between(&random, 0, 1000) * SECOND;
-        REQUIRE(workload_name_user(workload, (Span){&user, 1}, &detail));
-        REQUIRE(workload_add(workload, job, &detail, &error) == 0);
-    }
-}
+static const JobBounds OVERLOAD = {
+    .gap = 40, .runtime = 1000, .cores = 14 * CORES_PER_NODE, .users = 26};
 
 /* Assigns the jobs to nodes in the order of their starts, and fails if one finds too few free. */
 static void assert_valid(const Schedule *schedule)
@@ -44,14 +31,13 @@ static void assert_valid(const Schedule *schedule)
 /* Nodes that could fail, but never do, send the same queue through the general loop. */
 static void check(const char *policy, const char *order, const char *mode, uint64_t seed)
 {
-    Workload workload;
+    Workload workload = uniform_workload(seed, JOBS, OVERLOAD);
     Profile profile;
     Error error;
     Machine machine = {NODES, CORES_PER_NODE, SIZE_FROM_OPTION};
     ReplaySettings settings = replay_settings_preset();
     ReplayInputs inputs = {&workload, &profile, .vectors = cpu_has_vectors()};
     REQUIRE(profile_from_text(&profile, NULL, NULL, &error) == 0);
-    overload(&workload, seed);
     set_option(&settings, "policy", policy);
     set_option(&settings, "order", order);
     set_option(&settings, "fragment", mode);

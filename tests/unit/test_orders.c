@@ -69,32 +69,17 @@ TEST(no_value_is_below_a_formulas_floor)
     assert_true(bounded > 2000);
 }
 
-/* They arrive far faster than they can run, so that most of them wait at once. */
-static void crowd(Workload *workload, uint64_t seed, size_t jobs)
-{
-    Random random = {seed};
-    Error error;
-    *workload = (Workload){.keeps_users = true};
-    for (Time submit = 0; workload->count < jobs; submit += random_between(&random, 0, 4)) {
-        Job job = {submit * SECOND, random_between(&random, 1, 100) * SECOND,
-                   .cores = (int32_t)random_between(&random, 1, 9 * CORES_PER_NODE)};
-        JobDetail detail = JOB_DETAIL_NONE;
-        char user = (char)random_between(&random, 'a', 'f');
-        job.estimate = job.runtime + random_between(&random, 0, 100) * SECOND;
-        REQUIRE(workload_name_user(workload, (Span){&user, 1}, &detail));
-        REQUIRE(workload_add(workload, job, &detail, &error) == 0);
-    }
-}
+/* Jobs arrive far faster than they can run, so that most of them wait at once. */
+static const JobBounds CROWD = {.gap = 4, .runtime = 100, .cores = 9 * CORES_PER_NODE, .users = 6};
 
 static void check_formulas(const char *policy, uint64_t seed, size_t jobs, const Profile *profile)
 {
-    Workload workload;
+    Workload workload = uniform_workload(seed, jobs, CROWD);
     Random random = {seed + 1000000};
     Text order = {0};
     Text backfill = {0};
     ReplaySettings settings = replay_settings_preset();
     ReplayInputs inputs = {&workload, profile, .vectors = false};
-    crowd(&workload, seed, jobs);
     add_formula(&order, &random, 3, FIXED_NAMES + (int64_t)(seed % 3), false);
     add_formula(&backfill, &random, 2, random_between(&random, FIXED_NAMES, 6), false);
     set_option(&settings, "policy", policy);
@@ -149,11 +134,10 @@ static int run_in_order(Schedule *schedule, const Workload *workload, const Orde
 TEST(an_order_in_c_need_not_be_monotone)
 {
     enum { JOBS = 2000 };
-    Workload workload;
+    Workload workload = uniform_workload(1, JOBS, CROWD);
     Schedule schedule = {0};
     Error error;
     ReplaySettings settings = replay_settings_preset();
-    crowd(&workload, 1, JOBS);
     set_option(&settings, "order", "abs(estimate - 60) * nodes");
     Replay replay = replayed((ReplayInputs){.workload = &workload}, settings,
                              (Machine){16, CORES_PER_NODE, SIZE_FROM_OPTION});

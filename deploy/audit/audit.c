@@ -56,23 +56,24 @@ void audit_release(Audit *audit)
     free(audit->widths);
 }
 
-static const Submission *submission_of(const Slice *slice, const MarkedRun *run)
+static const MarkedSubmission *submission_of(const Slice *slice, const MarkedRun *run)
 {
     return &slice->audit->experiment->submissions[run->submission];
 }
 
-static bool was_drawn_wide(const Submission *submission)
+static bool was_drawn_wide(const MarkedSubmission *submission)
 {
     return submission->did < DID_CONTROL;
 }
 
-static bool got_extra_nodes(const Submission *submission, const MarkedRun *run)
+static bool got_extra_nodes(const MarkedSubmission *submission, const MarkedRun *run)
 {
     return was_drawn_wide(submission) && run->start != TIME_NONE &&
            run->nodes > submission->likeness.nodes && run->nodes <= submission->likeness.to;
 }
 
-static bool is_in_slice(const Slice *slice, const Submission *submission, const MarkedRun *run)
+static bool is_in_slice(const Slice *slice, const MarkedSubmission *submission,
+                        const MarkedRun *run)
 {
     if (!slice->nodes)
         return true;
@@ -83,13 +84,13 @@ static bool is_in_slice(const Slice *slice, const Submission *submission, const 
 }
 
 /* The limit that the script left it with; 0 if there was none. */
-static Time limit_given(const Submission *submission)
+static Time limit_given(const MarkedSubmission *submission)
 {
     bool is_scaled = was_drawn_wide(submission) && submission->new_limit;
     return (is_scaled ? submission->new_limit : submission->likeness.limit) * MINUTE;
 }
 
-static bool is_changed(const Submission *submission, const MarkedRun *run)
+static bool is_changed(const MarkedSubmission *submission, const MarkedRun *run)
 {
     if (run->start == TIME_NONE)
         return false;
@@ -113,7 +114,8 @@ static JobCurve curve_of(const Audit *audit, const Likeness *likeness, const Mar
     return fits ? curve : (JobCurve){0};
 }
 
-static double promised_to(const Audit *audit, const Submission *submission, const MarkedRun *run)
+static double promised_to(const Audit *audit, const MarkedSubmission *submission,
+                          const MarkedRun *run)
 {
     if (!got_extra_nodes(submission, run))
         return 1;
@@ -127,7 +129,7 @@ static double promised_to(const Audit *audit, const Submission *submission, cons
  * that says nothing of the speed. */
 static bool observe_time(const Slice *slice, const MarkedRun *run, Observation *observation)
 {
-    const Submission *submission = submission_of(slice, run);
+    const MarkedSubmission *submission = submission_of(slice, run);
     if (run->ending > ENDED_AT_LIMIT || run->is_repeated || is_changed(submission, run) ||
         !run->elapsed)
         return false;
@@ -146,7 +148,7 @@ static size_t observe(const Slice *slice, Question question)
 {
     size_t count = 0;
     for (const MarkedRun *run = slice->runs; run < slice->runs + slice->count; run++) {
-        const Submission *submission = submission_of(slice, run);
+        const MarkedSubmission *submission = submission_of(slice, run);
         Observation *next = &slice->observations[count];
         if (submission->did > DID_CONTROL || !is_in_slice(slice, submission, run))
             continue;
@@ -163,7 +165,7 @@ static size_t observe(const Slice *slice, Question question)
 }
 
 /* A job that ran several times counts once, as interrupted, and is charged for each. */
-static void count_run(AuditRow *row, const Submission *submission, const MarkedRun *run)
+static void count_run(AuditRow *row, const MarkedSubmission *submission, const MarkedRun *run)
 {
     Arm *arm = was_drawn_wide(submission) ? &row->widened : &row->control;
     bool is_first = run->earlier == NAME_NONE;
@@ -188,7 +190,7 @@ static double count_runs(const Slice *slice, AuditRow *row)
     double logs[2] = {0};
     double counts[2] = {0};
     for (const MarkedRun *run = slice->runs; run < slice->runs + slice->count; run++) {
-        const Submission *submission = submission_of(slice, run);
+        const MarkedSubmission *submission = submission_of(slice, run);
         if (!is_in_slice(slice, submission, run))
             continue;
         count_run(row, submission, run);

@@ -21,7 +21,7 @@ static Likeness loosened(Likeness likeness, Looseness looseness)
     return likeness;
 }
 
-static bool awaits_block(const Submission *submission)
+static bool awaits_block(const MarkedSubmission *submission)
 {
     return submission->did <= DID_CONTROL && submission->block == NAME_NONE;
 }
@@ -59,8 +59,8 @@ int likeness_compare_sizes(const Likeness *a, const Likeness *b)
 static int by_block(const void *first, const void *second, void *submissions)
 {
     const MarkedRun *runs[] = {first, second};
-    const Submission *a = (const Submission *)submissions + runs[0]->submission;
-    const Submission *b = (const Submission *)submissions + runs[1]->submission;
+    const MarkedSubmission *a = (const MarkedSubmission *)submissions + runs[0]->submission;
+    const MarkedSubmission *b = (const MarkedSubmission *)submissions + runs[1]->submission;
     int order = likeness_compare_sizes(&a->likeness, &b->likeness);
     if (order)
         return order;

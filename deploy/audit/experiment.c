@@ -101,7 +101,7 @@ static uint32_t find_submission(MarkReader *reader, JobKey key, const Mark *mark
                                            (size_t)number + 1))
         return INTERNER_FAILED;
     experiment->submissions[experiment->submission_count++] =
-        (Submission){*likeness, mark->did, mark->new_limit, mark->speedup, .why = why};
+        (MarkedSubmission){*likeness, mark->did, mark->new_limit, mark->speedup, .why = why};
     return number;
 }
 

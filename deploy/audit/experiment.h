@@ -34,7 +34,7 @@ typedef struct {
     double promised; /* the speed-up on `to` nodes, or NAN */
     uint32_t why;    /* it was left alone; in the experiment's `reasons` */
     uint32_t block;  /* experiment_form_blocks sets it */
-} Submission;
+} MarkedSubmission;
 
 /* One time that a job or a task ran, or that it never did. */
 typedef struct {
@@ -50,7 +50,7 @@ typedef struct {
 
 /* Start from {0}. */
 typedef struct {
-    Submission *submissions;
+    MarkedSubmission *submissions;
     size_t submission_count, submission_capacity;
     MarkedRun *runs;
     size_t run_count, run_capacity;

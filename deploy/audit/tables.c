@@ -108,7 +108,8 @@ static int64_t *count_left(const Experiment *experiment)
 {
     int64_t *counts = calloc(experiment->reasons.count + 1, sizeof *counts);
     for (size_t i = 0; counts && i < experiment->run_count; i++) {
-        const Submission *submission = &experiment->submissions[experiment->runs[i].submission];
+        const MarkedSubmission *submission =
+            &experiment->submissions[experiment->runs[i].submission];
         counts[submission->why] +=
             submission->did == DID_LEAVE && experiment->runs[i].earlier == NAME_NONE;
     }

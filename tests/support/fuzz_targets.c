@@ -1,5 +1,6 @@
 #include "tests/support/fuzz_targets.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -7,8 +8,12 @@
 
 #include "analysis/inspection.h"
 #include "base/os/path.h"
+#include "base/time/zone_rule.h"
 #include "batch/pbs_listing.h"
+#include "batch/slurm_directives.h"
+#include "deploy/audit/experiment.h"
 #include "deploy/audit/mark.h"
+#include "deploy/size_limits.h"
 #include "jobs/client/run_table.h"
 #include "jobs/script/script.h"
 #include "monitor/agent/dmon_output.h"
@@ -30,11 +35,18 @@
 #include "workloads/formats/swf/alea.h"
 #include "workloads/formats/swf/write.h"
 #include "workloads/formats/table/job_table.h"
+#include "workloads/node_list.h"
 
 static void require(bool holds)
 {
     if (!holds)
         abort();
+}
+
+static void write_file(const char *path, Span content)
+{
+    FILE *file = fopen(path, "wb");
+    require(file && fwrite(content.at, 1, content.size, file) == content.size && fclose(file) == 0);
 }
 
 static void use_workload(const Workload *workload)
@@ -60,24 +72,37 @@ static void use_workload(const Workload *workload)
     text_free(&scrap);
 }
 
-/* The content's size picks the options, so that seeds stay plain files. */
-static bool parse_workload(const char *path, Span content, const char *format)
+static char *copy_of(Span text)
+{
+    char *copy = strndup(text.at, text.size);
+    require(copy);
+    return copy;
+}
+
+static bool read_workload(const char *path, const ReadSettings *settings, bool keeps_extras)
 {
     Error error;
     ReadFiles files = {0};
-    Workload workload = {.keeps_users = true, .keeps_extras = content.size & 1};
-    ReadSettings settings = {.skip_bad_lines = content.size & 2, .threads_per_core = 1};
-    if (content.size & 4)
-        require(option_set(read_options, &settings, format, "format", &error) == 0);
-    if (strcmp(format, "sacct") == 0)
-        settings.columns = "JobID,JobName,Submit,Start,End,NCPUS,State";
+    Workload workload = {.keeps_users = true, .keeps_extras = keeps_extras};
     bool taken =
-        workload_read(&workload, &(StringList){&path, 1, 0}, &settings, &files, &error) == 0;
+        workload_read(&workload, &(StringList){&path, 1, 0}, settings, &files, &error) == 0;
     if (taken)
         use_workload(&workload);
     workload_free(&workload);
     read_files_free(&files);
     return taken;
+}
+
+/* The content's size picks the options, so that seeds stay plain files. */
+static bool parse_workload(const char *path, Span content, const char *format)
+{
+    Error error;
+    ReadSettings settings = {.skip_bad_lines = content.size & 2, .threads_per_core = 1};
+    if (content.size & 4)
+        require(option_set(read_options, &settings, format, "format", &error) == 0);
+    if (strcmp(format, "sacct") == 0)
+        settings.columns = "JobID,JobName,Submit,Start,End,NCPUS,State";
+    return read_workload(path, &settings, content.size & 1);
 }
 
 #define WORKLOAD_PARSER(name, format) \
@@ -90,6 +115,39 @@ WORKLOAD_PARSER(parse_table, "csv")
 WORKLOAD_PARSER(parse_sacct, "sacct")
 WORKLOAD_PARSER(parse_pbs, "pbs")
 WORKLOAD_PARSER(parse_json, "batsim")
+
+/* The first line is the value of --column-map, and the rest is the table. */
+static bool parse_column_map(const char *path, Span content)
+{
+    char *map = copy_of(span_take_until(&content, '\n'));
+    char *table = copy_of(content);
+    ReadSettings settings = {
+        .column_map = {(const char *[]){map}, 1, 0}, .threads_per_core = 1, .text = table};
+    bool taken = read_workload(path, &settings, true);
+    free(map);
+    free(table);
+    return taken;
+}
+
+static bool parse_node_list(const char *path, Span content)
+{
+    Error error;
+    Words names = {0};
+    (void)path;
+    bool taken = node_list_expand(&names, content, &error) == 0;
+    words_free(&names);
+    return taken;
+}
+
+static bool parse_zone_rule(const char *path, Span content)
+{
+    ZoneRule rule;
+    (void)path;
+    bool taken = zone_rule_parse(content, &rule);
+    for (size_t change = 0; taken && change < COUNT_OF(rule.changes); change++)
+        require(zone_rule_instant(&rule, change, 2024) > zone_rule_instant(&rule, change, 2023));
+    return taken;
+}
 
 static bool parse_machines(const char *path, Span content)
 {
@@ -166,6 +224,60 @@ static bool parse_cluster(const char *path, Span content)
     return taken;
 }
 
+/* The cluster must not lose anything on its way into a cluster file and back. */
+static void require_rewritable(const Cluster *cluster, const char *path)
+{
+    Error error;
+    Cluster again;
+    Text first = {0};
+    Text second = {0};
+    cluster_add_yaml(&first, cluster);
+    write_file(path, text_span(&first));
+    require(cluster_read(&again, path, &error) == 0);
+    cluster_add_yaml(&second, &again);
+    require(strcmp(text_string(&first), text_string(&second)) == 0);
+    cluster_free(&again);
+    text_free(&first);
+    text_free(&second);
+}
+
+/* A cluster file whose first line is a comment with the value of --set. */
+static bool parse_changes(const char *path, Span content)
+{
+    Error error;
+    Cluster cluster;
+    if (!span_take(&content, "#"))
+        return false;
+    char *changes = copy_of(span_take_until(&content, '\n'));
+    bool taken =
+        cluster_read(&cluster, path, &error) == 0 && cluster_change(&cluster, changes, &error) == 0;
+    if (taken)
+        require_rewritable(&cluster, path);
+    cluster_free(&cluster);
+    free(changes);
+    return taken;
+}
+
+/* Slurm's printouts, end to end in one file, as --cluster and --slurm-limits read them. */
+static bool parse_printouts(const char *path, Span content)
+{
+    Error error;
+    Path folder;
+    Cluster cluster;
+    SizeLimits limits = {0};
+    Text warnings = {0};
+    (void)content;
+    require(path_beside(&folder, path, ".", &error) == 0);
+    bool has_limits = size_limits_read(&limits, folder.text, 8, &warnings, &error) == 0;
+    bool has_site = cluster_read(&cluster, folder.text, &error) == 0;
+    if (has_site)
+        require_rewritable(&cluster, path);
+    cluster_free(&cluster);
+    size_limits_free(&limits);
+    text_free(&warnings);
+    return has_limits && has_site;
+}
+
 static bool parse_events(const char *path, Span content)
 {
     Error error;
@@ -215,13 +327,13 @@ static bool parse_study(const char *path, Span content)
 static bool parse_formula(const char *path, Span content)
 {
     Error error;
-    char *text = strndup(content.at, content.size);
+    char *text = copy_of(content);
     (void)path;
-    require(text);
     Formula *formula = formula_create(text, (const char *[]){"np", "nodes"}, 2, &error);
     bool taken = formula;
-    if (taken)
-        formula_evaluate(formula, (double[]){48, 2});
+    double least = taken ? formula_floor(formula, (ValueRange[]){{1, 96}, {0, 2}}) : -INFINITY;
+    double value = taken ? formula_evaluate(formula, (double[]){48, 2}) : 0;
+    require(least == -INFINITY || value >= least);
     formula_destroy(formula);
     free(text);
     return taken;
@@ -239,6 +351,32 @@ static bool parse_mark(const char *path, Span content)
     require(mark.did == DID_LEAVE || (app.size && mark.to > mark.nodes));
     text_free(&app);
     return true;
+}
+
+/* A dump of sacct, as `audit` reads it. */
+static bool parse_experiment(const char *path, Span content)
+{
+    Error error;
+    Experiment experiment = {0};
+    Workload workload = {0};
+    ReadFiles files = {0};
+    ReadSettings settings = {.skip_bad_lines = content.size & 1, .threads_per_core = 1};
+    bool taken = experiment_read(&experiment, &workload, &(StringList){&path, 1, 0}, &settings,
+                                 &files, &error) == 0;
+    experiment_free(&experiment);
+    workload_free(&workload);
+    read_files_free(&files);
+    return taken;
+}
+
+static bool parse_directives(const char *path, Span content)
+{
+    Words command = {0};
+    (void)path;
+    slurm_repeat_directives(&command, content);
+    bool taken = command.count;
+    words_free(&command);
+    return taken;
 }
 
 static bool parse_npb(const char *path, Span content)
@@ -374,6 +512,13 @@ const FuzzTarget fuzz_targets[] = {{"swf", parse_swf},
                                    {"cluster", parse_cluster},
                                    {"events", parse_events},
                                    {"fleet", parse_fleet},
+                                   {"column_map", parse_column_map},
+                                   {"node_list", parse_node_list},
+                                   {"zone_rule", parse_zone_rule},
+                                   {"changes", parse_changes},
+                                   {"printouts", parse_printouts},
+                                   {"experiment", parse_experiment},
+                                   {"directives", parse_directives},
                                    {0}};
 
 bool fuzz_target_run(const FuzzTarget *target, Span content)
@@ -385,8 +530,7 @@ bool fuzz_target_run(const FuzzTarget *target, Span content)
     require(path_format(&folder, &error, "%s/fragsim-XXXXXX", parent ? parent : "/tmp") == 0 &&
             mkdtemp(folder.text) &&
             path_format(&path, &error, "%s/input.machines", folder.text) == 0);
-    FILE *file = fopen(path.text, "wb");
-    require(file && fwrite(content.at, 1, content.size, file) == content.size && fclose(file) == 0);
+    write_file(path.text, content);
     bool taken = target->parse(path.text, content);
     require(unlink(path.text) == 0 && rmdir(folder.text) == 0);
     return taken;

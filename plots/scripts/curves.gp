@@ -3,6 +3,13 @@ n = |labels|
 dashes(i) = i > 7 ? 4 : 1
 stats data using 1:2 nooutput
 set tmargin at screen y_at(height - 24)
+# The key is as wide as its longest label, whose letters shrink where it would crowd the plot out.
+text_width = 8.0 * (letters > 18 ? letters : 18)
+key_room = narrow ? width - 24 : 0.48 * width
+shrink = 76 + text_width > key_room ? (key_room - 76) / text_width : 1.0
+key_width = 76 + shrink * text_width
+key_font = sprintf(",%.1f", 14 * shrink)
+set key font key_font
 if (narrow) {
     set bmargin at screen y_at(height - 336)
     set key at screen x_at(30), screen y_at(height - 400) left top maxrows n + 1

@@ -11,8 +11,9 @@ from = STATS_min_x < 1 ? STATS_min_x : 1.0
 until = STATS_max_y > 1 ? STATS_max_y : 1.0
 if (until > 8 * from) { set logscale x }
 set xrange [from / (until / from) ** 0.05 / 1.001:until * (until / from) ** 0.05 * 1.001]
-set arrow from first 1, graph 0 to first 1, graph 1 nohead dashtype 2 linecolor rgb ink
 do for [i = 1:|labels|] {
+    # The line at 1 comes in pieces, so that it strikes no label through.
+    set arrow from first 1, first i - 0.18 to first 1, first i + 0.3 nohead linecolor rgb ink
     set arrow from graph 0, first i to graph 1, first i nohead linewidth 0.6 linecolor rgb grey back
     set label labels[i] at graph 0, first i - 0.42 left font ",12" front
 }

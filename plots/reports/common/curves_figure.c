@@ -25,7 +25,6 @@ void add_curves(Gallery *gallery, const Table *curves, CurveLabel label)
         text_add(&figure->caption, " Upright bars are 95% intervals.");
     if (count > MOST_CURVES)
         text_format(&figure->caption, " The first %d of %zu curves are drawn.", MOST_CURVES, count);
-    figure_set_number(figure, "key_width", table_varies(curves, "placement") ? 350 : 290);
     figure_set_number(figure, "narrow_height", 435 + 24.5 * (double)MIN(count, MOST_CURVES));
     figure_declare_array(figure, "labels", MIN(count, MOST_CURVES));
     for (size_t row = 0, curve = 0; row < curves->rows; row++) {

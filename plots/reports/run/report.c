@@ -42,7 +42,7 @@ static const struct {
     {"artificial_fragmentation", "Artificial fragmentation", AS_PERCENT},
     {"external_fragmentation", "External fragmentation", AS_PERCENT},
     {"external_with_queue", "External, while jobs waited", AS_PERCENT},
-    {"charged_core_hours", "Core-hours charged", AS_NUMBER},
+    {"charged_core_hours", "Core-hours charged", AS_COUNT},
     {"energy_kwh", "Energy, kWh", AS_NUMBER},
 };
 

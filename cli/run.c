@@ -105,6 +105,7 @@ static void warn_of_surprises(const Run *run)
     Text lines = {0};
     surprises_of_replay(&lines, &run->pair, &run->settings->run.replay, &run->sources);
     surprises_of_fragmenting(&lines, &run->pair, &run->settings->run.replay, &run->sources);
+    surprises_of_plugins(&lines, &run->settings->run.sources.plugins, &run->settings->run.replay);
     warn_each(&lines);
     text_free(&lines);
 }

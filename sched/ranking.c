@@ -4,6 +4,8 @@
 
 #include "sched/state.h"
 
+#define LIKELY_CAUSE "; look for log(0), a division by 0 or an overflow"
+
 double ranking_of(const Order *order, Scheduler *scheduler, RequestId request)
 {
     double rank;
@@ -17,7 +19,7 @@ double ranking_of(const Order *order, Scheduler *scheduler, RequestId request)
         return rank;
     scheduler_blame(scheduler, request,
                     order == scheduler->rules->order
-                        ? "the order's value is not a number"
-                        : "the backfill order's value is not a number");
+                        ? "the order's value is not a number" LIKELY_CAUSE
+                        : "the backfill order's value is not a number" LIKELY_CAUSE);
     return 0;
 }

@@ -76,6 +76,9 @@ class Handle:
         for name, value in options.items():
             if value is None:
                 continue
+            if callable(value):
+                raise TypeError(f"{name} cannot be a function; an order may be a formula, and a "
+                                "policy in Python is a loop over fragsim.Simulation")
             self.may_be_a_site |= name == "cluster"
             items = list(map(spell, value)) if isinstance(value, (list, tuple)) else [spell(value)]
             for item in items if name in REPEATED_OPTIONS else [",".join(items)]:

@@ -68,7 +68,7 @@ equals() {
     fails 2 "at character 9: expected one of" "${run[@]}" --fragment always --width-rule 'speedup width'
     for policy in fcfs easy conservative first-fit; do
         fails 1 "job b: the order's value is not a number" "${run[@]}" --policy "$policy" --order '1 / (estimate - 20)'
-        fails 1 "job a: the order's value is not a number" "${run[@]}" --policy "$policy" --order 'log(wait)'
+        fails 1 "job a: the order's value is not a number; look for log(0)" "${run[@]}" --policy "$policy" --order 'log(wait)'
     done
     fails 1 "this queue order needs each job's user" "${run[@]}" --backfill-order 'usage + 1'
 }
@@ -129,4 +129,11 @@ equals() {
     cmp before.csv out/runs.csv
     study 'workload: {trace: jobs.csv}' 'order: [max(nodes, 2), sjf]'
     fails 1 "put a formula with commas in quotes" sweep study.yaml --out other
+}
+
+@test "a study's answer names an order that beats every width rule" {
+    said=$(fragsim sweep "$ROOT/examples/formulas.yaml" --out out)
+    best=$(fragsim sweep "$ROOT/examples/formulas.yaml" --out out --json | jq -r '.cells | min_by(.mean_turnaround).order')
+    has "$said" "The study's best case (order $best, no extra nodes) cuts"
+    has "$said" "which was not checked and may be chance."
 }

@@ -143,6 +143,13 @@ END
     fails 2 'would replace an input' run jobs.csv --plugin easy.so --jobs easy.so
 }
 
+@test "a plug-in that no option names is warned of" {
+    job_table 1,0,1,100,100
+    has "$(fragsim run jobs.csv --nodes 4 --plugin easy.so 2>&1)" "easy.so is loaded but not used; choose it with --policy my-easy"
+    no_warnings fragsim run jobs.csv --nodes 4 --plugin easy.so --policy my-easy
+    no_warnings fragsim run jobs.csv --nodes 4 --plugin easy.so --plugin plain.so --order plain
+}
+
 @test "a sweep runs a plug-in on threads and in shards, and knows it by its digest" {
     study 'workload: {mix: {jobs: 40}}' 'repeats: 4' 'nodes: 16' 'cores_per_node: 48' \
         'policy: [easy, my-easy]' 'fragment: [off, plain]'

@@ -72,6 +72,8 @@ class Run(unittest.TestCase):
                 fragsim.run(workload, **options)
         with self.assertRaisesRegex(TypeError, "a workload is a path"):
             fragsim.run(5)  # type: ignore[arg-type]
+        with self.assertRaisesRegex(TypeError, "order cannot be a function.*Simulation"):
+            fragsim.run(SMALL, order=len)
 
     def test_jobs_that_are_left_out_are_warned_of_once_from_the_callers_line(self) -> None:
         with warnings.catch_warnings(record=True) as caught:

@@ -174,6 +174,19 @@ static void name_the_case(Text *out, const Table *summary, const DecisionTables 
                     checked, swept);
 }
 
+/* The verdict is about extra nodes alone, but another order or policy may be the study's winner. */
+static void add_better_alternative(Text *out, const Table *summary)
+{
+    size_t best = record_of_all(summary).best;
+    double ratio = ratio_at(summary, best);
+    if (!(ratio < 1) || !table_is(summary, best, "fragment", "off"))
+        return;
+    text_format(out, " The study's best case (%s) %s, which was not checked%s.",
+                plain_label(summary, best, no_axis).text,
+                effect_phrase(summary, 0, ratio, false).text,
+                table_is(summary, best, "verdict", "gain") ? "" : " and may be chance");
+}
+
 static ShownCase tell_decided(Report *report, const Table *summary, const DecisionTables *tables)
 {
     const Table *decision = &tables->decision;
@@ -200,8 +213,12 @@ static ShownCase tell_decided(Report *report, const Table *summary, const Decisi
                              : label_format("As simulated, %s", proposal.change.text).text);
         add_tally(sequel, summary, record_of_sizes(summary, lead));
     }
+    /* An answer has at most three sentences, and the verdict takes two. */
+    bool has_room = !sequel->size && verdict_is(tables, "keep");
     tell_verdict(&report->answer, tables, &proposal);
-    name_the_case(report_add(report, BLOCK_TEXT, ""), summary, tables, row);
+    Text *note = report_add(report, BLOCK_TEXT, "");
+    name_the_case(note, summary, tables, row);
+    add_better_alternative(has_room ? sequel : note, summary);
     return (ShownCase){row, label_format(record.count > 1 ? "In one case, on %s" : "On %s",
                                          size_of(summary, row).text)};
 }

@@ -134,6 +134,6 @@ equals() {
 @test "a study's answer names an order that beats every width rule" {
     said=$(fragsim sweep "$ROOT/examples/formulas.yaml" --out out)
     best=$(fragsim sweep "$ROOT/examples/formulas.yaml" --out out --json | jq -r '.cells | min_by(.mean_turnaround).order')
-    has "$said" "The study's best case (order $best, no extra nodes) cuts"
+    has "$said" "Without extra nodes, the best case (order $best) cuts"
     has "$said" "which was not checked and may be chance."
 }

@@ -181,8 +181,8 @@ static void add_better_alternative(Text *out, const Table *summary)
     double ratio = ratio_at(summary, best);
     if (!(ratio < 1) || !table_is(summary, best, "fragment", "off"))
         return;
-    text_format(out, " The study's best case (%s) %s, which was not checked%s.",
-                plain_label(summary, best, no_axis).text,
+    text_format(out, " Without extra nodes, the best case (%s) %s, which was not checked%s.",
+                plain_label(summary, best, (const char *const[]){"fragment", NULL}).text,
                 effect_phrase(summary, 0, ratio, false).text,
                 table_is(summary, best, "verdict", "gain") ? "" : " and may be chance");
 }

@@ -20,6 +20,34 @@ typedef struct {
     HelpForm help;
 } Call;
 
+/* A user may well expect two of these to add up. A number or a choice is plainly replaced. */
+static bool looks_repeatable(const Option *option)
+{
+    static const char *const operands[] = {"LIST", "FILE", "URL", "JOB"};
+    for (size_t i = 0; i < COUNT_OF(operands); i++)
+        if (strcmp(option->operand, operands[i]) == 0)
+            return true;
+    return false;
+}
+
+/* For a text option that has been given before. One that cannot add up keeps its last value, since
+ * scripts override their own defaults in that way. */
+static int repeat_text(Call *call, const Option *option, const char *before, const char **value,
+                       Error *error)
+{
+    if (!option->joiner) {
+        if (looks_repeatable(option) && strcmp(before, *value) != 0)
+            warn("--%s is given more than once, and only the last counts%s", option->name,
+                 strcmp(option->operand, "LIST") == 0 ? "; put all the items in one list" : "");
+        return 0;
+    }
+    words_format(&call->joined, "%s%s%s", before, option->joiner, *value);
+    if (words_check(&call->joined, error) < 0)
+        return -1;
+    *value = call->joined.items[call->joined.count - 1];
+    return 0;
+}
+
 static int set_option(Call *call, const Option *option, void *settings, const char *value,
                       Error *error)
 {
@@ -30,12 +58,9 @@ static int set_option(Call *call, const Option *option, void *settings, const ch
         value = *call->next++;
     }
     const char *const *before = (const void *)((char *)settings + option->offset);
-    if (option->joiner && *before) {
-        words_format(&call->joined, "%s%s%s", *before, option->joiner, value);
-        if (words_check(&call->joined, error) < 0)
-            return -1;
-        value = call->joined.items[call->joined.count - 1];
-    }
+    if (option->kind == OPTION_TEXT && *before && *before != option->preset &&
+        repeat_text(call, option, *before, &value, error) < 0)
+        return -1;
     if (!string_list_add(&call->given, option->name))
         return FAIL_MEMORY(error);
     if (value && added_choice_set(call->plugins.choices, option, settings, value))

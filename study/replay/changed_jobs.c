@@ -133,6 +133,10 @@ static int check_moves(const char *moves, const Workload *workload, const Cluste
                         "jobs cannot move from '%s' to '%s': the cluster has no partition '%s'",
                         span_excerpt(from).text, span_excerpt(to).text,
                         span_excerpt(has_to ? from : to).text);
+        if (!is_same_name(destination(moves, from), to))
+            return FAIL(error, "the jobs of '%s' cannot move to both '%s' and '%s'",
+                        span_excerpt(from).text, span_excerpt(destination(moves, from)).text,
+                        span_excerpt(to).text);
     }
     return known->count ? 0 : FAIL(error, "the cluster has no partitions to move jobs between");
 }

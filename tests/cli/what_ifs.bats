@@ -180,6 +180,7 @@ END
     same "$(starts --cluster site.yaml --move-partition batch=debug --move-partition debug=batch)" "0 0 0"
     fails 1 "the cluster has no partition 'bath'" run jobs.csv --cluster site.yaml --move-partition debug=bath
     fails 1 "the cluster has no partition 'debg'" run jobs.csv --cluster site.yaml --move-partition debg=batch
+    fails 1 "cannot move to both" run jobs.csv --cluster site.yaml --move-partition debug=batch --move-partition debug=debug
     fails 1 "is not FROM=TO" run jobs.csv --cluster site.yaml --move-partition debug
 }
 

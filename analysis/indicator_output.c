@@ -42,6 +42,16 @@ static const Field indicator_fields[] = {
     {0},
 };
 
+enum { TENSOR_PEAK, CORE_HOURS, USEFUL_HOURS };
+
+/* In a table these come last, so that the columns before them keep their places. */
+static const Field total_fields[] = {
+    [TENSOR_PEAK] = INDICATOR(tensor_peak_tflops, FIELD_REAL, "peak with tensor cores (Tflop/s)"),
+    [CORE_HOURS] = INDICATOR(core_hours, FIELD_REAL, "core hours"),
+    [USEFUL_HOURS] = INDICATOR(useful_core_hours, FIELD_REAL, "useful core hours"),
+    {0},
+};
+
 static const Field spectrum_fields[] = {
     BIN(1, "  load from jobs up to 1/128"),
     BIN(2, "    up to 1/64"),
@@ -57,7 +67,8 @@ static const Field spectrum_fields[] = {
 
 bool indicators_add_json(cJSON *object, const Indicators *indicators)
 {
-    bool whole = fields_add_json(object, indicator_fields, indicators);
+    bool whole = fields_add_json(object, indicator_fields, indicators) &&
+                 fields_add_json(object, total_fields, indicators);
     cJSON *spectrum = cJSON_AddArrayToObject(object, "size_spectrum");
     for (size_t i = 0; whole && i < SPECTRUM_BINS; i++)
         whole = json_put_real(spectrum, NULL, indicators->size_spectrum[i]);
@@ -69,7 +80,9 @@ void indicators_add_keys(Text *out)
     text_add(out, "name,period,");
     fields_add_keys(out, indicator_fields, "");
     fields_add_keys(out, spectrum_fields, "");
-    text_add(out, "downtime_known\n");
+    text_add(out, "downtime_known,");
+    fields_add_keys(out, total_fields, "");
+    fields_end_row(out);
 }
 
 void indicators_add_row(Text *out, const char *name, const char *period,
@@ -79,7 +92,9 @@ void indicators_add_row(Text *out, const char *name, const char *period,
     text_format(out, ",%s,", period);
     fields_add_cells(out, indicator_fields, indicators);
     fields_add_cells(out, spectrum_fields, indicators);
-    text_format(out, "%d\n", indicators->downtime_known);
+    text_format(out, "%d,", indicators->downtime_known);
+    fields_add_cells(out, total_fields, indicators);
+    fields_end_row(out);
 }
 
 /* Details go if they are 0 too. */
@@ -93,26 +108,32 @@ static bool is_worth_a_line(const Field *field, const Indicators *indicators)
     return field->kind == FIELD_COUNT || !isnan(*value);
 }
 
-static void add_lines(Text *rows, const Field *fields, const Indicators *const *columns,
-                      size_t count)
+static void add_line(Text *rows, const Field *field, const Indicators *const *columns, size_t count,
+                     bool is_shown)
 {
-    for (const Field *field = fields; field->key; field++) {
-        bool is_shown = fields == spectrum_fields && !isnan(columns[0]->mean_job_size);
-        for (size_t i = 0; field->label && i < count; i++)
-            is_shown |= is_worth_a_line(field, columns[i]);
-        if (!is_shown)
-            continue;
-        text_add(rows, field->label);
-        for (size_t i = 0; i < count; i++) {
-            text_add_char(rows, '\t');
-            field_add_readable(rows, field, columns[i]);
-        }
-        text_add_char(rows, '\n');
+    for (size_t i = 0; field->label && i < count; i++)
+        is_shown |= is_worth_a_line(field, columns[i]);
+    if (!is_shown)
+        return;
+    text_add(rows, field->label);
+    for (size_t i = 0; i < count; i++) {
+        text_add_char(rows, '\t');
+        field_add_readable(rows, field, columns[i]);
     }
+    text_add_char(rows, '\n');
 }
 
 void indicators_add_lines(Text *rows, const Indicators *const *columns, size_t count)
 {
-    add_lines(rows, indicator_fields, columns, count);
-    add_lines(rows, spectrum_fields, columns, count);
+    for (const Field *field = indicator_fields; field->key; field++) {
+        if (field->offset == offsetof(Indicators, hybrid_load))
+            add_line(rows, &total_fields[TENSOR_PEAK], columns, count, false);
+        if (field->offset == offsetof(Indicators, mean_job_size)) {
+            add_line(rows, &total_fields[CORE_HOURS], columns, count, false);
+            add_line(rows, &total_fields[USEFUL_HOURS], columns, count, false);
+        }
+        add_line(rows, field, columns, count, false);
+    }
+    for (const Field *field = spectrum_fields; field->key; field++)
+        add_line(rows, field, columns, count, !isnan(columns[0]->mean_job_size));
 }

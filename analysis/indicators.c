@@ -3,6 +3,8 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "base/time/time_text.h"
+
 #define USUAL_INTERVAL (5400 * SECOND)
 
 /* In core time, but `down` in node time. */
@@ -53,7 +55,7 @@ static void tally_stay(const Ledger *ledger, Tally *tally, const Stay *stay, Tim
             core_time * peaks->core_beside_gpu + (double)time * stay->sizes->gpus * peaks->gpu;
     else
         tally->operations += core_time * peaks->core;
-    if (stay->sizes && stay->sizes->has_fractions) {
+    if (stay->sizes && sizes_have_fractions(stay->sizes)) {
         tally->measured += core_time;
         tally->overhead +=
             core_time * fmin(stay->sizes->mpi_fraction + stay->sizes->io_fraction, 1);
@@ -110,12 +112,14 @@ static Indicators indicators_of(const Ledger *ledger, size_t period)
         sum += tally->spectrum[i];
     double used = (double)sum;
     double calendar = (double)((Wide)(own.to - own.from) * own.cores);
+    own.core_hours = used / HOUR;
     own.load = used / calendar;
     share_calendar(&own, tally, ledger->cluster->nodes);
     own.overhead_load = tally->measured > 0 ? tally->overhead / calendar : NAN;
     own.compute_load = own.load - own.overhead_load;
     own.overhead_coverage = ratio(tally->measured, used);
     own.peak_tflops = ledger->peaks.machine_fp64 / 1000;
+    own.tensor_peak_tflops = ledger->peaks.machine / 1000;
     own.tflops_load = own.load * own.peak_tflops;
     own.hybrid_load = tally->operations / ledger->peaks.machine / (double)(own.to - own.from);
     own.mean_job_size = ratio(tally->by_size / (double)own.cores, used);
@@ -151,8 +155,11 @@ int ledger_close(Ledger *ledger, const Events *events, Time interval, Indicators
     if (events)
         add_failures(ledger, events, interval ? interval : USUAL_INTERVAL, indicators);
     for (size_t i = 0; i < ledger->periods; i++) {
-        indicators[i].reliability = 1 - indicators[i].unproductive_loss;
-        indicators[i].downtime_known = events;
+        Indicators *own = &indicators[i];
+        own->reliability = 1 - own->unproductive_loss;
+        /* The loss is an estimate, which can pass what a nearly idle period had to lose. */
+        own->useful_core_hours = events ? own->core_hours * fmax(own->reliability, 0) : NAN;
+        own->downtime_known = events;
     }
     free(ledger->tallies);
     return status;
@@ -180,7 +187,7 @@ Indicators indicators_of_fleet(const Indicators *machines, const double *weights
     for (size_t offset = offsetof(Indicators, availability);
          offset <= offsetof(Indicators, checkpoint_time); offset += sizeof(double))
         weigh(&fleet, offset, machines, weights, count);
-    fleet.peak_tflops = fleet.tflops_load = 0;
+    fleet.peak_tflops = fleet.tensor_peak_tflops = fleet.tflops_load = 0;
     for (size_t i = 0; i < count; i++) {
         const Indicators *own = &machines[i];
         fleet.from = MIN(fleet.from, own->from);
@@ -188,6 +195,9 @@ Indicators indicators_of_fleet(const Indicators *machines, const double *weights
         fleet.cores += own->cores;
         fleet.failures += own->failures;
         fleet.peak_tflops += own->peak_tflops;
+        fleet.tensor_peak_tflops += own->tensor_peak_tflops;
+        fleet.core_hours += own->core_hours;
+        fleet.useful_core_hours += own->useful_core_hours;
         fleet.tflops_load += own->tflops_load;
         fleet.downtime_known &= own->downtime_known;
         overhead += isnan(own->overhead_load) ? 0 : weights[i] * own->overhead_load;

@@ -12,10 +12,11 @@ typedef struct {
     int64_t cores, failures;
     double availability, down[DOWNTIME_KINDS];
     double load, idle, compute_load, overhead_load, overhead_coverage;
-    double peak_tflops, tflops_load, hybrid_load;
+    double peak_tflops, tflops_load, hybrid_load, tensor_peak_tflops;
     double mean_job_size, size_spectrum[SPECTRUM_BINS];
     double reliability, unproductive_loss;
-    double lost_work, checkpoint_time; /* only a simulation knows them */
+    double lost_work, checkpoint_time;    /* only a simulation knows them */
+    double core_hours, useful_core_hours; /* the second is less the unproductive loss */
     bool downtime_known;
 } Indicators;
 

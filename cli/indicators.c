@@ -9,14 +9,15 @@
 
 typedef struct {
     OperationSettings machine;
-    int64_t by;
-    const char *fleet, *out;
+    const char *by, *fleet, *out;
     ResultSettings results;
 } Settings;
 
-static const char *period_name(size_t index)
+enum { BY_NONE, BY_MONTH, BY_APP };
+
+static const char *grouping_name(size_t index)
 {
-    static const char *const names[] = {"none", "month", NULL};
+    static const char *const names[] = {"none", "month", "app", NULL};
     return names[index];
 }
 
@@ -39,10 +40,27 @@ static const Option options[] = {
     {"cores-per-node", OPTION_INTEGER, AT(machine.cores_per_node), "P",
      "cores in a node (default: as the log shows, else 1)", .least = 1,
      .most = CORES_PER_NODE_LIMIT},
-    {"by", OPTION_CHOICE, AT(by), "PERIOD", "also give them for each", .preset = "none",
-     .choices = period_name},
+    {"by", OPTION_TEXT, AT(by), "LIST", "also give figures for each of these, as in app,month",
+     .preset = "none", .choices = grouping_name, .joiner = ","},
     {0},
 };
+
+/* A `none` takes back what came before it. */
+static int read_groupings(Settings *settings, Error *error)
+{
+    static const char *const spellings[2][2] = {{"none", "month"}, {"app", "app,month"}};
+    OperationSettings *machine = &settings->machine;
+    for (Span rest = span_of(settings->by ? settings->by : ""); rest.size;) {
+        int by =
+            name_lookup(grouping_name, span_excerpt(span_take_item(&rest)).text, "--by", error);
+        if (by < 0)
+            return -1;
+        machine->by_month = by != BY_NONE && (machine->by_month || by == BY_MONTH);
+        machine->by_app = by != BY_NONE && (machine->by_app || by == BY_APP);
+    }
+    settings->by = spellings[machine->by_app][machine->by_month];
+    return 0;
+}
 
 static int check_call(Settings *settings, Error *error)
 {
@@ -82,6 +100,12 @@ static int fill_folder(Folder *folder, const Fleet *fleet, Error *error)
     Output *timeline = csv ? folder_add(folder, "timeline.csv", error) : NULL;
     if (!timeline)
         return -1;
+    if (fleet->machines->apps) {
+        Output *apps = folder_add(folder, "apps.csv", error);
+        if (!apps)
+            return -1;
+        fleet_add_apps_csv(output_text(apps), fleet);
+    }
     json_add_and_delete(output_text(json), fleet_json(fleet));
     fleet_add_csv(output_text(csv), fleet);
     fleet_add_timeline(output_text(timeline), fleet);
@@ -117,8 +141,9 @@ static int perform(const Settings *settings, Fleet *fleet, OperationNotes *notes
         json_add_and_delete(&out, fleet_json(fleet));
         return print_and_free(&out, error);
     }
-    LooseTable tables[] = {{.name = "summary.csv"}, {0}};
-    fleet_add_csv(&tables->csv, fleet);
+    LooseTable tables[] = {{.name = "summary.csv"}, {.name = "apps.csv"}, {0}};
+    fleet_add_csv(&tables[0].csv, fleet);
+    fleet_add_apps_csv(&tables[1].csv, fleet);
     if (results_add_tables(&out, manifest_create("indicators", span_of("")), tables,
                            &settings->results, error) < 0)
         return -1;
@@ -137,8 +162,7 @@ static ExitCode run_command(void *given, const StringList *operands, Error *erro
     Fleet fleet = {.count = 0};
     OperationNotes notes = {0};
     settings->machine.sources.logs = *operands;
-    settings->machine.by_month = settings->by;
-    if (check_call(settings, error) < 0)
+    if (read_groupings(settings, error) < 0 || check_call(settings, error) < 0)
         return EXIT_WRONG_CALL;
     int status = perform(settings, &fleet, &notes, error);
     fleet_free(&fleet);
@@ -158,6 +182,7 @@ const Command command_indicators = {
     .examples = "  fragsim indicators examples/sacct.txt\n"
                 "  fragsim indicators examples/hybrid.csv --cluster examples/cluster.yaml --events "
                 "examples/events.csv --by month\n"
+                "  fragsim indicators examples/sacct.txt --by app\n"
                 "  fragsim indicators --fleet examples/fleet.yaml --out results/fleet\n",
     .settings_size = sizeof(Settings),
     .groups = {{file_options, 0},

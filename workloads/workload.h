@@ -60,9 +60,14 @@ typedef enum {
 typedef struct {
     int32_t nodes, gpus;
     double memory_gib, mpi_fraction, io_fraction;
-    bool has_fractions; /* so that a measured 0 is told from none */
-    Ranks hybrid;       /* only if each rank has several threads; they may leave some cores idle */
+    bool has_mpi_fraction, has_io_fraction; /* so that a measured 0 is told from none */
+    Ranks hybrid; /* only if each rank has several threads; they may leave some cores idle */
 } JobSizes;
+
+static inline bool sizes_have_fractions(const JobSizes *sizes)
+{
+    return sizes->has_mpi_fraction || sizes->has_io_fraction;
+}
 
 typedef struct {
     JobSizes sizes;

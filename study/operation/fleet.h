@@ -26,6 +26,7 @@ const Operation *fleet_column(const Fleet *fleet, size_t index);
 
 cJSON *fleet_json(const Fleet *fleet);
 void fleet_add_csv(Text *out, const Fleet *fleet);
+void fleet_add_apps_csv(Text *out, const Fleet *fleet);
 void fleet_add_timeline(Text *out, const Fleet *fleet);
 void fleet_add_table(Text *out, const Fleet *fleet);
 

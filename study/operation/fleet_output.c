@@ -4,19 +4,36 @@
 #include "base/io/json.h"
 #include "study/operation/fleet.h"
 
+/* Period 0 is the whole, and the months follow. */
+static bool add_apps_json(cJSON *object, const Operation *operation, size_t period)
+{
+    if (!operation->apps)
+        return true;
+    const AppUses *uses = &operation->apps[period];
+    cJSON *apps = cJSON_AddArrayToObject(object, "apps");
+    bool whole = apps;
+    for (size_t i = 0; whole && i < uses->count; i++) {
+        cJSON *app = cJSON_CreateObject();
+        whole = json_put(apps, NULL,
+                         json_if_whole(app, fields_add_json(app, app_use_fields, &uses->items[i])));
+    }
+    return whole;
+}
+
 static cJSON *month_json(const Operation *operation, size_t month)
 {
     cJSON *json = cJSON_CreateObject();
     return json_if_whole(
         json, json_put_text(json, "period", operation_month_name(operation, month).text) &&
-                  indicators_add_json(json, &operation->months[month]));
+                  indicators_add_json(json, &operation->months[month]) &&
+                  add_apps_json(json, operation, 1 + month));
 }
 
 static cJSON *operation_json(const Operation *operation)
 {
     cJSON *json = cJSON_CreateObject();
     bool whole = json_put_text(json, "name", operation->name.text) &&
-                 indicators_add_json(json, &operation->whole);
+                 indicators_add_json(json, &operation->whole) && add_apps_json(json, operation, 0);
     cJSON *months = operation->month_count ? cJSON_AddArrayToObject(json, "months") : NULL;
     for (size_t i = 0; whole && i < operation->month_count; i++)
         whole = !operation->months[i].cores || json_put(months, NULL, month_json(operation, i));
@@ -50,6 +67,22 @@ void fleet_add_csv(Text *out, const Fleet *fleet)
                 indicators_add_row(out, own->name.text, operation_month_name(own, month).text,
                                    &own->months[month]);
     }
+}
+
+void fleet_add_apps_csv(Text *out, const Fleet *fleet)
+{
+    text_add(out, "name,period,");
+    fields_add_keys(out, app_use_fields, "");
+    fields_end_row(out);
+    for (const Operation *own = fleet->machines; own < fleet->machines + fleet->count; own++)
+        for (size_t period = 0; own->apps && period <= own->month_count; period++)
+            for (size_t i = 0; i < own->apps[period].count; i++) {
+                csv_add_text(out, own->name.text);
+                text_format(out, ",%s,",
+                            period ? operation_month_name(own, period - 1).text : "all");
+                fields_add_cells(out, app_use_fields, &own->apps[period].items[i]);
+                fields_end_row(out);
+            }
 }
 
 void fleet_add_timeline(Text *out, const Fleet *fleet)

@@ -21,6 +21,9 @@ typedef struct {
 
 void operation_free(Operation *operation)
 {
+    for (size_t i = 0; operation->apps && i <= operation->month_count; i++)
+        app_uses_free(&operation->apps[i]);
+    free(operation->apps);
     free(operation->months);
     free(operation->bins);
     *operation = (Operation){0};
@@ -46,7 +49,8 @@ static int read_files(Books *books, OperationNotes *notes, Error *error)
     SiteFiles *files = &books->sources.site;
     const char *names[] = {settings->cluster, settings->events};
     whole_log.read.from = whole_log.read.to = NULL;
-    books->sources.workload.keeps_waits = true;
+    books->sources.workload.keeps_waits = books->sources.workload.keeps_sizes = true;
+    books->sources.workload.keeps_extras = settings->by_app;
     books->sources.workload.given_cores_per_node = (int32_t)settings->cores_per_node;
     for (SiteFileKind kind = 0; kind < COUNT_OF(names); kind++)
         if (site_files_add(files, kind, &names[kind], names[kind], error) < 0)
@@ -144,6 +148,19 @@ static int measure_months(const Books *books, Operation *operation, Error *error
                                             : FAIL_MEMORY(error);
     free(edges);
     return status;
+}
+
+static int measure_apps(const Books *books, Operation *operation, Error *error)
+{
+    if (!(operation->apps = calloc(1 + operation->month_count, sizeof(AppUses))))
+        return FAIL_MEMORY(error);
+    for (size_t i = 0; i <= operation->month_count; i++) {
+        const Indicators *period = i ? &operation->months[i - 1] : &operation->whole;
+        if (app_uses_find(&operation->apps[i], &books->sources.workload, period->from, period->to,
+                          error) < 0)
+            return -1;
+    }
+    return 0;
 }
 
 static int measure_bins(const Books *books, Operation *operation, Error *error)
@@ -245,6 +262,7 @@ int operation_measure(Operation *operation, const OperationSettings *settings,
                 measure(&books, (Time[]){books.period.from, books.period.to}, 1, &operation->whole,
                         error) == 0 &&
                 (!settings->by_month || measure_months(&books, operation, error) == 0) &&
+                (!settings->by_app || measure_apps(&books, operation, error) == 0) &&
                 (!notes->manifest || (measure_bins(&books, operation, error) == 0 &&
                                       note_inputs(&books, notes, error) == 0)) &&
                 add_warnings(&books, operation, &notes->warnings, error) == 0;

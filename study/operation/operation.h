@@ -2,6 +2,7 @@
 #ifndef FRAGSIM_STUDY_OPERATION_OPERATION_H
 #define FRAGSIM_STUDY_OPERATION_OPERATION_H
 
+#include "analysis/app_use.h"
 #include "analysis/indicators.h"
 #include "study/replay/sources.h"
 
@@ -12,7 +13,7 @@ typedef struct {
     SourceSettings sources; /* its `from` and `to` clip */
     const char *cluster, *events;
     int64_t nodes, cores_per_node; /* 0 for the log's */
-    bool by_month;
+    bool by_month, by_app;
 } OperationSettings;
 
 /* Start from {0}. */
@@ -25,6 +26,7 @@ typedef struct {
     Indicators *months;
     int64_t first_month; /* from January 1970 */
     size_t month_count;
+    AppUses *apps;    /* if asked for: of the whole period, and then of each month */
     Indicators *bins; /* for pictures, if asked for */
     size_t bin_count;
 } Operation;

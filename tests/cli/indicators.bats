@@ -143,3 +143,71 @@ END
     for figure in calendar calendar-months spectrum load; do [ -s out/figures/$figure.svg ]; done
     grep -q '<figure id="calendar">' out/report.html
 }
+
+@test "useful time and the peak with tensor cores equal a hand calculation" {
+    write_machine
+    fragsim indicators "${PERIOD[@]}" --no-plots --out out --json >json
+    # The failures cost 100 s x 4.25 x 32 cores = 13,600 of the 800,000 core-seconds. The peak is 640 + 2 x 440.
+    keys_are json 1e-5 'core_hours*3600=800000' 'useful_core_hours*3600=786400' tensor_peak_tflops=1.52 peak_tflops=1.04
+    has "$(head -1 out/summary.csv)" "size_spectrum_9,downtime_known,tensor_peak_tflops,core_hours,useful_core_hours"
+    has "$(fragsim indicators "${PERIOD[@]}" --verbose)" "Of the jobs' 222 core hours, 218 count as useful. The peak is 1.04"
+    # Without events no loss is known, and without a cluster file no peak.
+    same "$(fragsim indicators log.csv --nodes 32 --json | jq -c '[.useful_core_hours, .tensor_peak_tflops]')" '[null,null]'
+    # The estimated loss, 3,200 core-seconds, passes the 800 of job b's last 50 s.
+    same "$(fragsim indicators "${PERIOD[@]}" --from 49950 --to 50050 --json | jq -c '[.reliability, .useful_core_hours]')" '[-3,0]'
+    printf -- '- {name: %s, log: log.csv, cluster: cluster.yaml, events: events.csv}\n' a b >fleet.yaml
+    fragsim indicators --fleet fleet.yaml --from 10000 --to 110000 --json >json
+    keys_are json 1e-5 'core_hours*3600=1600000' 'useful_core_hours*3600=1572800' tensor_peak_tflops=3.04
+}
+
+# Job 1 has 24 of its 40 core-hours in January. Job 4 states only its MPI time, and job 5 no application.
+write_apps() {
+    printf '%s\n' job_id,submit,wait,cores,runtime,app,mpi_fraction,io_fraction 1,2024-01-31T18:00:00,0,4,36000,cfd,0.25,0.1 \
+        2,2024-02-01T00:00:00,3600,2,18000,cfd,0.5,0 3,2024-02-02T00:00:00,0,10,3600,cfd,, \
+        4,2024-02-03T00:00:00,0,3,36000,md,0.2, 5,2024-02-04T00:00:00,0,1,36000,,, >log.csv
+    ROWS='map([.app, .jobs, .core_hours, .share, .compute_core_hours, .mpi_core_hours, .io_core_hours, .unsplit_core_hours])'
+}
+
+@test "each application's core time and its split equal a hand calculation" {
+    write_apps
+    fragsim indicators log.csv --nodes 10 --by app --out out --json >json
+    same "$(jq -c ".apps | $ROWS" json)" \
+        '[["cfd",3,60,0.6,31,15,4,10],["md",1,30,0.3,null,6,null,24],["(none)",1,10,0.1,null,null,null,10]]'
+    same "$(jq -r '.apps[].unsplit_reason' json | paste -sd';')" \
+        "some jobs lack mpi_fraction or io_fraction;no job has io_fraction;no job has mpi_fraction or io_fraction"
+    # The machine's own split needs no cluster file either: 25 of the 100 core-hours.
+    keys_are json 1e-9 core_hours=100 overhead_load/.load=0.25
+    same "$(cells out/apps.csv io_core_hours)" "4  "
+    same "$(grep -v '#' out/figures/apps.dat | xargs)" "1 31 15 4 10 2 0 6 0 24 3 0 0 0 10"
+    run -0 fragsim indicators log.csv --nodes 10 --by app
+    has "$output" "44.00% of the core time cannot be split"
+    has "$output" "cfd 60 60.00% 52% 25% 7% 17% md 30 30.00% - 20% - 80%"
+    fragsim convert log.csv copy.csv
+    same "$(fragsim indicators copy.csv --nodes 10 --by app --json | jq -c .apps)" "$(jq -c .apps json)"
+}
+
+@test "by application and month, as a list or as a repeated option" {
+    write_apps
+    fragsim indicators log.csv --nodes 10 --by app,month --json >json
+    same "$(jq -c ".months[0].apps | $ROWS" json)" '[["cfd",1,24,1,15.6,6,2.4,0]]'
+    same "$(jq -c '.months[1].apps | map([.app, .core_hours])' json)" '[["cfd",36],["md",30],["(none)",10]]'
+    same "$(fragsim indicators log.csv --nodes 10 --by month --by app --json)" "$(cat json)"
+    same "$(fragsim indicators log.csv --nodes 10 --by month --by none --json | jq -c '[.months, .apps]')" '[null,null]'
+    same "$(fragsim indicators log.csv --nodes 10 --by app --to 2024-01-31T19:00 --json | jq -c '.apps | map(.core_hours)')" '[4]'
+    same "$(fragsim indicators log.csv --nodes 10 --by app --from 2024-02-02T12:00 --to 2024-02-02T13:00 --json | jq -c .apps)" '[]'
+    fails 2 "did you mean 'app'?" indicators log.csv --by month,ap
+}
+
+@test "without applications, executables or job names stand for them, and that is said" {
+    local named='.apps | map([.named_by, .app, .core_hours])'
+    printf '%s\n' '; MaxProcs: 4' '1 0 0 3600 2 -1 -1 2 3600 -1 1 1 1 17 1 -1 -1 -1' \
+        '2 0 0 3600 1 -1 -1 1 3600 -1 1 1 1 -1 1 -1 -1 -1' >log.swf
+    same "$(fragsim indicators log.swf --by app --json | jq -c "$named")" '[["executable","17",2],["executable","(none)",1]]'
+    printf '%s\n' job_id,submit,wait,cores,runtime,name 1,0,0,2,3600,wrf_a 2,0,0,1,3600,wrf_b >log.csv
+    same "$(fragsim indicators log.csv --nodes 4 --by app --json | jq -c "$named")" '[["name","wrf_a",2],["name","wrf_b",1]]'
+    run -0 fragsim indicators log.csv --nodes 4 --by app
+    has "$output" "The log's job names stand for applications"
+    has "$output" "The time in MPI and I/O is unknown, because no job has mpi_fraction or io_fraction."
+    printf '%s\n' app,name 'wrf,wrf_*' >map.csv
+    same "$(fragsim indicators log.csv --nodes 4 --by app --app-map map.csv --json | jq -c "$named")" '[["app","wrf",3]]'
+}

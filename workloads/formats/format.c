@@ -100,8 +100,9 @@ static bool needs_extra(const Workload *workload, const Record *record)
 {
     const JobSizes *sizes = &record->sizes;
     return workload->keeps_extras || workload->keeps_site_tags ||
-           (workload->keeps_sizes && (sizes->gpus || sizes->memory_gib > 0 ||
-                                      sizes->has_fractions || record->tags[TAG_RESOURCES].size));
+           (workload->keeps_sizes &&
+            (sizes->gpus || sizes->memory_gib > 0 || sizes_have_fractions(sizes) ||
+             record->tags[TAG_RESOURCES].size));
 }
 
 /* One that is kept only for its tags to be shown has no sizes, so that it changes no result. */

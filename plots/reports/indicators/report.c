@@ -4,12 +4,28 @@
 #include "plots/render/html.h"
 #include "plots/reports/commands.h"
 #include "plots/reports/common/indicator_figures.h"
+#include "plots/reports/indicators/apps.h"
 
 enum { MOST_TIMELINES = 8 };
 
 static Label percent_at(const Table *summary, size_t row, const char *column)
 {
     return percent_label(table_number(summary, row, column));
+}
+
+static void add_totals(Text *out, const Table *summary, size_t row)
+{
+    double peak = table_number(summary, row, "peak_tflops");
+    double tensor_peak = table_number(summary, row, "tensor_peak_tflops");
+    if (table_number(summary, row, "useful_core_hours") >= 0)
+        text_format(out, " Of the jobs' %s core hours, %s count as useful.",
+                    count_label(round(table_number(summary, row, "core_hours"))).text,
+                    count_label(round(table_number(summary, row, "useful_core_hours"))).text);
+    if (tensor_peak > peak)
+        text_format(out,
+                    " The peak is %.2f Tflop/s in double precision, and %.2f with all the "
+                    "GPUs' CUDA and tensor cores.",
+                    peak, tensor_peak);
 }
 
 static void add_findings(Answer *answer, const Table *summary, size_t row)
@@ -29,6 +45,7 @@ static void add_findings(Answer *answer, const Table *summary, size_t row)
         text_format(out, " Failures (%s) cost an estimated %s of the work.",
                     count_label(table_number(summary, row, "failures")).text,
                     percent_at(summary, row, "unproductive_loss").text);
+    add_totals(out, summary, row);
     text_add_char(out, '\n');
     if (table_number(summary, row, "downtime_known") == 0)
         text_format(&answer->limits,
@@ -160,5 +177,5 @@ int report_of_indicators(Report *report, Error *error)
         fill(report, &summary, &bins);
     table_free(&summary);
     table_free(&bins);
-    return read ? 0 : -1;
+    return read ? report_add_apps(report, error) : -1;
 }

@@ -93,8 +93,8 @@ static int read_sizes(TableReader *reader, JobSizes *sizes, Error *error)
         read_amount(reader, MEMORY, &sizes->memory_gib, error) < 0 ||
         read_amount(reader, MPI_FRACTION, &sizes->mpi_fraction, error) < 0)
         return -1;
-    sizes->has_fractions =
-        row_number(reader, MPI_FRACTION).size || row_number(reader, IO_FRACTION).size;
+    sizes->has_mpi_fraction = row_number(reader, MPI_FRACTION).size;
+    sizes->has_io_fraction = row_number(reader, IO_FRACTION).size;
     if (read_amount(reader, IO_FRACTION, &sizes->io_fraction, error) < 0)
         return -1;
     return sizes->mpi_fraction + sizes->io_fraction > 1 + FRACTION_ROUNDING

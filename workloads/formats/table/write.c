@@ -31,8 +31,10 @@ static bool job_has(const Workload *workload, size_t job, size_t column)
         return column == AFTER ? hold.dependency_count : hold.delay;
     if (column >= FIRST_TAG)
         return *tag_of(workload, job, (Tag)(column - FIRST_TAG));
+    const JobExtra *extra = workload_extra(workload, job);
     if (column >= MPI_FRACTION)
-        return workload_extra(workload, job) && workload_extra(workload, job)->sizes.has_fractions;
+        return extra && (column == MPI_FRACTION ? extra->sizes.has_mpi_fraction
+                                                : extra->sizes.has_io_fraction);
     return column == WAIT ? workload_detail(workload, job).wait != TIME_NONE
                           : size_of(workload, job, column) > 0;
 }

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # usage: stats.sh BUILD
-# CPU time and peak memory of `stats` on up to ten million samples; docs/monitoring.md has the method.
+# CPU time and peak memory of `stats` on up to ten million samples; docs/stats.md has the method.
 set -euo pipefail
 export LC_ALL=C no_proxy=127.0.0.1
 # shellcheck source=tests/support/servers.sh

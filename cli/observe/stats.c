@@ -1,6 +1,8 @@
 /* fragsim stats */
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
 #include <zlib.h>
 
 #include "base/align.h"
@@ -29,6 +31,7 @@ typedef struct {
     const StringList *sources;
     MetricCatalog metrics;
     SampleQuery query;
+    Lifetimes lifetimes;
     SampleSummary *summary;
     RankedGroup *ranking;
     StatsJoin join;
@@ -64,6 +67,26 @@ static int take_sample(void *context, const Sample *sample, Error *error)
     return sample_summary_add(work->summary, sample, error);
 }
 
+static int note_lifetime(void *lifetimes, const Sample *sample, Error *error)
+{
+    return lifetimes_note(lifetimes, sample, error);
+}
+
+/* A first pass. It goes on past --to, since a process may reach its time only after that. */
+static int find_lifetimes(Work *work, Error *error)
+{
+    SampleQuery query = work->query;
+    query.to = MILLISECONDS_LIMIT;
+    query.only_processes = true;
+    query.take = note_lifetime;
+    query.context = &work->lifetimes;
+    for (size_t i = 0; i < work->sources->count; i++)
+        if (samples_read(work->sources->items[i], getenv(TOKEN_VARIABLE), &query, error) < 0)
+            return -1;
+    lifetimes_finish(&work->lifetimes);
+    return 0;
+}
+
 static int summarise(Work *work, Error *error)
 {
     const SampleSelection *selection = &work->settings->selection;
@@ -71,6 +94,8 @@ static int summarise(Work *work, Error *error)
     if (catalog_init(&work->metrics, &(StringList){0}, error) < 0 ||
         (join->dumps.count &&
          stats_join_begin(&work->join, join, &work->metrics, work->manifest, error) < 0))
+        return -1;
+    if (selection->lifetimes && find_lifetimes(work, error) < 0)
         return -1;
     if (!(work->summary = sample_summary_create(selection, &work->metrics, ranking_uses)))
         return FAIL_MEMORY(error);
@@ -100,6 +125,9 @@ static void warn_of_gaps(const Work *work)
              work->settings->selection.from || work->settings->selection.to ? " in that time" : "");
     else if (!facts->kept)
         warn("the filters leave none of the %lld samples", (long long)facts->read);
+    if (work->lifetimes.without_pid)
+        warn("--min-lifetime leaves out %lld early sample%s with no pid to tell the process by",
+             (long long)work->lifetimes.without_pid, plural(work->lifetimes.without_pid));
     if (facts->tolerance > 0)
         warn("with so many distinct values, quartiles and percentiles may be up to %.2g%% low; "
              "--metric makes room",
@@ -145,27 +173,27 @@ static int write_folder(Work *work, Error *error)
 static void add_tables(Text *out, const Work *work)
 {
     const Settings *settings = work->settings;
-    SampleTag tag = sample_selection_tag(&settings->selection);
+    const SampleSelection *selection = &settings->selection;
     size_t groups = sample_summary_facts(work->summary)->groups;
     Text rows = {0};
     if (groups && !settings->rank) {
         text_add_char(out, '\n');
         summary_add_rows(&rows, work->summary, work->ranking, MIN(groups, MOST_RANKED_SHOWN),
-                         sample_tag_name(tag));
+                         selection->by);
         align_columns(out, &rows);
         if (groups > MOST_RANKED_SHOWN)
             text_format(out, "These rank first of %zu; --json and --out have them all.\n", groups);
         text_clear(&rows);
     }
-    if (groups && settings->results.verbose && (settings->rank || tag == SAMPLE_TAG_APP)) {
+    if (groups && settings->results.verbose &&
+        (settings->rank || sample_selection_is_by(selection, SAMPLE_TAG_APP))) {
         text_format(
             out, "%s%s\n", out->size ? "\n" : "",
             isnan(work->ranking[0].score)
                 ? "Without memory counters in the samples, these are only by core time:"
                 : "The most core time at stake, and so the most worth 'fragsim calibrate':");
         ranking_add_rows(&rows, work->ranking,
-                         settings->rank ? groups : MIN(groups, MOST_RANKED_SHOWN),
-                         sample_tag_name(tag));
+                         settings->rank ? groups : MIN(groups, MOST_RANKED_SHOWN), selection->by);
         align_columns(out, &rows);
     }
     text_free(&rows);
@@ -173,11 +201,12 @@ static void add_tables(Text *out, const Work *work)
 
 static cJSON *manifest_for(const Settings *settings)
 {
-    const char *by = sample_tag_name(sample_selection_tag(&settings->selection));
+    const char *by = settings->selection.by;
     cJSON *manifest = manifest_create("stats", span_of(label_format("by %s", by).text));
     return json_if_whole(manifest,
                          options_add_json(manifest_options(manifest), sample_selection_options,
-                                          &settings->selection));
+                                          &settings->selection) &&
+                             manifest_note_defaults(manifest, sample_selection_options));
 }
 
 static int add_answer(Text *out, const Work *work, Error *error)
@@ -245,7 +274,14 @@ static int perform(Work *work, Error *error)
     return settings->out && write_folder(work, error) < 0 ? -1 : print_result(work, error);
 }
 
-static int check_sources(const StringList *sources, Error *error)
+static bool is_pipe(const char *source)
+{
+    struct stat status;
+    return strcmp(source, "-") == 0 ||
+           (stat(source, &status) == 0 && !S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode));
+}
+
+static int check_sources(const StringList *sources, bool are_read_twice, Error *error)
 {
     ServerUrl url;
     for (size_t i = 0; i < sources->count; i++) {
@@ -254,6 +290,9 @@ static int check_sources(const StringList *sources, Error *error)
             return -1;
         if (path_is_among(sources->items[i], sources->items, i))
             return FAIL_AT(error, sources->items[i], 0, "is named twice, and would count twice");
+        if (are_read_twice && is_pipe(sources->items[i]))
+            return FAIL_AT(error, input_name(sources->items[i]), 0,
+                           "--min-lifetime reads the samples twice, so save them in a file first");
     }
     return 0;
 }
@@ -265,13 +304,17 @@ static ExitCode run_command(void *given, const StringList *operands, Error *erro
     Work work = {settings, operands->count ? operands : &usual,
                  .query = {.metrics = &work.metrics, .take = take_sample, .context = &work}};
     settings->join.reading.skip_bad_lines = settings->selection.skip_bad_lines;
-    if (check_sources(operands, error) < 0 ||
+    work.lifetimes.least = (double)settings->selection.min_lifetime / SECOND;
+    if (settings->selection.min_lifetime)
+        settings->selection.lifetimes = &work.lifetimes;
+    if (check_sources(operands, settings->selection.min_lifetime, error) < 0 ||
         join_settings_check(&settings->join, settings->out, error) < 0 ||
         sample_selection_apply(&settings->selection, &work.query, error) < 0 ||
         figure_formats_parse(&settings->results.figures, &settings->results.formats, error) < 0)
         return EXIT_WRONG_CALL;
     int status = perform(&work, error);
     free(work.ranking);
+    lifetimes_free(&work.lifetimes);
     stats_join_free(&work.join);
     sample_summary_destroy(work.summary);
     catalog_free(&work.metrics);
@@ -291,7 +334,7 @@ static const Command command = {
                "distribution in each group, and ranks applications by their core time, weighed by "
                "memory stalls and bandwidth: those are the ones worth calibrating.",
     .examples =
-        "  fragsim stats examples/samples.csv --by app --min-occupancy 0.5 --min-runtime 10m\n"
+        "  fragsim stats examples/samples.csv --by app,user --min-lifetime 10m\n"
         "  fragsim stats examples/samples.csv --metric occupancy,memory_gb_s --out "
         "results/stats\n"
         "  fragsim stats examples/centre/samples.csv --sacct examples/centre/sacct.txt --out "

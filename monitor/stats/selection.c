@@ -1,5 +1,8 @@
 #include "monitor/stats/selection.h"
 
+#include <stdio.h>
+#include <string.h>
+
 #include "base/os/clock.h"
 #include "base/time/duration.h"
 
@@ -14,14 +17,17 @@ static const char *grouping_name(size_t index)
 }
 
 const Option sample_selection_options[] = {
-    {"by", OPTION_CHOICE, AT(by), "WHAT", "group the samples by", "app", .choices = grouping_name},
+    {"by", OPTION_TEXT, AT(by), "LIST", "group the samples by one or more of these, as in app,user",
+     "app", .choices = grouping_name, .joiner = ","},
     {"min-occupancy", OPTION_REAL, AT(min_occupancy), "SHARE",
      "only processes with this occupancy or more, from 0 to 1", .least = 0, .most = 1},
     {"min-gpu", OPTION_REAL, AT(min_gpu), "SHARE",
      "only processes and GPUs with this GPU utilisation or more, from 0 to 1", .least = 0,
      .most = 1},
     {"min-runtime", OPTION_DURATION, AT(min_runtime), "T",
-     .help = "only processes that had run for this long"},
+     .help = "only the samples taken after a process had run for this long"},
+    {"min-lifetime", OPTION_DURATION, AT(min_lifetime), "T",
+     .help = "only processes that ran for this long in all, with their early samples too"},
     {"from", OPTION_TEXT, AT(from), "TIME",
      .help = "only samples from this date (UTC unless it has an offset), or from a time ago such "
              "as -2d"},
@@ -50,11 +56,38 @@ static int parse_bound(const char *text, const char *option, int64_t *millisecon
     return 0;
 }
 
-int sample_selection_apply(const SampleSelection *selection, SampleQuery *query, Error *error)
+static void add_tag(Grouping *grouping, SampleTag tag)
 {
+    for (size_t i = 0; i < grouping->count; i++)
+        if (grouping->tags[i] == tag)
+            return;
+    size_t used = strlen(grouping->name);
+    snprintf(grouping->name + used, sizeof grouping->name - used, "%s%s", used ? "," : "",
+             sample_tag_name(tag));
+    grouping->tags[grouping->count++] = tag;
+}
+
+static int parse_grouping(Grouping *grouping, const char *list, Error *error)
+{
+    *grouping = (Grouping){0};
+    for (Span rest = span_of(list); rest.size;) {
+        int index =
+            name_lookup(grouping_name, span_excerpt(span_take_item(&rest)).text, "--by", error);
+        if (index < 0)
+            return -1;
+        add_tag(grouping, GROUPINGS[index]);
+    }
+    return 0;
+}
+
+int sample_selection_apply(SampleSelection *selection, SampleQuery *query, Error *error)
+{
+    if (parse_grouping(&selection->grouping, selection->by, error) < 0)
+        return -1;
+    selection->by = selection->grouping.name;
     query->from = 0;
     query->to = MILLISECONDS_LIMIT;
-    query->only_processes = sample_selection_tag(selection) != SAMPLE_TAG_NODE;
+    query->only_processes = !sample_selection_is_by(selection, SAMPLE_TAG_NODE);
     query->skip_bad_lines = selection->skip_bad_lines;
     if (parse_bound(selection->from, "from", &query->from, error) < 0 ||
         parse_bound(selection->to, "to", &query->to, error) < 0)
@@ -62,9 +95,40 @@ int sample_selection_apply(const SampleSelection *selection, SampleQuery *query,
     return query->from < query->to ? 0 : FAIL(error, "--from is not before --to");
 }
 
-SampleTag sample_selection_tag(const SampleSelection *selection)
+bool sample_selection_is_by(const SampleSelection *selection, SampleTag only_tag)
 {
-    return GROUPINGS[selection->by];
+    return selection->grouping.count == 1 && selection->grouping.tags[0] == only_tag;
+}
+
+static const char *tag_or_none(const Sample *sample, SampleTag tag)
+{
+    return sample->tags[tag] ? sample->tags[tag] : NO_GROUP;
+}
+
+static void add_escaped(Text *out, const char *name)
+{
+    for (;; name++) {
+        size_t plain = strcspn(name, "/%");
+        text_add_span(out, (Span){name, plain});
+        name += plain;
+        if (!*name)
+            return;
+        text_add(out, *name == '/' ? "%2F" : "%25");
+    }
+}
+
+Span sample_selection_group(const SampleSelection *selection, const Sample *sample, Text *buffer)
+{
+    const Grouping *grouping = &selection->grouping;
+    if (grouping->count == 1)
+        return span_of(tag_or_none(sample, grouping->tags[0]));
+    text_clear(buffer);
+    for (size_t i = 0; i < grouping->count; i++) {
+        if (i)
+            text_add_char(buffer, '/');
+        add_escaped(buffer, tag_or_none(sample, grouping->tags[i]));
+    }
+    return text_span(buffer);
 }
 
 /* What was not measured reaches no bound. */
@@ -81,7 +145,8 @@ bool sample_selection_keeps(const SampleSelection *selection, const Sample *samp
         return false;
     return sample->kind == SAMPLE_GPU ||
            (reaches(sample, METRIC_OCCUPANCY, selection->min_occupancy) &&
-            reaches(sample, METRIC_RUNTIME, (double)selection->min_runtime / SECOND));
+            reaches(sample, METRIC_RUNTIME, (double)selection->min_runtime / SECOND) &&
+            (!selection->lifetimes || lifetimes_cover(selection->lifetimes, sample)));
 }
 
 bool sample_selection_shows(const SampleSelection *selection, const char *metric)

@@ -6,7 +6,6 @@
 
 #include "base/memory.h"
 #include "monitor/stats/moments.h"
-#include "monitor/stats/value_counts.h"
 
 /* Together they keep the program under 200 MB. */
 enum { BIN_LIMIT = 3000000, SERIES_LIMIT = 250000 };
@@ -26,7 +25,7 @@ struct SampleSummary {
     const SampleSelection *selection;
     const MetricCatalog *metrics;
     MetricFilter also_needed;
-    SampleTag tag;
+    Text group_name;
     bool is_gathered[METRIC_LIMIT];
     size_t judged; /* the metrics for which that is known */
     Names names;
@@ -61,11 +60,13 @@ static int fail_too_many(Error *error)
                 SERIES_LIMIT);
 }
 
-static Group *find_group(SampleSummary *summary, const char *name, Error *error)
+static Group *find_group(SampleSummary *summary, const Sample *sample, Error *error)
 {
     size_t known = summary->facts.groups;
-    uint32_t index = ARRAY_RESERVE(summary->groups, summary->group_capacity, known + 1)
-                         ? names_add(&summary->names, span_of(name ? name : NO_GROUP))
+    Span name = sample_selection_group(summary->selection, sample, &summary->group_name);
+    uint32_t index = !summary->group_name.failed &&
+                             ARRAY_RESERVE(summary->groups, summary->group_capacity, known + 1)
+                         ? names_add(&summary->names, name)
                          : NAME_NONE;
     if (index >= SERIES_LIMIT) {
         (void)(index == NAME_NONE ? FAIL_MEMORY(error) : fail_too_many(error));
@@ -114,7 +115,7 @@ static bool is_shown(const SampleSummary *summary, size_t metric)
 
 int sample_summary_add(SampleSummary *summary, const Sample *sample, Error *error)
 {
-    bool by_node = summary->tag == SAMPLE_TAG_NODE;
+    bool by_node = sample_selection_is_by(summary->selection, SAMPLE_TAG_NODE);
     if (sample->kind != SAMPLE_PROCESS && !by_node)
         return 0;
     summary->facts.read++;
@@ -122,7 +123,7 @@ int sample_summary_add(SampleSummary *summary, const Sample *sample, Error *erro
         return 0;
     for (size_t i = summary->judged; i < summary->metrics->names.count; i = ++summary->judged)
         summary->is_gathered[i] = is_shown(summary, i) || summary->also_needed(summary->metrics, i);
-    Group *group = find_group(summary, sample->tags[summary->tag], error);
+    Group *group = find_group(summary, sample, error);
     if (!group)
         return -1;
     group->samples++;
@@ -192,6 +193,15 @@ Distribution sample_summary_distribution(const SampleSummary *summary, size_t gr
                           .max = moments->most};
 }
 
+Outliers sample_summary_outliers(const SampleSummary *summary, size_t group, uint32_t metric)
+{
+    const Member *member = find_member(&summary->groups[group], metric, &(size_t){0});
+    if (!member)
+        return (Outliers){.low.whisker = NAN, .high.whisker = NAN};
+    Distribution box = sample_summary_distribution(summary, group, metric);
+    return outliers_of(value_counts_series(summary->values, member->series), box.q1, box.q3);
+}
+
 const SummaryFacts *sample_summary_facts(const SampleSummary *summary)
 {
     return &summary->facts;
@@ -223,7 +233,6 @@ SampleSummary *sample_summary_create(const SampleSelection *selection, const Met
     summary->selection = selection;
     summary->metrics = metrics;
     summary->also_needed = also_needed;
-    summary->tag = sample_selection_tag(selection);
     summary->names.tells_case_apart = true;
     return summary;
 }
@@ -235,6 +244,7 @@ void sample_summary_destroy(SampleSummary *summary)
     for (size_t i = 0; i < summary->facts.groups; i++)
         free(summary->groups[i].members);
     value_counts_destroy(summary->values);
+    text_free(&summary->group_name);
     names_free(&summary->names);
     free(summary->groups);
     free(summary->series);

@@ -3,9 +3,8 @@
 #define FRAGSIM_MONITOR_STATS_SUMMARY_H
 
 #include "base/field.h"
+#include "monitor/stats/outliers.h"
 #include "monitor/stats/selection.h"
-
-#define NO_GROUP "(none)" /* of the samples without the tag */
 
 typedef struct {
     int64_t count;
@@ -45,5 +44,7 @@ int64_t sample_summary_group_size(const SampleSummary *summary, size_t group);
 /* Without values, the count is 0 and the rest NAN. */
 Distribution sample_summary_distribution(const SampleSummary *summary, size_t group,
                                          uint32_t metric);
+/* Without values, there are none. */
+Outliers sample_summary_outliers(const SampleSummary *summary, size_t group, uint32_t metric);
 
 #endif

@@ -6,11 +6,25 @@
 
 #include "base/io/csv.h"
 
+/* Each of a group's tags is made printable, and cut short, on its own. */
+static cJSON *key_json(const char *group)
+{
+    Text key = {0};
+    for (Span rest = span_of(group); rest.size;) {
+        text_add(&key, tag_text(span_take_until(&rest, '/')).text);
+        if (rest.at[-1] == '/')
+            text_add_char(&key, '/');
+    }
+    cJSON *json = key.failed ? NULL : cJSON_CreateString(text_string(&key));
+    text_free(&key);
+    return json;
+}
+
 /* Writes an element of a long JSON value and deletes it, so that the whole is never in memory. */
 static int write_element(Output *output, size_t index, const char *key, cJSON *value, Error *error)
 {
     Text *out = output_text(output);
-    cJSON *name = key ? cJSON_CreateString(tag_text(span_of(key)).text) : NULL;
+    cJSON *name = key ? key_json(key) : NULL;
     char *printed_name = name ? cJSON_PrintUnformatted(name) : NULL;
     char *printed = value ? cJSON_PrintUnformatted(value) : NULL;
     out->failed |= !printed || (key && !printed_name);
@@ -88,6 +102,42 @@ static int write_summary_csv(Output *output, const SampleSummary *summary, Error
     return 0;
 }
 
+static void add_outliers(Text *out, const Outliers *outliers)
+{
+    const Tail *low = &outliers->low;
+    const Tail *high = &outliers->high;
+    text_format(out, "%.12g,%.12g,%lld,%lld,", low->whisker, high->whisker, (long long)low->count,
+                (long long)high->count);
+    for (size_t i = 0; i < low->shown_count; i++)
+        text_format(out, "%s%.12g", i ? " " : "", low->shown[i]);
+    for (size_t i = 0; i < high->shown_count; i++)
+        text_format(out, "%s%.12g", i || low->shown_count ? " " : "",
+                    high->shown[high->shown_count - 1 - i]);
+    text_add_char(out, '\n');
+}
+
+/* A distribution without outliers has no row: its whiskers are its extremes. */
+static int write_outliers_csv(Output *output, const SampleSummary *summary, Error *error)
+{
+    const SummaryFacts *facts = sample_summary_facts(summary);
+    Text *out = output_text(output);
+    text_add(out, "group,metric,low_whisker,high_whisker,low_outliers,high_outliers,shown\n");
+    for (size_t group = 0; group < facts->groups; group++) {
+        for (size_t i = 0; i < facts->shown_count; i++) {
+            Outliers outliers = sample_summary_outliers(summary, group, facts->shown[i]);
+            if (!outliers.low.count && !outliers.high.count)
+                continue;
+            csv_add_text(out, sample_summary_group(summary, group));
+            text_format(out, ",%s,",
+                        catalog_name(sample_summary_metrics(summary), facts->shown[i]));
+            add_outliers(out, &outliers);
+        }
+        if (output_drain(output, error) < 0)
+            return -1;
+    }
+    return 0;
+}
+
 static void add_labels_and_totals(Text *labels, Text *totals, const SampleSummary *summary)
 {
     const SummaryFacts *facts = sample_summary_facts(summary);
@@ -117,16 +167,17 @@ void summary_add_small_tables(Text *ranking, Text *labels, Text *totals,
 int summary_fill_folder(Folder *folder, const SampleSummary *summary, const RankedGroup *rows,
                         Error *error)
 {
-    enum { JSON, CSV, RANKING, LABELS, TOTALS, FILES };
+    enum { JSON, CSV, RANKING, LABELS, TOTALS, OUTLIERS, FILES };
     static const char *const names[FILES] = {"summary.json", "summary.csv", "ranking.csv",
-                                             "metrics.csv", "totals.csv"};
+                                             "metrics.csv",  "totals.csv",  "outliers.csv"};
     Output *files[FILES];
     for (size_t i = 0; i < FILES; i++)
         if (!(files[i] = folder_add(folder, names[i], error)))
             return -1;
     summary_add_small_tables(output_text(files[RANKING]), output_text(files[LABELS]),
                              output_text(files[TOTALS]), summary, rows);
-    if (summary_write_json(files[JSON], summary, error) < 0)
+    if (summary_write_json(files[JSON], summary, error) < 0 ||
+        write_outliers_csv(files[OUTLIERS], summary, error) < 0)
         return -1;
     return write_summary_csv(files[CSV], summary, error);
 }

@@ -11,7 +11,7 @@ int ranking_write_json(Output *output, const RankedGroup *rows, size_t count, Er
 /* ranking.csv, metrics.csv and totals.csv */
 void summary_add_small_tables(Text *ranking, Text *labels, Text *totals,
                               const SampleSummary *summary, const RankedGroup *rows);
-/* Adds summary.json, summary.csv, ranking.csv, metrics.csv and totals.csv. */
+/* Adds summary.json, summary.csv, outliers.csv, ranking.csv, metrics.csv and totals.csv. */
 int summary_fill_folder(Folder *folder, const SampleSummary *summary, const RankedGroup *rows,
                         Error *error);
 

@@ -171,6 +171,19 @@ void value_counts_quantiles(const ValueCounts *counts, uint32_t series, int64_t 
     }
 }
 
+SeriesValues value_counts_series(const ValueCounts *counts, uint32_t series)
+{
+    const Bin *first = first_bin(counts, series);
+    return (SeriesValues){counts, (size_t)(first - counts->slots),
+                          (size_t)(first_bin(counts, series + 1) - first)};
+}
+
+CountedValue series_value(SeriesValues values, size_t index)
+{
+    Bin bin = values.counts->slots[values.first + index];
+    return (CountedValue){bin.value, (int64_t)count_of(bin)};
+}
+
 double value_counts_tolerance(const ValueCounts *counts)
 {
     return counts->bits == EXACT_BITS ? 0 : ldexp(1, -counts->bits);

@@ -23,6 +23,21 @@ int value_counts_finish(ValueCounts *counts, Error *error);
  * interpolated, as by default in R and NumPy. */
 void value_counts_quantiles(const ValueCounts *counts, uint32_t series, int64_t total,
                             const double *shares, double *quantiles, size_t count);
+
+/* The distinct values of a series, in rising order. They last as long as the counts. */
+typedef struct {
+    const ValueCounts *counts;
+    size_t first, count;
+} SeriesValues;
+
+typedef struct {
+    double value;
+    int64_t count;
+} CountedValue;
+
+SeriesValues value_counts_series(const ValueCounts *counts, uint32_t series);
+CountedValue series_value(SeriesValues values, size_t index);
+
 /* A quantile is too low by at most this share of its size; 0 if they are exact. */
 double value_counts_tolerance(const ValueCounts *counts);
 

@@ -46,7 +46,7 @@ list_keys() {
     keys fit fit examples/sacct.txt --no-plots --out fit
     keys what-if run fit --no-plots --out what-if | grep what_if
     keys inspect inspect examples/sacct.txt --no-plots --out inspect
-    keys indicators indicators --park examples/park.yaml --by month --no-plots --out indicators
+    keys indicators indicators --park examples/park.yaml --by month,app --no-plots --out indicators
     keys profile profile mvs10p
     keys pairs profile --pairs examples/pairs.csv
     printf ' %s\n' 'MG Benchmark Completed.' 'Class = D' 'Time in seconds = 35.8' 'Total processes = 512' \

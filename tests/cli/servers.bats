@@ -279,6 +279,13 @@ expected_of() {
     [[ $1 =~ ^(SELECT )?sum.*fragsim_process ]] && echo "[1]" || echo "[0.5]"
 }
 
+@test "both dashboards show each of the GPU's arithmetic pipes" {
+    for board in "$ROOT"/monitor/deploy/grafana-*.json; do
+        same "$(jq -r '.panels[].targets[]? | .expr // .query' "$board" | grep -oE 'gpu_(fp..|tensor)_active' | sort | xargs)" \
+            "gpu_fp16_active gpu_fp32_active gpu_fp64_active gpu_tensor_active"
+    done
+}
+
 @test "every query of the VictoriaMetrics dashboard returns the pushed values" {
     NOW=$(date +%s)
     push_every_metric "$(database "$VICTORIA" board)"

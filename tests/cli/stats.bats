@@ -177,3 +177,103 @@ on_small_disk() {
     local details=${output#*What this rests on:}
     same "$(grep -o '^app[0-9]*' <<<"$details" | sort -Vu | xargs)" "app3 app4 app5 app6 app7 app8 app9 app10 app11 app12"
 }
+
+@test "by several tags, as a list or as a repeated option" {
+    printf '%s\n' format_version,time,kind,node,app,user,occupancy,node_idle 1,1,process,n1,cg,anna,0.2, \
+        1,2,process,n2,cg,anna,0.4, 1,1,process,n1,cg,boris,0.9, 1,1,process,n1,mg,anna,0.5, 1,1,process,n1,mg,,0.1, \
+        1,1,node,n1,,,,0.5 >in.csv
+    local means='map_values(.occupancy | [.count, .mean])'
+    local expected='{"cg/anna":[2,0.3],"cg/boris":[1,0.9],"mg/(none)":[1,0.1],"mg/anna":[1,0.5]}'
+    same "$(figure "$means" in.csv --by app,user)" "$expected"
+    same "$(figure "$means" in.csv --by app --by user)" "$expected"
+    same "$(figure "$means" in.csv --by 'App, user' --by app)" "$expected"
+    same "$(figure "$means" in.csv --by user)" '{"(none)":[1,0.1],"anna":[3,0.366666666667],"boris":[1,0.9]}'
+    # A node's own samples have no user.
+    same "$(figure 'map_values(keys)' in.csv --by user,node | jq -c '[keys, ([.[]] | unique)]')" \
+        '[["(none)/n1","anna/n1","anna/n2","boris/n1"],[["occupancy"]]]'
+    has "$(fragsim stats in.csv --by App --by user --no-plots --out out)" "By app,user"
+    same "$(jq .options.by out/manifest.json)" '"app,user"'
+    fails 2 "unknown --by 'usr'; did you mean 'user'?" stats in.csv --by app,usr
+    fails 2 "unknown --by ''" stats in.csv --by app,,user
+}
+
+@test "neither a slash nor a long name merges two groups" {
+    local long
+    long=$(printf 'x%.0s' {1..127})
+    printf '%s\n' format_version,time,kind,app,user,occupancy 1,1,process,a/b,c,1 1,1,process,a,b/c,1 1,1,process,a%2Fb,c,1 \
+        "1,1,process,$long,anna,1" "1,1,process,$long,boris,1" >in.csv
+    same "$(figure keys in.csv --by app,user)" "[\"a%252Fb/c\",\"a%2Fb/c\",\"a/b%2Fc\",\"$long/anna\",\"$long/boris\"]"
+}
+
+@test "--min-lifetime keeps a long process whole, and no other with its pid" {
+    # Pid 7 of n1 is brief, then long (from 1000 to 1700), then brief again. Pid 7 of n2 is brief.
+    printf '%s\n' format_version,time,kind,node,app,pid,runtime 1,1700,process,n1,long,7,700 1,900,process,n1,before,7,50 \
+        1,1010,process,n1,long,7,10 1,1800,process,n1,after,7,20 1,1300,process,n2,elsewhere,7,300 \
+        1,1300,process,n1,other,8,599 >a.csv
+    printf '%s\n' format_version,time,kind,node,app,pid,runtime 1,1000.01,process,n1,long,7, 1,1300,process,n1,long,7,300 >b.csv
+    local samples='map([.group, .samples])'
+    same "$(figure "$samples" a.csv b.csv --rank --min-lifetime 10m)" '[["long",4]]'
+    same "$(figure "$samples" a.csv b.csv --rank --min-runtime 10m)" '[["long",1]]'
+    same "$(figure "$samples" b.csv a.csv --rank --min-lifetime 700 --to 1200)" '[["long",2]]'
+    same "$(figure "$samples" a.csv b.csv --rank --min-lifetime 701 2>/dev/null)" '[]'
+    awk -F, -v OFS=, 'NR > 1 { $2 += 1740000000 } { print $0, NR == 1 ? "slot" : NR }' a.csv >recent.csv
+    "$RIGS/replay" recent.csv db a.db
+    same "$(figure "$samples" a.db --rank --min-lifetime 10m)" '[["long",2]]'
+    cut -d, -f1-5,7 a.csv >no-pids.csv
+    has "$(fragsim stats no-pids.csv --min-lifetime 10m 2>&1)" "leaves out 5 early samples with no pid"
+    fails 2 "reads the samples twice" stats - --min-lifetime 10m <a.csv
+    fails 2 "reads the samples twice" stats <(:) --min-lifetime 10m
+}
+
+@test "--min-lifetime agrees with the known lives of many processes whose pids are used again" {
+    awk 'BEGIN {
+        srand(3)
+        for (slot = 0; slot < 300; slot++)
+            for (start = 1000; start < 3000; start += 10 * life + 5) {
+                life = 1 + int(20 * rand())
+                for (i = 1; i <= life; i++)
+                    printf "%f 1,%d,process,n%d,%s,%d,%d\n", rand(), start + 10 * i, slot % 3, (life >= 10 ? "long" : "brief"), slot / 3, 10 * i
+            }
+    }' | sort | cut -d' ' -f2 | sed '1i format_version,time,kind,node,app,pid,runtime' >in.csv
+    same "$(figure 'map_values(.runtime.count)' in.csv --min-lifetime 100)" "{\"long\":$(grep -c long in.csv)}"
+}
+
+@test "box plots have Tukey's whiskers, and show the outliers" {
+    # Of a's 13 values the quartiles are the 4th and the 10th, 10 and 14, so the fences are 4 and 20.
+    # b's are 0 and 25, so 100 is an outlier and the whisker stays at the box. c has none.
+    {
+        echo format_version,time,kind,app,resident_mib
+        printf '1,1,process,a,%s\n' 3 4 9 10 11 12 12 13 13 14 19 50 50
+        printf '1,1,process,b,%s\n' 0 0 0 100
+        printf '1,1,process,c,%s\n' 1 2 3
+    } >in.csv
+    fragsim stats in.csv --out out
+    same "$(tail -n +2 out/outliers.csv)" $'a,resident_mib,4,19,1,2,3 50\nb,resident_mib,0,25,0,1,100'
+    same "$(awk 'NF == 10 && !/#/ { print $9, $10 } NF == 2' out/figures/resident_mib.dat | xargs)" "4 19 0 25 1 3 1 3 1 50 2 100"
+    has "$(cat out/report.html)" "Circles mark the outliers beyond them (4; close ones share a circle)"
+}
+
+@test "of a crowd of outliers few are listed, but a lone one always is" {
+    { echo format_version,time,kind,app,resident_mib && { yes 1 | head -4000 && seq 2 1000 && echo 3000 && echo 4001; } |
+        sed 's/^/1,1,process,a,/'; } >in.csv
+    fragsim stats in.csv --no-plots --out out
+    # From 4001 down to the whisker at 1, a step is 100 long.
+    same "$(tail -n +2 out/outliers.csv)" "a,resident_mib,1,1,0,1001,$(seq -s' ' 101 100 901) 1000 3000 4001"
+}
+
+@test "an option that cannot add up says that it drops its earlier value" {
+    has "$(fragsim stats "$ARCHIVE" --columns A --columns B 2>&1 || true)" \
+        "--columns is given more than once, and only the last counts; put all the items in one list"
+    local replay=(run "$ROOT/examples/sacct.txt" --json)
+    run -0 --separate-stderr fragsim "${replay[@]}" --app-map gone --app-map "$ROOT/examples/apps.csv"
+    has "$stderr" "--app-map is given more than once, and only the last counts"
+    same "$output" "$(fragsim "${replay[@]}" --app-map "$ROOT/examples/apps.csv")"
+    no_warnings fragsim stats "$ARCHIVE" --min-runtime 1d --min-runtime 1 --from 5 --from 6
+}
+
+@test "a folder from before --min-lifetime is the same study, unless that is given" {
+    fragsim stats "$ARCHIVE" --no-plots --out out
+    jq 'del(.options.min_lifetime, .at_default)' out/manifest.json >older && mv older out/manifest.json
+    fails 1 "it differs in 'min_lifetime'" stats "$ARCHIVE" --min-lifetime 10m --no-plots --out out
+    fragsim stats "$ARCHIVE" --no-plots --out out
+}

@@ -413,7 +413,8 @@ static bool parse_samples(const char *path, Span content)
 {
     Error error;
     MetricCatalog metrics;
-    SampleSelection selection = {.by = content.size % 2 == 1, .skip_bad_lines = content.size & 2};
+    SampleSelection selection = {.by = content.size % 2 ? "node" : "app,user",
+                                 .skip_bad_lines = content.size & 2};
     require(catalog_init(&metrics, &(StringList){0}, &error) == 0);
     SampleSummary *summary = sample_summary_create(&selection, &metrics, ranking_uses);
     SampleQuery query = {.metrics = &metrics, .take = add_sample, .context = summary};

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/names.h"
+#include "base/number.h"
 #include "plots/render/html.h"
 #include "plots/reports/commands.h"
 #include "plots/reports/stats/joined.h"
@@ -14,7 +15,7 @@
 enum { MOST_BOXES = 20, MOST_NAMED = 5, MOST_RANKED = 50 };
 
 typedef struct {
-    Table summary, ranking, metrics, totals;
+    Table summary, ranking, metrics, totals, outliers;
     Names ranked; /* numbered as the ranking's rows */
     const char *by;
 } Tables;
@@ -22,6 +23,7 @@ typedef struct {
 typedef struct {
     size_t row; /* of the summary */
     double core_hours;
+    size_t outliers; /* its row there, or that table's count of rows if it has none */
 } Box;
 
 typedef struct {
@@ -33,9 +35,10 @@ static void offer_box(Boxes *boxes, const Tables *tables, size_t row)
 {
     uint32_t ranked =
         names_find(&tables->ranked, span_of(table_text(&tables->summary, row, "group")));
-    Box box = {row, ranked == NAME_NONE
-                        ? 0
-                        : fmax(0, table_number(&tables->ranking, ranked, "core_hours"))};
+    Box box = {row,
+               ranked == NAME_NONE ? 0
+                                   : fmax(0, table_number(&tables->ranking, ranked, "core_hours")),
+               tables->outliers.rows};
     size_t at = boxes->count;
     for (; at && boxes->items[at - 1].core_hours < box.core_hours; at--)
         boxes->items[at] = boxes->items[at - 1];
@@ -68,10 +71,86 @@ static bool is_plain_name(const char *name)
     return *name && !name[strspn(name, "abcdefghijklmnopqrstuvwxyz0123456789_")];
 }
 
+static void find_outliers(Boxes *boxes, const Tables *tables, const char *metric)
+{
+    for (size_t row = 0; row < tables->outliers.rows; row++) {
+        if (!table_is(&tables->outliers, row, "metric", metric))
+            continue;
+        const char *group = table_text(&tables->outliers, row, "group");
+        for (Box *box = boxes->items; box < boxes->items + boxes->count; box++)
+            if (table_is(&tables->summary, box->row, "group", group))
+                box->outliers = row;
+    }
+}
+
+/* Each of a group's tags is cut short on its own, so that the last still tells groups apart. */
+static Label group_label(const Tables *tables, const char *group)
+{
+    if (!strchr(tables->by, ','))
+        return short_name(group);
+    Label label = {{0}};
+    for (Span rest = span_of(group); rest.size;)
+        label = label_format("%s%s%s", label.text, *label.text ? "/" : "",
+                             short_name(span_excerpt(span_take_until(&rest, '/')).text).text);
+    return label;
+}
+
+static void add_boxes(Figure *figure, const Tables *tables, const Boxes *boxes)
+{
+    static const char *const columns[] = {"min", "q1", "median", "q3", "p95", "max", "mean"};
+    enum { LOW = 1 + COUNT_OF(columns), HIGH, VALUES };
+    figure_declare_array(figure, "labels", boxes->count);
+    figure_start_set(figure, "group min q1 median q3 p95 max mean low_whisker high_whisker");
+    for (size_t i = 0; i < boxes->count; i++) {
+        const Box *box = &boxes->items[i];
+        double values[VALUES] = {(double)i + 1};
+        for (size_t j = 0; j < COUNT_OF(columns); j++)
+            values[1 + j] = table_number(&tables->summary, box->row, columns[j]);
+        bool has_outliers = box->outliers < tables->outliers.rows;
+        values[LOW] = has_outliers ? table_number(&tables->outliers, box->outliers, "low_whisker")
+                                   : table_number(&tables->summary, box->row, "min");
+        values[HIGH] = has_outliers ? table_number(&tables->outliers, box->outliers, "high_whisker")
+                                    : table_number(&tables->summary, box->row, "max");
+        figure_set_item_text(
+            figure, "labels", i,
+            group_label(tables, table_text(&tables->summary, box->row, "group")).text);
+        figure_add_row(figure, values, VALUES);
+    }
+}
+
+static void add_outliers(Figure *figure, const Table *outliers, const Boxes *boxes)
+{
+    size_t drawn = 0;
+    double samples = 0;
+    for (size_t i = 0; i < boxes->count; i++) {
+        size_t row = boxes->items[i].outliers;
+        if (row == outliers->rows)
+            continue;
+        samples += table_number(outliers, row, "low_outliers") +
+                   table_number(outliers, row, "high_outliers");
+        for (Span rest = span_of(table_text(outliers, row, "shown")); rest.size;) {
+            double value;
+            if (number_parse_real(span_take_until(&rest, ' '), &value) != NUMBER_OK)
+                continue;
+            if (!drawn++)
+                figure_start_set(figure, "group outlier");
+            FIGURE_ROW(figure, (double)i + 1, value);
+        }
+    }
+    figure_set_number(figure, "has_outliers", drawn > 0);
+    if (!drawn)
+        text_add(&figure->caption, " Whiskers reach the extremes.");
+    else
+        text_format(&figure->caption,
+                    " Whiskers reach the last values within 1.5 interquartile ranges of the box. "
+                    "Circles mark the outliers beyond them (%s%s).",
+                    count_label(samples).text,
+                    samples > (double)drawn ? "; close ones share a circle" : "");
+}
+
 static void add_figure(Gallery *gallery, const Tables *tables, const char *metric,
                        const char *label)
 {
-    static const char *const columns[] = {"min", "q1", "median", "q3", "p95", "max", "mean"};
     const Table *summary = &tables->summary;
     Boxes boxes = {0};
     for (size_t row = 0; row < summary->rows; row++)
@@ -80,23 +159,16 @@ static void add_figure(Gallery *gallery, const Tables *tables, const char *metri
     if (!boxes.count || !is_plain_name(metric) || gallery->count == MOST_FIGURES)
         return;
     Figure *figure = gallery_add(gallery, "boxes", metric, "");
-    text_format(&figure->caption, "%s, by %s. Whiskers reach the extremes.", label, tables->by);
+    text_format(&figure->caption, "%s, by %s.", label, tables->by);
+    find_outliers(&boxes, tables, metric);
+    add_boxes(figure, tables, &boxes);
+    add_outliers(figure, &tables->outliers, &boxes);
     if (boxes.offered > boxes.count)
         text_format(&figure->caption, " These are the %zu of %zu with the most core time.",
                     boxes.count, boxes.offered);
     figure_set_number(figure, "height", 130 + 28 * (double)boxes.count);
     figure_set_text(figure, "x_label", label);
     set_range(figure, summary, &boxes, strstr(label, "(share)"));
-    figure_declare_array(figure, "labels", boxes.count);
-    figure_start_set(figure, "group min q1 median q3 p95 max mean");
-    for (size_t i = 0; i < boxes.count; i++) {
-        double values[1 + COUNT_OF(columns)] = {(double)i + 1};
-        for (size_t j = 0; j < COUNT_OF(columns); j++)
-            values[1 + j] = table_number(summary, boxes.items[i].row, columns[j]);
-        figure_set_item_text(figure, "labels", i,
-                             short_name(table_text(summary, boxes.items[i].row, "group")).text);
-        figure_add_row(figure, values, COUNT_OF(values));
-    }
 }
 
 static Label cell_label(const Table *table, size_t row, const char *column, bool is_share)
@@ -209,9 +281,12 @@ static int read_tables(const Report *report, Tables *tables, Error *error)
     static const char *const spread[] = {"mean", "min", "q1", "median", "q3", "p95", "max", NULL};
     static const char *const worth[] = {"score", "core_hours", "occupancy", NULL};
     static const char *const totals[] = {"read", "kept", "tolerance", NULL};
+    static const char *const tails[] = {"low_whisker", "high_whisker", "low_outliers",
+                                        "high_outliers", NULL};
     static const char *const none[] = {NULL};
     if (report_read_table(report, "summary.csv", spread, &tables->summary, error) < 0 ||
         report_read_table(report, "ranking.csv", worth, &tables->ranking, error) < 0 ||
+        report_read_table(report, "outliers.csv", tails, &tables->outliers, error) < 0 ||
         report_read_table(report, "metrics.csv", none, &tables->metrics, error) < 0 ||
         report_read_table(report, "totals.csv", totals, &tables->totals, error) < 0)
         return -1;
@@ -249,6 +324,7 @@ int report_of_samples(Report *report, Error *error)
     table_free(&tables.ranking);
     table_free(&tables.metrics);
     table_free(&tables.totals);
+    table_free(&tables.outliers);
     names_free(&tables.ranked);
     return status;
 }

@@ -10,8 +10,8 @@ if (narrow) { set xtics round_step(most) }
 set xlabel x_label
 set style fill solid noborder
 set grid noytics
-set key at screen x_at(width - (narrow ? 4 : 30)), screen y_at(height - 10) right top maxrows 1 \
-    samplen 1 width (narrow ? -4 : 0)
+set key at screen x_at(width - (narrow ? 10 : 30)), screen y_at(height - 10) right top maxrows 1 \
+    samplen 1 width (narrow ? -1.5 : 0)
 if (!has_split) { unset key }
 
 plot for [i = 1:4] data using (0):1:(before(i)):(before(i + 1)):($1 - 0.38):($1 + 0.38):ytic(labels[int($1)]) \

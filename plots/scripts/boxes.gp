@@ -12,7 +12,7 @@ if (is_logarithmic) {
     if (narrow && most > least) { set xtics round_step(most - least) }
 }
 set key at screen x_at(width - 30), screen y_at(height - 10) right top maxrows 1 samplen 1
-if (narrow) { set key at screen x_at(width - 4), screen y_at(height - 10) width -3 }
+if (narrow) { set key at screen x_at(width - 4), screen y_at(height - 10) width -2.4 }
 
 plot data index 0 using 9:1:($10 - $9):(0):ytic(labels[int($1)]) with vectors nohead linecolor rgb ink notitle, \
      "" index 0 using 4:1:3:5:($1 - 0.3):($1 + 0.3) with boxxyerror fillstyle solid border rgb blue \

@@ -60,7 +60,7 @@ static void add_total(Text *out, const Campaign *campaign, size_t most, double n
         add_launches(out, campaign, most);
     text_format(out, " on up to %d node%s, each ended after ", plan->widest, plural(plan->widest));
     text_add_duration(out, (double)plan->settings->timeout / SECOND);
-    text_format(out, ": at most %.2f node-hours.\n", node_hours);
+    text_format(out, ": at most %.2f node-hours.\n", MAX(node_hours, 0.01));
 }
 
 int dry_run_describe(const Campaign *campaign, Time longest, Text *out, cJSON *json, Error *error)

@@ -12,4 +12,4 @@ set xlabel x_label
 
 plot data using 2:1:(0):2:($1 - 0.36):($1 + 0.36):($1 == marked ? orange : blue):ytic(labels[int($1)]) \
          with boxxyerror linecolor rgb variable notitle, \
-     "" using 2:1:(sprintf($2 < 0.95 ? "%.1g%%" : "%.0f%%", $2)) with labels left offset 0.5, 0 notitle
+     "" using 2:1:($2 > 0 && $2 <= 0.5 ? "<1%" : sprintf("%.0f%%", $2)) with labels left offset 0.5, 0 notitle

@@ -46,7 +46,8 @@ static Label cell_of(const Table *table, size_t row, const Column *column)
         return count_label(value);
     if (column->form == AS_TIME)
         return duration_label(value);
-    return label_format("%.2f", column->form == AS_HOURS ? value / 3600 : value);
+    value /= column->form == AS_HOURS ? 3600 : 1;
+    return value > 0 && value < 0.005 ? label_format("<0.01") : label_format("%.2f", value);
 }
 
 size_t history_add_rows(Text *rows, const Table sources[HISTORY_SOURCES], size_t table)

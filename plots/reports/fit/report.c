@@ -94,7 +94,8 @@ static void add_caps(Text *out, const Table *summary)
 static void add_inferred(Text *out, const Table *summary)
 {
     static const char *const findings[][2] = {
-        {"chained_jobs", "Jobs that seem to have waited for another job of their user"},
+        {"chained_jobs",
+         "Jobs that seem to have waited for another, with no dependency in the log"},
         {"held_jobs", "Jobs that were held back for no reason that the log shows"}};
     for (size_t i = 0; i < COUNT_OF(findings); i++)
         if (table_number(summary, 0, findings[i][0]) > 0)

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/prctl.h>
+#include <sys/select.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -70,6 +71,13 @@ static void change_environment(const Words *changes)
     }
 }
 
+/* A launcher's helper may outlive it, and must not keep a pipe or a lock of our caller's open. */
+static void close_inherited(void)
+{
+    for (int descriptor = STDERR_FILENO + 1; descriptor < FD_SETSIZE; descriptor++)
+        close(descriptor);
+}
+
 static void become(const ChildPlan *plan, const char *program, pid_t parent)
 {
     int input = plan->input < 0 ? open("/dev/null", O_RDONLY | O_CLOEXEC) : plan->input;
@@ -78,8 +86,10 @@ static void become(const ChildPlan *plan, const char *program, pid_t parent)
     process_allow_signals();
     change_environment(plan->environment);
     if (getppid() == parent && dup2(input, STDIN_FILENO) >= 0 &&
-        dup2(plan->output, STDOUT_FILENO) >= 0 && dup2(plan->output, STDERR_FILENO) >= 0)
+        dup2(plan->output, STDOUT_FILENO) >= 0 && dup2(plan->output, STDERR_FILENO) >= 0) {
+        close_inherited();
         execv(program, plan->command->items);
+    }
     _exit(127);
 }
 

@@ -129,6 +129,15 @@ pretend_npb() {
     same "$(timed out .source) $(cells out/profile.csv seconds)" "npb npb 0.25 0.25"
 }
 
+@test "a launcher holds none of the caller's files open" {
+    needs_mpi
+    printf '%s\n' '#!/bin/sh' 'ls -l /proc/self/fd/ >open' 'exec mpirun "$@"' >launcher
+    chmod +x launcher
+    PATH=$PWD:$PATH fragsim calibrate --mpirun launcher --command true --app idle --extra-nodes 0 --repeats 1 --no-roofline --no-plots \
+        --out out 9>callers-lock
+    never_prints callers-lock cat open
+}
+
 @test "Ctrl-C ends every rank, and running again keeps the finished runs" {
     needs_mpi
     printf '%s\n' 'echo >>turns' '[ -e go ] || [ "$(wc -l <turns)" -le 6 ] || { sleep 100 & echo $! >>stuck; wait; }' >script

@@ -1,6 +1,7 @@
 #include "batch/pbs.h"
 
 #include <ctype.h>
+#include <stdio.h>
 
 #include "batch/command.h"
 #include "batch/pbs_listing.h"
@@ -49,10 +50,16 @@ static long long cores_asked(const BatchRequest *request)
 
 static void add_chunks(Text *script, const BatchRequest *request, int64_t first, int64_t end)
 {
-    if (first < end)
-        text_format(script, "%s%lld:ncpus=%lld:mpiprocs=%lld:ompthreads=%lld", first ? "+" : "",
-                    (long long)(end - first), cores_asked(request),
-                    (long long)batch_ranks_on(request, first), (long long)request->threads);
+    if (first >= end)
+        return;
+    text_format(script, "%s%lld:ncpus=%lld:mpiprocs=%lld:ompthreads=%lld", first ? "+" : "",
+                (long long)(end - first), cores_asked(request),
+                (long long)batch_ranks_on(request, first), (long long)request->threads);
+    /* With place=scatter each chunk has a host of its own. */
+    for (size_t i = 0; i < request->licence_count; i++)
+        if (request->licences[i].is_node_locked)
+            text_format(script, ":%s=%lld", request->licences[i].name,
+                        (long long)request->licences[i].count);
 }
 
 static void add_pro_directives(Text *script, const BatchRequest *request)
@@ -64,8 +71,9 @@ static void add_pro_directives(Text *script, const BatchRequest *request)
     add_chunks(script, request, fuller, request->nodes);
     text_format(script, "\n#PBS -l place=scatter%s\n", request->is_exclusive ? ":excl" : "");
     for (size_t i = 0; i < request->licence_count; i++)
-        text_format(script, "#PBS -l %s=%lld\n", request->licences[i].name,
-                    (long long)request->licences[i].count);
+        if (!request->licences[i].is_node_locked)
+            text_format(script, "#PBS -l %s=%lld\n", request->licences[i].name,
+                        (long long)request->licences[i].count);
     if (request->copies > 1)
         text_format(script, "#PBS -J 0-%lld\n#PBS -r y\n", (long long)request->copies - 1);
     add_common(script, request);
@@ -112,6 +120,25 @@ static int count_nodes(BatchLimits *limits, Error *error)
     }
     exchange_free(&pbsnodes);
     return status == 0 && !limits->nodes ? FAIL(error, "pbsnodes lists no node with CPUs") : status;
+}
+
+static int count_licences(const BatchTarget *target, LicenceCensus *census, Error *error)
+{
+    Exchange pbsnodes = {0};
+    (void)target;
+    int status = batch_run(&pbsnodes, (const char *[]){"pbsnodes", "-a", NULL}, error);
+    Span listing = text_span(&pbsnodes.output);
+    for (Span heading, node; status == 0 && pbs_take_entry(&listing, &heading, &node);) {
+        int64_t *counts = census_add_kind(census, 1);
+        for (size_t i = 0; counts && i < census->names.count; i++) {
+            char key[256];
+            snprintf(key, sizeof key, "resources_available.%s", census->names.items[i]);
+            counts[i] = batch_count_of(pbs_attribute(node, key), 0);
+        }
+        status = counts ? 0 : FAIL_MEMORY(error);
+    }
+    exchange_free(&pbsnodes);
+    return status;
 }
 
 /* The attributes of the target's queue. They take the place of the server's in `qstat`. */
@@ -200,8 +227,12 @@ static void recall_from_history(const Words *ids, BatchJobs *jobs)
     .index_marks = {"[", "]"}, .limits = ask_limits, .quota = ask_quota, .list_own = list_own, \
     .list_queue = list_queue
 
-const BatchSystem batch_pbs_pro = {"pbspro", "PBS_ARRAY_INDEX", PBS_COMMANDS,
+const BatchSystem batch_pbs_pro = {"pbspro",
+                                   "PBS_ARRAY_INDEX",
+                                   PBS_COMMANDS,
                                    .add_directives = add_pro_directives,
-                                   .recall = recall_from_history};
+                                   .recall = recall_from_history,
+                                   .count_licences = count_licences};
+/* Moab counts the generic resources of a node for each task, not for each node. */
 const BatchSystem batch_torque = {"torque", "PBS_ARRAYID", PBS_COMMANDS,
                                   .add_directives = add_torque_directives};

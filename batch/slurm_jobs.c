@@ -143,4 +143,5 @@ const BatchSystem batch_slurm = {"slurm",
                                  slurm_quota,
                                  list_own,
                                  list_queue,
-                                 recall};
+                                 recall,
+                                 slurm_count_licences};

@@ -1,5 +1,6 @@
 #include "batch/slurm_limits.h"
 
+#include <ctype.h>
 #include <string.h>
 
 #include "batch/command.h"
@@ -67,6 +68,47 @@ int slurm_limits(const BatchTarget *target, BatchLimits *limits, Error *error)
         return slurm_fail_partition(partition, error);
     limits->copies = array_limit();
     return 0;
+}
+
+/* An item is NAME[:TYPE][:no_consume][:COUNT], perhaps with its sockets after it, as `(S:0,1)`. */
+static int64_t count_gres(Span list, const char *name)
+{
+    int64_t sum = 0;
+    while (list.size) {
+        Span item = span_take_item(&list);
+        Span fields = span_take_until(&item, '(');
+        if (!span_is(span_take_until(&fields, ':'), name))
+            continue;
+        Span last = span_of("1");
+        while (fields.size)
+            last = span_take_until(&fields, ':');
+        int64_t count = MIN(batch_count_of(last, 1), INT32_MAX);
+        char unit =
+            (char)(last.size && isdigit((unsigned char)*last.at) ? last.at[last.size - 1] : 0);
+        sum += count << (unit == 'K' ? 10 : unit == 'M' || unit == 'G' ? 20 : 0);
+    }
+    return sum;
+}
+
+int slurm_count_licences(const BatchTarget *target, LicenceCensus *census, Error *error)
+{
+    Exchange sinfo = {0};
+    SlurmTarget resolved = slurm_resolve(target);
+    const char *partition = *resolved.partition ? resolved.partition : NULL;
+    int status = BATCH_RUN(&sinfo, error, "sinfo", "--noheader", "--noconvert", "--exact",
+                           "--format=%P|%D|%G", partition ? "--partition" : NULL, partition);
+    for (Span rows = text_span(&sinfo.output); status == 0 && rows.size;) {
+        Span row = span_take_until(&rows, '\n');
+        Span name = span_take_until(&row, '|');
+        if (!partition && !memchr(name.at, '*', name.size))
+            continue;
+        int64_t *counts = census_add_kind(census, batch_count_of(span_take_until(&row, '|'), 0));
+        for (size_t i = 0; counts && i < census->names.count; i++)
+            counts[i] = count_gres(row, census->names.items[i]);
+        status = counts ? 0 : FAIL_MEMORY(error);
+    }
+    exchange_free(&sinfo);
+    return status;
 }
 
 int slurm_name_partition(char *name, size_t capacity, Error *error)

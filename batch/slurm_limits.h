@@ -5,6 +5,7 @@
 #include "batch/system.h"
 
 int slurm_limits(const BatchTarget *target, BatchLimits *limits, Error *error);
+int slurm_count_licences(const BatchTarget *target, LicenceCensus *census, Error *error);
 
 /* Fills in the default partition's name, if `name` is "". */
 int slurm_name_partition(char *name, size_t capacity, Error *error);

@@ -4,16 +4,12 @@
 
 #include "base/options/option.h"
 #include "base/words.h"
+#include "batch/licences.h"
 
 #define BATCH_NO_INDEX INT64_C(-1)
 #define BATCH_MINUTE (60 * SECOND)
 
 enum { BATCH_TAG_LENGTH = 8 };
-
-typedef struct {
-    const char *name;
-    int64_t count;
-} LicenceRequest;
 
 typedef struct {
     const char *name;
@@ -102,6 +98,8 @@ typedef struct {
     int (*list_queue)(const BatchTarget *target, BatchJobs *jobs, Error *error);
     /* Adds what the site's accounting, if it has one, knows of these ids. May be NULL. */
     void (*recall)(const Words *ids, BatchJobs *jobs);
+    /* NULL if a job cannot ask for a count on each of its nodes. */
+    int (*count_licences)(const BatchTarget *target, LicenceCensus *census, Error *error);
 } BatchSystem;
 
 /* The most whole nodes, of so many CPUs, that a job with this time limit (0 if it has none) can

@@ -20,10 +20,22 @@ static int64_t least_nodes(const Site *site, size_t partition)
     return cluster->partition_names.count ? cluster->partitions[partition].min_nodes : 0;
 }
 
+/* Those of a partition's nodes that have the node-locked licences, or with NO_PARTITION of all. */
+static int64_t cores_with(const Site *site, NodeLicences needs, size_t partition)
+{
+    int64_t cores = 0;
+    if (!needs.count && partition != NO_PARTITION)
+        return site->layout.extents[partition].cores;
+    for (const Pool *pool = site->pools.pools; pool < site->pools.pools + site->pools.count; pool++)
+        if (pool_serves(pool, partition) && pool_has_licences(pool, needs, 1))
+            cores += (int64_t)range_size(pool->nodes) * pool->cores;
+    return cores;
+}
+
 static bool is_within_limits(const Site *site, size_t job, const Demand *demand, size_t partition)
 {
     Charge charge = site_charge(site, job, demand, partition);
-    return demand->cores <= site->layout.extents[partition].cores &&
+    return demand->cores <= cores_with(site, demand->locked, partition) &&
            charge.of[LIMIT_NODES] >= least_nodes(site, partition) &&
            !cap_exceeded(caps_of(&site->affiliations, job, partition), charge);
 }
@@ -102,13 +114,40 @@ static bool add_shortage(Text *out, const Site *site, const Demand *demand)
     return !demand_may_fit(demand, capacity);
 }
 
-static void add_misfit(Text *out, const Demand *demand)
+static void add_locked(Text *out, const Site *site, NodeLicences needs)
+{
+    const Names *names = &site->model.cluster->licence_names;
+    for (size_t i = 0; i < needs.count; i++) {
+        const char *name = names->spellings[site->demands.locked_kinds[needs.items[i].counter]];
+        text_format(out, " %s %lld of the licence '%s'", i ? "and" : "on nodes with",
+                    (long long)needs.items[i].amount, span_excerpt(span_of(name)).text);
+    }
+}
+
+/* False if the nodes with the job's node-locked licences have enough cores. */
+static bool add_lack_of_nodes(Text *out, const Site *site, const Demand *demand, size_t partition)
+{
+    int64_t cores = cores_with(site, demand->locked, partition);
+    if (!demand->locked.count || demand->cores <= cores)
+        return false;
+    text_format(out, "needs %d core%s", demand->ranks, plural(demand->ranks));
+    add_locked(out, site, demand->locked);
+    if (cores)
+        text_format(out, ", and such nodes have %lld", (long long)cores);
+    else
+        text_add(out, ", and there is no such node");
+    return true;
+}
+
+static void add_misfit(Text *out, const Site *site, const Demand *demand)
 {
     text_format(out, "needs %d core%s", demand->ranks, plural(demand->ranks));
     if (demand->threads)
         text_format(out, ", in ranks of %d threads,", demand->threads);
-    text_format(out, " with %d GPU%s and %g GiB, which no nodes offer together", demand->gpus,
-                plural(demand->gpus), (double)demand->memory / (1 << 30));
+    text_format(out, " with %d GPU%s and %g GiB", demand->gpus, plural(demand->gpus),
+                (double)demand->memory / (1 << 30));
+    add_locked(out, site, demand->locked);
+    text_add(out, ", which no nodes offer together");
 }
 
 static void add_refusal(Text *out, const Site *site, size_t job, const Demand *demand,
@@ -133,7 +172,8 @@ static void add_refusal(Text *out, const Site *site, size_t job, const Demand *d
         text_format(out, ", and the partition '%s' takes no fewer than %lld (PartitionNodeLimit)",
                     name.text, (long long)least_nodes(site, partition));
     } else {
-        add_misfit(out, demand);
+        if (!add_lack_of_nodes(out, site, demand, partition))
+            add_misfit(out, site, demand);
         if (names->count)
             text_format(out, " in the partition '%s'", name.text);
     }
@@ -143,10 +183,10 @@ void site_add_rejection(Text *out, const Site *site, size_t job)
 {
     Demand demand = demand_of(&site->demands, job);
     const char *lead = "";
-    if (add_shortage(out, site, &demand))
+    if (add_shortage(out, site, &demand) || add_lack_of_nodes(out, site, &demand, NO_PARTITION))
         return;
     if (!site->admitted) {
-        add_misfit(out, &demand);
+        add_misfit(out, site, &demand);
         return;
     }
     EACH_PARTITION (partition, &affiliation_of(&site->affiliations, job)->named) {
@@ -182,6 +222,12 @@ bool site_may_share(const Site *site, size_t job)
     return false;
 }
 
+static bool may_run_on(const Site *site, size_t job, const Pool *pool)
+{
+    return (!site->admitted || partition_sets_meet(&pool->partitions, admitted_to(site, job))) &&
+           pool_has_licences(pool, demands_locked(&site->demands, job), 1);
+}
+
 bool site_may_spread(const Site *site, size_t job)
 {
     Demand demand = demand_of(&site->demands, job);
@@ -191,7 +237,7 @@ bool site_may_spread(const Site *site, size_t job)
     int32_t on_a_node = nodes_needed(demand.ranks / threads, nodes) * threads;
     for (const Pool *pool = site->pools.pools;
          demand.memory && pool < site->pools.pools + site->pools.count; pool++)
-        if ((!site->admitted || partition_sets_meet(&pool->partitions, admitted_to(site, job))) &&
+        if (may_run_on(site, job, pool) &&
             demand_ranks_in(&demand, pool->cores, pool->memory) < MIN(on_a_node, pool->cores))
             return false;
     return !demand.gpus;
@@ -202,7 +248,7 @@ static int64_t most_cores(const Site *site, size_t job, size_t partition)
     const Extent *extent = &site->layout.extents[partition];
     Caps caps = caps_of(&site->affiliations, job, partition);
     int64_t node = extent->usual->cores;
-    int64_t cores = extent->cores;
+    int64_t cores = cores_with(site, demands_locked(&site->demands, job), partition);
     for (size_t i = 0; i < caps.count; i++) {
         const Cap *cap = &caps.items[i];
         int64_t nodes = cap->measure == LIMIT_CORES ? cap->most / node : cap->most;
@@ -215,8 +261,11 @@ static int64_t most_cores(const Site *site, size_t job, size_t partition)
 int32_t site_most_nodes(const Site *site, size_t job)
 {
     int64_t cores = 0;
+    NodeLicences locked = demands_locked(&site->demands, job);
     if (!site->admitted)
-        return INT32_MAX;
+        return locked.count ? (int32_t)(cores_with(site, locked, NO_PARTITION) /
+                                        site->machine.cores_per_node)
+                            : INT32_MAX;
     EACH_PARTITION (partition, admitted_to(site, job)) {
         int64_t here = most_cores(site, job, partition);
         cores = MAX(cores, here);
@@ -229,13 +278,14 @@ bool site_may_halve(const Site *site, size_t job, int32_t nodes)
     Demand demand = demand_of(&site->demands, job);
     int32_t usual = site->machine.cores_per_node;
     for (const Pool *pool = site->pools.pools; pool < site->pools.pools + site->pools.count; pool++)
-        if ((!site->admitted || partition_sets_meet(&pool->partitions, admitted_to(site, job))) &&
-            (pool->cores != usual || demand_ranks_in(&demand, usual / 2, pool->memory / 2) <
-                                         nodes_needed(demand.ranks, nodes)))
+        if (may_run_on(site, job, pool) &&
+            (pool->cores != usual || !pool_has_licences(pool, demand.locked, 2) ||
+             demand_ranks_in(&demand, usual / 2, pool->memory / 2) <
+                 nodes_needed(demand.ranks, nodes)))
             return false;
     if (site->admitted)
         EACH_PARTITION (partition, admitted_to(site, job))
             if (most_cores(site, job, partition) < (int64_t)nodes * usual)
                 return false;
-    return !demand.gpus;
+    return !demand.gpus && nodes <= site_most_nodes(site, job);
 }

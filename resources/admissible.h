@@ -23,9 +23,10 @@ bool site_may_spread(const Site *site, size_t job);
 /* Whether it may run in a partition whose nodes are shared. */
 bool site_may_share(const Site *site, size_t job);
 /* Whether a job could run on halves of so many nodes wherever it may be placed: on nodes of the
- * usual size, and in half of their memory. */
+ * usual size, and in half of their memory and node-locked licences. */
 bool site_may_halve(const Site *site, size_t job, int32_t nodes);
-/* The most nodes to which a job may be spread in one of its partitions, within the limits. */
+/* The most nodes to which a job may be spread in one of its partitions, within the limits and the
+ * nodes that have its licences. */
 int32_t site_most_nodes(const Site *site, size_t job);
 
 #endif

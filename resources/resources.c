@@ -113,7 +113,7 @@ bool resources_lack_licence(const Resources *resources, RequestId request)
 {
     const Vectors *vectors = resources->vectors;
     const Demands *demands = vectors->settings.demands;
-    if (!demands->count)
+    if (!demands->floating.count)
         return false;
     Demand demand = demand_of(demands, vectors->settings.requests[request].job);
     demand.cores = demand.gpus = 0;

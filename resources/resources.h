@@ -141,7 +141,8 @@ static inline void resources_release(Resources *resources, const Booking *bookin
     resources_forget(resources, booking);
 }
 
-/* False if a job that has just started on shared nodes could not move to so many whole ones. */
+/* What a slack cannot tell. False if a job that has just started on shared nodes could not move to
+ * so many whole ones, or if too few of the free nodes have its node-locked licences. */
 static inline bool resources_may_spread(Resources *resources, const Booking *booking, int32_t nodes,
                                         Time length)
 {

@@ -57,7 +57,7 @@ void site_free(Site *site)
 bool site_is_countable(const Site *site)
 {
     const Pool *pool = site->pools.pools;
-    return !site->demands.count && !site->layout.differ &&
+    return !site->demands.floating.count && !site->layout.differ &&
            (site->pools.grain == GRAIN_CORES ||
             (site->pools.grain == GRAIN_NODES && site->pools.count == 1 && !pool->gpus &&
              pool->memory == NO_MEMORY_LIMIT));
@@ -67,8 +67,8 @@ bool site_is_plain(const Site *site)
 {
     const Demands *demands = &site->demands;
     return !cluster_has_rules(site->model.cluster) && !site->model.shares_nodes &&
-           !site_has_outages(site) && site->pools.count == 1 && !demands->count &&
-           !demands->asks_gpus && !demands->asks_memory;
+           !site_has_outages(site) && site->pools.count == 1 && !demands->floating.count &&
+           !demands->locked.count && !demands->asks_gpus && !demands->asks_memory;
 }
 
 int32_t site_whole_nodes(const Site *site, const Booking *booking)

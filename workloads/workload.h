@@ -105,6 +105,7 @@ typedef struct {
     bool shows_site_tags;         /* the same, but not from SWF, whose fast reader skips them */
     const Names *licences;        /* if not NULL, a job may name no others */
     const Names *partitions;      /* the same */
+    const Names *node_licences;   /* those of `licences` that Slurm knows as GRES; or NULL */
     int32_t given_cores_per_node; /* for a log that has node counts alone; or 0 */
     bool counts_nodes;            /* it is such a log */
     bool has_estimates;           /* some job came with one */

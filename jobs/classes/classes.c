@@ -125,11 +125,21 @@ const JobClass *class_file_find(const ClassFile *file, const char *name, Error *
     return NULL;
 }
 
+bool class_licence_is_node_locked(const ClassFile *file, const char *name)
+{
+    return file->site.licences[find_resource(file, name)].is_node_locked;
+}
+
 int64_t class_licences(const ClassFile *file, const char *name, int64_t np, Error *error)
 {
     uint32_t number = find_resource(file, name);
     const Licence *licence = &file->site.licences[number];
     int64_t count = cluster_licence_need(&file->site, number, (int32_t)np, error);
+    if (licence->is_node_locked && count > licence_most_on_a_node(licence))
+        return FAIL_AT(
+            error, file->path, licence->line,
+            "a job with np %lld takes %lld licences of %s on each node, but a node has only %d",
+            (long long)np, (long long)count, name, licence_most_on_a_node(licence));
     if (licence->count && count > licence->count)
         return FAIL_AT(error, file->path, licence->line,
                        "a job with np %lld takes %lld licences of %s, but there are only %lld",

@@ -12,7 +12,10 @@ void class_file_free(ClassFile *file);
 
 const JobClass *class_file_find(const ClassFile *file, const char *name, Error *error);
 
-/* What a job of `np` ranks takes of one of a class's resources; or -1 if it could never have it. */
+/* The name must be one of a class's resources. */
+bool class_licence_is_node_locked(const ClassFile *file, const char *name);
+/* What a job of `np` ranks takes of one, on each node if it is node-locked; or -1 if it could never
+ * have it. */
 int64_t class_licences(const ClassFile *file, const char *name, int64_t np, Error *error);
 
 #endif

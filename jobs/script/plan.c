@@ -11,6 +11,7 @@
 void plan_free(Plan *plan)
 {
     runs_free(&plan->runs);
+    free(plan->census.rows);
     text_free(&plan->warnings);
 }
 
@@ -51,9 +52,30 @@ int plan_licences(const Plan *plan, const Run *run, LicenceRequest *licences, Er
         if (count < 0)
             return -1;
         if (count)
-            licences[taken++] = (LicenceRequest){names->items[i], count};
+            licences[taken++] = (LicenceRequest){
+                names->items[i], count, class_licence_is_node_locked(plan->file, names->items[i])};
     }
     return taken;
+}
+
+/* PBS would take a job that no nodes can serve, and let it wait. */
+static int check_licensed_nodes(Plan *plan, const Run *run, const LicenceRequest *licences,
+                                size_t count, Error *error)
+{
+    int64_t nodes = census_nodes_with(&plan->census, licences, count);
+    if (!plan->census.size)
+        return 0;
+    plan->licensed_nodes = MIN(plan->licensed_nodes, nodes);
+    if (nodes >= run->base_nodes)
+        return 0;
+    error_write(error, "the job needs %lld node%s with", (long long)run->base_nodes,
+                plural(run->base_nodes));
+    for (size_t i = 0, named = 0; i < count; i++)
+        if (licences[i].is_node_locked)
+            error_append(error, "%s %lld of the licence %s", named++ ? " and" : "",
+                         (long long)licences[i].count, licences[i].name);
+    error_append(error, ", but the partition has %lld; it would wait for ever", (long long)nodes);
+    return -1;
 }
 
 static int note_licences(Plan *plan, Run *run, Error *error)
@@ -65,6 +87,8 @@ static int note_licences(Plan *plan, Run *run, Error *error)
         text_format(&names, "%s%s", i ? "+" : "", licences[i].name);
     run->resources = names.size ? runs_keep(&plan->runs, text_span(&names)) : NULL;
     text_free(&names);
+    if (count > 0)
+        count = check_licensed_nodes(plan, run, licences, (size_t)count, error);
     free(licences);
     return count < 0 ? -1 : 0;
 }
@@ -183,17 +207,43 @@ static int check_width(const Plan *plan, const Run *run, Error *error)
     return -1;
 }
 
+/* The first of the class's; NULL if it has none. */
+static const char *node_locked_licence(const Plan *plan)
+{
+    const StringList *names = &plan->class->resources;
+    for (size_t i = 0; i < names->count; i++)
+        if (class_licence_is_node_locked(plan->file, names->items[i]))
+            return names->items[i];
+    return NULL;
+}
+
+static int ask_licences(Plan *plan, Error *error)
+{
+    const char *name = node_locked_licence(plan);
+    bool has_answered = plan->limits.cpus != INT64_MAX;
+    plan->licensed_nodes = INT64_MAX;
+    plan->census.names = plan->class->resources;
+    if (name && !plan->system->count_licences)
+        return FAIL_AT(error, plan->file->path, class_line(plan->file, plan->class, "resources"),
+                       "%s is node-locked, and a job on TORQUE cannot ask for a count on each "
+                       "node; ask for a node property in the class's options",
+                       name);
+    return name && has_answered ? plan->system->count_licences(&plan->target, &plan->census, error)
+                                : 0;
+}
+
 /* A dry run asks only where the answer could change the script, and can mostly do without. */
 static int ask_limits(Plan *plan, Error *error)
 {
     ReplaySettings *settings = &plan->settings;
-    bool asks = !plan->submission.is_dry || (replay_fragments(settings) && !settings->nodes);
+    bool asks = !plan->submission.is_dry ||
+                (replay_fragments(settings) && (!settings->nodes || node_locked_licence(plan)));
     plan->limits = BATCH_UNLIMITED;
     if (asks && plan->system->limits(&plan->target, &plan->limits, error) < 0) {
         plan->limits = BATCH_UNLIMITED;
         if (!plan->submission.is_dry)
             return -1;
-        if (width_needs_size(settings, plan->system->takes_ranges)) {
+        if (!settings->nodes && width_needs_size(settings, plan->system->takes_ranges)) {
             error_append(error, "; the width depends on the machine's size, which 'nodes:' in the "
                                 "class file can give");
             return -1;
@@ -212,7 +262,7 @@ static int ask_limits(Plan *plan, Error *error)
 static int64_t widest_allowed(Plan *plan)
 {
     const BatchLimits *limits = &plan->limits;
-    int64_t most = MIN(limits->nodes, limits->most_nodes);
+    int64_t most = MIN(MIN(limits->nodes, limits->most_nodes), plan->licensed_nodes);
     bool has_answered = limits->cpus != INT64_MAX;
     BatchQuota quota;
     Error why;
@@ -296,7 +346,8 @@ static int fail_for(const Plan *plan, const Run *run, Error *error)
 
 int plan_make(Plan *plan, int64_t seed, Error *error)
 {
-    if (take_submission(plan, error) < 0 || ask_limits(plan, error) < 0)
+    if (take_submission(plan, error) < 0 || ask_limits(plan, error) < 0 ||
+        ask_licences(plan, error) < 0)
         return -1;
     plan->settings.seed = seed;
     EACH_RUN (run, &plan->runs)

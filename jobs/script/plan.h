@@ -26,6 +26,9 @@ typedef struct {
     Submission submission;
     const BatchSystem *system;
     BatchLimits limits;
+    LicenceCensus
+        census; /* of the class's resources, if one is node-locked and the system answers */
+    int64_t licensed_nodes; /* the fewest on which any one run finds its licences */
     ReplaySettings settings;
     BatchTarget target;
     Runs runs;

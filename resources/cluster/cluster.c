@@ -134,6 +134,14 @@ int licence_set_formula(Licence *licence, const char *text, Error *error)
     return licence->formula_text ? 0 : FAIL_MEMORY(error);
 }
 
+int32_t licence_most_on_a_node(const Licence *licence)
+{
+    int32_t most = 0;
+    for (size_t group = 0; group < MOST_NODE_GROUPS; group++)
+        most = MAX(most, licence->on_a_node[group]);
+    return most;
+}
+
 static int check_licence(const Cluster *cluster, Span name, Error *error)
 {
     if (resources_take_name(&(Span){name.at, name.size}).size != name.size)

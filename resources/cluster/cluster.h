@@ -103,9 +103,13 @@ typedef struct {
     int64_t bf_max_job_user, bf_max_job_part, bf_max_job_start; /* 0: no limit */
 } SchedulerParameters;
 
+/* A floating licence has one count for the whole machine. A node-locked one has a count on each
+ * node, and a job takes its `per_job` on every one of its nodes. */
 typedef struct {
-    int64_t count;
-    Formula *per_job; /* of np */
+    int64_t count; /* 0 if it is node-locked */
+    bool is_node_locked;
+    int32_t on_a_node[MOST_NODE_GROUPS]; /* by group */
+    Formula *per_job;                    /* of np */
     char *formula_text;
     bool only_parallel;
     size_t line; /* of the formula */
@@ -193,6 +197,8 @@ Cluster cluster_uniform(NodeGroup *group, int32_t nodes, int32_t cores_per_node)
 /* A cluster of one group with another count of nodes. It too borrows, and needs no freeing. */
 Cluster cluster_resized(const Cluster *cluster, NodeGroup *group, int32_t nodes);
 
+/* The most that any node has of a node-locked licence. */
+int32_t licence_most_on_a_node(const Licence *licence);
 /* How many of a licence a job of so many cores takes; -1 if the formula gives no such count. */
 int64_t cluster_licence_need(const Cluster *cluster, size_t licence, int32_t cores, Error *error);
 

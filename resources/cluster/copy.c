@@ -1,5 +1,7 @@
 /* A cluster of its own, for a what-if to change. */
 
+#include <string.h>
+
 #include "resources/cluster/cluster.h"
 
 static bool copy_machine(Cluster *copy, const Cluster *cluster, Error *error)
@@ -20,6 +22,8 @@ static bool copy_machine(Cluster *copy, const Cluster *cluster, Error *error)
         if (!licence || licence_set_formula(licence, from->formula_text, error) < 0)
             return false;
         licence->count = from->count;
+        licence->is_node_locked = from->is_node_locked;
+        memcpy(licence->on_a_node, from->on_a_node, sizeof licence->on_a_node);
         licence->only_parallel = from->only_parallel;
         licence->line = from->line;
     }

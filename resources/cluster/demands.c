@@ -19,6 +19,33 @@ static int find_licences(const Cluster *cluster, const char *text, uint64_t *set
     return 0;
 }
 
+static size_t locked_kind(Demands *demands, size_t licence)
+{
+    size_t kind = 0;
+    while (kind < demands->locked_kind_count && demands->locked_kinds[kind] != licence)
+        kind++;
+    demands->locked_kinds[kind] = (uint8_t)licence;
+    demands->locked_kind_count = MAX(demands->locked_kind_count, kind + 1);
+    return kind;
+}
+
+static bool add_share(JobShares *shares, Share share)
+{
+    if (shares->count == UINT32_MAX ||
+        !ARRAY_RESERVE(shares->items, shares->capacity, shares->count + 1))
+        return false;
+    shares->items[shares->count++] = share;
+    return true;
+}
+
+/* The shares that follow are this job's. */
+static void open_job(Demands *demands, size_t job)
+{
+    demands->floating.first[job] = (uint32_t)demands->floating.count;
+    if (demands->locked.first)
+        demands->locked.first[job] = (uint32_t)demands->locked.count;
+}
+
 static int add_licences(Demands *demands, const Cluster *cluster, uint64_t set, int32_t cores,
                         Error *error)
 {
@@ -27,11 +54,11 @@ static int add_licences(Demands *demands, const Cluster *cluster, uint64_t set, 
         int64_t need = cluster_licence_need(cluster, licence, cores, error);
         if (need < 0)
             return -1;
-        if (demands->count == UINT32_MAX ||
-            !ARRAY_RESERVE(demands->licences, demands->capacity, demands->count + 1))
+        if (need &&
+            !(cluster->licences[licence].is_node_locked
+                  ? add_share(&demands->locked, (Share){locked_kind(demands, licence), need})
+                  : add_share(&demands->floating, (Share){COUNTER_FIRST_LICENCE + licence, need})))
             return FAIL_MEMORY(error);
-        demands->licences[demands->count] = (Share){COUNTER_FIRST_LICENCE + licence, need};
-        demands->count += need > 0;
     }
     return 0;
 }
@@ -43,7 +70,7 @@ static int survey_jobs(Demands *demands, const Cluster *cluster, uint64_t *sets,
     for (size_t job = 0; job < workload->count; job++) {
         const JobExtra *extra = workload_extra(workload, job);
         uint32_t tag = extra ? extra->tags[TAG_RESOURCES] : NAME_NONE;
-        demands->first_licence[job] = (uint32_t)demands->count;
+        open_job(demands, job);
         demands->asks_memory |= extra && extra->sizes.memory_gib > 0;
         demands->asks_gpus |= extra && extra->sizes.gpus;
         if (tag == NAME_NONE)
@@ -53,8 +80,16 @@ static int survey_jobs(Demands *demands, const Cluster *cluster, uint64_t *sets,
             add_licences(demands, cluster, sets[tag], workload->jobs[job].cores, error) < 0)
             return -1;
     }
-    demands->first_licence[workload->count] = (uint32_t)demands->count;
+    open_job(demands, workload->count);
     return 0;
+}
+
+static bool has_node_locked(const Cluster *cluster)
+{
+    for (size_t i = 0; i < cluster->licence_names.count; i++)
+        if (cluster->licences[i].is_node_locked)
+            return true;
+    return false;
 }
 
 int demands_init(Demands *demands, const Workload *workload, const Cluster *cluster, Error *error)
@@ -67,16 +102,19 @@ int demands_init(Demands *demands, const Workload *workload, const Cluster *clus
     if (!cluster->path || !workload->extra_count)
         return 0;
     uint64_t *sets = calloc(workload->tags.count + 1, sizeof *sets);
-    demands->first_licence = BULK_NEW(uint32_t, workload->count + 1);
-    int status = sets && demands->first_licence ? survey_jobs(demands, cluster, sets, error)
-                                                : FAIL_MEMORY(error);
+    bool has_memory = sets && (demands->floating.first = BULK_NEW(uint32_t, workload->count + 1)) &&
+                      (!has_node_locked(cluster) ||
+                       (demands->locked.first = BULK_NEW(uint32_t, workload->count + 1)));
+    int status = has_memory ? survey_jobs(demands, cluster, sets, error) : FAIL_MEMORY(error);
     free(sets);
     return status;
 }
 
 void demands_free(Demands *demands)
 {
-    free(demands->licences);
-    bulk_free(demands->first_licence);
+    free(demands->floating.items);
+    free(demands->locked.items);
+    bulk_free(demands->floating.first);
+    bulk_free(demands->locked.first);
     *demands = (Demands){0};
 }

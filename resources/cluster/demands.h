@@ -6,7 +6,7 @@
 #include "resources/request.h"
 
 /* All that can be taken is a row of resource counters: the machine's cores and GPUs in all, each
- * licence, and then those that pools.h lays out. */
+ * floating licence, and then those that pools.h lays out. */
 enum { COUNTER_CORES, COUNTER_GPUS, COUNTER_FIRST_LICENCE };
 
 typedef struct {
@@ -14,11 +14,18 @@ typedef struct {
     int64_t amount;
 } Share;
 
+/* What a job needs on each of its nodes of node-locked licences. A share's counter is a position
+ * in the demands' `locked_kinds`. */
+typedef struct {
+    const Share *items;
+    size_t count;
+} NodeLicences;
+
 typedef struct {
     int64_t cores;  /* that its nodes must have together: more than its ranks if it is spread */
     int64_t memory; /* in bytes, distributed evenly over its ranks */
     int32_t ranks, gpus;
-    const Share *licences;
+    const Share *licences; /* floating ones */
     size_t licence_count;
     const PartitionSet *partitions; /* it runs in one of these; NULL where they do not differ */
     bool asks_one_node;
@@ -26,13 +33,21 @@ typedef struct {
     bool floats;    /* it is met by a count of shared cores, with no nodes named */
     int32_t
         threads; /* if not 0, its `ranks` are threads, which lie on a node in groups of so many */
+    NodeLicences locked;
 } Demand;
+
+/* The shares of all jobs, one job after the other. */
+typedef struct {
+    Share *items;
+    size_t count, capacity;
+    uint32_t *first; /* by job, and then `count`; NULL if no job has extras */
+} JobShares;
 
 typedef struct {
     const Workload *workload;
-    Share *licences;
-    size_t count, capacity;
-    uint32_t *first_licence;     /* by job, and then `count`; NULL if no job has extras */
+    JobShares floating, locked; /* licences; `locked.first` is also NULL if the cluster has none */
+    uint8_t locked_kinds[MOST_LICENCES]; /* the cluster's node-locked licences that a job needs */
+    size_t locked_kind_count;
     bool asks_memory, asks_gpus; /* some job does */
     int32_t most_threads;        /* that a node can hold; 0 if no job is hybrid */
 } Demands;
@@ -54,24 +69,33 @@ static inline int32_t demands_threads(const Demands *demands, size_t job)
                : 0;
 }
 
+static inline NodeLicences demands_locked(const Demands *demands, size_t job)
+{
+    const JobShares *locked = &demands->locked;
+    return locked->count ? (NodeLicences){locked->items + locked->first[job],
+                                          locked->first[job + 1] - locked->first[job]}
+                         : (NodeLicences){0};
+}
+
 /* A machine without a cluster file has no limit but its cores. */
 static inline Demand demand_of(const Demands *demands, size_t job)
 {
     int32_t cores = demands->workload->jobs[job].cores;
-    const JobExtra *extra = demands->first_licence ? workload_extra(demands->workload, job) : NULL;
+    const JobExtra *extra = demands->floating.first ? workload_extra(demands->workload, job) : NULL;
     if (!extra)
         return (Demand){cores, .ranks = cores, .threads = demands_threads(demands, job)};
-    uint32_t first = demands->first_licence[job];
-    size_t count = demands->first_licence[job + 1] - first;
+    uint32_t first = demands->floating.first[job];
+    size_t count = demands->floating.first[job + 1] - first;
     return (Demand){cores,
                     extra->sizes.memory_gib > 0 ? bytes_of_gib(extra->sizes.memory_gib) : 0,
                     cores,
                     extra->sizes.gpus,
-                    count ? demands->licences + first : NULL,
+                    count ? demands->floating.items + first : NULL,
                     count,
                     NULL,
                     .asks_one_node = extra->sizes.nodes == 1,
-                    .threads = demands_threads(demands, job)};
+                    .threads = demands_threads(demands, job),
+                    .locked = demands_locked(demands, job)};
 }
 
 /* A job with extra nodes covers as many cores as that many of the usual size have. */
@@ -100,7 +124,7 @@ static inline bool demand_may_fit(const Demand *demand, const int64_t *levels)
 /* Whether any cores will do, on whichever nodes they are. */
 static inline bool demand_is_for_cores(const Demand *demand)
 {
-    return !demand->memory && !demand->gpus && !demand->threads;
+    return !demand->memory && !demand->gpus && !demand->threads && !demand->locked.count;
 }
 
 /* How many of its ranks fit in so many cores and bytes. */

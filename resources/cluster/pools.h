@@ -18,6 +18,7 @@ typedef struct {
     int32_t cores, gpus; /* of one node */
     int64_t memory;
     PartitionSet partitions;
+    const int32_t *licences; /* on one node, of each of the demands' `locked_kinds` */
 } Pool;
 
 typedef enum {
@@ -26,7 +27,7 @@ typedef enum {
     GRAIN_EACH_NODE /* some take cores, and each node has the counters below */
 } Grain;
 
-/* Each kind has a row, with a counter for each node. */
+/* Each kind has a row, with a counter for each node. The rows of node-locked licences follow. */
 enum { OWN_CORES, OWN_GPUS, OWN_MEMORY, OWN_KINDS };
 
 typedef enum { PLACE_FIRST_FIT, PLACE_BEST_FIT, PLACE_LEAST_UTILIZED } NodeChoice;
@@ -45,7 +46,9 @@ typedef struct {
     Grain grain;
     NodeChoice choice;
     size_t first_counter, counter_count; /* the first of those laid out here, and all */
-    size_t row; /* the length of those of GPUs and memory; 0 if no job can lack either */
+    size_t row;          /* the length of those of GPUs and memory; 0 if no job can lack either */
+    size_t locked_kinds; /* each has a row, where each node has counters */
+    int32_t *licences;   /* owns the pools' */
     int64_t *capacity;
     const Layout *layout; /* NULL where the partitions do not differ */
     /* Each node has counters only because widened jobs take whole ones. Any cores suit the other
@@ -104,6 +107,31 @@ static inline int64_t own_cores_from(const int64_t *own, NodeRange nodes, int64_
 static inline int32_t pools_node_count(const Pools *pools)
 {
     return pools->pools[pools->count - 1].nodes.end;
+}
+
+/* Where the row of a node-locked licence begins among the nodes' own counters. */
+static inline size_t own_licence_row(const Pools *pools, size_t kind)
+{
+    return (OWN_KINDS - 1) * pools->row + (kind + 1) * (size_t)pools_node_count(pools);
+}
+
+static inline bool own_has_licences(const Pools *pools, const int64_t *own, int32_t node,
+                                    NodeLicences needs)
+{
+    for (size_t i = 0; i < needs.count; i++)
+        if (own[own_licence_row(pools, needs.items[i].counter) + (size_t)node] <
+            needs.items[i].amount)
+            return false;
+    return true;
+}
+
+/* Whether an idle node of it has enough for so many jobs with these needs. */
+static inline bool pool_has_licences(const Pool *pool, NodeLicences needs, int64_t jobs)
+{
+    for (size_t i = 0; i < needs.count; i++)
+        if (pool->licences[needs.items[i].counter] < jobs * needs.items[i].amount)
+            return false;
+    return true;
 }
 
 static inline int32_t range_size(NodeRange range)

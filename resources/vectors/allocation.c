@@ -45,6 +45,8 @@ void allocation_merge(Allocations *allocations, Allocation *allocation, const Al
         allocation_add(allocations, allocation, share->counter, share->amount);
     for (size_t i = 0; i < more->piece_count; i++)
         allocation_add_piece(allocations, allocation, more->pools, more->pieces[i]);
+    if (more->locked.count)
+        allocation->locked = more->locked;
 }
 
 void allocation_add_piece(Allocations *allocations, Allocation *allocation, const Pools *pools,
@@ -80,6 +82,18 @@ void allocation_apply_pieces(const Allocation *allocation, int64_t *levels, int6
         if (row && piece.memory)
             add_to_range(own + OWN_MEMORY * row, piece.nodes, sign * piece.memory);
     }
+    for (size_t kind = 0; kind < allocation->locked.count; kind++) {
+        Share need = allocation->locked.items[kind];
+        for (size_t i = 0; i < allocation->piece_count; i++)
+            add_to_range(own + own_licence_row(allocation->pools, need.counter),
+                         allocation->pieces[i].nodes, sign * need.amount);
+    }
+}
+
+static inline void lower_range(int64_t *least, const int64_t *levels, size_t row, NodeRange nodes)
+{
+    for (size_t at = row + (size_t)nodes.first; at < row + (size_t)nodes.end; at++)
+        least[at] = MIN(least[at], levels[at]);
 }
 
 void allocation_lower(const Allocation *allocation, int64_t *least, const int64_t *levels)
@@ -89,11 +103,14 @@ void allocation_lower(const Allocation *allocation, int64_t *least, const int64_
         size_t counter = allocation->shares[i].counter;
         least[counter] = MIN(least[counter], levels[counter]);
     }
-    for (size_t i = 0; i < allocation->piece_count; i++)
-        for (size_t kind = 0; kind < (pools->row ? OWN_KINDS : 1); kind++) {
-            NodeRange nodes = allocation->pieces[i].nodes;
-            size_t first = pools->first_counter + kind * pools->row;
-            for (size_t at = first + (size_t)nodes.first; at < first + (size_t)nodes.end; at++)
-                least[at] = MIN(least[at], levels[at]);
-        }
+    for (size_t i = 0; i < allocation->piece_count; i++) {
+        NodeRange nodes = allocation->pieces[i].nodes;
+        for (size_t kind = 0; kind < (pools->row ? OWN_KINDS : 1); kind++)
+            lower_range(least, levels, pools->first_counter + kind * pools->row, nodes);
+        for (size_t kind = 0; kind < allocation->locked.count; kind++)
+            lower_range(least, levels,
+                        pools->first_counter +
+                            own_licence_row(pools, allocation->locked.items[kind].counter),
+                        nodes);
+    }
 }

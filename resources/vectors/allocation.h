@@ -17,6 +17,7 @@ struct Allocation {
     Piece *pieces;
     size_t piece_count, piece_capacity;
     const Pools *pools;
+    NodeLicences locked; /* on each node of the pieces */
     /* Of the demand that it meets: */
     int32_t cores_asked;  /* INT32_MAX at most */
     bool asks_only_cores; /* and has no partitions to mind */
@@ -57,6 +58,7 @@ static inline void allocation_clear(Allocation *allocation)
     allocation->shares[COUNTER_GPUS] = (Share){COUNTER_GPUS, 0};
     allocation->count = COUNTER_FIRST_LICENCE;
     allocation->piece_count = 0;
+    allocation->locked.count = 0;
     allocation->claim = CLAIM_OTHER;
 }
 

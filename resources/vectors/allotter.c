@@ -98,7 +98,8 @@ static bool allot_from_pools(Allotter *allotter, const Demand *demand, size_t pa
         const Pool *pool = &pools->pools[index];
         int64_t most = by_pool ? levels[pools->first_counter + index] : range_size(pool->nodes);
         int64_t holds = demand_ranks_in(demand, pool->cores, pool->memory);
-        if (most <= 0 || !holds || (demand->gpus && !pool->gpus) || !pool_serves(pool, partition))
+        if (most <= 0 || !holds || (demand->gpus && !pool->gpus) || !pool_serves(pool, partition) ||
+            !pool_has_licences(pool, demand->locked, 1))
             continue;
         int64_t needs[] = {parts_to_cover(cores, pool->cores), parts_to_cover(ranks, holds),
                            parts_to_cover(gpus, pool->gpus)};
@@ -134,6 +135,7 @@ bool allot_named_cores(Allotter *allotter, const Demand *demand, size_t partitio
         return false;
     for (size_t i = 0; i < placement->piece_count; i++)
         add_piece(allotter, placement->pieces[i], allocation);
+    allocation->locked = demand->locked;
     allocation->claim = CLAIM_NAMED_CORES;
     return true;
 }

@@ -95,13 +95,14 @@ static Time lower_counter(Calendars *calendars, Share enough, Time from, const W
 static Time lower_pools(Calendars *calendars, const Demand *demand, Time from, const Window *window)
 {
     const Pools *pools = calendars->allotter->pools;
-    bool needs_all = demand->memory || demand->gpus || demand->partitions;
+    bool needs_all = !demand_is_for_cores(demand) || demand->partitions;
     int64_t lacking = demand->cores;
     Time next = TIME_NEVER;
     for (size_t i = 0; pools->grain == GRAIN_NODES && i < pools->count; i++) {
         size_t counter = pools->first_counter + pools->by_preference[i];
         calendars->least[counter] = 0;
         if ((lacking <= 0 && !needs_all) ||
+            !pool_has_licences(&pools->pools[pools->by_preference[i]], demand->locked, 1) ||
             (demand->partitions &&
              !partition_sets_meet(demand->partitions,
                                   &pools->pools[pools->by_preference[i]].partitions)))

@@ -8,7 +8,8 @@
 /* Whether the machine's free cores say too little of what its jobs could get. */
 static bool looks_at_nodes(const Pools *pools, const Class *jobs)
 {
-    return pools->grain == GRAIN_NODES || pools->layout || pools->floats || jobs->takes_whole;
+    return pools->grain == GRAIN_NODES || pools->layout || pools->floats || jobs->takes_whole ||
+           jobs->locked.count;
 }
 
 bool classes_init(Classes *classes, const Pools *pools, size_t requests)
@@ -67,11 +68,17 @@ static bool note_reach(Reaches *reaches, Reach reach)
     return true;
 }
 
+static bool need_the_same(NodeLicences a, NodeLicences b)
+{
+    return a.count == b.count && (!a.count || !memcmp(a.items, b.items, a.count * sizeof(Share)));
+}
+
 static uint8_t class_for(Classes *classes, Class wanted)
 {
     for (size_t class_id = 0; class_id < classes->count; class_id++)
         if (classes->items[class_id].needs == wanted.needs &&
             classes->items[class_id].takes_whole == wanted.takes_whole &&
+            need_the_same(classes->items[class_id].locked, wanted.locked) &&
             partition_sets_are_equal(&classes->items[class_id].partitions, &wanted.partitions))
             return (uint8_t)class_id;
     if (classes->count == MOST_CLASSES)
@@ -92,8 +99,22 @@ bool classes_assign(Classes *classes, RequestId request, const Demand *demand, i
     }
     classes->of_request[request] =
         class_for(classes, (Class){needs, demand->partitions ? *demand->partitions : NO_PARTITIONS,
+                                   demand->locked,
                                    demand->is_spread && classes->pools->grain == GRAIN_EACH_NODE});
     return is_noted;
+}
+
+/* Of a pool's nodes, where each has counters. */
+static int64_t cores_left_for(const Pools *pools, const int64_t *own, const Pool *pool,
+                              const Class *jobs, bool takes_parts)
+{
+    int64_t cores = 0;
+    if (!takes_parts || !jobs->locked.count)
+        return own_cores_from(own, pool->nodes, takes_parts ? 0 : pool->cores);
+    for (int32_t node = pool->nodes.first; node < pool->nodes.end; node++)
+        if (own[node] > 0 && own_has_licences(pools, own, node, jobs->locked))
+            cores += own[node];
+    return cores;
 }
 
 static int64_t cores_in_partition(const Pools *pools, const int64_t *levels, const Class *jobs,
@@ -105,12 +126,13 @@ static int64_t cores_in_partition(const Pools *pools, const int64_t *levels, con
     int64_t cores = 0;
     for (size_t i = 0; i < pools->count; i++) {
         const Pool *pool = &pools->pools[i];
-        if ((needs_gpus && !pool->gpus) || !pool_serves(pool, partition))
+        if ((needs_gpus && !pool->gpus) || !pool_serves(pool, partition) ||
+            !pool_has_licences(pool, jobs->locked, 1))
             continue;
-        cores += pools->grain == GRAIN_NODES
-                     ? MAX(levels[pools->first_counter + i], 0) * pool->cores
-                     : own_cores_from(levels + pools->first_counter, pool->nodes,
-                                      takes_parts ? 0 : pool->cores);
+        cores +=
+            pools->grain == GRAIN_NODES
+                ? MAX(levels[pools->first_counter + i], 0) * pool->cores
+                : cores_left_for(pools, levels + pools->first_counter, pool, jobs, takes_parts);
     }
     return cores;
 }

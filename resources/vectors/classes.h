@@ -21,6 +21,7 @@ typedef struct {
 typedef struct {
     Wide needs;              /* a bit for each counter of which all its jobs need some */
     PartitionSet partitions; /* empty for any */
+    NodeLicences locked;     /* what each of its jobs needs */
     bool takes_whole;        /* its jobs are widened, among nodes that others share */
 } Class;
 

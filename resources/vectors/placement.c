@@ -38,9 +38,16 @@ static bool stays_whole(const Pools *pools, const Demand *demand, size_t partiti
          demand->asks_one_node && partition != NO_PARTITION && pool < pools->pools + pools->count;
          pool++)
         if (pool_serves(pool, partition) && pool->gpus >= demand->gpus &&
+            pool_has_licences(pool, demand->locked, 1) &&
             demand_ranks_in(demand, pool->cores, pool->memory) >= demand->ranks)
             return true;
     return false;
+}
+
+static bool may_use(const Pool *pool, const Demand *demand, size_t partition)
+{
+    return (pool->gpus || !demand->gpus) && pool_serves(pool, partition) &&
+           pool_has_licences(pool, demand->locked, 1);
 }
 
 /* Gives their number, or 0 if together they are too small. */
@@ -53,13 +60,13 @@ static size_t list_candidates(Placement *placement, const Demand *demand, size_t
     bool is_whole = stays_whole(pools, demand, partition);
     bool takes_the_first = pools->choice == PLACE_FIRST_FIT && !demand->gpus;
     for (const Pool *pool = pools->pools; pool < pools->pools + pools->count; pool++)
-        for (int32_t node = pool->nodes.first;
-             node < pool->nodes.end && (pool->gpus || !demand->gpus) &&
-             pool_serves(pool, partition);
-             node++) {
+        for (int32_t node = pool->nodes.first,
+                     end = may_use(pool, demand, partition) ? pool->nodes.end : node;
+             node < end; node++) {
             int64_t gpus = own_gpus(pools, levels, node);
             int64_t room = demand_ranks_in(demand, levels[node], own_memory(pools, levels, node));
-            if (!room || (is_whole && (room < demand->ranks || gpus < demand->gpus)))
+            if (!room || !own_has_licences(pools, levels, node, demand->locked) ||
+                (is_whole && (room < demand->ranks || gpus < demand->gpus)))
                 continue;
             placement->candidates[count++] =
                 (NodeOffer){rank_of(pools->choice, pool, levels[node], room), node, (int32_t)room,

@@ -1,4 +1,5 @@
-/* Which of the shared nodes a job's cores, GPUs and memory come from, by a look at each node. */
+/* Which of the shared nodes a job's cores, GPUs, memory and node-locked licences come from, by a
+ * look at each node. */
 #ifndef FRAGSIM_RESOURCES_VECTORS_PLACEMENT_H
 #define FRAGSIM_RESOURCES_VECTORS_PLACEMENT_H
 

@@ -97,7 +97,7 @@ int32_t vectors_cores_asked(const Vectors *vectors, RequestId request)
 void vectors_admit(Vectors *vectors, RequestId request, Time length)
 {
     vectors->longest = MAX(vectors->longest, length);
-    if (!vectors->settings.demands->first_licence && !vectors->partitions &&
+    if (!vectors->settings.demands->floating.first && !vectors->partitions &&
         vectors->settings.pools->grain != GRAIN_EACH_NODE)
         return;
     Demand demand = demand_for(vectors, request);
@@ -211,9 +211,32 @@ static bool fill_for_spreading(Vectors *vectors, const Booking *booking, int32_t
     return fits;
 }
 
+static NodeLicences locked_for(const Vectors *vectors, RequestId request)
+{
+    return demands_locked(vectors->settings.demands, vectors->settings.requests[request].job);
+}
+
+/* Fills `scratch` with what a job on whole nodes lacks to have so many. It keeps its own, which may
+ * be larger than usual, and cover some of the more already. */
+static bool fill_for_widening(Vectors *vectors, const Booking *booking, int32_t nodes, Time length)
+{
+    int64_t unit = vectors->settings.cores_per_node;
+    Demand more = {.cores = MIN((nodes - booking->nodes) * unit,
+                                nodes * unit - allocation_cores(booking->allocation)),
+                   .locked = locked_for(vectors, booking->request)};
+    PartitionSet own =
+        vectors->partitions ? partition_set_of(booking->allocation->partition) : NO_PARTITIONS;
+    more.partitions = vectors->partitions ? &own : NULL;
+    allocation_clear(vectors->scratch);
+    return more.cores <= 0 || fill_for_now(vectors, &more, length);
+}
+
 bool vectors_may_spread(Vectors *vectors, const Booking *booking, int32_t nodes, Time length)
 {
-    return !is_amid_sharers(booking) || fill_for_spreading(vectors, booking, nodes, length);
+    if (is_amid_sharers(booking))
+        return fill_for_spreading(vectors, booking, nodes, length);
+    return !locked_for(vectors, booking->request).count ||
+           fill_for_widening(vectors, booking, nodes, length);
 }
 
 int64_t vectors_idle_cores(const Vectors *vectors)
@@ -241,20 +264,11 @@ static bool spread(Vectors *vectors, Booking *booking, int32_t nodes, Time until
     return true;
 }
 
-/* On whole nodes the job keeps its own. They may be larger than usual, and cover some of the more
- * already. */
 bool vectors_widen(Vectors *vectors, Booking *booking, int32_t nodes, Time until)
 {
     if (nodes != booking->nodes && is_amid_sharers(booking))
         return spread(vectors, booking, nodes, until);
-    int64_t unit = vectors->settings.cores_per_node;
-    Demand more = {.cores = MIN((nodes - booking->nodes) * unit,
-                                nodes * unit - allocation_cores(booking->allocation))};
-    PartitionSet own =
-        vectors->partitions ? partition_set_of(booking->allocation->partition) : NO_PARTITIONS;
-    more.partitions = vectors->partitions ? &own : NULL;
-    allocation_clear(vectors->scratch);
-    if (more.cores > 0 && !fill_for_now(vectors, &more, until - vectors->availability.now))
+    if (!fill_for_widening(vectors, booking, nodes, until - vectors->availability.now))
         return false;
     vectors_release(vectors, booking);
     allocation_merge(&vectors->allotter.allocations, booking->allocation, vectors->scratch);
@@ -405,6 +419,9 @@ const char *vectors_obstacle(Vectors *vectors, RequestId request)
     for (size_t i = 0; i < demand.licence_count; i++)
         if (levels[demand.licences[i].counter] < demand.licences[i].amount)
             return "enough nodes were free, but too few of a licence that it needs";
+    demand.locked.count = 0;
+    if (allot(&vectors->allotter, &demand, levels, vectors->scratch))
+        return "enough nodes were free, but too few with a node-locked licence that it needs";
     if (demand.is_spread && vectors->settings.pools->grain == GRAIN_EACH_NODE)
         return "enough cores were free, but too few whole nodes";
     if (demand.threads && !demand.gpus && !demand.memory)

@@ -98,6 +98,7 @@ void site_files_free(SiteFiles *files)
     names_free(&files->moves);
     words_free(&files->set_origins);
     names_free(&files->licences);
+    names_free(&files->node_licences);
     names_free(&files->partitions);
     *files = (SiteFiles){0};
 }
@@ -136,6 +137,15 @@ static bool add_partitions_left(SiteFiles *files)
     return true;
 }
 
+static bool add_node_licences(Names *names, const Cluster *cluster)
+{
+    for (size_t i = 0; i < cluster->licence_names.count; i++)
+        if (cluster->licences[i].is_node_locked &&
+            names_add(names, span_of(cluster->licence_names.spellings[i])) == NAME_NONE)
+            return false;
+    return true;
+}
+
 int site_files_read_clusters(SiteFiles *files, Workload *workload, Error *error)
 {
     const Words *paths = &files->paths[FILE_CLUSTER];
@@ -151,6 +161,7 @@ int site_files_read_clusters(SiteFiles *files, Workload *workload, Error *error)
         text_add_span(&workload->warnings, text_span(&cluster->warnings));
         workload->keeps_site_tags |= cluster_has_rules(cluster);
         if (!add_names(&files->licences, &cluster->licence_names) ||
+            !add_node_licences(&files->node_licences, cluster) ||
             !add_names(&files->partitions, &cluster->partition_names))
             return FAIL_MEMORY(error);
     }
@@ -160,6 +171,7 @@ int site_files_read_clusters(SiteFiles *files, Workload *workload, Error *error)
         workload->given_cores_per_node = files->clusters->cores_per_node;
     workload->keeps_sizes = true;
     workload->licences = &files->licences;
+    workload->node_licences = files->node_licences.count ? &files->node_licences : NULL;
     workload->partitions = files->partitions.count ? &files->partitions : NULL;
     return 0;
 }

@@ -28,7 +28,7 @@ typedef struct {
     Events *events;
     Profile *true_profiles;
     PairTable *true_pairs;
-    Names licences, partitions; /* of all the clusters */
+    Names licences, node_licences, partitions; /* of all the clusters */
 } SiteFiles;
 
 /* Lists a file unless its name is NULL, and replaces that by one which equal names share. */

@@ -71,6 +71,8 @@ qdel() {
     done
 }
 
-pbsnodes() { printf '%s\n     state = free\n     resources_available.ncpus = 2\n\n' p1 p2 p3 p4; }
+pbsnodes() {
+    printf '%s\n     state = free\n     resources_available.ncpus = 2\n     resources_available.key = %s\n\n' p1 0 p2 0 p3 1 p4 2
+}
 
 "${0##*/}" "$@"

@@ -56,7 +56,8 @@ static bool fits(const World *world, size_t request, Time at, Use *use)
                             ? MIN(group.cores, group.memory_gib * cores / (int32_t)sizes.memory_gib)
                             : group.cores;
         if ((world->any_gpus && group.gpus) != (turn >= TEST_GROUPS) || !holds ||
-            (sizes.gpus && !group.gpus))
+            (sizes.gpus && !group.gpus) || locked_needed(world->site, job, 0) > group.locked[0] ||
+            locked_needed(world->site, job, 1) > group.locked[1])
             continue;
         for (int32_t left = least_free(world, kind, at, use->until);
              left > 0 && (ranks < cores || gpus < sizes.gpus); left--) {

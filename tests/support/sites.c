@@ -12,9 +12,11 @@ static void write_cluster(Text *out, TestSite *site, Random *random)
 {
     text_add(out, "nodes:\n");
     for (int32_t i = 0; i < TEST_GROUPS; i++) {
-        TestGroup group = {between(random, 1, 6), 2 + 2 * i + between(random, 0, 1),
+        TestGroup group = {between(random, 1, 6),
+                           2 + 2 * i + between(random, 0, 1),
                            random_chance(random, 40) ? between(random, 1, 4) : 0,
-                           between(random, 8, 32)};
+                           between(random, 8, 32),
+                           {between(random, 0, 2), between(random, 0, 4)}};
         text_format(out, "- {count: %d, memory_gib: %d, cpu: {cores: %d}, gpu: {count: %d}}\n",
                     group.count, group.memory_gib, group.cores, group.gpus);
         site->groups[i] = group;
@@ -25,11 +27,17 @@ static void write_cluster(Text *out, TestSite *site, Random *random)
     text_format(out,
                 "resources:\n- {name: a, count: %d}\n- {name: b, count: %d, per_job: np / 4}\n",
                 site->licences[0], site->licences[1]);
+    for (size_t i = 0; i < TEST_LOCKED; i++)
+        text_format(out, "- {name: %s, count_per_node: {1: %d, 2: %d, 3: %d}}\n",
+                    i ? "y, per_job: 'min(ceil(np / 4), 2)'" : "x", site->groups[0].locked[i],
+                    site->groups[1].locked[i], site->groups[2].locked[i]);
 }
 
 static void write_jobs(Text *out, const TestSite *site, Random *random)
 {
-    static const char *const licences[] = {"", "", "", "a", "b", "a+b"};
+    static const char *const licences[] = {"",  "",  "",  "a",   "b",  "a+b",
+                                           "x", "y", "x", "x+y", "b+y"};
+    int32_t last_licence = random_chance(random, 50) ? 5 : 10;
     int32_t gap = between(random, 2, 40);
     bool has_sizes = random_chance(random, 75);
     text_add(out, "job_id,submit,cores,runtime,estimate,user,gpus,memory_gib,resources\n");
@@ -42,7 +50,7 @@ static void write_jobs(Text *out, const TestSite *site, Random *random)
         int32_t gpus = has_sizes && random_chance(random, 25) ? between(random, 1, 5) : 0;
         int32_t memory = has_sizes ? between(random, 0, 7 * cores) : 0;
         text_format(out, "%d,%d,%d,%d,%d,u%d,%d,%d,%s\n", job, submit, cores, runtime, estimate,
-                    user, gpus, memory, licences[between(random, 0, 5)]);
+                    user, gpus, memory, licences[between(random, 0, last_licence)]);
     }
 }
 
@@ -110,6 +118,13 @@ int32_t licences_needed(const TestSite *site, size_t job, size_t licence)
     if (!strchr(workload_tag(&site->sources.workload, job, TAG_RESOURCES), "ab"[licence]))
         return 0;
     return licence ? (site->sources.workload.jobs[job].cores + 3) / 4 : 1;
+}
+
+int32_t locked_needed(const TestSite *site, size_t job, size_t licence)
+{
+    if (!strchr(workload_tag(&site->sources.workload, job, TAG_RESOURCES), "xy"[licence]))
+        return 0;
+    return licence && site->sources.workload.jobs[job].cores > 4 ? 2 : 1;
 }
 
 JobSizes sizes_of(const TestSite *site, size_t job)

@@ -5,11 +5,12 @@
 #include "study/replay/sources.h"
 #include "tests/support/cases.h"
 
+enum { TEST_GROUPS = 3, TEST_LICENCES = 2, TEST_LOCKED = 2 };
+
 typedef struct {
     int32_t count, cores, gpus, memory_gib;
+    int32_t locked[TEST_LOCKED]; /* on a node; `x` takes 1, and `y` 2 for a job of over 4 cores */
 } TestGroup;
-
-enum { TEST_GROUPS = 3, TEST_LICENCES = 2 };
 
 typedef struct {
     TestGroup groups[TEST_GROUPS];
@@ -30,6 +31,7 @@ Path add_site_file(SiteFiles *files, SiteFileKind kind, const Text *content, con
 
 const TestGroup *group_of_node(const TestSite *site, int32_t node);
 int32_t licences_needed(const TestSite *site, size_t job, size_t licence);
+int32_t locked_needed(const TestSite *site, size_t job, size_t licence);
 JobSizes sizes_of(const TestSite *site, size_t job);
 
 /* Each request's start under FCFS, first fit, EASY or conservative in arrival order, on whole nodes

@@ -153,6 +153,7 @@ TEST(resources_by_vector_give_the_schedule_of_those_by_count)
 
 typedef struct {
     int64_t cores[MOST_NODES], gpus[MOST_NODES], memory[MOST_NODES], licences[TEST_LICENCES];
+    int64_t locked[MOST_NODES][TEST_LOCKED];
 } InUse;
 
 /* Whole nodes give all that they have, which may be unlimited memory. */
@@ -165,6 +166,9 @@ static void add_use(InUse *use, const TestSite *site, const Replay *replay, cons
         for (int32_t node = piece->nodes.first; node < piece->nodes.end; node++) {
             use->cores[node] += piece->cores;
             use->gpus[node] += piece->gpus;
+            for (size_t i = 0; i < TEST_LOCKED; i++)
+                use->locked[node][i] +=
+                    locked_needed(site, replay->schedule.requests[attempt->request].job, i);
             use->memory[node] +=
                 shares ? piece->memory : (int64_t)group_of_node(site, node)->memory_gib << 30;
         }
@@ -206,6 +210,8 @@ static void check_instant(const TestSite *site, const Replay *replay, Time at)
         const TestGroup *group = group_of_node(site, node);
         assert_true(use.cores[node] <= group->cores && use.gpus[node] <= group->gpus &&
                     use.memory[node] <= (int64_t)group->memory_gib << 30);
+        for (size_t i = 0; i < TEST_LOCKED; i++)
+            assert_true(use.locked[node][i] <= group->locked[i]);
     }
     for (size_t i = 0; i < TEST_LICENCES; i++)
         assert_true(use.licences[i] <= site->licences[i]);

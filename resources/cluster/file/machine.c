@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/number.h"
+#include "base/options/yaml_options.h"
 #include "resources/cluster/file/editor.h"
 
 /* A what-if names a group that has no name by its place, from 1. */
@@ -109,27 +110,93 @@ static int set_formula(const Editor *editor, const Node *node, size_t index, con
                : 0;
 }
 
+/* `group` is the name of those that get the count, or NULL for all. */
+static int set_on_nodes(const Editor *editor, const Node *value, const char *group,
+                        Licence *licence)
+{
+    static const Option key = {"count-per-node", OPTION_INTEGER, .most = 1e6};
+    const Cluster *cluster = editor->cluster;
+    bool is_found = !group;
+    int64_t count = 0;
+    if (option_set_from_node(&key, &count, value, editor->file, editor->error) < 0)
+        return -1;
+    /* A class file has no groups, and only the largest count matters to it. */
+    if (group && cluster->counts_may_lack) {
+        licence->on_a_node[0] = MAX(licence->on_a_node[0], (int32_t)count);
+        return 0;
+    }
+    for (size_t i = 0; i < (group ? cluster->group_count : MOST_NODE_GROUPS); i++) {
+        const NodeGroup *own = group ? &cluster->groups[i] : NULL;
+        if (group && !(own->name ? span_is(span_of(group), own->name)
+                                 : find_group(editor->cluster, group) == own))
+            continue;
+        licence->on_a_node[i] = (int32_t)count;
+        is_found = true;
+    }
+    return is_found ? 0
+                    : fail_unknown_name(editor, value, "group of nodes", span_of(group),
+                                        &cluster->group_names);
+}
+
+/* A number for every node, or a map from groups to theirs. */
+static int lock_to_nodes(const Editor *editor, const Node *counts, Licence *licence)
+{
+    licence->is_node_locked = true;
+    licence->count = 0;
+    if (counts->kind == NODE_SCALAR)
+        return set_on_nodes(editor, counts, NULL, licence);
+    if (counts->kind != NODE_MAP || !counts->count)
+        return FAIL_AT_NODE(editor, counts,
+                            "count_per_node is a number, or one for each group as in {a: 2, b: 1}");
+    for (const Node *value = counts->first; value; value = value->next)
+        if (set_on_nodes(editor, value, value->key->text, licence) < 0)
+            return -1;
+    return 0;
+}
+
+/* A what-if may turn one kind into the other. `count` is -1 if the map has none. */
+static int set_counts(const Editor *editor, const Node *map, int64_t count, bool is_new,
+                      Licence *licence)
+{
+    const Node *per_node = node_member(map, "count_per_node");
+    if (!per_node)
+        per_node = node_member(map, "count-per-node");
+    if (per_node && count >= 0)
+        return FAIL_AT_NODE(editor, map,
+                            "a licence has either a count, if it floats, or a count_per_node");
+    if (per_node)
+        return lock_to_nodes(editor, per_node, licence);
+    if (count < 0)
+        return is_new && !editor->cluster->counts_may_lack
+                   ? FAIL_AT_NODE(editor, map, "the licence lacks its count, or its count_per_node")
+                   : 0;
+    licence->count = count;
+    licence->is_node_locked = false;
+    memset(licence->on_a_node, 0, sizeof licence->on_a_node);
+    return 0;
+}
+
 int edit_licence(const Editor *editor, const Node *map)
 {
-    static const char *const others[] = {"name", NULL};
+    static const char *const others[] = {"name", "count_per_node", "count-per-node", NULL};
     Cluster *cluster = editor->cluster;
-    LicenceKeys keys = {.count = cluster->counts_may_lack ? 0 : -1};
+    LicenceKeys keys = {.count = -1};
     Span name;
     uint32_t index;
     if (map->kind != NODE_MAP)
         return FAIL_AT_NODE(editor, map, "expected a licence such as {name: seat, count: 10}");
     int found = edit_find(editor, map, "licence", &cluster->licence_names, &name, &index);
     if (found > 0)
-        keys = (LicenceKeys){NULL, cluster->licences[index].count,
-                             cluster->licences[index].only_parallel};
+        keys.when = cluster->licences[index].only_parallel;
     if (found < 0 ||
         edit_section(editor, map, (Section){.options = licence_keys, &keys, others}) < 0)
         return -1;
-    if (keys.count < 0)
-        return FAIL_AT_NODE(editor, map, "the licence lacks its count");
     if (!found && !cluster_add_licence(cluster, name, editor->error))
         return FAIL_HERE_AT_NODE(editor, map);
-    cluster->licences[index].count = keys.count;
+    if (!found)
+        cluster->licences[index].line = map->line;
+    if (set_counts(editor, map, keys.count, !found, &cluster->licences[index]) < 0)
+        return -1;
     cluster->licences[index].only_parallel = keys.when;
     return keys.per_job
                ? set_formula(editor,

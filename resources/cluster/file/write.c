@@ -114,10 +114,35 @@ static void add_group(Text *out, const Cluster *cluster, size_t index)
     }
 }
 
+/* Groups of one name have one count, and a map can have the name only once. */
+static bool repeats_a_name(const Cluster *cluster, size_t group)
+{
+    for (size_t i = 0; cluster->groups[group].name && i < group; i++)
+        if (cluster->groups[i].name == cluster->groups[group].name)
+            return true;
+    return false;
+}
+
+static void add_counts_per_node(Text *out, const Cluster *cluster, const Licence *licence)
+{
+    text_add(out, ", count_per_node: {");
+    for (size_t group = 0; group < cluster->group_count; group++)
+        if (!repeats_a_name(cluster, group)) {
+            text_add(out, group ? ", " : "");
+            add_group_name(out, cluster, group);
+            text_format(out, ": %d", licence->on_a_node[group]);
+        }
+    text_add_char(out, '}');
+}
+
 static void add_licence(Text *out, const Cluster *cluster, size_t index)
 {
     const Licence *licence = &cluster->licences[index];
-    text_format(out, ", count: %lld, per_job: ", (long long)licence->count);
+    if (licence->is_node_locked)
+        add_counts_per_node(out, cluster, licence);
+    else
+        text_format(out, ", count: %lld", (long long)licence->count);
+    text_add(out, ", per_job: ");
     add_name(out, licence->formula_text);
     text_add(out, licence->only_parallel ? ", when: parallel" : "");
 }

@@ -32,7 +32,19 @@ static void add_licence(SacctLicences *licences, Span name, const Names *known)
     }
 }
 
-int sacct_read_requests(const SacctRows *rows, Span tres, const Names *known,
+/* Only what a job asked for counts, since one with whole nodes is allocated all their GRES. */
+static void add_node_licences(SacctLicences *licences, const SacctRows *rows, const Names *known)
+{
+    for (Span asked = sacct_cell(rows, SACCT_ASKED_TRES); asked.size;) {
+        Span item = span_take_item(&asked);
+        bool is_gres = span_take(&item, "gres/");
+        Span name = span_take_until(&item, '=');
+        if (is_gres && !span_is(item, "0") && names_find(known, name) != NAME_NONE)
+            add_licence(licences, name, known);
+    }
+}
+
+int sacct_read_requests(const SacctRows *rows, Span tres, const Workload *workload,
                         SacctLicences *licences, Record *job, Error *error)
 {
     JobSizes *sizes = &job->sizes;
@@ -48,8 +60,10 @@ int sacct_read_requests(const SacctRows *rows, Span tres, const Names *known,
     for (bool is_tres = !list.size; (is_tres ? tres : list).size;) {
         Span item = span_take_item(is_tres ? &tres : &list);
         if (!is_tres || span_take(&item, "license/"))
-            add_licence(licences, span_take_until(&item, is_tres ? '=' : ':'), known);
+            add_licence(licences, span_take_until(&item, is_tres ? '=' : ':'), workload->licences);
     }
+    if (workload->node_licences)
+        add_node_licences(licences, rows, workload->node_licences);
     job->tags[TAG_RESOURCES] = text_span(&licences->held);
     return text_check(&licences->held, error);
 }

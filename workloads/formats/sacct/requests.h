@@ -14,7 +14,7 @@ typedef struct {
  */
 bool sacct_may_ask_anew(const SacctRows *rows, Span tres, Requests seen);
 /* After the TRES: adds the licences, and what older columns say. Fails only for lack of memory. */
-int sacct_read_requests(const SacctRows *rows, Span tres, const Names *known,
+int sacct_read_requests(const SacctRows *rows, Span tres, const Workload *workload,
                         SacctLicences *licences, Record *job, Error *error);
 
 #endif

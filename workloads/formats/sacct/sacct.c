@@ -131,7 +131,7 @@ static int read_tres(SacctReader *reader, Span tres, Record *job, Error *error)
                                        &job->sizes, error) < 0))
         return -1;
     return sacct_read_requests(&reader->rows, tres.size ? tres : cell(reader, SACCT_ASKED_TRES),
-                               reader->reading->workload->licences, &reader->licences, job, error);
+                               reader->reading->workload, &reader->licences, job, error);
 }
 
 /* What was allocated counts; what was asked for serves only in a dump that has nothing else. */

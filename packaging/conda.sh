@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # usage: conda.sh [NAME]
 # Builds fragsim and installs it into the conda environment NAME (fragsim), without root.
-# The environment is made from environment.yml, or brought up to date if it exists.
+# The environment is made from environment.yml, or given what it lacks if it exists.
 set -euo pipefail
 script=$(realpath "$0")
 [ -z "${CJSON_PREFIX:-}" ] || CJSON_PREFIX=$(realpath -m "$CJSON_PREFIX")
@@ -68,8 +68,11 @@ name=${1:-fragsim}
 conda=$(type -P micromamba "${MAMBA_EXE:-}" mamba conda "${CONDA_EXE:-}" | sed -n 1p) || true
 [ -n "$conda" ] || fail "needs micromamba, mamba or conda"
 
-export CONDA_ALWAYS_YES=true MAMBA_ALWAYS_YES=true
-if "$conda" run --name "$name" true &>/dev/null; then verb=update; else verb=create; fi
-"$conda" env $verb --quiet --name "$name" --file environment.yml
-"$conda" run --name "$name" "$script" --inside
+# The three programs agree on these commands, but each reads an environment file in its own way.
+mapfile -t packages < <(sed -n '/^dependencies:/,$s/^  - \([^ ]*\).*/\1/p' environment.yml)
+if "$conda" run --name "$name" true &>/dev/null; then verb=install; else verb=create; fi
+"$conda" $verb --name "$name" --yes --quiet --override-channels --channel conda-forge "${packages[@]}"
+# conda would otherwise show nothing until the build has ended.
+[[ $conda == */conda ]] && live=--no-capture-output || live=
+"$conda" run ${live:+"$live"} --name "$name" "$script" --inside
 echo "Now run: ${conda##*/} activate $name"

@@ -74,7 +74,7 @@ pretend_conda() {
     echo library >module/lib64/libcjson.so.1 && ln -s libcjson.so.1 module/lib64/libcjson.so
     cat >bin/micromamba <<'END'
 #!/bin/bash
-if [ "$1" = env ]; then echo "$2" >>"$HERE/calls" && mkdir -p "$HERE/$5/lib"; exit; fi
+if [ "$1" != run ]; then echo "$*" >>"$HERE/calls" && mkdir -p "$HERE/$3/lib"; exit; fi
 [ -d "$HERE/$3" ] && CONDA_PREFIX=$HERE/$3 "${@:4}"
 END
     printf '#!/bin/sh\necho "make $*" >>"%s/calls"\n' "$PWD" >bin/make
@@ -88,7 +88,8 @@ END
     has "$(CJSON_PREFIX=module "$ROOT/packaging/conda.sh" mine)" "micromamba activate mine"
     same "$(cat mine/include/cjson/cJSON.h mine/lib/libcjson.so | xargs)" "header library"
     CJSON_PREFIX=module "$ROOT/packaging/conda.sh" mine
-    same "$(cut -d' ' -f1 calls | xargs)" "create make update make"
+    same "$(cut -d' ' -f1 calls | xargs)" "create make install make"
+    has "$(head -n 1 calls)" "--override-channels --channel conda-forge c-compiler binutils make gsl"
     has "$(tail -n 1 calls)" "install BUILD=build/conda PREFIX=$PWD/mine"
 }
 
@@ -97,7 +98,7 @@ END
     rm module/lib64/libcjson.so
     run -1 env CJSON_PREFIX=module "$ROOT/packaging/conda.sh"
     has "$output" "lacks include/cjson/cJSON.h or libcjson.so"
-    lacks "$(cat calls)" make
+    never_prints ^make cat calls
 }
 
 @test "without the other programs the simulator works, and each command names its packages" {

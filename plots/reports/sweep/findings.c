@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-enum { MOST_RANGES = 12, MOST_SHARES_TOLD = 8, MOST_PANELS_TOLD = 3 };
+enum { MOST_RANGES = 12, MOST_SHARES_TOLD = 8, MOST_PANELS_TOLD = 5 };
 
 /* What a size shows at the highest share. */
 typedef enum {

@@ -70,7 +70,7 @@ push_live() {
         rm -rf db archive
         NVML_GPUS=gpus.csv LD_LIBRARY_PATH=$RIGS isolated push_live --db db --archive archive --push "$url"
         same "$(figure '.[].gpu_power_w | [.count, .mean]' db --by node)" '[10,300.51]'
-        agree db "$url"
+        agree db "$url" "--by app,user --min-lifetime 0.3"
         agree archive "$url"
         silent find results -type f
     done

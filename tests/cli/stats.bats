@@ -265,9 +265,9 @@ on_small_disk() {
     has "$(fragsim stats "$ARCHIVE" --columns A --columns B 2>&1 || true)" \
         "--columns is given more than once, and only the last counts; put all the items in one list"
     local replay=(run "$ROOT/examples/sacct.txt" --json)
-    run -0 --separate-stderr fragsim "${replay[@]}" --app-map gone --app-map "$ROOT/examples/apps.csv"
-    has "$stderr" "--app-map is given more than once, and only the last counts"
-    same "$output" "$(fragsim "${replay[@]}" --app-map "$ROOT/examples/apps.csv")"
+    fragsim "${replay[@]}" --app-map gone --app-map "$ROOT/examples/apps.csv" >out 2>said
+    has "$(cat said)" "--app-map is given more than once, and only the last counts"
+    same "$(cat out)" "$(fragsim "${replay[@]}" --app-map "$ROOT/examples/apps.csv")"
     no_warnings fragsim stats "$ARCHIVE" --min-runtime 1d --min-runtime 1 --from 5 --from 6
 }
 

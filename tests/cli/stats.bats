@@ -277,3 +277,8 @@ on_small_disk() {
     fails 1 "it differs in 'min_lifetime'" stats "$ARCHIVE" --min-lifetime 10m --no-plots --out out
     fragsim stats "$ARCHIVE" --no-plots --out out
 }
+
+@test "a small share does not read as none" {
+    printf '%s\n' format_version,time,kind,app,cpu_seconds,memory_stall_share 1,1,process,a,3600,0.003 1,1,process,b,3600,0 >in.csv
+    has "$(fragsim stats in.csv)" "a 1 1 <1% - 1 b 0 0 0% - 1"
+}

@@ -14,6 +14,13 @@ Label percent_label(double share)
     return isnan(share) ? label_format("-") : label_format("%.2f%%", 100 * share);
 }
 
+Label whole_percent_label(double share)
+{
+    if (isnan(share))
+        return label_format("-");
+    return share > 0 && share <= 0.005 ? label_format("<1%%") : label_format("%.0f%%", 100 * share);
+}
+
 static double percent_or_0(const Table *table, size_t row, const char *column)
 {
     return fmax(100 * table_number(table, row, column), 0);

@@ -16,5 +16,7 @@ void add_indicator_table(Text *html, const Table *indicators);
 
 /* "12.34%", or "-" */
 Label percent_label(double share);
+/* Without decimals, but a small share does not read as none. */
+Label whole_percent_label(double share);
 
 #endif

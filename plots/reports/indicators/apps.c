@@ -55,7 +55,7 @@ static void add_cells(Text *rows, const Table *table, size_t row, size_t parts)
                 percent_label(table_number(table, row, "share")).text);
     for (size_t i = 0; i < parts; i++) {
         double share = table_number(table, row, PARTS[i]) / hours;
-        text_format(rows, isnan(share) ? "\t-" : "\t%.0f%%", 100 * share);
+        text_format(rows, "\t%s", whole_percent_label(share).text);
     }
 }
 

@@ -6,6 +6,7 @@
 #include "base/number.h"
 #include "plots/render/html.h"
 #include "plots/reports/commands.h"
+#include "plots/reports/common/indicator_figures.h"
 #include "plots/reports/stats/joined.h"
 
 #define IDLE_BELOW 0.5
@@ -178,7 +179,7 @@ static Label cell_label(const Table *table, size_t row, const char *column, bool
         return label_format("-");
     if (is_share && value > 0 && value <= 0.005)
         return label_format("<1%%");
-    return is_share ? label_format("%.0f%%", 100 * value)
+    return is_share ? whole_percent_label(value)
                     : label_format(value >= 1000 ? "%.0f" : "%.3g", value);
 }
 

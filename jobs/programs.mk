@@ -12,7 +12,13 @@ all: $(if $(call has_header,$(CC),sqlite3.h),$(BUILD)/fragsim-job)
 $(BUILD)/fragsim-job: $(call objects,$(JOB_SOURCES)) $(BUILD)/libcli.a $(BUILD)/libfragsim.a
 	$(call SAY,LD) $(LINK) -lsqlite3
 
-.PHONY: validate validate-stream
+$(BUILD)/bench/optimize: $(call objects,bench/optimize.c tests/support/known_functions.c) $(BUILD)/libfragsim.a
+	$(call SAY,LD) $(LINK)
+
+.PHONY: bench-optimize validate validate-stream
+bench-optimize: $(BUILD)/bench/optimize
+	@$< 20
+
 validate:
 	@tools/packages.sh build fast jobs cluster validate
 	++@$(AGAIN) all

@@ -6,6 +6,7 @@
 #include "cli/pause.h"
 #include "cli/progress.h"
 #include "cli/terminal.h"
+#include "policies/registry.h"
 
 #define CLEAR_SCREEN "\033[H\033[2J"
 
@@ -15,6 +16,30 @@ const Option job_json_option[] = {
     {"json", OPTION_FLAG, offsetof(JobSettings, json), .help = "print the result as JSON"},
     {0},
 };
+
+#define AT(member) offsetof(SubmissionSettings, member)
+
+const Option job_override_options[] = {
+    {"time", OPTION_DURATION, AT(time), "TIME",
+     "the limit without extra nodes (default: the class's)", .least = 1},
+    {"fragment", OPTION_TEXT, AT(fragment), "MODE",
+     .help = "off, always, range, idle or adaptive (default: the class's)"},
+    {"partition", OPTION_TEXT, AT(partition), "NAME",
+     .help = "or PBS queue (default: the class's)"},
+    {"account", OPTION_TEXT, AT(account), "NAME", .help = "who pays (default: the class's)"},
+    {0},
+};
+
+int job_check_overrides(const SubmissionSettings *submission, Error *error)
+{
+    if (submission->fragment && strcmp(submission->fragment, mode_coschedule.name) == 0)
+        return FAIL(error, "--fragment coschedule is only for replays; a real job takes off, "
+                           "always, range, idle or adaptive");
+    return submission->fragment &&
+                   name_lookup(mode_name, submission->fragment, "--fragment", error) < 0
+               ? -1
+               : 0;
+}
 
 void job_show_warnings(Link *link)
 {

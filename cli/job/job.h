@@ -3,11 +3,10 @@
 #define FRAGSIM_CLI_JOB_JOB_H
 
 #include "cli/command.h"
-#include "jobs/client/link.h"
-#include "jobs/run.h"
+#include "jobs/client/submission.h"
 
-extern const Command command_job_submit, command_job_status, command_job_cancel, command_job_fetch,
-    command_job_history, command_job_serve;
+extern const Command command_job_submit, command_job_optimize, command_job_status,
+    command_job_cancel, command_job_fetch, command_job_history, command_job_serve;
 
 /* What each command's settings start with. */
 typedef struct {
@@ -16,6 +15,9 @@ typedef struct {
 } JobSettings;
 
 extern const Option job_json_option[];
+/* Those that take the place of a class's keys, for a SubmissionSettings. */
+extern const Option job_override_options[];
+int job_check_overrides(const SubmissionSettings *submission, Error *error);
 
 typedef int (*JobWork)(Link *link, void *settings, const StringList *operands, Error *error);
 

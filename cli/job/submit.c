@@ -1,12 +1,10 @@
 /* fragsim job submit */
 #include <stdio.h>
-#include <string.h>
 
 #include "base/os/path.h"
 #include "cli/job/job.h"
 #include "cli/terminal.h"
 #include "jobs/client/submission.h"
-#include "policies/registry.h"
 
 typedef struct {
     JobSettings job;
@@ -23,14 +21,6 @@ static const Option options[] = {
      .help = "a job for each row of this CSV file, as arrays; then no NAME is given"},
     {"name", OPTION_TEXT, AT(submission.name), "NAME",
      .help = "of the table (default: its file's)"},
-    {"time", OPTION_DURATION, AT(submission.time), "TIME",
-     "the limit without extra nodes (default: the class's)", .least = 1},
-    {"fragment", OPTION_TEXT, AT(submission.fragment), "MODE",
-     .help = "off, always, range, idle or adaptive (default: the class's)"},
-    {"partition", OPTION_TEXT, AT(submission.partition), "NAME",
-     .help = "or PBS queue (default: the class's)"},
-    {"account", OPTION_TEXT, AT(submission.account), "NAME",
-     .help = "who pays (default: the class's)"},
     {"fresh", OPTION_FLAG, AT(submission.is_fresh),
      .help = "start from the beginning, although a job of this name left a checkpoint"},
     {"wait", OPTION_FLAG, AT(waits), .help = "wait for the jobs to end, and print their results"},
@@ -109,13 +99,7 @@ static int check_call(const Settings *settings, const StringList *operands, Erro
     if (settings->is_dry && (settings->waits || settings->job.json))
         return FAIL(error, "--dry-run prints only the script, so --%s has no meaning with it",
                     settings->waits ? "wait" : "json");
-    if (submission->fragment && strcmp(submission->fragment, mode_coschedule.name) == 0)
-        return FAIL(error, "--fragment coschedule is only for replays; a real job takes off, "
-                           "always, range, idle or adaptive");
-    return submission->fragment &&
-                   name_lookup(mode_name, submission->fragment, "--fragment", error) < 0
-               ? -1
-               : 0;
+    return job_check_overrides(submission, error);
 }
 
 static ExitCode run_command(void *given, const StringList *operands, Error *error)
@@ -151,6 +135,9 @@ const Command command_job_submit = {
         "  fragsim job submit fit --table examples/runs.csv --classes examples/classes.yaml "
         "--dry-run\n",
     .settings_size = sizeof(Settings),
-    .groups = {{options, 0}, {job_json_option, 0}, {link_options, 0}},
+    .groups = {{options, 0},
+               {job_override_options, AT(submission)},
+               {job_json_option, 0},
+               {link_options, 0}},
     .run = run_command,
 };

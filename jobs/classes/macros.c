@@ -68,10 +68,28 @@ static int find_macro(const Macros *macros, const char *at, const Macro **found,
     }
     if (*found || name.typed.size < LEAST_MISTYPED)
         return 0;
-    return FAIL(error,
-                "unknown macro '%%%s'; did you mean '%%%s'? A table's column makes one too, and "
-                "%%%% is a percent sign",
-                span_excerpt(name.typed).text, name.nearest);
+    return FAIL(
+        error,
+        "unknown macro '%%%s'; did you mean '%%%s'? A table's column or --param makes one too, and "
+        "%%%% is a percent sign",
+        span_excerpt(name.typed).text, name.nearest);
+}
+
+bool macros_code_uses(const char *code, const Macros *macros, const Macro *macro)
+{
+    size_t size = strlen(macro->variable);
+    for (const char *at = code; *at; at++) {
+        const Macro *found = NULL;
+        Error unknown;
+        if (at[0] == '%' && at[1] == '%')
+            at++;
+        else if (*at == '%')
+            find_macro(macros, at + 1, &found, &unknown);
+        if (found == macro ||
+            (strncmp(at, macro->variable, size) == 0 && !strspn(at + size, WORD_CHARACTERS)))
+            return true;
+    }
+    return false;
 }
 
 static bool is_literal(const Macro *macro)

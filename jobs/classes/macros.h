@@ -40,6 +40,9 @@ bool is_plain(const char *value);
 /* Adds one word for a shell. */
 void add_shell_word(Text *out, const char *word);
 
+/* True if the code has this one of the macros, or names its variable. */
+bool macros_code_uses(const char *code, const Macros *macros, const Macro *macro);
+
 /* Adds shell code with its macros replaced. Errors name no file: the caller knows it. */
 int macros_expand_code(Text *out, const char *code, const Macros *macros, Error *error);
 /* The same for a file's name: as it is, which needs every value; and as a word for the shell. */

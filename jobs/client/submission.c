@@ -17,6 +17,11 @@ static int add_rows(cJSON *rows, const SubmissionSettings *submission, Text *war
     if (check_job_name(submission->table ? "the table's name" : "the job's name", submission->name,
                        error) < 0)
         return -1;
+    JSON_EACH (row, submission->rows)
+        if (!json_put(rows, NULL, cJSON_Duplicate(row, true)))
+            return FAIL_MEMORY(error);
+    if (submission->rows)
+        return 0;
     if (submission->table)
         return run_table_read(rows, submission->table, submission->name, submission->np, warnings,
                               error);
@@ -39,7 +44,8 @@ static cJSON *make_request(Link *link, const char *verb, const SubmissionSetting
                  put_given(json, "account", submission->account) &&
                  put_given(json, "fragment", submission->fragment) &&
                  json_put_real(json, "microseconds", (double)submission->time) &&
-                 cJSON_AddBoolToObject(json, "is_fresh", submission->is_fresh);
+                 cJSON_AddBoolToObject(json, "is_fresh", submission->is_fresh) &&
+                 (!submission->rows || cJSON_AddTrueToObject(request, "uses_parameters"));
     if (!whole)
         (void)FAIL_MEMORY(error);
     return json_if_whole(request,
@@ -159,6 +165,19 @@ static int64_t stage(Link *link, const SubmissionSettings *submission, cJSON *re
         count = send_inputs(link, &staging, request, prepared, error);
     staging_free(&staging);
     return count;
+}
+
+int64_t submission_check(Link *link, const SubmissionSettings *submission, Error *error)
+{
+    cJSON *request = make_request(link, "prepare", submission, error);
+    cJSON *prepared = request ? link_ask(link, request, error) : NULL;
+    double last_id = json_number(prepared, "last_id");
+    int64_t found = last_id > 0 && last_id <= (double)TIME_LIMIT ? (int64_t)last_id : 0;
+    if (!prepared)
+        found = -1;
+    cJSON_Delete(prepared);
+    cJSON_Delete(request);
+    return found;
 }
 
 int64_t submission_send(Link *link, const SubmissionSettings *submission, Runs *runs, Error *error)

@@ -11,6 +11,8 @@ typedef struct {
     const char *class;
     const char *name;  /* of the job, or of the table */
     const char *table; /* its file */
+    /* In place of that file's, as run_table_read gives them. The class must use each parameter. */
+    const cJSON *rows;
     int64_t np;
     const char *partition, *account, *fragment;
     Time time;
@@ -21,6 +23,10 @@ typedef struct {
 /* Adds the scripts that it would submit. */
 int submission_script(Link *link, const SubmissionSettings *submission, Text *scripts,
                       Error *error);
+
+/* Refuses what submission_send would refuse before any file travels. It gives the last id in the
+ * history, which those of later jobs exceed, or -1. */
+int64_t submission_check(Link *link, const SubmissionSettings *submission, Error *error);
 
 /* Adds the runs, and gives the number of files that travelled, or -1. Until submission_confirm, the
  * same submission gives the same runs again. */

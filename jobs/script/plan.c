@@ -36,6 +36,32 @@ int run_macros_init(RunMacros *known, const JobClass *class, const Run *run, Err
     return 0;
 }
 
+static bool class_uses(const JobClass *class, const Macros *macros, const Macro *macro)
+{
+    const char *codes[] = {class->stage_in, class->command, class->stage_out};
+    for (size_t i = 0; i < COUNT_OF(codes); i++)
+        if (codes[i] && macros_code_uses(codes[i], macros, macro))
+            return true;
+    return false;
+}
+
+int plan_check_parameters(const Plan *plan, Error *error)
+{
+    RunMacros known;
+    int status = run_macros_init(&known, plan->class, plan->runs.items, error);
+    for (size_t i = OWN_MACROS; status == 0 && i < known.macros.count; i++) {
+        const Macro *macro = &known.macros.items[i];
+        if (!class_uses(plan->class, &known.macros, macro))
+            status =
+                FAIL_AT(error, plan->file->path, class_line(plan->file, plan->class, "command"),
+                        "unknown parameter '%s': the commands of the class '%s' have neither "
+                        "%%%s nor $%s",
+                        macro->name, plan->class->name, macro->name, macro->variable);
+    }
+    cJSON_Delete(known.parameters);
+    return status;
+}
+
 /* The simulator gives every job whole nodes; only a small one that is never widened shares. */
 bool plan_is_exclusive(const Plan *plan, const Run *run)
 {

@@ -53,5 +53,7 @@ typedef struct {
 } RunMacros;
 
 int run_macros_init(RunMacros *known, const JobClass *class, const Run *run, Error *error);
+/* Refuses a parameter that none of the class's commands uses. */
+int plan_check_parameters(const Plan *plan, Error *error);
 
 #endif

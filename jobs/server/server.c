@@ -70,7 +70,9 @@ static int make_plan(Server *server, bool is_dry, Error *error)
 
 static int add_scripts(Server *server, Text *scripts, Error *error)
 {
-    if (script_form_arrays(&server->plan, error) < 0)
+    bool uses_parameters = cJSON_IsTrue(cJSON_GetObjectItem(server->request, "uses_parameters"));
+    if ((uses_parameters && plan_check_parameters(&server->plan, error) < 0) ||
+        script_form_arrays(&server->plan, error) < 0)
         return -1;
     EACH_RUN (run, &server->plan.runs)
         if (results_check(&server->file, server->plan.class, run, error) < 0 ||

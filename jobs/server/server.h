@@ -20,6 +20,8 @@
  * The inputs travel to the folder `incoming` between `prepare` and `submit`. Either side may be of
  * a release that does not know that key or `last_id`; they then go straight to `folder`.
  *
+ * With `uses_parameters`, `script` and `prepare` refuse a parameter that the class does not use.
+ *
  * `order` describes the submission. Any answer may have `warnings`, one a line; a failure has
  * `error`. */
 #ifndef FRAGSIM_JOBS_SERVER_SERVER_H

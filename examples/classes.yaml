@@ -1,4 +1,4 @@
-# Job classes for `fragsim job` (docs/jobs.md). The programs that they name are made up.
+# Job classes for `fragsim job` (docs/job-classes.md). The programs that they name are made up.
 root: /scratch/jobs
 system: slurm
 cores_per_node: 48

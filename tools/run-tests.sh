@@ -28,7 +28,7 @@ run_suite() {
 
 # What --quick leaves out: the suites that start servers or MPI, wait, compile, or read much.
 slow=(calibrate calibrate_pairs cluster install jobs kernels library limits long_queues manual monitor mpi_timer published quotas real_logs
-    resume servers staging studies submit_slurm)
+    optimize optimize_slurm resume servers staging studies submit_slurm)
 
 is_chosen() {
     if [ "${2:-}" = --quick ]; then [[ " ${slow[*]} " != *" $1 "* ]]; else [[ $# == 1 || " ${*:2} " == *" $1 "* ]]; fi

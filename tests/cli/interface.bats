@@ -62,6 +62,8 @@ list_keys() {
     keys status job status
     keys fetch job fetch x
     keys history job history --no-plots --out history
+    classes 'command: echo %x'
+    keys optimize job optimize c o --np 1 --param x=0:1 --design 3 --budget 3 --out optimize
 }
 
 @test "the keys of the JSON and the columns of the tables are the pinned ones" {
@@ -107,6 +109,7 @@ profile gone.csv
 stats gone
 monitor --counters gone
 job submit a b --np 1 --classes gone
+job optimize a b --np 1 --param x=0:1 --budget 10 --classes gone
 job status --classes gone
 job cancel a --classes gone
 job fetch a --classes gone

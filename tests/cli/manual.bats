@@ -19,16 +19,16 @@ COMMANDS=(advise deploy audit run sweep fit plot inspect convert generate indica
 @test "the commands of job have help, whose examples work, and the manual names their options and keys" {
     [ -x "$BUILD/fragsim-job" ] || missing "built without SQLite"
     ln -s "$ROOT/examples" examples
-    for command in "" submit status history serve; do
+    for command in "" submit optimize status history serve; do
         fragsim job ${command:+"$command"} --help | sed -n 's/^  \(fragsim .*\)/\1/p' >examples.sh
         [ -s examples.sh ]
         bash -e -o pipefail examples.sh
     done
     {
-        for command in submit status cancel fetch history; do fragsim job "$command" --help | grep -oE '^  --[a-z-]+'; done
+        for command in submit optimize status cancel fetch history; do fragsim job "$command" --help | grep -oE '^  --[a-z-]+'; done
         head -qn 1 results/history/{summary,predictions}.csv | tr , '\n'
     } | while read -r name; do
-        grep -qE -- "\`${name}[\` ]" "$ROOT"/docs/{jobs,commands}.md || echo "$name"
+        grep -qE -- "\`${name}[\` ]" "$ROOT"/docs/{job*,optimize,commands}.md || echo "$name"
     done >missing
     silent cat missing
 }

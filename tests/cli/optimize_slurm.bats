@@ -56,5 +56,4 @@ outcome() { jq 'del(.. | .job_id?, .folder?, .name?)' "$1"; }
     is_thorough || return 0
     fragsim job optimize wing whole "${OPTIONS[@]}" >whole.json
     diff <(outcome cut.json) <(outcome whole.json)
-    jq -c '{best, sensitivity, model_fit}' cut.json >&3
 }

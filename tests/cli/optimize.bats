@@ -105,7 +105,7 @@ all_ended() { [ "$(find pbs -name '*.exit' | wc -l)" = "$(find pbs -name '*.pid'
 
 @test "a second command is kept out of the folder, and cancelled runs count against the budget" {
     touch pbs/stopped
-    fragsim "${SMALL[@]}" --budget 3 >first 2>&1 3>&- &
+    timeout 300 fragsim "${SMALL[@]}" --budget 3 >first 2>&1 3>&- &
     await grep -qs '"submission":\s*"' results/o/optimization.json
     run -1 fragsim "${SMALL[@]}" --budget 3
     job cancel o

@@ -12,7 +12,8 @@ setup() {
     { [ "$(id -u)" = 0 ] && hash slurmctld slurmd munged 2>/dev/null; } ||
         missing "a private Slurm needs root and the packages of 'make deps'"
     SLURM=$(mktemp -d)
-    RIG_NODES=4 RIG_CORES=10 RIG_SETTINGS=SchedulerParameters=batch_sched_delay=0,sched_interval=1 \
+    RIG_NODES=4 RIG_CORES=10 RIG_SETTINGS="MinJobAge=3600
+SchedulerParameters=batch_sched_delay=0,sched_interval=1" \
         "$ROOT/tests/support/slurm.sh" start "$SLURM"
     cp -r "$ROOT/examples/optimize" .
     sed -i "s|^root:.*|root: $PWD/root|" optimize/classes.yaml
@@ -46,14 +47,16 @@ outcome() { jq 'del(.. | .job_id?, .folder?, .name?)' "$1"; }
     local budget=60 kills=(41) run
     if is_thorough; then budget=150 kills=(1 41 71 72 121); else OPTIONS+=(--design 30); fi
     OPTIONS+=(--budget "$budget")
+    # The last run waits, so that the search cannot end before it is killed.
+    echo "    stage_in: until [ %j != cut-$budget ] || [ -e $PWD/go ]; do sleep 0.1; done" >>optimize/classes.yaml
     for run in "${kills[@]}"; do kill_at cut "$run"; done
+    touch go
     fragsim job optimize wing cut "${OPTIONS[@]}" >cut.json
     near "$(jq .best.value cut.json)" 20 0.2
     same "$(jq -r '.sensitivity | [first, last] | map(.parameter) | join(" ")' cut.json)" "angle paint"
     jq -e 'any(.runs[]; .state == "failed") and
         all(.runs[]; (.state == "failed") == (.parameters | .angle + .flap / 4 > 18))' cut.json
     same "$("$SLURM/enter" squeue -hr -t all | wc -l)" "$budget"
-    is_thorough || return 0
     fragsim job optimize wing whole "${OPTIONS[@]}" >whole.json
     diff <(outcome cut.json) <(outcome whole.json)
 }

@@ -66,10 +66,12 @@ static void add_half(const Launchpad *pad, const Launch *launch, Words *command,
     words_format(command, "half=%d", launch->half);
     if (launch->first && pad->site->launcher->emulates)
         words_format(command, "first=%d", launch->first);
-    /* Open MPI's mpiruns on one machine would make and remove one folder, and trip each other. */
+    /* Open MPI's mpiruns on one machine would make and remove one folder, and trip each other.
+     * Under this base it adds the host's name, which hosts that share a TMPDIR need. */
     if (pad->site->launcher != &launcher_slurm)
-        words_format(environment, "OMPI_MCA_orte_top_session_dir=%s/ompi.fragsim.%d.%zu",
-                     temporary && *temporary ? temporary : "/tmp", getpid(), launch->number);
+        words_format(environment, "OMPI_MCA_orte_tmpdir_base=%s/fragsim-mpi.%u.%d.%d",
+                     temporary && *temporary ? temporary : "/tmp", getuid(), launch->half,
+                     launch->first);
 }
 
 int launch_command(const Launchpad *pad, const Launch *launch, Words *command, Words *environment,

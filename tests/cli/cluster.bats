@@ -221,6 +221,16 @@ END
     done
 }
 
+@test "no two daemons of Open MPI have one session folder, where hosts share a TMPDIR" {
+    needs_hosts
+    printf 'n%d:2\n' 2 3 >hosts
+    fragsim calibrate --hostfile hosts "${KEEP_COMPANY[@]}" \
+        --command "echo \$(hostname) \$OMPI_MCA_orte_top_session_dir >>folders; exec $ROOT/tests/support/keep-company.sh a"
+    # Each host has a folder for each half.
+    same "$(grep -F /fragsim-mpi. folders | sort -u | cut -d' ' -f1 | xargs)" "n2 n2 n3 n3"
+    same "$(grep -F /fragsim-mpi. folders | cut -d' ' -f2 | sort -u | wc -l)" 4
+}
+
 @test "under each launcher, a hybrid program's threads run on their rank's cores" {
     needs_slurm
     needs_hosts

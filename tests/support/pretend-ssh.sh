@@ -10,6 +10,6 @@ for path in "/proc/$$/fd/"*; do
     descriptor=${path##*/}
     ((descriptor < 3 || descriptor == 255)) || exec {descriptor}>&-
 done
-TMPDIR=$(mktemp -d)
+TMPDIR=$(mktemp -d -p "${BATS_TEST_TMPDIR:-${TMPDIR:-/tmp}}")
 export TMPDIR
 exec unshare --uts sh -c "hostname ${1#alias-of-} && ${*:2}"

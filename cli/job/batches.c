@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #include "cli/job/job.h"
+#include "jobs/client/staging.h"
 #include "jobs/optimize/search.h"
 #include "jobs/optimize/state.h"
 
@@ -14,6 +15,15 @@ Findings batches_findings(const Batches *batches)
 {
     return (Findings){&batches->optimization, batches->folder, batches->budget,
                       .sensitivity.fit = NAN};
+}
+
+int batches_sum_inputs(const Batches *batches, int64_t *sum, Error *error)
+{
+    Staging staging = {0};
+    int status = staging_add(&staging, "inputs", &batches->submission.files, NULL, error);
+    *sum = staging.sum;
+    staging_free(&staging);
+    return status;
 }
 
 static int save(const Batches *batches, Error *error)
@@ -67,6 +77,12 @@ int batches_rehearse(Batches *batches, Error *error)
 /* A design that the cluster refuses leaves no state, which would hold the user to its mistake. */
 static int announce(Batches *batches, const SubmissionSettings *table, Error *error)
 {
+    int64_t inputs;
+    if (batches_sum_inputs(batches, &inputs, error) < 0)
+        return -1;
+    if (inputs != batches->optimization.problem.inputs)
+        return FAIL(error, "an input file has changed since the last batch; restore it and give "
+                           "the same command, or start anew under another NAME");
     batches->optimization.last_id = submission_check(batches->link, table, error);
     return batches->optimization.last_id < 0 ? -1 : save(batches, error);
 }

@@ -19,6 +19,8 @@ typedef struct {
     int64_t budget, batch_size;
 } Batches;
 
+/* Their checksum. Results from other inputs would be those of another function. */
+int batches_sum_inputs(const Batches *batches, int64_t *sum, Error *error);
 /* Without the sensitivities. */
 Findings batches_findings(const Batches *batches);
 /* Chooses the next batch, unless one is open, and checks its scripts. It writes nothing. */

@@ -6,7 +6,6 @@
 #include "cli/job/batches.h"
 #include "cli/job/job.h"
 #include "cli/terminal.h"
-#include "jobs/client/staging.h"
 #include "jobs/home.h"
 #include "jobs/optimize/search.h"
 #include "jobs/optimize/state.h"
@@ -50,16 +49,6 @@ static const Option options[] = {
      .help = "print the next batch's values, and submit nothing"},
     {0},
 };
-
-/* Results from other inputs would be those of another function. */
-static int sum_inputs(const StringList *files, int64_t *sum, Error *error)
-{
-    Staging staging = {0};
-    int status = staging_add(&staging, "inputs", files, NULL, error);
-    *sum = staging.sum;
-    staging_free(&staging);
-    return status;
-}
 
 static int read_state(Batches *batches, Error *error)
 {
@@ -144,10 +133,9 @@ static int work(Link *link, void *given, const StringList *operands, Error *erro
                        .budget = settings->budget,
                        .batch_size = settings->batch_size};
     (void)operands;
-    bool done =
-        path_format(&batches.state, error, "%s/" OPTIMIZATION_FILE, settings->out) == 0 &&
-        sum_inputs(&settings->submission.files, &batches.optimization.problem.inputs, error) == 0 &&
-        (settings->is_dry ? rehearse : optimize)(&batches, settings, error) == 0;
+    bool done = path_format(&batches.state, error, "%s/" OPTIMIZATION_FILE, settings->out) == 0 &&
+                batches_sum_inputs(&batches, &batches.optimization.problem.inputs, error) == 0 &&
+                (settings->is_dry ? rehearse : optimize)(&batches, settings, error) == 0;
     optimization_free(&batches.optimization);
     return done ? 0 : -1;
 }

@@ -76,6 +76,13 @@ completed,9,,5"
     same "$(wc -l <ran)" 3
 }
 
+@test "an input that changes between batches stops the search" {
+    echo 1 >input
+    parabola "echo 2 >$PWD/input"
+    fails 1 "an input file has changed" "${SMALL[@]}" --budget 6 input
+    same "$(wc -l <ran)" 3
+}
+
 # The nth qsub kills the command that called it: before it takes the jobs, or after.
 killing_qsub() {
     mkdir -p trap

@@ -67,6 +67,10 @@ COMMANDS=(advise deploy audit run sweep fit plot inspect convert generate indica
     bash -e commands.sh >/dev/null
 }
 
+@test "the README leads to every page of the manual" {
+    for page in "$ROOT"/docs/*.md; do has "$(cat "$ROOT/README.md")" "(docs/${page##*/})"; done
+}
+
 @test "the manual's links lead somewhere" {
     cd "$ROOT"
     grep -oE '\]\([^)]+\)' README.md docs/*.md ./*/README.md | sed -E 's/:\]\(/ /; s/\)$//' | while read -r page link; do

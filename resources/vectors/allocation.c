@@ -96,14 +96,15 @@ static inline void lower_range(int64_t *least, const int64_t *levels, size_t row
         least[at] = MIN(least[at], levels[at]);
 }
 
-void allocation_lower(const Allocation *allocation, int64_t *least, const int64_t *levels)
+void allocation_lower(const Allocation *allocation, int64_t *least, const int64_t *levels,
+                      bool skips_nodes)
 {
     const Pools *pools = allocation->pools;
     for (size_t i = 0; i < allocation->count; i++) {
         size_t counter = allocation->shares[i].counter;
         least[counter] = MIN(least[counter], levels[counter]);
     }
-    for (size_t i = 0; i < allocation->piece_count; i++) {
+    for (size_t i = 0; !skips_nodes && i < allocation->piece_count; i++) {
         NodeRange nodes = allocation->pieces[i].nodes;
         for (size_t kind = 0; kind < (pools->row ? OWN_KINDS : 1); kind++)
             lower_range(least, levels, pools->first_counter + kind * pools->row, nodes);

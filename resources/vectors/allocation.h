@@ -42,7 +42,8 @@ void allocation_add_piece(Allocations *allocations, Allocation *allocation, cons
                           Piece piece);
 void allocation_apply_pieces(const Allocation *allocation, int64_t *levels, int64_t sign);
 /* Lowers `least` to `levels` in each counter of which it takes some. */
-void allocation_lower(const Allocation *allocation, int64_t *least, const int64_t *levels);
+void allocation_lower(const Allocation *allocation, int64_t *least, const int64_t *levels,
+                      bool skips_nodes);
 /* Adds all that another takes. */
 void allocation_merge(Allocations *allocations, Allocation *allocation, const Allocation *more);
 
@@ -76,14 +77,21 @@ static inline int64_t allocation_cores(const Allocation *allocation)
     return allocation->shares[COUNTER_CORES].amount;
 }
 
-/* Gives it to the counters, or with a sign of -1 takes it from them. */
-static inline void allocation_apply(const Allocation *allocation, int64_t *levels, int64_t sign)
+/* Leaves the counters of the nodes alone. */
+static inline void allocation_apply_shares(const Allocation *allocation, int64_t *levels,
+                                           int64_t sign)
 {
     const Share *shares = allocation->shares;
     levels[COUNTER_CORES] += sign * shares[COUNTER_CORES].amount;
     levels[COUNTER_GPUS] += sign * shares[COUNTER_GPUS].amount;
     for (size_t i = COUNTER_FIRST_LICENCE, count = allocation->count; i < count; i++)
         levels[shares[i].counter] += sign * shares[i].amount;
+}
+
+/* Gives it to the counters, or with a sign of -1 takes it from them. */
+static inline void allocation_apply(const Allocation *allocation, int64_t *levels, int64_t sign)
+{
+    allocation_apply_shares(allocation, levels, sign);
     if (allocation->piece_count)
         allocation_apply_pieces(allocation, levels, sign);
 }

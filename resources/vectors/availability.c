@@ -71,6 +71,7 @@ static int64_t *levels_at_fall(const Availability *availability, size_t fall)
 static inline void apply_from_now(Availability *availability, const Booking *booking, int64_t sign)
 {
     const Falls *falls = &availability->falls;
+    availability->tries.is_valid = false;
     allocation_apply(booking->allocation, availability->free, sign);
     for (size_t i = 0; i < falls->count && falls->at[i] < booking->until; i++)
         allocation_apply(booking->allocation, levels_at_fall(availability, i), sign);
@@ -84,6 +85,7 @@ static inline void apply_from_now(Availability *availability, const Booking *boo
 
 static void forget_falls(Availability *availability)
 {
+    availability->tries.is_valid = false;
     availability->falls.count = 0;
     availability->falls.known_until = 0;
 }
@@ -119,6 +121,7 @@ void availability_cancel(Availability *availability, const Booking *booking)
 typedef struct {
     int64_t *levels;
     size_t takes, gives;
+    bool skips_nodes; /* it keeps only the counters of the whole machine, which are far fewer */
 } Walk;
 
 static Time next_of(const Changes *changes, size_t left)
@@ -131,18 +134,38 @@ static int64_t *copied(const Availability *availability, int64_t *to, const int6
     return memcpy(to, from, availability->counters * sizeof *to);
 }
 
+static int64_t *copied_for(const Availability *availability, bool skips_nodes, int64_t *to,
+                           const int64_t *from)
+{
+    return skips_nodes ? memcpy(to, from, availability->allotter->pools->first_counter * sizeof *to)
+                       : copied(availability, to, from);
+}
+
+static void begin_least(Availability *availability, bool skips_nodes, const int64_t *levels)
+{
+    availability->tries.least_falls = 0;
+    copied_for(availability, skips_nodes, availability->least, levels);
+}
+
+static inline void walk_over(Walk *walk, const Allocation *allocation, int64_t sign)
+{
+    allocation_apply_shares(allocation, walk->levels, sign);
+    if (allocation->piece_count && !walk->skips_nodes)
+        allocation_apply_pieces(allocation, walk->levels, sign);
+}
+
 static inline void walk_to(const Availability *availability, Walk *walk, Time time)
 {
     while (next_of(&availability->gives, walk->gives) <= time)
-        allocation_apply(availability->gives.items[--walk->gives].allocation, walk->levels, 1);
+        walk_over(walk, availability->gives.items[--walk->gives].allocation, 1);
     while (next_of(&availability->takes, walk->takes) <= time)
-        allocation_apply(availability->takes.items[--walk->takes].allocation, walk->levels, -1);
+        walk_over(walk, availability->takes.items[--walk->takes].allocation, -1);
 }
 
-static Walk walk_from_now(Availability *availability)
+static Walk walk_from_now(Availability *availability, bool skips_nodes)
 {
-    Walk walk = {copied(availability, availability->level, availability->free),
-                 availability->takes.count, availability->gives.count};
+    Walk walk = {copied_for(availability, skips_nodes, availability->level, availability->free),
+                 availability->takes.count, availability->gives.count, skips_nodes};
     walk_to(availability, &walk, availability->now);
     return walk;
 }
@@ -156,7 +179,7 @@ static Time lower_by_next_take(Availability *availability, Walk *walk)
     walk_to(availability, walk, time);
     while (first-- > walk->takes)
         allocation_lower(availability->takes.items[first].allocation, availability->least,
-                         walk->levels);
+                         walk->levels, walk->skips_nodes);
     return time;
 }
 
@@ -167,8 +190,8 @@ static const int64_t *least_until(Availability *availability, Walk walk, Time un
 {
     if (next_of(&availability->takes, walk.takes) >= until)
         return walk.levels;
-    copied(availability, availability->least, walk.levels);
-    walk.levels = copied(availability, availability->probe, walk.levels);
+    begin_least(availability, walk.skips_nodes, walk.levels);
+    walk.levels = copied_for(availability, walk.skips_nodes, availability->probe, walk.levels);
     while (next_of(&availability->takes, walk.takes) < until) {
         Time time = lower_by_next_take(availability, &walk);
         if (!demand_may_fit(demand, walk.levels)) {
@@ -179,27 +202,47 @@ static const int64_t *least_until(Availability *availability, Walk walk, Time un
     return availability->least;
 }
 
+static size_t falls_before(const Falls *falls, Time until)
+{
+    size_t count = 0;
+    while (count < falls->count && falls->at[count] < until)
+        count++;
+    return count;
+}
+
+static Tries *current_tries(Availability *availability)
+{
+    if (!availability->tries.is_valid)
+        availability->tries = (Tries){.is_valid = true};
+    return &availability->tries;
+}
+
 /* Of many counters, a fall lowers only the few that are taken then. */
-static const int64_t *least_by_takes(Availability *availability, Time until)
+static const int64_t *least_by_takes(Availability *availability, Time until, bool skips_nodes)
 {
     const Falls *falls = &availability->falls;
+    Tries *tries = current_tries(availability);
     size_t left = availability->takes.count;
-    if (!falls->count || falls->at[0] >= until)
+    size_t count = falls_before(falls, until);
+    if (!count)
         return availability->free;
-    copied(availability, availability->least, availability->free);
-    for (size_t i = 0; i < falls->count && falls->at[i] < until; i++)
+    if (tries->least_falls == count)
+        return availability->least;
+    begin_least(availability, skips_nodes, availability->free);
+    tries->least_falls = skips_nodes ? 0 : count;
+    for (size_t i = 0; i < count; i++)
         while (next_of(&availability->takes, left) <= falls->at[i])
             allocation_lower(availability->takes.items[--left].allocation, availability->least,
-                             levels_at_fall(availability, i));
+                             levels_at_fall(availability, i), skips_nodes);
     return availability->least;
 }
 
 /* What stays free from now until a time up to which the falls are known. */
-static const int64_t *least_by_falls(Availability *availability, Time until)
+static const int64_t *least_by_falls(Availability *availability, Time until, bool skips_nodes)
 {
     const int64_t *so_far = availability->free;
     if (availability->allotter->pools->grain == GRAIN_EACH_NODE)
-        return least_by_takes(availability, until);
+        return least_by_takes(availability, until, skips_nodes);
     for (size_t i = 0; i < availability->falls.count && availability->falls.at[i] < until; i++) {
         const int64_t *levels = levels_at_fall(availability, i);
         for (size_t level = 0; level < availability->counters; level++)
@@ -214,7 +257,7 @@ Time availability_find(Availability *availability, const Demand *demand, Time le
 {
     Time time = availability->now;
     Time blocked = time;
-    for (Walk walk = walk_from_now(availability); time < before;
+    for (Walk walk = walk_from_now(availability, demand->floats); time < before;
          walk_to(availability, &walk, time)) {
         const int64_t *least =
             demand_may_fit(demand, walk.levels)
@@ -231,15 +274,68 @@ Time availability_find(Availability *availability, const Demand *demand, Time le
     return TIME_NEVER;
 }
 
+/* True if no node has less left before a time than it has now, as when all reservations float. */
+static bool only_counts_fall(const Availability *availability, Time until)
+{
+    const Changes *takes = &availability->takes;
+    size_t left = takes->count;
+    while (next_of(takes, left) < until && !takes->items[left - 1].allocation->piece_count)
+        left--;
+    return next_of(takes, left) >= until &&
+           next_of(&availability->gives, availability->gives.count) > availability->now;
+}
+
+/* The nodes' counters are read where they are, with the lowest counts put before them a moment. */
+static bool fit_beside_counts(Availability *availability, const Demand *demand, Time until,
+                              Allocation *allocation)
+{
+    Time blocked;
+    const int64_t *least =
+        until <= availability->falls.known_until
+            ? least_by_takes(availability, until, true)
+            : least_until(availability, walk_from_now(availability, true), until, demand, &blocked);
+    if (!least)
+        return false;
+    const int64_t *before = copied_for(availability, true, availability->probe, availability->free);
+    if (least != availability->free)
+        copied_for(availability, true, availability->free, least);
+    bool fits = allot(availability->allotter, demand, availability->free, allocation);
+    copied_for(availability, true, availability->free, before);
+    return fits;
+}
+
+/* Where one job finds too few whole nodes, so does each that needs as many. */
+static bool fit_on_nodes(Availability *availability, const Demand *demand, Time until,
+                         Allocation *allocation)
+{
+    int64_t *too_wide =
+        &current_tries(availability)->too_wide[falls_before(&availability->falls, until)];
+    bool needs_any_nodes = demand->is_spread && demand_is_for_cores(demand) &&
+                           !demand->licence_count && !demand->partitions;
+    if (needs_any_nodes && *too_wide && demand->cores >= *too_wide)
+        return false;
+    bool fits = allot(availability->allotter, demand, least_by_takes(availability, until, false),
+                      allocation);
+    if (needs_any_nodes && !fits)
+        *too_wide = demand->cores;
+    return fits;
+}
+
 bool availability_fit_now(Availability *availability, const Demand *demand, Time length,
                           Allocation *allocation)
 {
     Time now = availability->now;
     if (!demand_may_fit(demand, availability->free))
         return false;
+    const Pools *pools = availability->allotter->pools;
+    if (pools->floats && next_of(&availability->takes, availability->takes.count) < now + length &&
+        only_counts_fall(availability, now + length))
+        return fit_beside_counts(availability, demand, now + length, allocation);
     if (now + length <= availability->falls.known_until)
-        return allot(availability->allotter, demand, least_by_falls(availability, now + length),
-                     allocation);
+        return pools->grain == GRAIN_EACH_NODE
+                   ? fit_on_nodes(availability, demand, now + length, allocation)
+                   : allot(availability->allotter, demand,
+                           least_by_falls(availability, now + length, false), allocation);
     if (next_of(&availability->takes, availability->takes.count) >= now + length)
         return allot(availability->allotter, demand, availability->free, allocation);
     return availability_find(availability, demand, length, now + 1, allocation) == now;
@@ -250,8 +346,8 @@ static Time slack_by_falls(Availability *availability, const Demand *demand, All
     const Falls *falls = &availability->falls;
     for (size_t i = 0; i <= falls->count; i++) {
         Time time = i ? falls->at[i - 1] : availability->now;
-        if (!allot(availability->allotter, demand, least_by_falls(availability, time + 1),
-                   allocation))
+        if (!allot(availability->allotter, demand,
+                   least_by_falls(availability, time + 1, demand->floats), allocation))
             return time - availability->now;
     }
     return TIME_NEVER;
@@ -261,9 +357,9 @@ Time availability_slack(Availability *availability, const Demand *demand, Alloca
 {
     if (availability->falls.known_until == TIME_NEVER)
         return slack_by_falls(availability, demand, allocation);
-    Walk walk = walk_from_now(availability);
+    Walk walk = walk_from_now(availability, demand->floats);
     Time time = availability->now;
-    copied(availability, availability->least, walk.levels);
+    begin_least(availability, walk.skips_nodes, walk.levels);
     while (allot(availability->allotter, demand, availability->least, allocation)) {
         if (!walk.takes)
             return TIME_NEVER;
@@ -274,7 +370,8 @@ Time availability_slack(Availability *availability, const Demand *demand, Alloca
 
 int64_t availability_cores_at(Availability *availability, Time time)
 {
-    Walk walk = walk_from_now(availability);
+    Walk walk =
+        walk_from_now(availability, availability->allotter->pools->grain == GRAIN_EACH_NODE);
     walk_to(availability, &walk, time);
     return walk.levels[COUNTER_CORES];
 }
@@ -283,8 +380,8 @@ int64_t availability_cores_at(Availability *availability, Time time)
 static void find_shadow(Availability *availability, const Demand *demand, Allocation *allocation)
 {
     const Changes *gives = &availability->gives;
-    Walk walk = {copied(availability, availability->at_shadow, availability->free), 0,
-                 gives->count};
+    Walk walk = {copied(availability, availability->at_shadow, availability->free), 0, gives->count,
+                 false};
     size_t before = walk.gives;
     for (availability->shadow = availability->now;
          !demand_may_fit(demand, walk.levels) ||
@@ -330,7 +427,7 @@ static int latest_first(const void *first, const void *second)
 void availability_name_cores(Availability *availability)
 {
     Walk walk = {copied(availability, availability->level, availability->free), 0,
-                 availability->gives.count};
+                 availability->gives.count, false};
     forget_falls(availability);
     if (availability->takes.count)
         qsort(availability->takes.items, availability->takes.count, sizeof(Change), latest_first);
@@ -363,7 +460,7 @@ void availability_find_falls(Availability *availability, Time horizon)
     Falls *falls = &availability->falls;
     if (falls->known_until >= horizon || falls->count == MOST_FALLS)
         return;
-    Walk walk = {availability->free, availability->takes.count, availability->gives.count};
+    Walk walk = {availability->free, availability->takes.count, availability->gives.count, false};
     for (falls->count = 0;
          (falls->known_until = next_of(&availability->takes, walk.takes)) < horizon &&
          falls->count < MOST_FALLS;

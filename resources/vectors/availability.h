@@ -28,6 +28,14 @@ typedef struct {
     int64_t *levels;  /* a row for each */
 } Falls;
 
+/* Where each node has counters, a pass of backfilling tries many jobs against the same levels, and
+ * this keeps what those tries share. */
+typedef struct {
+    bool is_valid;      /* nothing has been held, released, booked or cancelled since */
+    size_t least_falls; /* by so many falls `least` is lowered; 0 if it holds anything else */
+    int64_t too_wide[MOST_FALLS + 1]; /* by falls: cores that were not found as whole nodes, or 0 */
+} Tries;
+
 typedef struct {
     Allotter *allotter;
     size_t counters;
@@ -35,6 +43,7 @@ typedef struct {
     int64_t *free; /* now, without what is only booked */
     Changes takes, gives;
     Falls falls;
+    Tries tries;
     int64_t *level, *probe, *least; /* for walks */
     /* The time of the last lone reservation, and the levels just before it and at it, without it.
      * They are kept up too, and so show whether it is still the earliest. */

@@ -66,7 +66,8 @@ void vectors_advance(Vectors *vectors, Time now)
         open_era(vectors);
 }
 
-static inline Demand demand_for(const Vectors *vectors, RequestId request)
+/* Flat, since a call of demand_of would copy the whole demand for each job that is tried. */
+__attribute__((flatten)) static inline Demand demand_for(const Vectors *vectors, RequestId request)
 {
     const VectorSettings *settings = &vectors->settings;
     Demand demand = demand_of_request(settings->demands, &settings->requests[request],

@@ -52,14 +52,19 @@ static void add_up_kinds(Span rows, bool only_default, BatchLimits *limits)
     }
 }
 
-/* Without --noconvert, Slurm's commands print 1024 as 1K. */
+/* Of a partition, or with NULL of all. Without --noconvert, Slurm's commands print 1024 as 1K. */
+static int list_kinds(Exchange *sinfo, const char *format, const char *partition, Error *error)
+{
+    return BATCH_RUN(sinfo, error, "sinfo", "--noheader", "--noconvert", "--exact", format,
+                     partition ? "--partition" : NULL, partition);
+}
+
 int slurm_limits(const BatchTarget *target, BatchLimits *limits, Error *error)
 {
     Exchange sinfo = {0};
     SlurmTarget resolved = slurm_resolve(target);
     const char *partition = *resolved.partition ? resolved.partition : NULL;
-    int status = BATCH_RUN(&sinfo, error, "sinfo", "--noheader", "--noconvert", "--exact",
-                           "--format=%P|%D|%c|%l|%s", partition ? "--partition" : NULL, partition);
+    int status = list_kinds(&sinfo, "--format=%P|%D|%c|%l|%s", partition, error);
     add_up_kinds(text_span(&sinfo.output), !partition, limits);
     exchange_free(&sinfo);
     if (status < 0)
@@ -95,8 +100,7 @@ int slurm_count_licences(const BatchTarget *target, LicenceCensus *census, Error
     Exchange sinfo = {0};
     SlurmTarget resolved = slurm_resolve(target);
     const char *partition = *resolved.partition ? resolved.partition : NULL;
-    int status = BATCH_RUN(&sinfo, error, "sinfo", "--noheader", "--noconvert", "--exact",
-                           "--format=%P|%D|%G", partition ? "--partition" : NULL, partition);
+    int status = list_kinds(&sinfo, "--format=%P|%D|%G", partition, error);
     for (Span rows = text_span(&sinfo.output); status == 0 && rows.size;) {
         Span row = span_take_until(&rows, '\n');
         Span name = span_take_until(&row, '|');

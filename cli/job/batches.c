@@ -74,17 +74,45 @@ int batches_rehearse(Batches *batches, Error *error)
                : 0;
 }
 
+/* A class may be mended as long as it has given no result and has no job that still might. */
+static int note_commands(Batches *batches, int64_t commands, bool may_have_jobs, Error *error)
+{
+    Optimization *optimization = &batches->optimization;
+    if (optimization->commands && commands != optimization->commands &&
+        (may_have_jobs || trials_count_results(&optimization->trials)))
+        return FAIL(error,
+                    "the commands or the result of the class '%s' have changed since the last "
+                    "batch; restore them and give the same command, or start anew under another "
+                    "NAME",
+                    optimization->problem.class);
+    optimization->commands = commands;
+    return 0;
+}
+
 /* A design that the cluster refuses leaves no state, which would hold the user to its mistake. */
 static int announce(Batches *batches, const SubmissionSettings *table, Error *error)
 {
     int64_t inputs;
+    Prospect prospect;
     if (batches_sum_inputs(batches, &inputs, error) < 0)
         return -1;
     if (inputs != batches->optimization.problem.inputs)
         return FAIL(error, "an input file has changed since the last batch; restore it and give "
                            "the same command, or start anew under another NAME");
-    batches->optimization.last_id = submission_check(batches->link, table, error);
-    return batches->optimization.last_id < 0 ? -1 : save(batches, error);
+    if (submission_check(batches->link, table, &prospect, error) < 0 ||
+        note_commands(batches, prospect.commands, false, error) < 0)
+        return -1;
+    batches->optimization.last_id = prospect.last_id;
+    return save(batches, error);
+}
+
+/* For a batch that an earlier command announced, and may have submitted in part. */
+static int check_class(Batches *batches, const SubmissionSettings *table, Error *error)
+{
+    Prospect prospect;
+    return submission_check(batches->link, table, &prospect, error) < 0
+               ? -1
+               : note_commands(batches, prospect.commands, true, error);
 }
 
 static int note_submission(Batches *batches, const Runs *runs, Error *error)
@@ -113,7 +141,8 @@ static int find_submission(Batches *batches, Error *error)
     bool is_there =
         job_look(batches->link, "name", batches->submission.name, &runs, &unknown) == 0 &&
         optimization_is_submitted_as(&batches->optimization, &runs);
-    int status = is_there ? note_submission(batches, &runs, error) : 0;
+    int status =
+        is_there ? note_submission(batches, &runs, error) : with_table(batches, check_class, error);
     runs_free(&runs);
     return status;
 }
@@ -164,7 +193,7 @@ static int check_failures(const Batches *batches, Error *error)
     if (failures < trials->count && (failures < MOST_FAILURES_IN_A_ROW || !goes_on))
         return 0;
     return FAIL(error,
-                "the last %zu runs gave no result, such as %s (%s%s%s). They are in %s/" RUNS_FILE
+                "the last %zu runs gave no result, such as %s (%s%s%s). They are in %s/" TRIALS_FILE
                 ", and count against the budget. The same command goes on with other values",
                 failures, trial_name(&batches->optimization, last).text, last->state,
                 last->note ? ": " : "", last->note ? last->note : "", batches->folder);

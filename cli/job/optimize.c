@@ -52,7 +52,7 @@ static const Option options[] = {
 
 static int read_state(Batches *batches, Error *error)
 {
-    const char *const tables[] = {RUNS_FILE, SENSITIVITY_FILE};
+    const char *const tables[] = {TRIALS_FILE, SENSITIVITY_FILE};
     Path path;
     if (path_exists(batches->state.text))
         return optimization_read(&batches->optimization, batches->state.text, error);
@@ -96,7 +96,7 @@ static int conclude(const Batches *batches, const Settings *settings, Error *err
         return -1;
     return trials_best(trials)
                ? print_findings(settings, &findings, error)
-               : FAIL(error, "no run gave a result; %s/" RUNS_FILE " says why", batches->folder);
+               : FAIL(error, "no run gave a result; %s/" TRIALS_FILE " says why", batches->folder);
 }
 
 static int occupy(FolderLock *lock, const char *folder, Error *error)

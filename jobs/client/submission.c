@@ -167,17 +167,22 @@ static int64_t stage(Link *link, const SubmissionSettings *submission, cJSON *re
     return count;
 }
 
-int64_t submission_check(Link *link, const SubmissionSettings *submission, Error *error)
+static int64_t count_or_zero(const cJSON *object, const char *key)
+{
+    double number = json_number(object, key);
+    return number > 0 && number <= (double)TIME_LIMIT ? (int64_t)number : 0;
+}
+
+int submission_check(Link *link, const SubmissionSettings *submission, Prospect *prospect,
+                     Error *error)
 {
     cJSON *request = make_request(link, "prepare", submission, error);
     cJSON *prepared = request ? link_ask(link, request, error) : NULL;
-    double last_id = json_number(prepared, "last_id");
-    int64_t found = last_id > 0 && last_id <= (double)TIME_LIMIT ? (int64_t)last_id : 0;
-    if (!prepared)
-        found = -1;
+    int status = prepared ? 0 : -1;
+    *prospect = (Prospect){count_or_zero(prepared, "last_id"), count_or_zero(prepared, "commands")};
     cJSON_Delete(prepared);
     cJSON_Delete(request);
-    return found;
+    return status;
 }
 
 int64_t submission_send(Link *link, const SubmissionSettings *submission, Runs *runs, Error *error)

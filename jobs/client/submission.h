@@ -24,9 +24,15 @@ typedef struct {
 int submission_script(Link *link, const SubmissionSettings *submission, Text *scripts,
                       Error *error);
 
-/* Refuses what submission_send would refuse before any file travels. It gives the last id in the
- * history, which those of later jobs exceed, or -1. */
-int64_t submission_check(Link *link, const SubmissionSettings *submission, Error *error);
+/* What the cluster says before a submission; 0 for what it does not say. */
+typedef struct {
+    int64_t last_id;  /* in the history; those of later jobs exceed it */
+    int64_t commands; /* a checksum of the class's commands, and of where it finds its result */
+} Prospect;
+
+/* Refuses what submission_send would refuse before any file travels. */
+int submission_check(Link *link, const SubmissionSettings *submission, Prospect *prospect,
+                     Error *error);
 
 /* Adds the runs, and gives the number of files that travelled, or -1. Until submission_confirm, the
  * same submission gives the same runs again. */

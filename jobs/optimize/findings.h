@@ -5,7 +5,7 @@
 #include "jobs/optimize/optimization.h"
 #include "jobs/optimize/sensitivity.h"
 
-#define RUNS_FILE "runs.csv"
+#define TRIALS_FILE "runs.csv"
 #define SENSITIVITY_FILE "sensitivity.csv"
 
 typedef struct {

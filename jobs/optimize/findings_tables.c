@@ -111,7 +111,7 @@ int findings_write_runs(const Findings *findings, Error *error)
             text_format(&table, VALUE_FORMAT ",", trials->items[i].values.at[k]);
         fields_end_row(&table);
     }
-    return write_and_free(findings, RUNS_FILE, &table, error);
+    return write_and_free(findings, TRIALS_FILE, &table, error);
 }
 
 int findings_write_sensitivity(const Findings *findings, Error *error)

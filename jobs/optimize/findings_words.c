@@ -95,7 +95,7 @@ void findings_add_answer(Text *out, const Findings *findings)
         add_bounds(out, findings, best);
     }
     add_caveats(out, findings);
-    text_format(out, "All runs are in %s/" RUNS_FILE ".\n", findings->folder);
+    text_format(out, "All runs are in %s/" TRIALS_FILE ".\n", findings->folder);
 }
 
 void findings_add_progress(Text *out, const Findings *findings)

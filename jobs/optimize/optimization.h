@@ -24,7 +24,8 @@ typedef struct {
      * are told from older ones of their names; and its submission, NULL until that is known. */
     int64_t last_id;
     const char *submission;
-    Words texts; /* of the trials and the submission */
+    int64_t commands; /* the checksum of the class's, as of the last batch; 0 if unknown */
+    Words texts;      /* of the trials and the submission */
 } Optimization;
 
 void optimization_free(Optimization *optimization);

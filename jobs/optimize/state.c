@@ -56,6 +56,7 @@ int optimization_write(const Optimization *optimization, const char *path, Error
     cJSON *json = cJSON_CreateObject();
     bool whole = json_put_real(json, "version", OPTIMIZATION_VERSION) &&
                  json_put(json, "problem", problem_json(optimization)) &&
+                 json_put_real(json, "commands", (double)optimization->commands) &&
                  json_put_real(json, "last_id", (double)optimization->last_id) &&
                  json_put_text(json, "submission", optimization->submission);
     cJSON *runs = cJSON_AddArrayToObject(json, "runs");
@@ -139,6 +140,7 @@ static int read_json(Optimization *optimization, const cJSON *json, Error *error
     const cJSON *runs = cJSON_GetObjectItem(json, "runs");
     double version = json_number(json, "version");
     double last_id = json_number(json, "last_id");
+    double commands = json_number(json, "commands");
     if (version > OPTIMIZATION_VERSION)
         return FAIL(error, "its format version %g is newer than the %d that this fragsim reads",
                     version, OPTIMIZATION_VERSION);
@@ -149,13 +151,18 @@ static int read_json(Optimization *optimization, const cJSON *json, Error *error
         return -1;
     if (!(last_id >= 0 && last_id <= (double)TIME_LIMIT))
         return fail_damaged("last_id", error);
+    if (commands < 0 || commands > UINT32_MAX)
+        return fail_damaged("commands", error);
     if (!cJSON_IsArray(runs) || cJSON_GetArraySize(runs) > BUDGET_LIMIT)
         return fail_damaged("runs", error);
     optimization->last_id = (int64_t)last_id;
+    optimization->commands = isnan(commands) ? 0 : (int64_t)commands;
     optimization->submission = optimization_keep(optimization, text_or_null(json, "submission"));
     JSON_EACH (run, runs)
         if (read_trial(optimization, run, error) < 0)
             return -1;
+    if (optimization->submission && !optimization_has_open_batch(optimization))
+        return fail_damaged("submission", error);
     return words_check(&optimization->texts, error);
 }
 

@@ -52,6 +52,19 @@ static int64_t sum_of_submission(const Server *server)
     return (int64_t)sum;
 }
 
+/* Of what decides a run's result. A result with another sum is that of another program. */
+static int64_t sum_of_commands(const JobClass *class)
+{
+    const char *texts[] = {class->stage_in, class->command,     class->stage_out,
+                           class->include,  class->result.file, class->result.value};
+    uLong sum = 0;
+    for (size_t i = 0; i < COUNT_OF(texts); i++) {
+        const char *text = texts[i] ? texts[i] : "";
+        sum = crc32_z(sum, (const Bytef *)text, strlen(text) + 1);
+    }
+    return (int64_t)sum;
+}
+
 static int make_plan(Server *server, bool is_dry, Error *error)
 {
     const cJSON *submission = cJSON_GetObjectItem(server->request, "order");
@@ -147,6 +160,7 @@ static int answer_prepare(Server *server, Error *error)
     bool whole =
         cJSON_AddStringToObject(server->answer, "folder", server->home.folder.text) &&
         (!include || cJSON_AddStringToObject(server->answer, "include", include)) &&
+        json_put_real(server->answer, "commands", (double)sum_of_commands(server->plan.class)) &&
         cJSON_AddBoolToObject(server->answer, "is_busy", earlier.is_busy) &&
         json_put_real(server->answer, "inputs", earlier.is_repeat ? (double)earlier.inputs : NAN);
     return whole ? offer_incoming(server, error) : FAIL_MEMORY(error);

@@ -74,6 +74,26 @@ completed,9,,5"
     parabola 'echo no licence; exit 1'
     fails 1 "the last 3 runs gave no result, such as o-3 (failed: exit code 1; no licence)" "${SMALL[@]}" --budget 30
     same "$(wc -l <ran)" 3
+    parabola
+    fragsim "${SMALL[@]}" --budget 4
+    same "$(cells results/o/runs.csv state)" "failed failed failed completed"
+}
+
+@test "a class whose command has changed is refused, before a batch and within a submission" {
+    local changed="the commands or the result of the class 'c' have changed"
+    killing_qsub 1 before
+    PATH=$PWD/trap:$PATH run -137 fragsim "${SMALL[@]}" --budget 3
+    parabola true
+    fails 1 "$changed" "${SMALL[@]}" --budget 3
+    parabola
+    echo '    time: 1h' >>classes.yaml
+    fragsim "${SMALL[@]}" --budget 3
+    parabola true
+    fails 1 "$changed" "${SMALL[@]}" --budget 4
+    same "$(wc -l <ran)" 3
+    sed -i '/"commands"/d' results/o/optimization.json
+    fragsim "${SMALL[@]}" --budget 4
+    same "$(wc -l <ran)" 4
 }
 
 @test "an input that changes between batches stops the search" {
@@ -131,6 +151,8 @@ all_ended() { [ "$(find pbs -name '*.exit' | wc -l)" = "$(find pbs -name '*.pid'
     fails 1 "version 2 is newer" "${SMALL[@]}" --budget 6
     jq '.runs[1].values = [21]' "$sample" >$state
     fails 1 "optimization.json: is damaged at 'values'" "${SMALL[@]}" --budget 6
+    jq '.runs |= .[:3] | .submission = "f0"' "$sample" >$state
+    fails 1 "is damaged at 'submission'" "${SMALL[@]}" --budget 6
     head -c 300 "$sample" >$state
     fails 1 "optimization.json: is damaged" "${SMALL[@]}" --budget 6
     jq '.submission = "f0"' "$sample" >$state

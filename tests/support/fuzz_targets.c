@@ -15,6 +15,8 @@
 #include "deploy/audit/mark.h"
 #include "deploy/size_limits.h"
 #include "jobs/client/run_table.h"
+#include "jobs/optimize/findings.h"
+#include "jobs/optimize/state.h"
 #include "jobs/script/script.h"
 #include "monitor/agent/dmon_output.h"
 #include "monitor/agent/script_name.h"
@@ -481,6 +483,34 @@ static bool parse_run_table(const char *path, Span content)
     return taken;
 }
 
+/* Its problem must be the seed's. What was read must be read again once it has been written. */
+static bool parse_optimization(const char *path, Span content)
+{
+    Error error;
+    Optimization first = {.problem = {"o", "c", .np = 1, .design = 4, .seed = 1}};
+    (void)content;
+    require(space_add(&first.trials.space, "x=-20:20:int", &error) == 0 &&
+            space_add(&first.trials.space, "y=0.001:1:log", &error) == 0);
+    Optimization again = first;
+    bool taken = optimization_read(&first, path, &error) == 0;
+    if (taken) {
+        Findings findings = {&first, "results", .budget = BUDGET_LIMIT};
+        Text scrap = {0};
+        require(sensitivity_estimate(&findings.sensitivity, &first.trials, &error) == 0);
+        findings_add_answer(&scrap, &findings);
+        findings_add_plan(&scrap, &findings);
+        text_free(&scrap);
+        cJSON_Delete(findings_json(&findings));
+        cJSON_Delete(optimization_rows(&first));
+        require(optimization_write(&first, path, &error) == 0 &&
+                optimization_read(&again, path, &error) == 0 &&
+                again.trials.count == first.trials.count);
+    }
+    optimization_free(&first);
+    optimization_free(&again);
+    return taken;
+}
+
 static bool parse_qstat(const char *path, Span content)
 {
     Error error;
@@ -520,6 +550,7 @@ const FuzzTarget fuzz_targets[] = {{"swf", parse_swf},
                                    {"printouts", parse_printouts},
                                    {"experiment", parse_experiment},
                                    {"directives", parse_directives},
+                                   {"optimization", parse_optimization},
                                    {0}};
 
 bool fuzz_target_run(const FuzzTarget *target, Span content)

@@ -49,10 +49,13 @@ static void add_trust(Text *out, const Sensitivity *sensitivity)
         return;
     }
     text_add(out, "Sensitivity is the share of the variance that a parameter has a part in.\n");
-    if (!isnan(sensitivity->fit))
+    if (isnan(sensitivity->fit))
+        text_add(out, "Do not rely on the ranking: the design has too few different results to "
+                      "check its model.\n");
+    else
         text_format(out, "It comes from a model that predicts %.0f %% of the design's variance.\n",
                     floor(100 * fmax(sensitivity->fit, 0)));
-    if (!(sensitivity->fit >= POOR_FIT))
+    if (sensitivity->fit < POOR_FIT)
         text_add(out,
                  "Do not rely on the ranking: the results are too rough or too noisy for so few "
                  "runs.\n");

@@ -79,6 +79,14 @@ completed,9,,5"
     same "$(cells results/o/runs.csv state)" "failed failed failed completed"
 }
 
+@test "a ranking that the design cannot check says so" {
+    local call=(job optimize c o --np 1 --param x=0:9:int --param y=0:9:int --design 4 --batch 4 --budget 8)
+    parabola 'exit 1; true %y'
+    fails 1 "gave no result" "${call[@]}"
+    parabola 'true %y'
+    has "$(fragsim "${call[@]}")" "the design has too few different results to check its model"
+}
+
 @test "a class whose command has changed is refused, before a batch and within a submission" {
     local changed="the commands or the result of the class 'c' have changed"
     killing_qsub 1 before

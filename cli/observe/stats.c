@@ -114,6 +114,23 @@ static int summarise(Work *work, Error *error)
     return (work->ranking = ranking_create(work->summary)) ? 0 : FAIL_MEMORY(error);
 }
 
+static void warn_of_empty_metrics(const Work *work)
+{
+    const SummaryFacts *facts = sample_summary_facts(work->summary);
+    for (size_t i = 0; i < facts->shown_count; i++) {
+        size_t group = 0;
+        while (group < facts->groups &&
+               !sample_summary_distribution(work->summary, group, facts->shown[i]).count)
+            group++;
+        if (group == facts->groups)
+            warn("none of the samples that count has %s%s",
+                 catalog_name(&work->metrics, facts->shown[i]),
+                 work->query.only_processes
+                     ? "; those of nodes and GPUs count only with --by node on its own"
+                     : "");
+    }
+}
+
 static void warn_of_gaps(const Work *work)
 {
     const SummaryFacts *facts = sample_summary_facts(work->summary);
@@ -125,6 +142,11 @@ static void warn_of_gaps(const Work *work)
              work->settings->selection.from || work->settings->selection.to ? " in that time" : "");
     else if (!facts->kept)
         warn("the filters leave none of the %lld samples", (long long)facts->read);
+    else if (work->settings->selection.metrics.count)
+        warn_of_empty_metrics(work);
+    if (work->lifetimes.without_runtime)
+        warn("%lld sample%s had no runtime, by which --min-lifetime tells a long process",
+             (long long)work->lifetimes.without_runtime, plural(work->lifetimes.without_runtime));
     if (work->lifetimes.without_pid)
         warn("--min-lifetime leaves out %lld early sample%s with no pid to tell the process by",
              (long long)work->lifetimes.without_pid, plural(work->lifetimes.without_pid));

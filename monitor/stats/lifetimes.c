@@ -76,7 +76,8 @@ int lifetimes_note(Lifetimes *lifetimes, const Sample *sample, Error *error)
     bool is_long = runtime >= lifetimes->least;
     Lifetime life = {.end = sample->milliseconds};
     bool has_pid = find_pid(sample, &life.pid);
-    lifetimes->without_pid += !has_pid && !is_long;
+    lifetimes->without_runtime += isnan(runtime) != 0;
+    lifetimes->without_pid += !has_pid && runtime < lifetimes->least;
     if (!has_pid || !is_long)
         return 0;
     life.start = life.end - (int64_t)fmin(1000 * runtime, (double)life.end) - START_SLACK;

@@ -13,7 +13,8 @@ typedef struct {
     Names nodes;
     Lifetime *items;
     size_t count, capacity;
-    int64_t without_pid; /* samples too early to count on their own, and of no known process */
+    int64_t without_pid;     /* samples too early to count on their own, and of no known process */
+    int64_t without_runtime; /* samples that cannot show their process to be long */
 } Lifetimes;
 
 /* Samples may come in any order. */

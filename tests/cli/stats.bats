@@ -221,6 +221,8 @@ on_small_disk() {
     same "$(figure "$samples" a.db --rank --min-lifetime 10m)" '[["long",2]]'
     cut -d, -f1-5,7 a.csv >no-pids.csv
     has "$(fragsim stats no-pids.csv --min-lifetime 10m 2>&1)" "leaves out 5 early samples with no pid"
+    cut -d, -f1-5 a.csv >no-times.csv
+    has "$(fragsim stats no-times.csv --min-lifetime 10m 2>&1)" "samples had no runtime"
     fails 2 "reads the samples twice" stats - --min-lifetime 10m <a.csv
     fails 2 "reads the samples twice" stats <(:) --min-lifetime 10m
 }
@@ -281,4 +283,11 @@ on_small_disk() {
 @test "a small share does not read as none" {
     printf '%s\n' format_version,time,kind,app,cpu_seconds,memory_stall_share 1,1,process,a,3600,0.003 1,1,process,b,3600,0 >in.csv
     has "$(fragsim stats in.csv)" "a 1 1 <1% - 1 b 0 0 0% - 1"
+}
+
+@test "without core time no group is said to have the most, and an empty metric is named" {
+    printf '%s\n' format_version,time,kind,node,app,node_idle,resident_mib 1,1,node,n1,,0.5, 1,1,process,n1,a,,7 >in.csv
+    has "$(fragsim stats in.csv --by node)" "No group can be ranked"
+    has "$(fragsim stats in.csv --by node,app --metric node_idle 2>&1)" "none of the samples that count has node_idle; those of nodes"
+    no_warnings fragsim stats in.csv --by node --metric node_idle
 }

@@ -251,6 +251,9 @@ static void answer_samples(Answer *answer, const Tables *tables)
         hours += fmax(0, table_number(ranking, row, "core_hours"));
     if (!ranking->rows)
         text_add(&answer->headline, "No sample is left to summarise.");
+    else if (isnan(table_number(ranking, 0, "score")) && hours == 0)
+        text_add(&answer->headline,
+                 "No group can be ranked: the samples show neither core time nor memory counters.");
     else if (isnan(table_number(ranking, 0, "score")))
         text_format(&answer->headline,
                     "%s used the most core time; without memory counters, none can be ranked.",

@@ -104,18 +104,21 @@ void findings_add_answer(Text *out, const Findings *findings)
 void findings_add_progress(Text *out, const Findings *findings)
 {
     const Trials *trials = &findings->optimization->trials;
+    const Sensitivity *sensitivity = &findings->sensitivity;
     const Trial *best = trials_best(trials);
     text_format(out, "%zu of %lld runs have ended", trials->count, (long long)findings->budget);
     if (best)
         text_format(out, "; the best so far is %s", best->result);
     text_add(out, ".\n");
-    for (size_t rank = 0; rank < findings->sensitivity.count; rank++) {
-        size_t k = findings->sensitivity.ranking[rank];
-        text_format(out, "%s%s (%.1f %%)%s",
+    if (sensitivity->count < 2)
+        return;
+    for (size_t rank = 0; rank < sensitivity->count; rank++) {
+        size_t k = sensitivity->ranking[rank];
+        text_format(out, "%s%s (%.1f %%)",
                     rank ? ", " : "By sensitivity: ", trials->space.items[k].name,
-                    100 * findings->sensitivity.effects[k],
-                    rank + 1 == findings->sensitivity.count ? ".\n" : "");
+                    100 * sensitivity->effects[k]);
     }
+    text_add(out, sensitivity->fit >= POOR_FIT ? ".\n" : ". Do not rely on this ranking yet.\n");
 }
 
 void findings_add_plan(Text *out, const Findings *findings)

@@ -2,6 +2,7 @@
 #include <gsl/gsl_errno.h>
 #include <gsl/gsl_math.h>
 
+#include "jobs/optimize/findings.h"
 #include "jobs/optimize/search.h"
 #include "jobs/optimize/sensitivity.h"
 #include "tests/support/known_functions.h"
@@ -152,7 +153,25 @@ TEST(it_finds_known_minima_and_ranks_the_idle_parameter_last)
     assert_int_equal(tried, 4);
 }
 
-RUN_TESTS(CASE(values_are_short_and_within_their_range),
+TEST(the_ranking_after_the_design_warns_of_a_poor_model)
+{
+    Optimization optimization = {.trials.space = space_of("x=0:1")};
+    Findings findings = {&optimization, .budget = 9,
+                         .sensitivity = {.count = 2, .effects = {0.25, 0.75}, .ranking = {1, 0}}};
+    Text lines = {0};
+    Error error;
+    assert_int_equal(space_add(&optimization.trials.space, "y=0:1", &error), 0);
+    findings.sensitivity.fit = 0.5;
+    findings_add_progress(&lines, &findings);
+    assert_contains(text_string(&lines), "By sensitivity: y (75.0 %), x (25.0 %).\n");
+    findings.sensitivity.fit = 0.49;
+    findings_add_progress(&lines, &findings);
+    assert_contains(text_string(&lines), "x (25.0 %). Do not rely on this ranking yet.\n");
+    text_free(&lines);
+}
+
+RUN_TESTS(CASE(the_ranking_after_the_design_warns_of_a_poor_model),
+          CASE(values_are_short_and_within_their_range),
           CASE(a_bad_range_is_refused_with_its_cause),
           CASE(the_design_has_a_run_in_each_slice_of_each_range),
           CASE(total_effects_are_those_of_a_hand_calculation),

@@ -196,3 +196,14 @@ small_study() {
     study "workload: {trace: $ROOT/examples/sacct.txt}" 'timezone: Mars/Olympus'
     fails 1 "study.yaml:2: there is no time zone 'Mars/Olympus'" sweep study.yaml
 }
+
+@test "where the checks' one replay differs from the mean of the repeats, the terminal says so" {
+    said=$(fragsim sweep "$ROOT/examples/log.yaml" --no-plots --out out)
+    [ "$(wc -l <<<"$said")" -le 25 ]
+    swept=$(cells out/summary.csv time_ratio nodes=64 share=100 | jq '100 * (1 - .) | round')
+    checked=$(cells out/decision.csv speedup | jq '100 * (1 - 1 / .) | round')
+    has "$said" "At best it is $swept% shorter (on 64 nodes)"
+    has "$said" "The table is from one replay (-$checked%); the sweep's 10 repeats give -$swept%."
+    study "workload: {trace: $ROOT/examples/small.swf}" 'cores_per_node: 8' 'nodes: 64' 'fragment: always'
+    lacks "$(fragsim sweep study.yaml --no-plots --out once)" "The table is from"
+}

@@ -1,6 +1,7 @@
 #include "plots/reports/sweep/opening.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "plots/reports/common/decision_effects.h"
 #include "plots/reports/common/decision_words.h"
@@ -160,18 +161,33 @@ static void add_contrast(Text *out, const Table *summary, Record record)
 
 static void name_the_case(Text *out, const Table *summary, const DecisionTables *tables, size_t row)
 {
-    double checked = table_number(&tables->decision, 0, "speedup");
-    double swept = table_number(summary, row, "speedup");
     if (summary->rows > 1)
         text_format(out, "The table above and the checks are those of one case: %s. ",
                     plain_label(summary, row, no_axis).text);
     if (verdict_is(tables, "unknown"))
         text_add(out, "The figures show what was simulated, but no advice follows from them.");
-    else if (fabs(checked - swept) >= 0.01)
-        text_format(out,
-                    "The checks replay it anew, and get a speed-up of %.2f where all the sweep's "
-                    "repeats give %.2f.",
-                    checked, swept);
+}
+
+/* The checks replay a log once and whole, where the sweep may average over repeats or windows. A
+ * reader who meets both figures must hear why they differ, in a terminal too. */
+static void reconcile_figures(Report *report, const Table *summary, const DecisionTables *tables,
+                              size_t row)
+{
+    Label checked = signed_change((Effect){table_number(&tables->decision, 0, "speedup"), 1});
+    Label swept = signed_change((Effect){1, ratio_at(summary, row)});
+    if (verdict_is(tables, "unknown") || model_misleads(tables) ||
+        strcmp(checked.text, swept.text) == 0)
+        return;
+    double repeats = table_number(summary, row, "repeats");
+    Label sweep = is_sampled(summary, "warm") || is_sampled(summary, "cold")
+                      ? label_format("windows")
+                  : repeats > 1 ? label_format("%s repeats", count_label(repeats).text)
+                                : label_format("figures");
+    text_format(report_add(report, BLOCK_TEXT, ""),
+                "The table is from %s (%s); the sweep's %s give %s.\n",
+                tables->periods.rows ? "one replay" : "the checks' replays", checked.text,
+                sweep.text, swept.text);
+    report->brief_blocks = report->block_count;
 }
 
 /* The verdict is about extra nodes alone, but another order or policy may be the study's winner. */
@@ -216,6 +232,7 @@ static ShownCase tell_decided(Report *report, const Table *summary, const Decisi
     /* An answer has at most three sentences, and the verdict takes two. */
     bool has_room = !sequel->size && verdict_is(tables, "keep");
     tell_verdict(&report->answer, tables, &proposal);
+    reconcile_figures(report, summary, tables, row);
     Text *note = report_add(report, BLOCK_TEXT, "");
     name_the_case(note, summary, tables, row);
     add_better_alternative(has_room ? sequel : note, summary);

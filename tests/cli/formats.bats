@@ -220,6 +220,16 @@ RAN='ctime=10 start=20 end=50'
     same "$(summary a.swf .nodes)" 6
 }
 
+@test "Alea: a machines file that lists no cores is warned of" {
+    echo '1 0 0 10 2 -1 -1 2 20 -1 1 1 1 1 1 1 -1 -1' >a.swf
+    for content in '' '\n' '; id name nodes cores\n' '0 gone 0 8\n'; do
+        printf %b "$content" >a.swf.machines
+        for command in run inspect; do
+            has "$(fragsim "$command" a.swf 2>&1)" "a.swf.machines: the file lists no cores"
+        done
+    done
+}
+
 @test "the fuzzer's seeds are sound" {
     local seed
     for seed in "$ROOT"/tests/fuzz/seeds/{pbs,json}/*; do

@@ -158,7 +158,10 @@ static bool parse_machines(const char *path, Span content)
     int64_t processors;
     (void)content;
     require(path_format(&log, &error, "%.*s", (int)(strrchr(path, '.') - path), path) == 0);
-    return alea_read_machines(log.text, &processors, &error) == 0 && processors > 0;
+    Text warnings = {0};
+    int status = alea_read_machines(log.text, &processors, &warnings, &error);
+    text_free(&warnings);
+    return status == 0 && processors > 0;
 }
 
 static bool parse_profile(const char *path, Span content)

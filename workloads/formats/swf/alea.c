@@ -89,7 +89,7 @@ static bool find_machines(Path *path, Span log)
             is_found(path, (Span){log.at, log.size - ending}));
 }
 
-int alea_read_machines(const char *log, int64_t *processors, Error *error)
+int alea_read_machines(const char *log, int64_t *processors, Text *warnings, Error *error)
 {
     Path path;
     Input input;
@@ -100,5 +100,9 @@ int alea_read_machines(const char *log, int64_t *processors, Error *error)
         return -1;
     int status = read_clusters(&input, processors, error);
     input_close(&input);
+    if (status == 0 && !*processors)
+        text_format(warnings,
+                    "%s: the file lists no cores, so it does not give the machine's size\n",
+                    path.text);
     return status;
 }

@@ -3,8 +3,10 @@
 #define FRAGSIM_WORKLOADS_FORMATS_SWF_ALEA_H
 
 #include "base/error.h"
+#include "base/text.h"
 
-/* Gives the cores that LOG.machines lists, or 0 if there is no such file. */
-int alea_read_machines(const char *log, int64_t *processors, Error *error);
+/* Gives the cores that LOG.machines lists, or 0 if there is no such file. One that lists none is
+ * warned of. */
+int alea_read_machines(const char *log, int64_t *processors, Text *warnings, Error *error);
 
 #endif

@@ -367,7 +367,8 @@ static int find_size(const Reading *reading, Error *error)
     Workload *workload = reading->workload;
     if (!reading->path || workload->stated_processors || workload->stated_nodes)
         return 0;
-    return alea_read_machines(reading->path, &workload->stated_processors, error);
+    return alea_read_machines(reading->path, &workload->stated_processors, &workload->warnings,
+                              error);
 }
 
 static int read_swf(const Reading *reading, Error *error)

@@ -101,7 +101,7 @@ static int read_rules(AppMap *map, CsvReader *csv, Input *input, Error *error)
     note_unused_column(map, csv, at);
     while ((status = csv_next(csv, error)) == CSV_ROW)
         if (add_rule(map, &numbers, at, error) < 0)
-            return -1;
+            return csv_hint_at_totals(csv, error);
     if (status == CSV_END && !map->count)
         return FAIL_IN_ROW(error, csv,
                            "the map has no rule; add a row such as 'MG,lammps*' under 'app,name'");

@@ -139,8 +139,10 @@ static int read_rows(RowReader *reader, Error *error)
                            "neither");
     while ((status = csv_next(&reader->csv, error)) == CSV_ROW) {
         PairRow row = {.line = reader->csv.line};
-        if (parse_row(reader, &row, error) < 0 || pair_rows_add(reader->rows, &row, error) < 0)
-            return FAIL_HERE(error, reader->csv.input->name, row.line);
+        if (parse_row(reader, &row, error) < 0 || pair_rows_add(reader->rows, &row, error) < 0) {
+            error_prepend(error, reader->csv.input->name, row.line);
+            return csv_hint_at_totals(&reader->csv, error);
+        }
     }
     if (status != CSV_END || csv_numbers_check(&reader->numbers, error) < 0)
         return -1;

@@ -1,5 +1,6 @@
 #include "profiles/rows.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -136,18 +137,33 @@ static int parse_row(RowReader *reader, ProfileRow *row, Error *error)
     return check_width(row, error);
 }
 
+/* A program may be called `total`, so its time must bear the name out. A sum may be rounded. */
+static bool sums_the_rest(const ProfileRow *row, double seconds_above)
+{
+    return csv_is_called_total(span_of(row->app)) &&
+           fabs(row->seconds - seconds_above) <= 0.01 * seconds_above;
+}
+
 static int read_rows(RowReader *reader, bool builtin, Error *error)
 {
     ProfileRows *rows = reader->rows;
     size_t first = rows->count;
+    double seconds = 0;
     CsvStatus status;
     while ((status = csv_next(&reader->csv, error)) == CSV_ROW) {
         ProfileRow row = {.threads = 1,
                           .file = reader->csv.input->name,
                           .line = reader->csv.line,
                           .builtin = builtin};
-        if (parse_row(reader, &row, error) < 0)
-            return FAIL_HERE(error, row.file, row.line);
+        if (parse_row(reader, &row, error) < 0) {
+            error_prepend(error, row.file, row.line);
+            return csv_hint_at_totals(&reader->csv, error);
+        }
+        if (rows->count > first + 1 && sums_the_rest(&row, seconds))
+            return FAIL_IN_ROW(error, &reader->csv,
+                               "the row '%s' sums the rows above it; delete it, or rename the app",
+                               row.app);
+        seconds += row.seconds;
         if (!ARRAY_RESERVE(rows->rows, rows->capacity, rows->count + 1))
             return FAIL_MEMORY(error);
         rows->rows[rows->count++] = row;

@@ -226,6 +226,24 @@ static bool is_stray(const CsvReader *reader)
            (line_is_remark(first) || (reader->count == 1 && memchr(first.at, ' ', first.size)));
 }
 
+bool csv_is_called_total(Span cell)
+{
+    if (cell.size && cell.at[cell.size - 1] == ':')
+        cell.size--;
+    return span_is(cell, "total") || span_is(cell, "totals") || span_is(cell, "sum") ||
+           span_is(cell, "grand total");
+}
+
+int csv_hint_at_totals(const CsvReader *reader, Error *error)
+{
+    size_t first = 0;
+    while (first < reader->count && !reader->cells[first].size)
+        first++;
+    if (first < reader->count && csv_is_called_total(reader->cells[first]))
+        error_append(error, CSV_TOTALS_HINT);
+    return -1;
+}
+
 CsvStatus csv_next(CsvReader *reader, Error *error)
 {
     CsvStatus status = read_row(reader, error);
@@ -243,6 +261,7 @@ CsvStatus csv_next(CsvReader *reader, Error *error)
     (void)FAIL_IN_ROW(error, reader, "the header has %zu columns but this row has %zu; %s",
                       reader->width, reader->count,
                       too_few ? "is the line cut short?" : "quote a cell that holds the delimiter");
+    csv_hint_at_totals(reader, error);
     return CSV_BAD_ROW;
 }
 

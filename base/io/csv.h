@@ -81,6 +81,12 @@ Span csv_cell(const CsvReader *reader, size_t position);
 /* The same for a cell of text, without the guard that csv_add_text may put before it. */
 Span csv_text_cell(const CsvReader *reader, size_t position);
 
+/* Whether a cell is what spreadsheets call their row of sums. */
+bool csv_is_called_total(Span cell);
+#define CSV_TOTALS_HINT "; if this row sums the rows above it, delete it"
+/* For a row that was refused: adds that hint if its first cell in use has such a name. Gives -1. */
+int csv_hint_at_totals(const CsvReader *reader, Error *error);
+
 #define FAIL_IN_ROW(error, reader, ...) \
     FAIL_AT(error, (reader)->input->name, (reader)->line, __VA_ARGS__)
 

@@ -174,6 +174,7 @@ static int read_rows(Reader *reader, Error *error)
         if (status == CSV_ROW && (read_keys(reader, &sample, error) < 0 ||
                                   read_values(reader, readings, &sample.count, error) < 0)) {
             (void)FAIL_HERE(error, reader->csv.input->name, reader->csv.line);
+            csv_hint_at_totals(&reader->csv, error);
             status = CSV_BAD_ROW;
         }
         if (status == CSV_ROW) {

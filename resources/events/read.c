@@ -63,8 +63,10 @@ static int read_rows(Events *events, CsvReader *csv, Input *input, LogClock cloc
         return -1;
     while ((status = csv_next(csv, error)) == CSV_ROW) {
         Event event;
-        if (read_row(&event, &numbers, at, clock, error) < 0)
-            return FAIL_HERE(error, csv->input->name, csv->line);
+        if (read_row(&event, &numbers, at, clock, error) < 0) {
+            error_prepend(error, csv->input->name, csv->line);
+            return csv_hint_at_totals(csv, error);
+        }
         if (!events_add(events, event))
             return FAIL_IN_ROW(error, csv, TOO_MANY_EVENTS);
     }

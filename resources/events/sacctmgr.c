@@ -193,8 +193,10 @@ static int read_as_saved(Reader *reader, Events *events, CsvReader *csv, Input *
         Span cells[COLUMN_COUNT];
         for (size_t i = 0; i < COLUMN_COUNT; i++)
             cells[i] = csv_cell(csv, reader->at[i]);
-        if (add_row(reader, cells, events, clock, error) < 0)
-            return FAIL_HERE(error, csv->input->name, csv->line);
+        if (add_row(reader, cells, events, clock, error) < 0) {
+            error_prepend(error, csv->input->name, csv->line);
+            return csv_hint_at_totals(csv, error);
+        }
     }
     return status == CSV_END ? 0 : -1;
 }

@@ -132,6 +132,30 @@ refused() {
     same "$(run_times "$HEADER" a,0,1,5, b,1,2,6, total,1,1,7,)" "5 6 7"
 }
 
+# ends_in_totals FILE ROW ARGUMENT...: the file, with this row added, is refused as `sums`.
+ends_in_totals() {
+    { cat "$1" && echo "$2"; } >sums
+    fails 1 "sums:$(wc -l <sums): " "${@:3}"
+    has "$(cat .err)" "sums the rows above it"
+}
+
+@test "a row of totals is named as the cause in the other tables too" {
+    local examples=$ROOT/examples row
+    for row in Total,,,,160.75 Total,16,8,5,160.75 Sum:,,,,160.75 ',Grand Total,,,160.75' Total,160.75; do
+        ends_in_totals profile.csv "$row" profile sums
+    done
+    for row in 'Total|||||||||6|192|||' '"Total"|||||||||6|192|||' '|Total||||||||6|192|||'; do
+        ends_in_totals "$examples/sacct.txt" "$row" inspect sums
+    done
+    cut -d'|' -f1-11 "$examples/sacct.txt" >short.txt
+    ends_in_totals short.txt 'Total|192' inspect sums
+    ends_in_totals "$examples/pairs.csv" Total,,,,,600,690 profile --pairs sums
+    ends_in_totals "$examples/events.csv" Total,,33, run "$examples/sacct.txt" --events sums
+    ends_in_totals "$examples/samples.csv" Total,,,,,,,,,,,,,,,,,,,,,1,,, stats sums
+    printf '%s\n' total,8,4,2,70 total,8,4,3,50 >>profile.csv
+    has "$(fragsim profile profile.csv)" total
+}
+
 @test "a date may have slashes after its year, and an optional number may be NA" {
     job_table 'a,1970/01/02 00:01,1,5,NA'
     same "$(starts)" 86460

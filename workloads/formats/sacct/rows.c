@@ -1,5 +1,6 @@
 #include "workloads/formats/sacct/rows.h"
 
+#include <ctype.h>
 #include <string.h>
 
 #include "base/io/preamble.h"
@@ -188,6 +189,18 @@ static bool is_stray(const SacctRows *rows, Span line, size_t pieces)
                                                         rows->columns.kinds[0] != CELL_FREE));
 }
 
+/* The words that a line starts with, whatever its delimiter and quotes. */
+static Span first_words(Span line)
+{
+    while (line.size && !isalnum((unsigned char)*line.at))
+        line = span_after(line, 1);
+    size_t size = 0;
+    while (size < line.size && (isalpha((unsigned char)line.at[size]) ||
+                                (line.at[size] == ' ' && line.at[size - 1] != ' ')))
+        size++;
+    return span_trim((Span){line.at, size});
+}
+
 CsvStatus sacct_rows_next(SacctRows *rows, Error *error)
 {
     for (Span line;;) {
@@ -207,6 +220,8 @@ CsvStatus sacct_rows_next(SacctRows *rows, Error *error)
             continue;
         }
         rows->has_rows = true;
+        if (csv_is_called_total(first_words(line)))
+            rows->totals_line = rows->line;
         if (!rows->delimiter.size)
             return cut_fixed(rows, line, error);
         if (!goes_on || pieces >= rows->columns.count || starts_row(rows, line))

@@ -9,7 +9,8 @@
 
 typedef struct {
     Input *input;
-    size_t line; /* where the current row starts */
+    size_t line;        /* where the current row starts */
+    size_t totals_line; /* the last that starts as a spreadsheet's row of sums does */
     SacctColumns columns;
     Text delimiter;                     /* none for fixed width */
     size_t ends[MOST_SACCT_COLUMNS];    /* of fixed columns */

@@ -248,6 +248,13 @@ static int parse_row(SacctReader *reader, Record *job, Error *error)
     return !step && reader->has_holds && read_hold(reader, job, error) < 0 ? -1 : !step;
 }
 
+static int refuse_row(const SacctReader *reader, Error *error)
+{
+    if (reader->rows.totals_line == reader->rows.line)
+        error_append(error, CSV_TOTALS_HINT);
+    return reading_bad_line(reader->reading, error);
+}
+
 static int read_row(SacctReader *reader, Record *job, Error *error)
 {
     job->wait = TIME_NONE;
@@ -258,7 +265,7 @@ static int read_row(SacctReader *reader, Record *job, Error *error)
     if (is_job >= 0)
         return is_job ? add_job(reader, job, error) : 0;
     error_prepend(error, reader->rows.input->name, reader->rows.line);
-    return reading_bad_line(reader->reading, error);
+    return refuse_row(reader, error);
 }
 
 static void add_warnings(const SacctReader *reader)
@@ -299,8 +306,7 @@ static int read_sacct(const Reading *reading, Error *error)
     job.is_from_batch_system = true;
     job.takes_whole_nodes = !sacct_has_cores(&reader.rows.columns);
     while (status > CSV_END && (status = sacct_rows_next(&reader.rows, error)) > CSV_END)
-        if ((status == CSV_ROW ? read_row(&reader, &job, error)
-                               : reading_bad_line(reading, error)) < 0)
+        if ((status == CSV_ROW ? read_row(&reader, &job, error) : refuse_row(&reader, error)) < 0)
             status = CSV_FAILED;
     add_warnings(&reader);
     sacct_rows_close(&reader.rows);

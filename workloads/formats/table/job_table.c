@@ -216,18 +216,12 @@ static int parse_row(TableReader *reader, Record *job, Error *error)
     return read_mark(reader, &job->fragment, error);
 }
 
-static bool is_called_total(Span id)
-{
-    return span_is(id, "total") || span_is(id, "totals") || span_is(id, "sum") ||
-           span_is(id, "grand total");
-}
-
 /* A job may be called `total`, so its numbers must bear the name out. */
 static int refuse_totals(const TableReader *reader, const Record *job, Error *error)
 {
     if (reader->doubts.rows > 2 &&
         (job->runtime == reader->runtime || job->cores == reader->cores) &&
-        is_called_total(job->id))
+        csv_is_called_total(job->id))
         return FAIL(error, "the row '%s' sums the rows above it; delete it, or rename the job",
                     span_excerpt(job->id).text);
     return 0;
@@ -238,8 +232,10 @@ static int read_row(TableReader *reader, Error *error)
     Record job = RECORD_EMPTY;
     int status = parse_row(reader, &job, error);
     /* Nobody sums dates, so a row of totals often fails on its empty submit time. */
-    if (status < 0 && is_called_total(job.id))
-        error_append(error, "; if this row sums the rows above it, delete it");
+    if (status < 0 && csv_is_called_total(job.id))
+        error_append(error, CSV_TOTALS_HINT);
+    else if (status < 0)
+        csv_hint_at_totals(&reader->csv, error);
     if (status == 0 && refuse_totals(reader, &job, error) == 0) {
         reader->cores += job.cores;
         reader->runtime += job.runtime;

@@ -105,7 +105,8 @@ static void warn_of_surprises(const Run *run)
     Text lines = {0};
     surprises_of_replay(&lines, &run->pair, &run->settings->run.replay, &run->sources);
     surprises_of_fragmenting(&lines, &run->pair, &run->settings->run.replay, &run->sources);
-    surprises_of_plugins(&lines, &run->settings->run.sources.plugins, &run->settings->run.replay);
+    if (!replay_uses_plugins(&run->settings->run.replay))
+        surprises_of_unchosen_plugins(&lines, &run->settings->run.sources.plugins, false);
     warn_each(&lines);
     text_free(&lines);
 }

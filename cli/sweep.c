@@ -54,6 +54,15 @@ static void warn_of_kills(const SweepResult *result)
              cells, result->cell_count);
 }
 
+static void warn_of_plugins(const Study *study, const Plugins *plugins)
+{
+    Text lines = {0};
+    if (!study_chooses_plugins(study))
+        surprises_of_unchosen_plugins(&lines, plugins, true);
+    warn_each(&lines);
+    text_free(&lines);
+}
+
 static int simulate(const Settings *settings, const Study *study, SweepResult *result, Error *error)
 {
     Progress progress = progress_begin();
@@ -71,6 +80,7 @@ static int simulate(const Settings *settings, const Study *study, SweepResult *r
     warn_of_unused(&study->sources, (SourceUses){study_has_mode(study, replay_spreads),
                                                  study_has_mode(study, replay_coschedules),
                                                  block_has_clusters(study->blocks)});
+    warn_of_plugins(study, settings->plugins);
     warn_of_kills(result);
     if (result->why_unfragmented)
         warn("no job was fragmented: %s", result->why_unfragmented);

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/io/csv.h"
+#include "base/options/added_choices.h"
 #include "policies/fragment/width_formula.h"
 #include "policies/priority/by_formula.h"
 
@@ -503,4 +504,11 @@ void replay_settings_add_cells(Text *out, const ReplaySettings *settings)
             option_add_value(out, option, settings);
         text_add_char(out, ',');
     }
+}
+
+bool replay_uses_plugins(const ReplaySettings *settings)
+{
+    return added_choice_of((size_t)settings->policy) || added_choice_of((size_t)settings->order) ||
+           added_choice_of((size_t)settings->backfill_order) ||
+           added_choice_of((size_t)settings->fragment);
 }

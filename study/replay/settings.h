@@ -102,4 +102,7 @@ void replay_setting_add_readable(Text *out, const ReplaySettings *settings, size
 void replay_settings_add_keys(Text *out);
 void replay_settings_add_cells(Text *out, const ReplaySettings *settings);
 
+/* Whether they name a choice of any plug-in. */
+bool replay_uses_plugins(const ReplaySettings *settings);
+
 #endif

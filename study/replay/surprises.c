@@ -109,18 +109,15 @@ void surprises_of_fragmenting(Text *lines, const Pair *pair, const ReplaySetting
                     replay_why_unfragmented(sources_inputs(sources), settings));
 }
 
-void surprises_of_plugins(Text *lines, const Plugins *plugins, const ReplaySettings *settings)
+void surprises_of_unchosen_plugins(Text *lines, const Plugins *plugins, bool is_for_study)
 {
-    const int64_t chosen[] = {settings->policy, settings->order, settings->backfill_order,
-                              settings->fragment};
-    const AddedChoice *first = NULL; /* the list has the newest in front */
-    for (const AddedChoice *choice = plugins->choices; choice; choice = choice->next) {
-        first = choice;
-        for (size_t i = 0; i < COUNT_OF(chosen); i++)
-            if (added_choice_of((size_t)chosen[i]) == choice)
-                return;
-    }
-    if (first)
-        text_format(lines, "%s is loaded but not used; choose it with --%s %s\n",
-                    plugins->paths.items[0], first->option, first->name);
+    const AddedChoice *first = plugins->choices; /* the list has the newest in front */
+    if (!first)
+        return;
+    while (first->next)
+        first = first->next;
+    text_format(lines,
+                is_for_study ? "%s is loaded but not used; choose it with '%s: %s' in the study\n"
+                             : "%s is loaded but not used; choose it with --%s %s\n",
+                plugins->paths.items[0], first->option, first->name);
 }

@@ -23,7 +23,7 @@ void surprises_of_replay(Text *lines, const Pair *pair, const ReplaySettings *se
 /* A share or a mode that had no effect. */
 void surprises_of_fragmenting(Text *lines, const Pair *pair, const ReplaySettings *settings,
                               const Sources *sources);
-/* Plug-ins that no option names, so that the result is that of the built-in rules. */
-void surprises_of_plugins(Text *lines, const Plugins *plugins, const ReplaySettings *settings);
+/* For when no setting names a plug-in, so that the result is that of the built-in rules. */
+void surprises_of_unchosen_plugins(Text *lines, const Plugins *plugins, bool is_for_study);
 
 #endif

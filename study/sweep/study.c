@@ -98,16 +98,32 @@ static int check_node_size(const Study *study, Error *error)
     return 0;
 }
 
+static bool axis_has(const Axis *axis, bool (*is_wanted)(const ReplaySettings *settings))
+{
+    for (size_t i = 0; i < axis->count; i++) {
+        ReplaySettings settings = replay_settings_preset();
+        axis_apply(axis, i, &settings);
+        if (is_wanted(&settings))
+            return true;
+    }
+    return false;
+}
+
 bool study_has_mode(const Study *study, bool (*is_wanted)(const ReplaySettings *settings))
 {
-    for (size_t i = 0; i < study->block_count; i++) {
-        const Axis *modes = &study->blocks[i].axes[REPLAY_OPTION(fragment)];
-        for (size_t mode = 0; mode < modes->count; mode++) {
-            ReplaySettings settings = replay_settings_preset();
-            axis_apply(modes, mode, &settings);
-            if (is_wanted(&settings))
+    for (size_t i = 0; i < study->block_count; i++)
+        if (axis_has(&study->blocks[i].axes[REPLAY_OPTION(fragment)], is_wanted))
+            return true;
+    return false;
+}
+
+bool study_chooses_plugins(const Study *study)
+{
+    for (size_t i = 0; i <= study->block_count; i++) {
+        const Block *block = i < study->block_count ? &study->blocks[i] : &study->baseline;
+        for (size_t option = 0; option < REPLAY_OPTION_COUNT; option++)
+            if (axis_has(&block->axes[option], replay_uses_plugins))
                 return true;
-        }
     }
     return false;
 }

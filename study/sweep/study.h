@@ -13,5 +13,7 @@ cJSON *study_manifest(const Study *study);
 bool study_fragments(const Study *study);
 /* Whether the mode of some cell passes this test. */
 bool study_has_mode(const Study *study, bool (*is_wanted)(const ReplaySettings *settings));
+/* True if some cell or the baseline names a choice of a plug-in. */
+bool study_chooses_plugins(const Study *study);
 
 #endif

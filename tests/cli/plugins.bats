@@ -150,6 +150,18 @@ END
     no_warnings fragsim run jobs.csv --nodes 4 --plugin easy.so --plugin plain.so --order plain
 }
 
+@test "so is one that a study does not name" {
+    local choice sweep=(fragsim sweep study.yaml --plugin easy.so --no-plots --force)
+    job_table 1,0,1,100,100
+    printf '%s\n' 'workload: {trace: jobs.csv}' 'nodes: 4' >plain.yaml
+    cp plain.yaml study.yaml
+    has "$("${sweep[@]}" 2>&1)" "easy.so is loaded but not used; choose it with 'policy: my-easy' in the study"
+    for choice in 'policy: [fcfs, my-easy]' 'baseline: {policy: my-easy}' 'also: [{policy: my-easy}]'; do
+        { cat plain.yaml && echo "$choice"; } >study.yaml
+        no_warnings "${sweep[@]}"
+    done
+}
+
 @test "a sweep runs a plug-in on threads and in shards, and knows it by its digest" {
     study 'workload: {mix: {jobs: 40}}' 'repeats: 4' 'nodes: 16' 'cores_per_node: 48' \
         'policy: [easy, my-easy]' 'fragment: [off, plain]'

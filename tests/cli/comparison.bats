@@ -52,8 +52,10 @@ ways() { jq -r "[.ways[] | $1] | join(\" \")" "${2:-out.json}"; }
         "$(fragsim run "$log" --cores-per-node 4 --sharing cores --json | jq '.mean_turnaround | round')"
     said=$(fragsim advise "$log" --cores-per-node 4)
     is_brief "$said"
-    has "$said" "the site's plain sharing of nodes matters more"
-    has "$said" "with extra nodes under adaptive, if neighbours slow no job"
+    has "$said" "already gains more by letting jobs share nodes: without that,"
+    said=$(fragsim advise "$log" --cores-per-node 4 --verbose)
+    has "$said" "With extra nodes under adaptive but no sharing"
+    has "$said" "assumes that jobs on one node do not slow each other down"
 }
 
 @test "a site that shares its nodes is the baseline, and is also spread without sharing" {

@@ -214,18 +214,6 @@ static bool sharing_outweighs_spreading(const Table *ways)
            speedup_at(ways, table_find(ways, "way", "spread_unshared")) * CLEARLY_AHEAD < 1;
 }
 
-static void tell_of_own_sharing(Text *out, const DecisionTables *tables)
-{
-    const Table *ways = &tables->ways;
-    size_t spread = table_find(ways, "way", "spread_unshared");
-    text_format(out,
-                "%s, the site's plain sharing of nodes matters more: without it %s is %s longer, "
-                "or %s with extra nodes%s, if neighbours slow no job.",
-                opening_phrase(tables).text, metric_in_words(ways, 0),
-                difference_label(1 / speedup_at(ways, table_find(ways, "way", "compact"))).text,
-                difference_label(1 / speedup_at(ways, spread)).text, under_mode(ways, spread));
-}
-
 /* "passes every check" */
 static Label checks_phrase(const Table *checks)
 {
@@ -278,6 +266,23 @@ static Text *room_in_opening(Report *report, const DecisionTables *tables)
     return sequel;
 }
 
+static void tell_of_own_sharing(Report *report, const DecisionTables *tables)
+{
+    const Table *ways = &tables->ways;
+    size_t spread = table_find(ways, "way", "spread_unshared");
+    Label compact = difference_label(1 / speedup_at(ways, table_find(ways, "way", "compact")));
+    text_format(room_in_opening(report, tables),
+                "%s, the site already gains more by letting jobs share nodes: without that, %s "
+                "would be up to %s longer.",
+                opening_phrase(tables).text, metric_in_words(ways, 0), compact.text);
+    text_format(report_add(report, BLOCK_TEXT, ""),
+                "Extra nodes cannot replace the sharing of nodes. With extra nodes%s but no "
+                "sharing, %s would still be %s longer than today. Both figures are upper limits, "
+                "because the replay assumes that jobs on one node do not slow each other down.\n",
+                under_mode(ways, spread), metric_in_words(ways, 0),
+                difference_label(1 / speedup_at(ways, spread)).text);
+}
+
 /* The times of a queue that only grows say nothing, but sharing may be what ends the overload. */
 static void tell_of_overload(Report *report, const Table *ways, size_t shared)
 {
@@ -301,7 +306,7 @@ static bool tell_of_rival(Report *report, const DecisionTables *tables)
     else if (!isnan(speedup_at(ways, halves)))
         tell_of_coscheduling(room_in_opening(report, tables), tables, halves);
     else if (sharing_outweighs_spreading(ways))
-        tell_of_own_sharing(room_in_opening(report, tables), tables);
+        tell_of_own_sharing(report, tables);
     else
         return false;
     return true;

@@ -7,6 +7,7 @@
 #include "cli/reading.h"
 #include "cli/results.h"
 #include "cli/terminal.h"
+#include "plots/reports/common/indicator_figures.h"
 #include "study/replay/run_folder.h"
 #include "workloads/formats/log_clock.h"
 
@@ -112,8 +113,10 @@ static void add_leaders(Text *out, const Table *leaders, double core_seconds)
         if (!told)
             text_format(&lines, "%sCore time by %s:", row ? "\n" : "", tag);
         if (told < MOST_NAMES_PRINTED)
-            text_format(&lines, "%s %s %.0f%%", told ? "," : "", table_text(leaders, row, "name"),
-                        100 * table_number(leaders, row, "core_seconds") / core_seconds);
+            text_format(
+                &lines, "%s %s %s", told ? "," : "", table_text(leaders, row, "name"),
+                whole_percent_label(table_number(leaders, row, "core_seconds") / core_seconds)
+                    .text);
     }
     text_add(out, lines.size ? "\n" : "");
     add_bullets(out, &lines);

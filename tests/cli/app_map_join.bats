@@ -184,3 +184,9 @@ mapped() {
     fails 2 "--sacct needs --out" stats samples.csv --sacct sacct.txt
     fails 2 "belong with --sacct" stats samples.csv --timezone UTC
 }
+
+@test "a map that covers little does not read as covering nothing" {
+    logged 1 1 ana a && seen 1 10 4 solver
+    logged 2 2 bo b 12 300
+    has "$(join)" "the app map covers <1% of its core time"
+}

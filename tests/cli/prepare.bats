@@ -143,3 +143,8 @@ random_table() {
     printf '%s\n' app,project MG,x >map.csv
     has "$(fragsim run site.csv --app-map map.csv 2>&1)" "map.csv:1: the column 'project' is ignored"
 }
+
+@test "a small share of the core time does not read as none" {
+    printf '%s\n' job_id,submit,cores,runtime,user 1,0,1,997,ann 2,0,1,3,bob >jobs.csv
+    has "$(fragsim inspect --verbose jobs.csv)" "bob <1%"
+}

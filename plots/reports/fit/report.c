@@ -1,6 +1,7 @@
 /* The report of `fit`. */
 #include "plots/render/html.h"
 #include "plots/reports/commands.h"
+#include "plots/reports/common/indicator_figures.h"
 #include "plots/reports/fit/figures.h"
 #include "plots/reports/run/recorded_waits.h"
 
@@ -114,9 +115,9 @@ static void add_limits(Text *out, const Table *summary)
                   "sweep' answer both with them and without them, as a range.\n");
     if (table_number(summary, 0, "uninferred_ratio") >= 0)
         text_format(out,
-                    "With only the machine inferred from the log, the model would give %.0f%% of "
+                    "With only the machine inferred from the log, the model would give %s of "
                     "the recorded mean wait.\n",
-                    100 * table_number(summary, 0, "uninferred_ratio"));
+                    whole_percent_label(table_number(summary, 0, "uninferred_ratio")).text);
 }
 
 static const char *const trial_numbers[] = {"wait_ratio", "period_error", "job_error", "held_share",

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "plots/render/html.h"
+#include "plots/reports/common/indicator_figures.h"
 
 enum { MOST_NAMED = 3, MOST_LISTED = 50 };
 
@@ -72,6 +73,15 @@ static void add_names(Report *report, const Table *names)
     text_free(&rows);
 }
 
+/* Rounded down, so that only the whole reads as 100%. */
+static Label coverage_label(const Table *totals)
+{
+    double share =
+        table_number(totals, 0, "mapped_core_hours") / table_number(totals, 0, "core_hours");
+    double percent = floor(100 * share + 1e-6);
+    return percent == 0 && share > 0 ? label_format("<1%%") : whole_percent_label(percent / 100);
+}
+
 static void answer_join(Answer *answer, const Table *totals, const Table *plan)
 {
     text_clear(&answer->headline);
@@ -84,12 +94,9 @@ static void answer_join(Answer *answer, const Table *totals, const Table *plan)
                  "The samples show no program whose jobs could get extra nodes.");
     text_format(&answer->sequel,
                 "The samples show the main program of %s of the dump's %s jobs, and the app map "
-                "covers %.0f%% of its core time.",
+                "covers %s of its core time.",
                 count_label(table_number(totals, 0, "jobs_with_main")).text,
-                count_label(table_number(totals, 0, "jobs")).text,
-                floor(100 * table_number(totals, 0, "mapped_core_hours") /
-                          table_number(totals, 0, "core_hours") +
-                      1e-6));
+                count_label(table_number(totals, 0, "jobs")).text, coverage_label(totals).text);
     text_add(&answer->limits, "A rule takes a name's other jobs to run what the sampled ones ran. "
                               "The plan counts only the sampled jobs.\n");
 }

@@ -177,8 +177,6 @@ static Label cell_label(const Table *table, size_t row, const char *column, bool
     double value = table_number(table, row, column);
     if (isnan(value))
         return label_format("-");
-    if (is_share && value > 0 && value <= 0.005)
-        return label_format("<1%%");
     return is_share ? whole_percent_label(value)
                     : label_format(value >= 1000 ? "%.0f" : "%.3g", value);
 }

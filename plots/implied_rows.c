@@ -8,6 +8,7 @@
 #include "base/os/path.h"
 
 enum { TIMELINE_BINS = 320, WAIT_GROUPS = 6, WAIT_QUANTILES = 201 }; /* as that release had them */
+enum { MOST_LEADERS = 10 };
 enum { JSON_LIMIT = 64 << 20 };
 
 typedef struct {
@@ -149,6 +150,17 @@ static double bins_of_inspection(Results results)
     return rows;
 }
 
+/* The users come first. Of several logs, some may only number their users, who are not listed. */
+static double leaders_of_inspection(Results results)
+{
+    Table leaders = read_table(results, "leaders.csv");
+    bool has_users = leaders.rows && table_is(&leaders, 0, "tag", "user");
+    table_free(&leaders);
+    return has_users && first_in(results, "summary.csv", "files") == 1
+               ? fmin(first_in(results, "summary.csv", "users"), MOST_LEADERS)
+               : 0;
+}
+
 /* Each object that has a load is a row, be it a machine, their total or a month. */
 static double count_periods(const cJSON *value)
 {
@@ -205,6 +217,19 @@ static double sums_of_history(Results results)
     return rows;
 }
 
+/* Both list the same jobs, as they ran and on their fewest nodes. */
+static double jobs_of_history(Results results)
+{
+    return fmax(rows_in(results, "jobs.csv"), rows_in(results, "workload.csv"));
+}
+
+/* Each run in the profile is counted in one prediction. */
+static double predictions_of_history(Results results)
+{
+    return rows_in(results, "predictions.csv") +
+           (total_in(results, "predictions.csv", "jobs") < rows_in(results, "profile.csv"));
+}
+
 static double runs_of_calibration(Results results)
 {
     return total_in(results, "summary.csv", "runs");
@@ -236,11 +261,15 @@ double implied_rows(const char *folder, const cJSON *manifest, const char *name)
         {"sweep", "timeline.csv", timeline_bins},
         {"sweep", "gantt.csv", boxes_of_example},
         {"inspect", "histograms.csv", bins_of_inspection},
+        {"inspect", "leaders.csv", leaders_of_inspection},
         {"indicators", "summary.csv", periods_of_indicators},
         {"stats", "summary.csv", spreads_of_samples},
         {"stats", "ranking.csv", groups_of_samples},
         {"stats", "metrics.csv", metrics_of_samples},
         {"job history", "summary.csv", sums_of_history},
+        {"job history", "jobs.csv", jobs_of_history},
+        {"job history", "workload.csv", jobs_of_history},
+        {"job history", "predictions.csv", predictions_of_history},
         {"calibrate", "summary.csv", widths_of_calibration},
         {"calibrate", "profile.csv", runs_of_calibration},
     };

@@ -154,10 +154,13 @@ is_refused_when_cut() {
 
 @test "so is one of the first release, where the folder's other files tell" {
     cp -r "$ROOT/tests/data/results-v1/." .
-    for table in run/{summary,jobs,timeline}.csv sweep/{summary,runs,example,timeline}.csv inspect/histograms.csv \
-        indicators/summary.csv stats/{summary,ranking,metrics}.csv history/summary.csv calibration/{summary,profile}.csv; do
+    for table in run/{summary,jobs,timeline}.csv sweep/{summary,runs,example,timeline}.csv inspect/{histograms,leaders}.csv \
+        indicators/summary.csv stats/{summary,ranking,metrics}.csv history/{summary,jobs,workload}.csv \
+        calibration/{summary,profile}.csv; do
         is_refused_when_cut "$table"
     done
+    sed -i '3,$d' history/predictions.csv
+    fails 1 "predictions.csv:2: the table is cut short" plot history
 }
 
 @test "names that mean something in XML stay text in every figure" {

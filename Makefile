@@ -129,9 +129,10 @@ quick:
 	+@$(AGAIN) test-programs
 	@tools/run-tests.sh $(BUILD) --quick
 
+# Relocating a sanitized program would take a fifth of a short command's time, hence -no-pie.
 sanitize:
 	@tools/packages.sh build fast run $(COMPANION_PACKAGES) test python
-	+@$(AGAIN) test-programs BUILD=$(BUILD)/asan \
+	+@$(AGAIN) test-programs BUILD=$(BUILD)/asan LDFLAGS=-no-pie \
 		CFLAGS='-O1 -g1 -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all'
 	@tools/run-tests.sh $(BUILD)/asan
 	+@$(AGAIN) $(BUILD)/tsan/fragsim $(BUILD)/tsan/tests/unit/test_parallel \

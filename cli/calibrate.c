@@ -104,6 +104,10 @@ static ExitCode run_command(void *given, const StringList *operands, Error *erro
     Calibration calibration = {.campaign.listener = {progress_show, warn_past_progress, &progress}};
     ExitCode code = EXIT_WRONG_CALL;
     (void)operands;
+    if (!settings->results.force && calibration_keep_kernels(&settings->calibration, settings->out))
+        warn("%s was begun without ft and is, and goes on without them; for all five kernels, "
+             "choose another --out",
+             settings->out);
     if (settings->dry_run && settings->calibration.imports.count)
         error_write(error, "--import launches nothing, so --dry-run has no meaning with it");
     else if (figure_formats_parse(&settings->results.figures, &settings->results.formats, error) ==

@@ -23,6 +23,23 @@ void calibration_free(Calibration *calibration)
     text_free(&calibration->emulated_node);
 }
 
+bool calibration_keep_kernels(CalibrationSettings *settings, const char *path)
+{
+    if (settings->npb || settings->kernels.count != 1 ||
+        strcasecmp(settings->kernels.items[0], "all") != 0)
+        return false;
+    Error unused;
+    cJSON *manifest = manifest_read(path, &unused);
+    const cJSON *kernels = cJSON_GetObjectItem(manifest_options(manifest), "kernels");
+    bool keeps = cJSON_GetArraySize(kernels) > 0;
+    JSON_EACH (kernel, kernels)
+        keeps &= cJSON_IsString(kernel) && plan_is_default_kernel(kernel->valuestring);
+    cJSON_Delete(manifest);
+    if (keeps)
+        settings->kernels.count = 0;
+    return keeps;
+}
+
 int calibration_check(Calibration *calibration, const CalibrationSettings *settings, Error *error)
 {
     calibration->plan.settings = settings;

@@ -18,6 +18,9 @@ typedef struct {
     PairResults pairs; /* with --pairs; the results are then the compact runs */
 } Calibration;
 
+/* In the first release, --kernels all was the three that are now the default. If the folder holds
+ * only those, this takes the default, so that the same command goes on there, and returns true. */
+bool calibration_keep_kernels(CalibrationSettings *settings, const char *path);
 /* All that can be refused from the options alone. */
 int calibration_check(Calibration *calibration, const CalibrationSettings *settings, Error *error);
 /* Adds each launch and the node-hours, as text or to a JSON object, and changes nothing. */

@@ -103,12 +103,14 @@ static int add_kernel(Plan *plan, const Benchmark *benchmark, int classes, bool 
     return 0;
 }
 
-/* Without --kernels: all of the official ones, or the three that the first release had built in,
- * so that the same command still goes on from the runs in its folder. */
+bool plan_is_default_kernel(const char *name)
+{
+    return strcmp(name, "ft") != 0 && strcmp(name, "is") != 0;
+}
+
 static bool is_default(const CalibrationSettings *settings, const Benchmark *benchmark)
 {
-    return settings->npb ||
-           (strcmp(benchmark->name, "ft") != 0 && strcmp(benchmark->name, "is") != 0);
+    return settings->npb || plan_is_default_kernel(benchmark->name);
 }
 
 static int add_kernels(Plan *plan, Error *error)

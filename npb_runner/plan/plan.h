@@ -52,4 +52,8 @@ int32_t plan_copies(const Plan *plan, const Series *series, const Series *partne
 /* The repeats of a cell, if --precision is never reached. */
 int64_t plan_most_repeats(const Plan *plan);
 
+/* Of the built-in kernels, the default is the three that the first release had, so that the same
+ * command still goes on from the runs in its folder. */
+bool plan_is_default_kernel(const char *name);
+
 #endif

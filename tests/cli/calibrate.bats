@@ -243,6 +243,17 @@ pretend_npb() {
     same "$(cells out/summary.csv runs)" "3 3"
 }
 
+@test "--kernels all goes on in a folder of the three kernels that it once meant" {
+    needs_mpi
+    call=(fragsim calibrate --class S --repeats 1 --extra-nodes 0 --no-roofline --no-plots --out out)
+    "${call[@]}" --kernels ep,cg,mg
+    cp out/runs.jsonl before
+    run -0 "${call[@]}" --kernels all
+    has "$output" "out was begun without ft and is"
+    cmp before out/runs.jsonl
+    same "$("${call[@]}" --kernels all --force --dry-run | grep -oE 'fragsim-kernels [a-z]+' | sort -u | cut -d' ' -f2 | xargs)" "cg ep ft is mg"
+}
+
 @test "a failed launch is put down to its cause, and not to a warning before it" {
     needs_mpi
     run -1 scripted '[ $nodes = 1 ] && echo took 1 && exit

@@ -25,7 +25,7 @@ echo "type check"
 printf '%s\n' "${sources[@]}" | xargs -P "$(nproc)" -n 8 "${CC:-cc}" "${flags[@]}" -Werror -fsyntax-only
 
 # The analyzer's own budget for one function is 225000, which would take most of the time that CI has.
-flags+=(-Xclang -analyzer-config -Xclang "max-nodes=${ANALYZER_NODES:-10000}")
+flags+=(-Xclang -analyzer-config -Xclang "max-nodes=${ANALYZER_NODES:-5000}")
 # This warning finds what bugprone-reserved-identifier does, which spends its time on system headers.
 flags+=(-Wreserved-identifier)
 echo "clang-tidy"

@@ -26,7 +26,7 @@ needs_of() {
     cluster) echo slurmctld:slurmctld slurmd:slurmd slurm-client:salloc munge:munged iproute2:ip \
         gfortran:gfortran hwloc-nox:hwloc-calc ;;
     # Open MPI's commands keep the plain names, since Debian ranks them higher.
-    mpich) echo mpich:mpirun.mpich libmpich-dev:mpich/mpi.h gfortran:gfortran ;;
+    mpich) echo mpich:mpirun.mpich "libmpich-dev:/usr/lib/$(uname -m)-linux-gnu/libmpich.so" gfortran:gfortran ;;
     jobs) echo libsqlite3-dev:sqlite3.h sqlite3:sqlite3 rsync:rsync ;;
     remote) echo openssh-server:/usr/sbin/sshd openssh-client:ssh slurm-wlm-torque:qsub ;;
     validate) echo slurmdbd:slurmdbd mariadb-server:mariadbd jq:jq ;;

@@ -107,6 +107,7 @@ two_partners() {
 }
 
 @test "co-scheduling that gains is a finding, and its pages keep the limits" {
+    too_slow_to_sanitize
     said=$(fragsim sweep "$ROOT/examples/coschedule.yaml" --out study)
     is_brief "$said"
     has "$said" "co-scheduling cuts the time to finish all jobs"

@@ -80,6 +80,7 @@ agrees_with_replay() {
 }
 
 @test "the script's widths are a replay's for every rank count, on random profiles" {
+    too_slow_to_sanitize
     local picks=(best narrowest widest) least=(0 -0.3 0.1 -1 -0.1) caps=(100% 100% 50% 17) sharing=(nodes cores) seed
     local modes=(always always range)
     # From 130 nodes on, the simulator looks at only a sample of a job's widths.

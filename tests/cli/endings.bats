@@ -108,8 +108,7 @@ draw_into_little_room() {
         read -ra words <<<"$writer"
         rm -rf whole piped && mkdir whole piped
         fragsim "${words[@]}" whole/out >printed 2>/dev/null
-        exec {pipe}> >(:)
-        wait $!
+        open_closed_pipe
         code=0
         env --default-signal=PIPE fragsim "${words[@]}" piped/out 1>&"$pipe" 2>/dev/null || code=$?
         same "$code" "$([ -s printed ] && echo 141 || echo 0)"

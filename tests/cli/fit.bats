@@ -142,6 +142,7 @@ record() {
 }
 
 @test "logs made with no holds get none, their policy and order are found, and a larger machine is predicted" {
+    too_slow_to_sanitize
     for seed in $(seeds); do
         draw "$seed" 0
         for rules in "easy arrival" "fcfs arrival" "easy sjf" "easy fairshare" "conservative arrival"; do
@@ -208,6 +209,7 @@ record() {
 }
 
 @test "recent real logs are fitted within a tenth" {
+    too_slow_to_sanitize
     needs_shared
     columns=$(awk -F'\t' '$1 == "sacct/xdmod-phillips.txt" { print $4 }' "$SHARED/data/INDEX.tsv")
     for log in "sacct/xdmod-phillips.txt --columns $columns" sacct/ub-micro-500jobs.txt traces/cirrus-2024q1.csv; do

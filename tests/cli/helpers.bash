@@ -118,12 +118,23 @@ timed() {
     jq -rc "select(.kind == \"timed\") | $2" "$1/runs.jsonl" | paste -sd' '
 }
 
+# open_closed_pipe: sets $pipe to the descriptor of a pipe that nobody reads.
+open_closed_pipe() {
+    local fifo reader
+    fifo=$(mktemp -u -p "$BATS_TEST_TMPDIR")
+    mkfifo "$fifo"
+    # shellcheck disable=SC2034,SC2094 # opening to write would wait if there were no reader yet
+    exec {reader}<>"$fifo" {pipe}>"$fifo"
+    exec {reader}<&-
+    rm "$fifo"
+}
+
 has_ended() {
     ! ps -o stat= -p "$1" | grep -q '^[^Z]'
 }
 
 is_sanitized() {
-    nm "$BUILD/fragsim" | grep -q '__[at]san'
+    grep -q -e -fsanitize= "$BUILD/config"
 }
 
 runs_slow_tests() {

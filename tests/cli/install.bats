@@ -27,6 +27,7 @@ install_into() {
 }
 
 @test "every command has a manual page that formats without a warning, and names each option" {
+    too_slow_to_sanitize
     command -v groff >/dev/null || missing "needs groff"
     install_into "$PWD" /usr
     for command in "" run calibrate job "job submit" monitor; do

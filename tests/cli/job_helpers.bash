@@ -36,8 +36,7 @@ folder_of() { echo "$PWD/root/$(id -un)/$1"; }
 # into_closed_pipe COMMAND...: prints its exit code, and any message.
 into_closed_pipe() {
     local pipe code=0
-    exec {pipe}> >(:)
-    wait $!
+    open_closed_pipe
     "$@" 2>&1 >&"$pipe" || code=$?
     echo "$code"
 }

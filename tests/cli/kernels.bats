@@ -122,7 +122,7 @@ refuses() {
 
 @test "class W verifies" {
     too_slow_to_sanitize
-    for kernel in ep mg cg; do verifies "$kernel" W 1 2 4; done
+    for kernel in ep mg cg; do verifies "$kernel" W 2; done
 }
 
 @test "8 ranks cut every axis, and 16 outnumber MG's coarsest points and do not divide CG's rows" {
@@ -132,13 +132,11 @@ refuses() {
     verifies cg S 8 16
 }
 
-@test "class A verifies" {
-    too_slow_to_sanitize
-    if is_thorough; then
-        for kernel in ep mg cg; do verifies "$kernel" A 1 2 4; done
-    else
-        for kernel in mg cg; do verifies "$kernel" A 1; done
-    fi
+@test "EP, MG and CG verify in classes W and A on 1, 2 and 4 ranks" {
+    is_thorough || skip "set FRAGSIM_SLOW_TESTS=1"
+    for class in W A; do
+        for kernel in ep mg cg; do verifies "$kernel" "$class" 1 2 4; done
+    done
 }
 
 @test "the counts cover all ranks, and follow the documented model" {

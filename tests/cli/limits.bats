@@ -20,7 +20,7 @@ refused() {
 bomb() {
     local members=()
     head -c 8M >piece
-    [ "$(wc -l <piece)" = 0 ] || sed -i '$d' piece # which may be cut
+    [ "$(wc -l <piece)" = 0 ] || truncate -s "-$(tail -n 1 piece | wc -c)" piece # the last line may be cut
     gzip -f piece
     while ((${#members[@]} < 1024)); do members+=(piece.gz); done
     { printf '%s' "${1:+$1$'\n'}" | gzip && cat "${members[@]}"; } >bomb.gz

@@ -42,10 +42,11 @@ COMMANDS=(advise deploy audit run sweep fit plot inspect convert generate indica
         sed -n '/^\x60\{3\}sh/,/^\x60\{3\}/p' "$page" | grep -E '^(build/)?fragsim |^mpirun |^printf ' >>commands.sh || true
     done
     [ "$(wc -l <commands.sh)" -ge 30 ]
-    OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 bash -e -o pipefail commands.sh
+    OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 bash -e -o pipefail <(awk '!seen[$0]++' commands.sh)
 }
 
 @test "the manual names every option and every output key" {
+    too_slow_to_sanitize
     fragsim sweep "$ROOT/examples/original.yaml" --no-plots --out out
     fragsim run "$ROOT/examples/small.swf" --no-plots --out one
     fragsim inspect "$ROOT/examples/sacct.txt" --no-plots --out facts
@@ -72,6 +73,7 @@ COMMANDS=(advise deploy audit run sweep fit plot inspect convert generate indica
 }
 
 @test "the manual's links lead somewhere" {
+    too_slow_to_sanitize
     cd "$ROOT"
     grep -oE '\]\([^)]+\)' README.md docs/*.md ./*/README.md | sed -E 's/:\]\(/ /; s/\)$//' | while read -r page link; do
         [[ $link != https://* ]] || continue

@@ -154,9 +154,9 @@ start_under_reader() {
 }
 
 watch_into_closed_pipe() {
-    exec 4> >(true)
-    wait $!
-    watch --interval 0.01 --count 2 --db db >&4
+    local pipe
+    open_closed_pipe
+    watch --interval 0.01 --count 2 --db db >&"$pipe"
 }
 
 @test "a closed pipe costs only the totals" {

@@ -50,6 +50,7 @@ holds() {
 }
 
 @test "a batch with exact estimates is never slower than off" {
+    too_slow_to_sanitize
     local seed=0 policy jobs gains=0
     for policy in fcfs first-fit easy conservative slurm; do
         for jobs in 3 12 40; do

@@ -19,6 +19,7 @@ figures_in() {
 }
 
 @test "plot draws the same again from the tables, and PNG and PDF on request" {
+    too_slow_to_sanitize
     always_study
     fragsim sweep study.yaml --out out
     cp -r out copy
@@ -53,6 +54,7 @@ figures_in() {
 }
 
 @test "400,000 jobs give a small report, and the bins hold all the node time" {
+    too_slow_to_sanitize
     "$ROOT/tools/synthetic-swf.sh" 400000 1024 0.8 3 >big.swf
     fragsim run big.swf --cores-per-node 8 --fragment always --share 50 --out out --json >summary
     same "$(figures_in out svg)" \

@@ -19,6 +19,7 @@ pair_of_jobs() {
 }
 
 @test "every command's report and terminal answer keep the limits" {
+    too_slow_to_sanitize
     local examples=$ROOT/examples
     brief run run "$examples/hybrid.csv" --cluster "$examples/cluster.yaml" --fragment always --compare-recorded
     brief fit fit "$examples/sacct.txt"
